@@ -1,0 +1,115 @@
+/* What differs between compilers and between C and C++. Every header can rely on this one, backend or none. */
+#ifndef KILN_IMPL_BACKEND_COMPILER_H
+#define KILN_IMPL_BACKEND_COMPILER_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+/*XB*/
+#ifndef X_TRIGGER
+#define X_TRIGGER 2
+#endif
+#ifndef X_LD
+#define X_LD ""
+#endif
+#ifndef X_ST
+#define X_ST ""
+#endif
+#ifndef X_THREADS
+#define X_THREADS 256
+#endif
+#ifndef X_EDGE
+#define X_EDGE 2
+#endif
+#ifndef X_DEPTH0
+#define X_DEPTH0 2
+#endif
+#ifndef X_DEPTH1
+#define X_DEPTH1 2
+#endif
+#ifndef X_DEPTH2
+#define X_DEPTH2 1
+#endif
+#ifndef X_ALIGN
+#define X_ALIGN 2
+#endif
+#ifndef X_EAGER
+#define X_EAGER 0
+#endif
+#ifndef X_PREFETCH
+#define X_PREFETCH 0
+#endif
+#ifndef X_LOADS
+#define X_LOADS 5
+#endif
+#ifdef X_TUNE
+extern int x_rows, x_cols, x_lanes, x_align, x_across;
+#endif
+/*XE*/
+
+#if defined(__CUDACC__) && !defined(KILN_HOST)
+#define KILN_IMPL_CUDA 1
+#else
+#define KILN_IMPL_CUDA 0
+#endif
+
+#if KILN_IMPL_CUDA || defined(KILN_HOST)
+#define KILN_IMPL_HAS_BACKEND 1
+#else
+#define KILN_IMPL_HAS_BACKEND 0
+#endif
+
+#if defined(__GNUC__) || defined(__clang__)
+#define KILN_IMPL_UNUSED __attribute__((unused))
+#else
+#define KILN_IMPL_UNUSED
+#endif
+
+/* Every function is static, so that two vendored copies of kiln never bind to each other's. HOST code runs in the
+ * caller, DEVICE code in a kernel, and FN in both. */
+#define KILN_IMPL_HOST static inline KILN_IMPL_UNUSED
+
+#if KILN_IMPL_CUDA && defined(__CUDACC_DEBUG__) /* -G folds nothing, so inlining would only multiply the code */
+#define KILN_IMPL_DEVICE static __device__ inline KILN_IMPL_UNUSED
+#define KILN_IMPL_FN static __host__ __device__ inline KILN_IMPL_UNUSED
+#elif KILN_IMPL_CUDA
+#define KILN_IMPL_DEVICE static __device__ __forceinline__ KILN_IMPL_UNUSED
+#define KILN_IMPL_FN static __host__ __device__ __forceinline__ KILN_IMPL_UNUSED
+#else
+#define KILN_IMPL_DEVICE KILN_IMPL_HOST
+#define KILN_IMPL_FN KILN_IMPL_HOST
+#endif
+
+#ifdef __CUDA_ARCH__
+#define KILN_IMPL_UNROLL _Pragma("unroll")
+#define KILN_IMPL_UNROLL_4 _Pragma("unroll 4")
+#define KILN_IMPL_NO_UNROLL _Pragma("unroll 1")
+#else
+#define KILN_IMPL_UNROLL
+#define KILN_IMPL_UNROLL_4
+#define KILN_IMPL_NO_UNROLL
+#endif
+
+#ifdef __cplusplus
+#define KILN_IMPL_EXTERN extern "C"
+#define KILN_IMPL_ERROR(message) static_assert(false, message);
+#define KILN_IMPL_THREAD_LOCAL thread_local
+#else
+#define KILN_IMPL_EXTERN extern
+#define KILN_IMPL_ERROR(message) _Static_assert(0, message);
+#define KILN_IMPL_THREAD_LOCAL _Thread_local
+#endif
+
+/* Only a file that nvcc compiles is sure to have CUDA's own messages at hand. */
+KILN_IMPL_HOST const char *kiln_impl_cuda_message(int error)
+{
+#if KILN_IMPL_CUDA
+    return cudaGetErrorString((cudaError_t)error);
+#else
+    (void)error;
+    return "a CUDA call failed; kiln_status_cuda_error() gives its code";
+#endif
+}
+
+#endif

@@ -1,0 +1,136 @@
+/* The host backend: a C twin of each primitive in cuda.h, so that the same kernels run on a CPU. Every access is
+ * checked for what a GPU would fault on, and for staying inside the launch's views. */
+#ifndef KILN_IMPL_BACKEND_HOST_H
+#define KILN_IMPL_BACKEND_HOST_H
+
+#include "host_threads.h"
+
+#define KILN_IMPL_KERNEL(name, threads, job_type, call) \
+    static void name(const void *argument) \
+    { \
+        const job_type *job = (const job_type *)argument; \
+        call; \
+    }
+
+/* The kernel has run when this returns; the stream is ignored. */
+KILN_IMPL_HOST int kiln_impl_enqueue(const kiln_impl_launch *launch)
+{
+    enum { MAX_SHARED = 48 * 1024, MAX_IMAGES = 65535 };
+    kiln_impl_require(launch->blocks - 1 < INT32_MAX && launch->images - 1 < MAX_IMAGES &&
+                          launch->threads - 1 < KILN_IMPL_MAX_THREADS && launch->shared_bytes <= MAX_SHARED,
+                      "a launch is beyond CUDA's limits");
+    kiln_impl_run_grid(launch);
+    return 0;
+}
+
+KILN_IMPL_DEVICE void kiln_impl_await_stream(void)
+{
+}
+
+KILN_IMPL_DEVICE uint32_t kiln_impl_thread(void)
+{
+    return kiln_impl_running->current->thread;
+}
+
+KILN_IMPL_DEVICE uint32_t kiln_impl_block(void)
+{
+    return kiln_impl_running->block;
+}
+
+KILN_IMPL_DEVICE uint32_t kiln_impl_image(void)
+{
+    return kiln_impl_running->image;
+}
+
+KILN_IMPL_DEVICE char *kiln_impl_shared(void)
+{
+    return kiln_impl_running->shared;
+}
+
+KILN_IMPL_DEVICE void kiln_impl_sync_block(void)
+{
+    kiln_impl_arrive(&kiln_impl_running->block_barrier, kiln_impl_running->launch->threads, false);
+}
+
+KILN_IMPL_DEVICE bool kiln_impl_warp_any(bool vote)
+{
+    kiln_impl_barrier *barrier = &kiln_impl_running->warp_barriers[kiln_impl_thread() / KILN_IMPL_WARP];
+    return kiln_impl_arrive(barrier, KILN_IMPL_WARP, vote);
+}
+
+KILN_IMPL_DEVICE void kiln_impl_sync_warp(void)
+{
+    kiln_impl_warp_any(false);
+}
+
+KILN_IMPL_DEVICE uint32_t kiln_impl_funnel(uint32_t low, uint32_t high, uint32_t bits)
+{
+    return (uint32_t)(((uint64_t)high << 32 | low) >> bits % 32);
+}
+
+KILN_IMPL_HOST bool kiln_impl_region_holds(const kiln_impl_region *region, uintptr_t at, size_t bytes)
+{
+    size_t offset = at - region->start;
+    if (at < region->start)
+        return false;
+    if (region->images > 1 && region->stride) {
+        const size_t image = offset / region->stride;
+        offset -= (image < region->images ? image : region->images - 1) * region->stride;
+    }
+    if (region->step == region->row_bytes)
+        return offset + bytes <= region->rows * region->step;
+    return offset / region->step < region->rows && offset % region->step + bytes <= region->row_bytes;
+}
+
+KILN_IMPL_HOST bool kiln_impl_is_allowed(const char *at, int bytes, bool writing)
+{
+    const kiln_impl_launch *launch = kiln_impl_running->launch;
+    kiln_impl_require(((uintptr_t)at & (size_t)(bytes - 1)) == 0, "a misaligned access to global memory");
+    for (int i = 0; i < launch->region_count; i++) {
+        const kiln_impl_region *region = &launch->regions[i];
+        if ((region->writable || !writing) && kiln_impl_region_holds(region, (uintptr_t)at, (size_t)bytes))
+            return true;
+    }
+    return false;
+}
+
+KILN_IMPL_HOST void kiln_impl_require_shared(const char *at, int bytes)
+{
+    const size_t offset = (uintptr_t)at - (uintptr_t)kiln_impl_running->shared;
+    const size_t size = kiln_impl_running->launch->shared_bytes;
+    kiln_impl_require(offset < size && offset + (size_t)bytes <= size && offset % (size_t)bytes == 0,
+                      "a misaligned or stray access to shared memory");
+}
+
+KILN_IMPL_DEVICE void kiln_impl_load(uint32_t *w, const char *from, int bytes)
+{
+    kiln_impl_require(kiln_impl_is_allowed(from, bytes, false), "a load from outside the views");
+    w[0] = 0;
+    memcpy(w, from, (size_t)bytes);
+}
+
+KILN_IMPL_DEVICE void kiln_impl_store(char *to, const uint32_t *w, int bytes)
+{
+    kiln_impl_require(kiln_impl_is_allowed(to, bytes, true), "a store outside the destinations");
+    memcpy(to, w, (size_t)bytes);
+}
+
+KILN_IMPL_DEVICE void kiln_impl_prefetch(const char *at)
+{
+    kiln_impl_require(kiln_impl_is_allowed(at, 1, false), "a prefetch from outside the views");
+}
+
+KILN_IMPL_DEVICE void kiln_impl_load_shared(uint32_t *w, const char *from, int bytes)
+{
+    kiln_impl_require_shared(from, bytes);
+    w[0] = 0;
+    memcpy(w, from, (size_t)bytes);
+}
+
+KILN_IMPL_DEVICE void kiln_impl_store_shared(char *to, const uint32_t *w, int bytes)
+{
+    kiln_impl_require_shared(to, bytes);
+    memcpy(to, w, (size_t)bytes);
+}
+
+#endif

@@ -1,0 +1,165 @@
+/* Runs a grid on the calling CPU thread, a block at a time.
+ *
+ * A GPU thread runs until it ends or has to wait for others. Only then does it keep its stack, while the next thread
+ * goes on with another; such a stack with its saved registers is a fiber. A kernel that never waits runs wholly on
+ * the caller's stack. */
+#ifndef KILN_IMPL_BACKEND_HOST_THREADS_H
+#define KILN_IMPL_BACKEND_HOST_THREADS_H
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <ucontext.h>
+
+#include "launch.h"
+
+enum { KILN_IMPL_MAX_THREADS = 1024, KILN_IMPL_FIBER_STACK = 64 * 1024 };
+
+typedef struct kiln_impl_fiber {
+    ucontext_t context;
+    struct kiln_impl_fiber *next; /* in the one list that holds it: ready, idle or waiting at a barrier */
+    uint32_t thread;
+} kiln_impl_fiber;
+
+typedef struct {
+    kiln_impl_fiber *waiting;
+    uint32_t arrived;
+    bool votes, outcome; /* the OR of the votes so far, and of the last complete round */
+} kiln_impl_barrier;
+
+typedef struct {
+    const kiln_impl_launch *launch;
+    char *shared;
+    uint32_t block, image, started, finished;
+    kiln_impl_fiber caller, *current, *ready, *idle;
+    kiln_impl_barrier block_barrier, warp_barriers[KILN_IMPL_MAX_THREADS / KILN_IMPL_WARP];
+} kiln_impl_grid;
+
+static KILN_IMPL_THREAD_LOCAL kiln_impl_grid *kiln_impl_running KILN_IMPL_UNUSED;
+
+/* Stops the program at a kernel's fault, with the faulty thread on the stack for a debugger. */
+KILN_IMPL_HOST void kiln_impl_require(bool holds, const char *fault)
+{
+    if (holds)
+        return;
+    (void)fprintf(stderr, "kiln host backend: %s\n", fault);
+    abort();
+}
+
+KILN_IMPL_HOST void kiln_impl_push(kiln_impl_fiber **list, kiln_impl_fiber *fiber)
+{
+    fiber->next = *list;
+    *list = fiber;
+}
+
+KILN_IMPL_HOST kiln_impl_fiber *kiln_impl_pop(kiln_impl_fiber **list)
+{
+    kiln_impl_fiber *fiber = *list;
+    kiln_impl_require(fiber != NULL, "threads wait at a barrier that the others never reach");
+    *list = fiber->next;
+    return fiber;
+}
+
+/* This is swapcontext(), which AddressSanitizer would intercept and warn about. */
+KILN_IMPL_HOST void kiln_impl_switch_to(kiln_impl_fiber *fiber)
+{
+    volatile bool resumed = false;
+    getcontext(&kiln_impl_running->current->context);
+    if (resumed)
+        return;
+    resumed = true;
+    kiln_impl_running->current = fiber;
+    setcontext(&fiber->context);
+}
+
+KILN_IMPL_HOST void kiln_impl_open_barrier(kiln_impl_grid *grid, kiln_impl_barrier *barrier)
+{
+    while (barrier->waiting)
+        kiln_impl_push(&grid->ready, kiln_impl_pop(&barrier->waiting));
+    barrier->outcome = barrier->votes;
+    barrier->votes = false;
+    barrier->arrived = 0;
+}
+
+/* Every fiber's main loop: run threads that haven't started, and give way to those that can go on. It returns, on the
+ * caller's fiber alone, when the block is done. */
+KILN_IMPL_HOST void kiln_impl_run_threads(void)
+{
+    kiln_impl_grid *grid = kiln_impl_running;
+    const kiln_impl_launch *launch = grid->launch;
+    kiln_impl_fiber *self = grid->current;
+    for (;;) {
+        if (!grid->ready && grid->started < launch->threads) {
+            self->thread = grid->started++;
+            ((void (*)(const void *))launch->kernel->entry)(launch->job);
+            grid->finished++;
+            continue;
+        }
+        const bool done = grid->finished == launch->threads;
+        if (self != &grid->caller)
+            kiln_impl_push(&grid->idle, self);
+        else if (done)
+            return;
+        kiln_impl_switch_to(done ? &grid->caller : kiln_impl_pop(&grid->ready));
+    }
+}
+
+KILN_IMPL_HOST void kiln_impl_prime_fiber(kiln_impl_fiber *fiber)
+{
+    getcontext(&fiber->context);
+    fiber->context.uc_stack.ss_sp = fiber + 1;
+    fiber->context.uc_stack.ss_size = KILN_IMPL_FIBER_STACK;
+    fiber->context.uc_link = NULL;
+    makecontext(&fiber->context, kiln_impl_run_threads, 0);
+}
+
+KILN_IMPL_HOST kiln_impl_fiber *kiln_impl_spare_fiber(kiln_impl_grid *grid)
+{
+    if (grid->idle)
+        return kiln_impl_pop(&grid->idle);
+    kiln_impl_fiber *fiber = (kiln_impl_fiber *)malloc(sizeof *fiber + KILN_IMPL_FIBER_STACK);
+    kiln_impl_require(fiber != NULL, "no memory for a thread's stack");
+    kiln_impl_prime_fiber(fiber);
+    return fiber;
+}
+
+/* Returns once `count` threads have arrived, with the OR of their votes. */
+KILN_IMPL_HOST bool kiln_impl_arrive(kiln_impl_barrier *barrier, uint32_t count, bool vote)
+{
+    kiln_impl_grid *grid = kiln_impl_running;
+    barrier->votes = barrier->votes || vote;
+    if (++barrier->arrived == count) {
+        kiln_impl_open_barrier(grid, barrier);
+    } else {
+        const bool start_another = !grid->ready && grid->started < grid->launch->threads;
+        kiln_impl_push(&barrier->waiting, grid->current);
+        kiln_impl_switch_to(start_another ? kiln_impl_spare_fiber(grid) : kiln_impl_pop(&grid->ready));
+    }
+    return barrier->outcome;
+}
+
+KILN_IMPL_HOST void kiln_impl_run_grid(const kiln_impl_launch *launch)
+{
+    enum { POISON = 0xDB }; /* what a thread finds in shared memory that none has written */
+    kiln_impl_grid grid;
+    memset(&grid, 0, sizeof grid);
+    grid.launch = launch;
+    grid.current = &grid.caller;
+    grid.shared = (char *)malloc(launch->shared_bytes + 1);
+    kiln_impl_require(grid.shared != NULL, "no memory for a block's shared memory");
+
+    kiln_impl_running = &grid;
+    for (grid.image = 0; grid.image < launch->images; grid.image++) {
+        for (grid.block = 0; grid.block < launch->blocks; grid.block++) {
+            memset(grid.shared, POISON, launch->shared_bytes);
+            grid.started = grid.finished = 0;
+            kiln_impl_run_threads();
+        }
+    }
+    kiln_impl_running = NULL;
+
+    while (grid.idle)
+        free(kiln_impl_pop(&grid.idle));
+    free(grid.shared);
+}
+
+#endif

@@ -1,0 +1,93 @@
+/* The stamping macros. They look an operation up in the table (ops/table.h), check its type, and let the row's binder
+ * write the kernel and the launcher. Stamps stand at file scope and take no semicolon. */
+#ifndef KILN_IMPL_CORE_STAMP_H
+#define KILN_IMPL_CORE_STAMP_H
+
+#include "call.h"
+
+/* A macro's argument is expanded when it is passed on, but not when it is pasted. So each word of the user's gets its
+ * underscore at the first chance, and `#define uchar unsigned char` does no harm. */
+
+/* A kernel, and its static launcher kiln_<op>_<type>. */
+#define KILN_DEFINE(op, ...) KILN_IMPL_LOOK_UP(KILN_IMPL_DEFINE, #op ", " #__VA_ARGS__, _##op, _##__VA_ARGS__, , )
+
+/* The same with C linkage, once in a program. */
+#define KILN_EXPORT(op, ...) KILN_IMPL_LOOK_UP(KILN_IMPL_EXPORT, #op ", " #__VA_ARGS__, _##op, _##__VA_ARGS__, , )
+
+/* The prototype of an exported launcher. It needs no CUDA. */
+#define KILN_DECLARE(op, ...) KILN_IMPL_LOOK_UP(KILN_IMPL_DECLARE, #op ", " #__VA_ARGS__, _##op, _##__VA_ARGS__, , )
+
+/* A static kiln_<op> that picks among the listed types' launchers, which must be stamped or declared already. */
+#define KILN_DISPATCH(op, ...) KILN_IMPL_DISPATCH_WORDS(#op, _##op, _##__VA_ARGS__, , , , , , , , )
+
+/* A name that is defined as KILN_IMPL_FOUND() moves `yes` into the place of `no`. */
+#define KILN_IMPL_FOUND(...) ~, ~
+#define KILN_IMPL_THIRD(a, b, c, ...) c
+#define KILN_IMPL_IF(probe, yes, no) KILN_IMPL_THIRD(probe, yes, no, ~)
+#define KILN_IMPL_JOIN(a, b) KILN_IMPL_PASTE(a, b)
+#define KILN_IMPL_PASTE(a, b) a##b
+
+/* The fields of a table row. */
+#define KILN_IMPL_ROW_TYPES(types, form, binder, detail) types
+#define KILN_IMPL_ROW_FORM(types, form, binder, detail) form
+#define KILN_IMPL_ROW_BINDER(types, form, binder, detail) binder
+#define KILN_IMPL_ROW_DETAIL(types, form, binder, detail) detail
+#define KILN_IMPL_TYPES_OF(op, part) KILN_IMPL_JOIN(KILN_IMPL_OP##op(KILN_IMPL_ROW_TYPES), part)
+#define KILN_IMPL_FORM_OF(op, part) KILN_IMPL_JOIN(KILN_IMPL_OP##op(KILN_IMPL_ROW_FORM), part)
+
+/* Ends in action(op, type), or in one error that names the mistake. */
+#define KILN_IMPL_LOOK_UP(action, text, op, type, second, ...) \
+    KILN_IMPL_IF(KILN_IMPL_OP##op(KILN_IMPL_FOUND), KILN_IMPL_CHECK_TYPE, KILN_IMPL_NO_SUCH_OP) \
+    (action, text, op, type, type##_##second)
+#define KILN_IMPL_CHECK_TYPE(action, text, op, type, key) \
+    KILN_IMPL_IF(KILN_IMPL_TYPES_OF(op, key), action, KILN_IMPL_NO_SUCH_TYPE)(text, op, type)
+#define KILN_IMPL_NO_SUCH_OP(action, text, ...) KILN_IMPL_ERROR("kiln (" text "): no such operation")
+#define KILN_IMPL_NO_SUCH_TYPE(text, op, type) \
+    KILN_IMPL_ERROR("kiln (" text "): wrong type; this operation takes " KILN_IMPL_TYPES_OF(op, _PHRASE))
+
+#define KILN_IMPL_SIGNATURE(op, type) kiln_status kiln##op##type KILN_IMPL_FORM_OF(op, _PARAMS)
+#define KILN_IMPL_DECLARE(text, op, type) KILN_IMPL_EXTERN KILN_IMPL_SIGNATURE(op, type);
+#define KILN_IMPL_DEFINE(text, op, type) KILN_IMPL_STAMP(text, KILN_IMPL_HOST, op, type)
+#define KILN_IMPL_EXPORT(text, op, type) \
+    KILN_IMPL_DECLARE(text, op, type) KILN_IMPL_STAMP(text, KILN_IMPL_EXTERN, op, type)
+
+/* binder(name, type, form, detail) defines the kernel `name`, and name_launch(kernel, call) to check and enqueue it. */
+#if KILN_IMPL_HAS_BACKEND
+#define KILN_IMPL_STAMP(text, linkage, op, type) \
+    KILN_IMPL_BIND(KILN_IMPL_OP##op(KILN_IMPL_ROW_BINDER), kiln_impl_kernel##op##type, type, \
+                   KILN_IMPL_OP##op(KILN_IMPL_ROW_FORM), KILN_IMPL_OP##op(KILN_IMPL_ROW_DETAIL)) \
+    linkage KILN_IMPL_SIGNATURE(op, type) \
+    { \
+        static kiln_impl_kernel kernel = {(void (*)(void))kiln_impl_kernel##op##type, {0}}; \
+        const kiln_impl_call call = KILN_IMPL_FORM_OF(op, _CALL); \
+        return kiln_impl_kernel##op##type##_launch(&kernel, &call); \
+    }
+#define KILN_IMPL_BIND(binder, name, type, form, detail) binder(name, type, form, detail)
+#else
+#define KILN_IMPL_STAMP(text, linkage, op, type) \
+    KILN_IMPL_ERROR("kiln (" text "): compile stamps with nvcc or -DKILN_HOST; other files use KILN_DECLARE")
+#endif
+
+/* There is a place for each kiln_type. An empty one is a lone underscore. */
+#define KILN_IMPL_DISPATCH_WORDS(text, op, t0, t1, t2, t3, t4, t5, t6, t7, ...) \
+    KILN_IMPL_IF(KILN_IMPL_OP##op(KILN_IMPL_FOUND), KILN_IMPL_DISPATCH, KILN_IMPL_NO_SUCH_OP) \
+    (~, text, op, t0, _##t1, _##t2, _##t3, _##t4, _##t5, _##t6, _##t7)
+#define KILN_IMPL_DISPATCH(action, text, op, t0, t1, t2, t3, t4, t5, t6, t7) \
+    KILN_IMPL_HOST kiln_status kiln##op KILN_IMPL_FORM_OF(op, _PARAMS) \
+    { \
+        const kiln_impl_call call = KILN_IMPL_FORM_OF(op, _CALL); \
+        KILN_IMPL_CASE(text, op, t0) KILN_IMPL_CASE(text, op, t1) KILN_IMPL_CASE(text, op, t2) \
+        KILN_IMPL_CASE(text, op, t3) KILN_IMPL_CASE(text, op, t4) KILN_IMPL_CASE(text, op, t5) \
+        KILN_IMPL_CASE(text, op, t6) KILN_IMPL_CASE(text, op, t7) \
+        return kiln_impl_refusal(kiln_impl_key_argument(&call), KILN_BAD_TYPE); \
+    }
+#define KILN_IMPL_BLANK_ KILN_IMPL_FOUND()
+#define KILN_IMPL_NOTHING(...)
+#define KILN_IMPL_CASE(text, op, word) \
+    KILN_IMPL_IF(KILN_IMPL_BLANK##word, KILN_IMPL_NOTHING, KILN_IMPL_CHECK_TYPE) \
+    (KILN_IMPL_FORWARD, text, op, word, word##_)
+#define KILN_IMPL_FORWARD(text, op, word) \
+    if (kiln_impl_key(&call)->type == KILN_IMPL_TYPE##word) \
+        return kiln##op##word KILN_IMPL_FORM_OF(op, _ARGS);
+
+#endif

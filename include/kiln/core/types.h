@@ -1,0 +1,76 @@
+/* Element types, scalars, workspaces and streams. */
+#ifndef KILN_IMPL_CORE_TYPES_H
+#define KILN_IMPL_CORE_TYPES_H
+
+#include "../backend/compiler.h"
+
+/* The numbers are OpenCV's depths. */
+typedef enum {
+    KILN_UCHAR,
+    KILN_SCHAR,
+    KILN_USHORT,
+    KILN_SHORT,
+    KILN_INT,
+    KILN_FLOAT,
+    KILN_DOUBLE,
+    KILN_HALF
+} kiln_type;
+
+/* One value for each channel. On more than four channels, all four must be equal. */
+typedef struct {
+    double v[4];
+} kiln_scalar;
+
+/* Scratch memory on the device. */
+typedef struct {
+    void *data;
+    size_t size;
+} kiln_workspace;
+
+/* The same type as cudaStream_t. */
+typedef struct CUstream_st *kiln_stream;
+
+/* Bytes in one element; 0 for a value that is no kiln_type. */
+KILN_IMPL_FN size_t kiln_type_size(kiln_type type)
+{
+    const uint32_t sizes = 0x28442211; /* a digit for each type, from the right */
+    return (unsigned)type <= KILN_HALF ? sizes >> 4 * (unsigned)type & 15 : 0;
+}
+
+KILN_IMPL_FN kiln_scalar kiln_scalar_of(double v0, double v1, double v2, double v3)
+{
+    const kiln_scalar scalar = {{v0, v1, v2, v3}};
+    return scalar;
+}
+
+KILN_IMPL_FN kiln_scalar kiln_scalar_all(double v)
+{
+    return kiln_scalar_of(v, v, v, v);
+}
+
+/* X(op, type) for each of the seven type words. */
+/* clang-format off */
+#define KILN_EACH_TYPE(X, op) \
+    X(op, uchar) X(op, schar) X(op, ushort) X(op, short) X(op, int) X(op, float) X(op, double)
+/* clang-format on */
+
+/* Inside kiln's macros a type word has an underscore in front, which keeps a user's macro of that name away. */
+#define KILN_IMPL_TYPE_uchar KILN_UCHAR
+#define KILN_IMPL_TYPE_schar KILN_SCHAR
+#define KILN_IMPL_TYPE_ushort KILN_USHORT
+#define KILN_IMPL_TYPE_short KILN_SHORT
+#define KILN_IMPL_TYPE_int KILN_INT
+#define KILN_IMPL_TYPE_float KILN_FLOAT
+#define KILN_IMPL_TYPE_double KILN_DOUBLE
+
+/* A set of types, for a row of the operation table: a macro for each member, and a phrase for compile errors. */
+#define KILN_IMPL_SEVEN_uchar_ KILN_IMPL_FOUND()
+#define KILN_IMPL_SEVEN_schar_ KILN_IMPL_FOUND()
+#define KILN_IMPL_SEVEN_ushort_ KILN_IMPL_FOUND()
+#define KILN_IMPL_SEVEN_short_ KILN_IMPL_FOUND()
+#define KILN_IMPL_SEVEN_int_ KILN_IMPL_FOUND()
+#define KILN_IMPL_SEVEN_float_ KILN_IMPL_FOUND()
+#define KILN_IMPL_SEVEN_double_ KILN_IMPL_FOUND()
+#define KILN_IMPL_SEVEN_PHRASE "one of uchar, schar, ushort, short, int, float, double"
+
+#endif

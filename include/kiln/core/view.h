@@ -1,0 +1,60 @@
+/* Views: a pointer, a step and a shape. A view owns nothing, and is passed by value. */
+#ifndef KILN_IMPL_CORE_VIEW_H
+#define KILN_IMPL_CORE_VIEW_H
+
+#include "types.h"
+
+#define KILN_MAX_CHANNELS 512
+
+typedef struct {
+    void *data;
+    size_t step; /* bytes from one row to the next */
+    int64_t rows, cols;
+    int channels; /* interleaved */
+    kiln_type type;
+} kiln_mat;
+
+/* Sizes are unsigned, so a senseless view wraps round here and is refused by the launcher that gets it. */
+KILN_IMPL_FN size_t kiln_impl_pixel_bytes(const kiln_mat *m)
+{
+    return (size_t)m->channels * kiln_type_size(m->type);
+}
+
+KILN_IMPL_FN size_t kiln_impl_row_bytes(const kiln_mat *m)
+{
+    return (size_t)m->cols * kiln_impl_pixel_bytes(m);
+}
+
+KILN_IMPL_FN bool kiln_impl_is_empty(const kiln_mat *m)
+{
+    return m->rows == 0 || m->cols == 0;
+}
+
+/* A view of existing memory. A step of 0 means dense rows. */
+KILN_IMPL_FN kiln_mat kiln_mat_wrap(const void *data, int64_t rows, int64_t cols, int channels, kiln_type type,
+                                    size_t step)
+{
+    kiln_mat m = {(void *)(uintptr_t)data, step, rows, cols, channels, type};
+    if (step == 0)
+        m.step = kiln_impl_row_bytes(&m);
+    return m;
+}
+
+/* A rectangle of m, in pixels. One that isn't wholly inside m gives a view that every launcher refuses. */
+KILN_IMPL_FN kiln_mat kiln_mat_roi(kiln_mat m, int64_t x, int64_t y, int64_t width, int64_t height)
+{
+    const bool across = x >= 0 && width >= 0 && x <= m.cols && width <= m.cols - x;
+    const bool down = y >= 0 && height >= 0 && y <= m.rows && height <= m.rows - y;
+    if (!across || !down) {
+        m.data = NULL;
+        m.rows = m.cols = -1;
+        return m;
+    }
+    if (m.data)
+        m.data = (void *)((uintptr_t)m.data + (size_t)y * m.step + (size_t)x * kiln_impl_pixel_bytes(&m));
+    m.rows = height;
+    m.cols = width;
+    return m;
+}
+
+#endif

@@ -1,0 +1,16 @@
+/* kiln: CUDA matrix kernels, stamped into your own .cu file.
+ *
+ *     KILN_DEFINE(cmp_lt, float)
+ *     ...
+ *     kiln_status status = kiln_cmp_lt_float(a, b, dst, stream);
+ */
+#ifndef KILN_IMPL_KILN_H
+#define KILN_IMPL_KILN_H
+
+#include "core/stamp.h"
+#include "core/status.h"
+#include "core/types.h"
+#include "core/view.h"
+#include "ops/table.h"
+
+#endif

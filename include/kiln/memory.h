@@ -1,0 +1,75 @@
+/* Optional conveniences: allocate, free, upload, download and synchronise. Launchers take any device memory, however it
+ * was allocated. A plain C file needs CUDA's include folder for this header, or -DKILN_HOST. */
+#ifndef KILN_IMPL_MEMORY_H
+#define KILN_IMPL_MEMORY_H
+
+#include "backend/memory.h"
+#include "core/check.h"
+
+/* "CUDA" or "host". */
+KILN_IMPL_HOST const char *kiln_backend_name(void)
+{
+    return KILN_IMPL_BACKEND_NAME;
+}
+
+/* Allocates a dense matrix on the current device, without initialising it. A failure leaves *m as it was. */
+KILN_IMPL_HOST kiln_status kiln_mat_alloc(kiln_mat *m, int64_t rows, int64_t cols, int channels, kiln_type type)
+{
+    kiln_mat made = kiln_mat_wrap(NULL, rows, cols, channels, type, 0);
+    const kiln_cause cause = m ? kiln_impl_check_shape(&made, type) : KILN_NULL_DATA;
+    if (cause)
+        return kiln_impl_refusal(KILN_ARG_DST, cause);
+    if (!kiln_impl_is_empty(&made)) {
+        const int error = kiln_impl_allocate(&made.data, (size_t)rows * made.step);
+        if (error)
+            return error == KILN_IMPL_EXHAUSTED ? kiln_impl_refusal(KILN_ARG_DST, KILN_NO_MEMORY)
+                                                : kiln_impl_from_cuda(error);
+    }
+    *m = made;
+    return KILN_OK;
+}
+
+/* Frees a matrix from kiln_mat_alloc, and leaves it empty. Freeing it again does nothing. */
+KILN_IMPL_HOST kiln_status kiln_mat_free(kiln_mat *m)
+{
+    if (!m)
+        return kiln_impl_refusal(KILN_ARG_DST, KILN_NULL_DATA);
+    const int error = m->data ? kiln_impl_release(m->data) : 0;
+    m->data = NULL;
+    m->rows = m->cols = 0;
+    return kiln_impl_from_cuda(error);
+}
+
+KILN_IMPL_HOST kiln_status kiln_impl_transfer(const kiln_mat *src, const kiln_mat *dst, kiln_stream stream)
+{
+    kiln_impl_region from, to;
+    const kiln_status status = kiln_impl_check_pair(src, dst, src->type, false, &from, &to);
+    if (status || kiln_impl_is_empty(src) || kiln_impl_same_bytes(&from, &to))
+        return status;
+    if (from.step == from.row_bytes && to.step == to.row_bytes) {
+        from.step = to.step = from.row_bytes *= from.rows;
+        from.rows = 1;
+    }
+    return kiln_impl_from_cuda(
+        kiln_impl_copy_rows(dst->data, to.step, src->data, from.step, from.row_bytes, from.rows, stream));
+}
+
+/* These copy between views of one size and type, in the stream's order. Keep the host memory as it is, and read a
+ * download, only after kiln_synchronize. */
+KILN_IMPL_HOST kiln_status kiln_upload(kiln_mat host, kiln_mat device, kiln_stream stream)
+{
+    return kiln_impl_transfer(&host, &device, stream);
+}
+
+KILN_IMPL_HOST kiln_status kiln_download(kiln_mat device, kiln_mat host, kiln_stream stream)
+{
+    return kiln_impl_transfer(&device, &host, stream);
+}
+
+/* Waits for all that is in the stream. */
+KILN_IMPL_HOST kiln_status kiln_synchronize(kiln_stream stream)
+{
+    return kiln_impl_from_cuda(kiln_impl_wait(stream));
+}
+
+#endif

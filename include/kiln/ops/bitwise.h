@@ -1,0 +1,75 @@
+/* Bitwise operations. They see only bits, so one function on words serves every type. */
+#ifndef KILN_IMPL_OPS_BITWISE_H
+#define KILN_IMPL_OPS_BITWISE_H
+
+#include "../core/saturate.h"
+
+/* clang-format off */
+#define KILN_IMPL_BITWISE_ROW(X, form, word) X(KILN_IMPL_SEVEN, form, KILN_IMPL_BIND_BITWISE, word)
+#define KILN_IMPL_OP_bit_not(X)               KILN_IMPL_BITWISE_ROW(X, KILN_IMPL_UNARY,         kiln_impl_not)
+#define KILN_IMPL_OP_bit_not_masked(X)        KILN_IMPL_BITWISE_ROW(X, KILN_IMPL_UNARY_MASKED,  kiln_impl_not)
+#define KILN_IMPL_OP_bit_and(X)               KILN_IMPL_BITWISE_ROW(X, KILN_IMPL_BINARY,        kiln_impl_and)
+#define KILN_IMPL_OP_bit_and_scalar(X)        KILN_IMPL_BITWISE_ROW(X, KILN_IMPL_SCALAR,        kiln_impl_and)
+#define KILN_IMPL_OP_bit_and_masked(X)        KILN_IMPL_BITWISE_ROW(X, KILN_IMPL_BINARY_MASKED, kiln_impl_and)
+#define KILN_IMPL_OP_bit_and_scalar_masked(X) KILN_IMPL_BITWISE_ROW(X, KILN_IMPL_SCALAR_MASKED, kiln_impl_and)
+#define KILN_IMPL_OP_bit_or(X)                KILN_IMPL_BITWISE_ROW(X, KILN_IMPL_BINARY,        kiln_impl_or)
+#define KILN_IMPL_OP_bit_or_scalar(X)         KILN_IMPL_BITWISE_ROW(X, KILN_IMPL_SCALAR,        kiln_impl_or)
+#define KILN_IMPL_OP_bit_or_masked(X)         KILN_IMPL_BITWISE_ROW(X, KILN_IMPL_BINARY_MASKED, kiln_impl_or)
+#define KILN_IMPL_OP_bit_or_scalar_masked(X)  KILN_IMPL_BITWISE_ROW(X, KILN_IMPL_SCALAR_MASKED, kiln_impl_or)
+#define KILN_IMPL_OP_bit_xor(X)               KILN_IMPL_BITWISE_ROW(X, KILN_IMPL_BINARY,        kiln_impl_xor)
+#define KILN_IMPL_OP_bit_xor_scalar(X)        KILN_IMPL_BITWISE_ROW(X, KILN_IMPL_SCALAR,        kiln_impl_xor)
+#define KILN_IMPL_OP_bit_xor_masked(X)        KILN_IMPL_BITWISE_ROW(X, KILN_IMPL_BINARY_MASKED, kiln_impl_xor)
+#define KILN_IMPL_OP_bit_xor_scalar_masked(X) KILN_IMPL_BITWISE_ROW(X, KILN_IMPL_SCALAR_MASKED, kiln_impl_xor)
+
+#define KILN_IMPL_BITWISE_OPS(X) \
+    X(bit_not) X(bit_not_masked) \
+    X(bit_and) X(bit_and_scalar) X(bit_and_masked) X(bit_and_scalar_masked) \
+    X(bit_or)  X(bit_or_scalar)  X(bit_or_masked)  X(bit_or_scalar_masked) \
+    X(bit_xor) X(bit_xor_scalar) X(bit_xor_masked) X(bit_xor_scalar_masked)
+/* clang-format on */
+
+#if KILN_IMPL_HAS_BACKEND
+#include "../engine/map_launch.h"
+
+KILN_IMPL_FN uint32_t kiln_impl_not(const uint32_t *in)
+{
+    return ~in[0];
+}
+
+KILN_IMPL_FN uint32_t kiln_impl_and(const uint32_t *in)
+{
+    return in[0] & in[1];
+}
+
+KILN_IMPL_FN uint32_t kiln_impl_or(const uint32_t *in)
+{
+    return in[0] | in[1];
+}
+
+KILN_IMPL_FN uint32_t kiln_impl_xor(const uint32_t *in)
+{
+    return in[0] ^ in[1];
+}
+
+/* On integers a scalar gives the low bits of a whole number, in two's complement. On floats it gives its own bits. */
+KILN_IMPL_HOST kiln_cause kiln_impl_bits_of_scalar(double value, kiln_type type, uint64_t *constants)
+{
+    const double two_32 = 4294967296.0, two_84 = two_32 * two_32 * 1048576.0;
+    if (!kiln_impl_is_integer(type)) {
+        constants[0] = kiln_impl_element_bits(value, type);
+        return KILN_NO_CAUSE;
+    }
+    if (value * 0 != 0) /* NaN or infinite */
+        return KILN_NOT_INTEGER;
+    /* A double beyond 2^84 is a multiple of 2^32. */
+    const double low = value > -two_84 && value < two_84 ? value - (double)(int64_t)(value / two_32) * two_32 : 0;
+    constants[0] = (uint64_t)(int64_t)low;
+    return (double)(int64_t)low == low ? KILN_NO_CAUSE : KILN_NOT_INTEGER;
+}
+
+#define KILN_IMPL_BIND_BITWISE(name, type, form, word) \
+    KILN_IMPL_BIND_MAP(name, form##_SHAPE(KILN_IMPL_TYPE##type, KILN_IMPL_TYPE##type), NULL, word, \
+                       kiln_impl_bits_of_scalar)
+#endif
+
+#endif

@@ -1,0 +1,116 @@
+/* Comparisons, which give 255 or 0 for each element. */
+#ifndef KILN_IMPL_OPS_COMPARE_H
+#define KILN_IMPL_OPS_COMPARE_H
+
+#include "../core/saturate.h"
+
+/* clang-format off */
+#define KILN_IMPL_OP_cmp_eq(X)        X(KILN_IMPL_SEVEN, KILN_IMPL_BINARY, KILN_IMPL_BIND_COMPARE, KILN_IMPL_EQ)
+#define KILN_IMPL_OP_cmp_ne(X)        X(KILN_IMPL_SEVEN, KILN_IMPL_BINARY, KILN_IMPL_BIND_COMPARE, KILN_IMPL_NE)
+#define KILN_IMPL_OP_cmp_lt(X)        X(KILN_IMPL_SEVEN, KILN_IMPL_BINARY, KILN_IMPL_BIND_COMPARE, KILN_IMPL_LT)
+#define KILN_IMPL_OP_cmp_le(X)        X(KILN_IMPL_SEVEN, KILN_IMPL_BINARY, KILN_IMPL_BIND_COMPARE, KILN_IMPL_LE)
+#define KILN_IMPL_OP_cmp_gt(X)        X(KILN_IMPL_SEVEN, KILN_IMPL_BINARY, KILN_IMPL_BIND_COMPARE, KILN_IMPL_GT)
+#define KILN_IMPL_OP_cmp_ge(X)        X(KILN_IMPL_SEVEN, KILN_IMPL_BINARY, KILN_IMPL_BIND_COMPARE, KILN_IMPL_GE)
+#define KILN_IMPL_OP_cmp_eq_scalar(X) X(KILN_IMPL_SEVEN, KILN_IMPL_SCALAR, KILN_IMPL_BIND_COMPARE, KILN_IMPL_EQ)
+#define KILN_IMPL_OP_cmp_ne_scalar(X) X(KILN_IMPL_SEVEN, KILN_IMPL_SCALAR, KILN_IMPL_BIND_COMPARE, KILN_IMPL_NE)
+#define KILN_IMPL_OP_cmp_lt_scalar(X) X(KILN_IMPL_SEVEN, KILN_IMPL_SCALAR, KILN_IMPL_BIND_COMPARE, KILN_IMPL_LT)
+#define KILN_IMPL_OP_cmp_le_scalar(X) X(KILN_IMPL_SEVEN, KILN_IMPL_SCALAR, KILN_IMPL_BIND_COMPARE, KILN_IMPL_LE)
+#define KILN_IMPL_OP_cmp_gt_scalar(X) X(KILN_IMPL_SEVEN, KILN_IMPL_SCALAR, KILN_IMPL_BIND_COMPARE, KILN_IMPL_GT)
+#define KILN_IMPL_OP_cmp_ge_scalar(X) X(KILN_IMPL_SEVEN, KILN_IMPL_SCALAR, KILN_IMPL_BIND_COMPARE, KILN_IMPL_GE)
+
+#define KILN_IMPL_COMPARE_OPS(X) \
+    X(cmp_eq) X(cmp_ne) X(cmp_lt) X(cmp_le) X(cmp_gt) X(cmp_ge) \
+    X(cmp_eq_scalar) X(cmp_ne_scalar) X(cmp_lt_scalar) X(cmp_le_scalar) X(cmp_gt_scalar) X(cmp_ge_scalar)
+/* clang-format on */
+
+#if KILN_IMPL_HAS_BACKEND
+#include "../engine/map_launch.h"
+
+typedef enum { KILN_IMPL_EQ, KILN_IMPL_NE, KILN_IMPL_LT, KILN_IMPL_LE, KILN_IMPL_GT, KILN_IMPL_GE } kiln_impl_relation;
+
+/* C's operators already make NaN fail all but "not equal". */
+#define KILN_IMPL_HOLDS(relation, a, b) \
+    ((relation) == KILN_IMPL_EQ   ? (a) == (b) \
+     : (relation) == KILN_IMPL_NE ? (a) != (b) \
+     : (relation) == KILN_IMPL_LT ? (a) < (b) \
+     : (relation) == KILN_IMPL_LE ? (a) <= (b) \
+     : (relation) == KILN_IMPL_GT ? (a) > (b) \
+                                  : (a) >= (b))
+
+/* The top bit of each byte tells whether a's is at least b's, unsigned. The subtraction compares the low seven bits. */
+KILN_IMPL_FN uint32_t kiln_impl_at_least_bytes(uint32_t a, uint32_t b)
+{
+    const uint32_t low = (a | 0x80808080U) - (b & 0x7F7F7F7FU);
+    return (a & ~b) | (~(a ^ b) & low);
+}
+
+/* Four byte comparisons at once. */
+KILN_IMPL_FN uint32_t kiln_impl_compare_bytes(kiln_impl_relation relation, kiln_type type, uint32_t a, uint32_t b)
+{
+    const uint32_t tops = 0x80808080U, bias = type == KILN_SCHAR ? tops : 0;
+    const uint32_t holds = relation == KILN_IMPL_EQ   ? ~kiln_impl_nonzero_bytes(a ^ b)
+                           : relation == KILN_IMPL_NE ? kiln_impl_nonzero_bytes(a ^ b)
+                           : relation == KILN_IMPL_LT ? ~kiln_impl_at_least_bytes(a ^ bias, b ^ bias)
+                           : relation == KILN_IMPL_LE ? kiln_impl_at_least_bytes(b ^ bias, a ^ bias)
+                           : relation == KILN_IMPL_GT ? ~kiln_impl_at_least_bytes(b ^ bias, a ^ bias)
+                                                      : kiln_impl_at_least_bytes(a ^ bias, b ^ bias);
+    return ((holds & tops) >> 7) * 255;
+}
+
+/* A scalar becomes three constants: an element to compare with, and the results for true and for false. On integers the
+ * element is rounded the way that keeps the comparison exact. A scalar that no element can equal or pass settles the
+ * result alone, and makes the two results the same. */
+KILN_IMPL_HOST kiln_cause kiln_impl_compared_scalar(kiln_impl_relation relation, double value, kiln_type type,
+                                                    uint64_t *constants)
+{
+    constants[1] = 255;
+    constants[2] = 0;
+    if (!kiln_impl_is_integer(type)) {
+        constants[0] = kiln_impl_element_bits(value, type);
+        return KILN_NO_CAUSE;
+    }
+    const double lowest = (double)kiln_impl_lowest(type);
+    const bool in_range = value >= lowest && value <= (double)kiln_impl_highest(type);
+    const int64_t below = in_range ? kiln_impl_floor(value) : 0;
+    const bool whole = (double)below == value;
+    constants[0] = (uint64_t)(below + (!whole && (relation == KILN_IMPL_LT || relation == KILN_IMPL_GE)));
+    if (!in_range || (!whole && (relation == KILN_IMPL_EQ || relation == KILN_IMPL_NE)))
+        constants[1] = constants[2] = KILN_IMPL_HOLDS(relation, lowest, value) ? 255 : 0;
+    return KILN_NO_CAUSE;
+}
+
+KILN_IMPL_FN kiln_impl_shape kiln_impl_compare_shape(kiln_impl_shape shape)
+{
+    const uint32_t result = KILN_IMPL_CONSTANT(KILN_UCHAR);
+    if (kiln_impl_code(shape.sources, 1) & KILN_IMPL_IS_CONSTANT)
+        shape.sources |= KILN_IMPL_CODES(0, 0, result, result);
+    return shape;
+}
+
+/* The result where `holds` has ones, for each form. */
+#define KILN_IMPL_BINARY_OUTCOME(holds, if_true, if_false) (holds)
+#define KILN_IMPL_SCALAR_OUTCOME(holds, if_true, if_false) (((holds) & (if_true)) | (~(holds) & (if_false)))
+
+#define KILN_IMPL_BIND_COMPARE(name, type, form, relation) \
+    KILN_IMPL_FN void name##_item(kiln_impl_packets *p, int k, const kiln_impl_place *at) \
+    { \
+        const uint32_t holds = \
+            KILN_IMPL_HOLDS(relation, kiln_impl_get##type(p->src[0], k), kiln_impl_get##type(p->src[1], k)) ? 255 : 0; \
+        (void)at; \
+        kiln_impl_set_piece(p->dst[0], k, 1, \
+                            form##_OUTCOME(holds, kiln_impl_get_uchar(p->src[2], k), kiln_impl_get_uchar(p->src[3], k))); \
+    } \
+    KILN_IMPL_FN uint32_t name##_word(const uint32_t *in) \
+    { \
+        const uint32_t holds = kiln_impl_compare_bytes(relation, KILN_IMPL_TYPE##type, in[0], in[1]); \
+        return form##_OUTCOME(holds, in[2], in[3]); \
+    } \
+    KILN_IMPL_HOST kiln_cause name##_convert(double value, kiln_type element, uint64_t *constants) \
+    { \
+        return kiln_impl_compared_scalar(relation, value, element, constants); \
+    } \
+    KILN_IMPL_BIND_MAP(name, kiln_impl_compare_shape(form##_SHAPE(KILN_IMPL_TYPE##type, KILN_UCHAR)), name##_item, \
+                       kiln_type_size(KILN_IMPL_TYPE##type) == 1 ? name##_word : NULL, name##_convert)
+#endif
+
+#endif

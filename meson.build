@@ -1,0 +1,37 @@
+project('kiln', 'c', version: '0.1.0', meson_version: '>=1.0.0',
+        default_options: ['c_std=c11', 'cpp_std=c++17', 'warning_level=2', 'buildtype=release'])
+
+kiln_dep = declare_dependency(include_directories: include_directories('include'))
+meson.override_dependency('kiln', kiln_dep)
+if meson.is_subproject()
+  subdir_done()
+endif
+
+cc = meson.get_compiler('c')
+fs = import('fs')
+add_project_arguments('-Wpedantic', '-Wconversion', '-Wshadow', '-Wmissing-prototypes', language: 'c')
+
+# Each backend's name, and what a program needs to use it. The host backend compiles a copy of each .cu file as C.
+backends = {'host': declare_dependency(compile_args: '-DKILN_HOST', dependencies: kiln_dep)}
+
+have_cuda = add_languages('cuda', native: false, required: get_option('cuda'))
+if have_cuda
+  add_languages('cpp', native: false)
+  nvcc = find_program(meson.get_compiler('cuda').cmd_array()[0])
+  cuda_runtime = dependency('cuda', include_type: 'system')
+  backends += {'cuda': declare_dependency(dependencies: [kiln_dep, cuda_runtime, dependency('threads')])}
+
+  foreach arch : get_option('archs')
+    add_project_arguments(
+      arch == 'native' ? '-arch=native' : '-gencode=arch=compute_@0@,code=[sm_@0@,compute_@0@]'.format(arch),
+      language: 'cuda')
+  endforeach
+  # With -Dwerror=true, a kernel that uses local memory doesn't build.
+  add_project_arguments('-Xptxas=--warn-on-local-memory-usage,--warn-on-spills', language: 'cuda')
+  if get_option('werror')
+    add_project_arguments('-Werror=all-warnings', language: 'cuda')
+  endif
+endif
+
+subdir('examples')
+subdir('tests')

@@ -1,0 +1,53 @@
+/* What the benchmark's parts share. docs/performance.md gives the method. */
+#ifndef BENCH_H
+#define BENCH_H
+
+#include <cuda_runtime_api.h>
+
+#include "ops.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum { DENSE, ROI, SKEWED, LAYOUTS } layout;
+typedef enum { NO_MASK, BLOBS, RANDOM } mask_kind;
+typedef enum { FULL_HD, ULTRA_HD, LARGE, SIZES } size_class;
+
+typedef struct {
+    const op_entry *op;
+    int channels;
+    size_class size;
+    layout layout;
+    mask_kind mask;
+} bench_case;
+
+/* One way to do a case. It returns false, having done nothing, if it has no such function. */
+typedef bool contender(const bench_case *c, const op_args *args);
+bool run_npp(const bench_case *c, const op_args *args);
+bool run_cub(const bench_case *c, const op_args *args);
+
+/* Microseconds for one call: NAN where there is no such function, and negative after a wrong result. */
+typedef struct {
+    double floor, kiln, npp, cub;
+} timings;
+
+/* measure.c */
+void check_cuda(cudaError_t error);
+void open_bench(void);
+timings measure(const bench_case *c);
+void report_host_cost(void);
+
+/* kernels.cu */
+void launch_floor(const void *src, void *dst, size_t bytes, cudaStream_t stream);
+void launch_empty(cudaStream_t stream);
+void fill_noise(void *data, size_t bytes, cudaStream_t stream);
+void draw_mask(kiln_mat mask, mask_kind kind, cudaStream_t stream);
+/* Whether the destination, which held fill_noise before the operation, now equals the reference. */
+bool matches_reference(const op_traits *op, const op_args *args);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,86 @@
+/* CUB's DeviceTransform as a peer. It takes dense data only, and has no per-channel scalar. Its masked forms would
+ * rewrite unselected pixels, so they are not the same job. */
+#include <cub/device/device_transform.cuh>
+
+#include "bench.h"
+
+namespace
+{
+template <op_kind kind, typename T> struct binary {
+    __device__ auto operator()(T a, T b) const
+    {
+        if constexpr (kind >= EQ) {
+            const bool holds[] = {a == b, a != b, a < b, a <= b, a > b, a >= b};
+            return static_cast<uint8_t>(holds[kind - EQ] ? 255 : 0);
+        } else {
+            return static_cast<T>(kind == COPY ? a : kind == NOT ? ~a : kind == AND ? a & b : kind == OR ? a | b : a ^ b);
+        }
+    }
+};
+
+template <op_kind kind, typename T> struct with_constant {
+    T constant;
+    __device__ auto operator()(T a) const
+    {
+        return binary<kind, T>()(a, constant);
+    }
+};
+
+template <typename T> struct fill {
+    T constant;
+    __device__ T operator()() const
+    {
+        return constant;
+    }
+};
+
+template <op_kind kind, typename T> bool transform(const op_traits *op, const op_args *args)
+{
+    using result = cuda::std::conditional_t<(kind >= EQ), uint8_t, T>;
+    const auto *a = static_cast<const T *>(args->a.data), *b = static_cast<const T *>(args->b.data);
+    auto *dst = static_cast<result *>(args->dst.data);
+    const int64_t count = args->dst.rows * args->dst.cols * args->dst.channels;
+    const element scalar = nearest_element(args->scalar.v[0], op->type);
+    T constant;
+    memcpy(&constant, &scalar, sizeof constant);
+
+    const auto run = [&](auto inputs, auto function) {
+        return cub::DeviceTransform::Transform(inputs, dst, count, function, args->stream) == cudaSuccess;
+    };
+    if constexpr (kind == SET) {
+        return run(cuda::std::tuple<>(), fill<T>{constant});
+    } else {
+        if constexpr (kind >= AND)
+            if (op->sources == 2)
+                return run(cuda::std::make_tuple(a, b), binary<kind, T>());
+        return run(cuda::std::make_tuple(a), with_constant<kind, T>{constant});
+    }
+}
+
+template <op_kind kind> bool by_type(const op_traits *op, const op_args *args)
+{
+    if constexpr (kind >= EQ) {
+        constexpr decltype(&transform<kind, float>) types[] = {
+            transform<kind, uint8_t>, transform<kind, int8_t>, transform<kind, uint16_t>, transform<kind, int16_t>,
+            transform<kind, int32_t>, transform<kind, float>,  transform<kind, double>};
+        return types[op->type](op, args);
+    } else {
+        const size_t size = size_of(op->type);
+        return size == 1   ? transform<kind, uint8_t>(op, args)
+               : size == 2 ? transform<kind, uint16_t>(op, args)
+               : size == 4 ? transform<kind, uint32_t>(op, args)
+                           : transform<kind, uint64_t>(op, args);
+    }
+}
+} // namespace
+
+bool run_cub(const bench_case *c, const op_args *args)
+{
+    static constexpr decltype(&by_type<COPY>) kinds[] = {by_type<COPY>, by_type<SET>, by_type<NOT>, by_type<AND>,
+                                                         by_type<OR>,   by_type<XOR>, by_type<EQ>,  by_type<NE>,
+                                                         by_type<LT>,   by_type<LE>,  by_type<GT>,  by_type<GE>};
+    const op_traits *op = &c->op->traits;
+    if (c->layout != DENSE || op->has_mask || op->kind == TRANSPOSE || (op->has_scalar && c->channels > 1))
+        return false;
+    return kinds[op->kind](op, args);
+}

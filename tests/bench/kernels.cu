@@ -1,0 +1,104 @@
+/* The benchmark's own kernels: the floor, the inputs, and the check against the reference. */
+#include "bench.h"
+
+enum { THREADS = 256 };
+
+static unsigned blocks_for(size_t threads)
+{
+    return (unsigned)((threads + THREADS - 1) / THREADS);
+}
+
+static __global__ void copy_vectors(const uint4 *src, uint4 *dst, size_t count)
+{
+    const size_t i = (size_t)blockIdx.x * THREADS + threadIdx.x;
+    if (i < count)
+        dst[i] = src[i];
+}
+
+void launch_floor(const void *src, void *dst, size_t bytes, cudaStream_t stream)
+{
+    const size_t count = bytes / sizeof(uint4);
+    copy_vectors<<<blocks_for(count), THREADS, 0, stream>>>((const uint4 *)src, (uint4 *)dst, count);
+}
+
+static __global__ void do_nothing()
+{
+}
+
+void launch_empty(cudaStream_t stream)
+{
+    do_nothing<<<1, THREADS, 0, stream>>>();
+}
+
+static __device__ uint64_t scramble(uint64_t n)
+{
+    n = (n ^ n >> 31) * 0x9E3779B97F4A7C15U;
+    n = (n ^ n >> 29) * 0xD6E8FEB86659FD93U;
+    return n ^ n >> 32;
+}
+
+/* The noise in the aligned eight bytes around an address. Two exponent bits are fixed, so that floats are normal
+ * numbers, which every peer treats alike. */
+static __device__ uint64_t noise_at(uintptr_t address)
+{
+    return (scramble(address / 8) & 0xBFFFFFFFBFFFFFFFU) | 0x2000000020000000U;
+}
+
+static __global__ void write_noise(uint64_t *data, size_t count)
+{
+    const size_t i = (size_t)blockIdx.x * THREADS + threadIdx.x;
+    if (i < count)
+        data[i] = noise_at((uintptr_t)&data[i]);
+}
+
+void fill_noise(void *data, size_t bytes, cudaStream_t stream)
+{
+    write_noise<<<blocks_for(bytes / 8), THREADS, 0, stream>>>((uint64_t *)data, bytes / 8);
+}
+
+/* A block row for each matrix row; the benchmark's matrices are never taller than a grid. */
+static dim3 grid_over(const kiln_mat *m)
+{
+    return dim3(blocks_for((size_t)m->cols), (unsigned)m->rows);
+}
+
+static __global__ void write_mask(kiln_mat mask, mask_kind kind)
+{
+    const int x = (int)(blockIdx.x * THREADS + threadIdx.x), y = (int)blockIdx.y;
+    if (x >= mask.cols)
+        return;
+    char *byte = element_address(&mask, y, x, 0);
+    const bool set = kind == RANDOM ? scramble((uintptr_t)byte) & 1 : __sinf(x / 101.0F) + __sinf(y / 86.0F) > 0;
+    *(uint8_t *)byte = set ? 255 : 0;
+}
+
+void draw_mask(kiln_mat mask, mask_kind kind, cudaStream_t stream)
+{
+    write_mask<<<grid_over(&mask), THREADS, 0, stream>>>(mask, kind);
+}
+
+static __device__ bool found_wrong;
+
+static __global__ void find_wrong(op_traits op, const __grid_constant__ op_args args)
+{
+    const int x = (int)(blockIdx.x * THREADS + threadIdx.x), y = (int)blockIdx.y;
+    for (int channel = 0; x < args.dst.cols && channel < args.dst.channels; channel++) {
+        const uintptr_t at = (uintptr_t)element_address(&args.dst, y, x, channel);
+        element expected;
+        if (!reference_element(&op, &args, y, x, channel, &expected))
+            expected = cut_to(noise_at(at) >> at % 8 * 8, args.dst.type);
+        if (read_element(&args.dst, y, x, channel).bits != expected.bits)
+            found_wrong = true;
+    }
+}
+
+bool matches_reference(const op_traits *op, const op_args *args)
+{
+    bool wrong = false;
+    check_cuda(cudaMemcpyToSymbolAsync(found_wrong, &wrong, 1, 0, cudaMemcpyHostToDevice, args->stream));
+    find_wrong<<<grid_over(&args->dst), THREADS, 0, args->stream>>>(*op, *args);
+    check_cuda(cudaMemcpyFromSymbolAsync(&wrong, found_wrong, 1, 0, cudaMemcpyDeviceToHost, args->stream));
+    check_cuda(cudaStreamSynchronize(args->stream));
+    check_cuda(cudaGetLastError());
+    return !wrong;
+}

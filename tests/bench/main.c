@@ -1,0 +1,160 @@
+/* kiln-bench: times kiln beside the floor and its peers. */
+#include <errno.h>
+#include <getopt.h>
+#include <regex.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "bench.h"
+
+enum { EXIT_USAGE = 2, NAME_SIZE = 96 };
+
+static const char usage[] =
+    "usage: kiln-bench [--csv FILE] [--list] [FILTER]\n"
+    "       kiln-bench --host-cost\n"
+    "\n"
+    "A case is named op/type/channels/size/layout/mask, as in copy_masked/uchar/3/4k/roi/blobs.\n"
+    "FILTER is an extended regular expression that picks cases by name; without one, all run.\n"
+    "  --csv FILE    also write the results to FILE\n"
+    "  --list        print the picked cases' names, and run nothing\n"
+    "  --host-cost   time what a call costs the CPU, beside a bare launch\n";
+
+static void name_case(char *name, const bench_case *c, char separator)
+{
+    static const char *const sizes[] = {"1080p", "4k", "large"}, *const layouts[] = {"dense", "roi", "skewed"};
+    static const char *const masks[] = {"none", "blobs", "random"};
+    (void)snprintf(name, NAME_SIZE, "%s%c%s%c%d%c%s%c%s%c%s", c->op->name, separator, c->op->type_name, separator,
+                   c->channels, separator, sizes[c->size], separator, layouts[c->layout], separator, masks[c->mask]);
+}
+
+/* Fills `cases`, which has room for all, with those that match. */
+static size_t pick_cases(bench_case *cases, size_t all, const regex_t *filter)
+{
+    static const int channels[] = {1, 3, 4};
+    size_t count = 0;
+    for (size_t n = 0; n < all; n++) {
+        const size_t mask = n % 3, how = n / 3 % LAYOUTS, rest = n / 3 / LAYOUTS;
+        const bench_case c = {&all_ops[rest / 3 % op_count], channels[rest % 3], (size_class)(rest / 3 / op_count),
+                              (layout)how, (mask_kind)mask};
+        char name[NAME_SIZE];
+        name_case(name, &c, '/');
+        if (c.op->traits.has_mask == (c.mask != NO_MASK) && regexec(filter, name, 0, NULL, 0) == 0)
+            cases[count++] = c;
+    }
+    return count;
+}
+
+static const char *cell(char *text, double microseconds)
+{
+    if (isnan(microseconds))
+        return "";
+    if (microseconds < 0)
+        return "wrong";
+    (void)snprintf(text, NAME_SIZE, "%.2f", microseconds);
+    return text;
+}
+
+/* Returns how many of kiln's results were wrong. */
+static size_t run_cases(const bench_case *cases, size_t count, FILE *csv)
+{
+    size_t wrong = 0;
+    printf("%11s %-52s %9s %9s %6s %9s %9s\n", "", "microseconds", "floor", "kiln", "eff.", "NPP", "CUB");
+    if (csv)
+        (void)fputs("op,type,channels,size,layout,mask,floor_us,kiln_us,efficiency,npp_us,cub_us\n", csv);
+    for (size_t i = 0; i < count; i++) {
+        const timings t = measure(&cases[i]);
+        const bool right = t.kiln > 0;
+        char name[NAME_SIZE], texts[3][NAME_SIZE];
+        const char *kiln = cell(texts[0], right ? t.kiln : -1), *npp = cell(texts[1], t.npp), *cub = cell(texts[2], t.cub);
+        const double efficiency = right ? t.floor / t.kiln : 0;
+        wrong += !right;
+        name_case(name, &cases[i], '/');
+        printf("%5zu/%-5zu %-52s %9.2f %9s %6.3f %9s %9s\n", i + 1, count, name, t.floor, kiln, efficiency, npp, cub);
+        (void)fflush(stdout);
+        name_case(name, &cases[i], ',');
+        if (csv)
+            (void)fprintf(csv, "%s,%.2f,%s,%.3f,%s,%s\n", name, t.floor, kiln, efficiency, npp, cub);
+    }
+    return wrong;
+}
+
+static int complain(int code, const char *subject, const char *problem)
+{
+    (void)fprintf(stderr, "kiln-bench: %s: %s\n", subject, problem);
+    return code;
+}
+
+static void start(void)
+{
+    int device = 0, version = 0;
+    struct cudaDeviceProp card;
+    check_cuda(cudaGetDevice(&device));
+    check_cuda(cudaGetDeviceProperties(&card, device));
+    check_cuda(cudaRuntimeGetVersion(&version));
+    printf("%s, CUDA %d.%d\n", card.name, version / 1000, version % 1000 / 10);
+    open_bench();
+}
+
+static int report(const bench_case *cases, size_t count, const char *csv_path)
+{
+    start();
+    FILE *csv = csv_path ? fopen(csv_path, "w") : NULL;
+    if (csv_path && !csv)
+        return complain(EXIT_FAILURE, csv_path, strerror(errno));
+    const size_t wrong = run_cases(cases, count, csv);
+    if (csv && fclose(csv) != 0)
+        return complain(EXIT_FAILURE, csv_path, strerror(errno));
+    return wrong ? complain(EXIT_FAILURE, "kiln", "some results differ from the reference") : EXIT_SUCCESS;
+}
+
+static int run_filter(const char *pattern, bool list, const char *csv_path)
+{
+    regex_t filter;
+    if (regcomp(&filter, pattern, REG_EXTENDED | REG_NOSUB) != 0)
+        return complain(EXIT_USAGE, pattern, "not a regular expression");
+    const size_t all = op_count * SIZES * LAYOUTS * 3 * 3;
+    bench_case *cases = calloc(all, sizeof *cases);
+    const size_t count = cases ? pick_cases(cases, all, &filter) : 0;
+    regfree(&filter);
+
+    int code = EXIT_SUCCESS;
+    if (count == 0)
+        code = complain(EXIT_USAGE, pattern, "no case matches; --list shows their names");
+    else if (!list)
+        code = report(cases, count, csv_path);
+    for (size_t i = 0; list && i < count; i++) {
+        char name[NAME_SIZE];
+        name_case(name, &cases[i], '/');
+        puts(name);
+    }
+    free(cases);
+    return code;
+}
+
+int main(int argc, char **argv)
+{
+    static const struct option options[] = {{"csv", required_argument, NULL, 'c'},
+                                            {"list", no_argument, NULL, 'l'},
+                                            {"host-cost", no_argument, NULL, 't'},
+                                            {"help", no_argument, NULL, 'h'},
+                                            {0}};
+    const char *csv_path = NULL;
+    bool list = false, host_cost = false, misused = false;
+    for (int option; (option = getopt_long(argc, argv, "h", options, NULL)) != -1;) {
+        if (option == 'h')
+            return fputs(usage, stdout) < 0;
+        csv_path = option == 'c' ? optarg : csv_path;
+        list |= option == 'l';
+        host_cost |= option == 't';
+        misused |= option == '?';
+    }
+    if (misused || argc - optind > 1 || (host_cost && argc > 2)) {
+        (void)fputs(usage, stderr);
+        return EXIT_USAGE;
+    }
+    if (!host_cost)
+        return run_filter(optind < argc ? argv[optind] : ".", list, csv_path);
+    start();
+    report_host_cost();
+    return EXIT_SUCCESS;
+}

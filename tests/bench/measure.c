@@ -1,0 +1,263 @@
+/* Lays out a case's operands, and times the floor, kiln and its peers on them. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+
+#include "bench.h"
+
+enum { A, B, DST, MASK, OPERANDS };
+enum { BATCHES = 7, MOST_SETS = 512, PAGE = 4096 };
+
+/* Calls rotate through this many bytes, ten times an H100's L2. */
+#define ROTATION ((size_t)512 << 20)
+
+static cudaStream_t stream;
+static cudaEvent_t events[BATCHES + 1];
+static struct {
+    char *data;
+    size_t size;
+} pools[OPERANDS];
+
+void check_cuda(cudaError_t error)
+{
+    if (error == cudaSuccess)
+        return;
+    (void)fprintf(stderr, "kiln-bench: %s\n", cudaGetErrorString(error));
+    exit(EXIT_FAILURE);
+}
+
+void open_bench(void)
+{
+    /* NPP doesn't wait for a blocking stream's earlier work when an ROI is unaligned. */
+    check_cuda(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
+    for (int i = 0; i <= BATCHES; i++)
+        check_cuda(cudaEventCreate(&events[i]));
+}
+
+static size_t whole_pages(size_t bytes)
+{
+    return (bytes + PAGE - 1) / PAGE * PAGE;
+}
+
+/* At least this many bytes of noise. */
+static char *pool(int operand, size_t bytes)
+{
+    if (pools[operand].size < bytes) {
+        check_cuda(cudaFree(pools[operand].data));
+        check_cuda(cudaMalloc((void **)&pools[operand].data, bytes));
+        pools[operand].size = bytes;
+        fill_noise(pools[operand].data, bytes, stream);
+    }
+    return pools[operand].data;
+}
+
+static int sets_for(size_t bytes)
+{
+    return (int)fmin(ceil((double)ROTATION / (double)bytes), MOST_SETS);
+}
+
+static int by_value(const void *a, const void *b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+static double median(double *values, size_t count)
+{
+    qsort(values, count, sizeof *values, by_value);
+    return values[count / 2];
+}
+
+/* A case's operands, in as many sets as the rotation needs. */
+typedef struct {
+    const bench_case *c;
+    op_args sets[MOST_SETS];
+    int count;
+    size_t bytes; /* that the floor moves */
+} workload;
+
+/* The median microseconds for a call, over batches that follow a batch of warm-up without a gap. */
+static double time_calls(contender *run, const workload *w)
+{
+    const int calls = (int)fmin(fmax(3e9 / (double)w->bytes, 3), 200); /* about a millisecond */
+    for (int batch = 0, n = 0; batch <= BATCHES; batch++) {
+        for (int i = 0; i < calls; i++)
+            run(w->c, &w->sets[n++ % w->count]);
+        check_cuda(cudaEventRecord(events[batch], stream));
+    }
+    check_cuda(cudaStreamSynchronize(stream));
+    double times[BATCHES];
+    for (int batch = 0; batch < BATCHES; batch++) {
+        float ms = 0;
+        check_cuda(cudaEventElapsedTime(&ms, events[batch], events[batch + 1]));
+        times[batch] = 1000.0 * ms / calls;
+    }
+    return median(times, BATCHES);
+}
+
+static bool run_floor(const bench_case *c, const op_args *args)
+{
+    (void)c;
+    launch_floor(args->a.data, args->dst.data, args->dst.step, args->stream);
+    return true;
+}
+
+static bool run_kiln(const bench_case *c, const op_args *args)
+{
+    return c->op->run(args) == KILN_OK;
+}
+
+static double time_floor(size_t bytes)
+{
+    static workload w;
+    const size_t half = whole_pages(bytes / 2);
+    w.bytes = bytes;
+    w.count = sets_for(bytes);
+    char *from = pool(A, half * (size_t)w.count), *to = pool(DST, half * (size_t)w.count);
+    for (int i = 0; i < w.count; i++) {
+        w.sets[i].a.data = from + half * (size_t)i;
+        w.sets[i].dst = kiln_mat_wrap(to + half * (size_t)i, 1, (int64_t)bytes / 2, 1, KILN_UCHAR, 0);
+        w.sets[i].stream = stream;
+    }
+    return time_calls(run_floor, &w);
+}
+
+/* An operand's parent, with no data. */
+static kiln_mat parent_of(const bench_case *c, int operand)
+{
+    const op_traits *op = &c->op->traits;
+    const int64_t side = (size_t)c->channels * size_of(op->type) < 8 ? 16384 : 8192;
+    const int64_t cols[SIZES] = {1920, 3840, side}, rows[SIZES] = {1080, 2160, side};
+    const bool turned = operand == DST && op->kind == TRANSPOSE;
+    return kiln_mat_wrap(NULL, (turned ? cols : rows)[c->size], (turned ? rows : cols)[c->size],
+                         operand == MASK ? 1 : c->channels,
+                         operand == MASK  ? KILN_UCHAR
+                         : operand == DST ? result_type(op)
+                                          : op->type,
+                         0);
+}
+
+static kiln_mat view_in(kiln_mat parent, layout how, int operand)
+{
+    /* In elements. Each source is out of phase with the destination, for every element size. */
+    static const size_t skews[OPERANDS] = {2, 4, 1, 7};
+    if (how == DENSE)
+        return parent;
+    kiln_mat view = kiln_mat_roi(parent, how == ROI, how == ROI, parent.cols - 1, parent.rows - 1);
+    if (how == SKEWED)
+        view.data = (char *)view.data + skews[operand] * size_of(view.type);
+    return view;
+}
+
+static size_t bytes_in(kiln_mat m)
+{
+    return (size_t)(m.rows * m.cols * m.channels) * size_of(m.type);
+}
+
+static bool uses(const op_traits *op, int operand)
+{
+    return operand == MASK ? op->has_mask : operand == DST || operand < op->sources;
+}
+
+/* Each view's bytes once; a random mask leaves no sector whole, so memory has to read the destination too. */
+static size_t least_bytes(const bench_case *c, bool with_destination_read)
+{
+    size_t total = 0;
+    for (int i = 0; i < OPERANDS; i++) {
+        const size_t bytes = uses(&c->op->traits, i) ? bytes_in(view_in(parent_of(c, i), c->layout, i)) : 0;
+        total += i == DST && with_destination_read ? 2 * bytes : bytes;
+    }
+    return total;
+}
+
+static void lay_out(workload *w, const bench_case *c)
+{
+    w->c = c;
+    w->count = sets_for(least_bytes(c, false));
+    for (int set = 0; set < w->count; set++)
+        w->sets[set] = (op_args){.scalar = kiln_scalar_of(91, 42, 7, 120), .stream = stream};
+    for (int i = 0; i < OPERANDS; i++) {
+        if (!uses(&c->op->traits, i))
+            continue;
+        kiln_mat parent = parent_of(c, i);
+        const size_t spacing = whole_pages(bytes_in(parent));
+        char *data = pool(i, spacing * (size_t)w->count);
+        for (int set = 0; set < w->count; set++) {
+            op_args *args = &w->sets[set];
+            kiln_mat *views[OPERANDS] = {&args->a, &args->b, &args->dst, &args->mask};
+            parent.data = data + spacing * (size_t)set;
+            *views[i] = view_in(parent, c->layout, i);
+            if (i == MASK)
+                draw_mask(args->mask, c->mask, stream);
+        }
+    }
+}
+
+static double check_and_time(contender *run, const workload *w)
+{
+    fill_noise(pools[DST].data, bytes_in(parent_of(w->c, DST)), stream);
+    if (!run(w->c, &w->sets[0]))
+        return NAN;
+    return matches_reference(&w->c->op->traits, &w->sets[0]) ? time_calls(run, w) : -1;
+}
+
+timings measure(const bench_case *c)
+{
+    static workload w;
+    timings t = {.npp = NAN, .cub = NAN};
+    w.bytes = least_bytes(c, c->mask == RANDOM);
+    t.floor = time_floor(w.bytes);
+    lay_out(&w, c);
+    t.kiln = check_and_time(run_kiln, &w);
+#ifdef HAVE_NPP
+    t.npp = check_and_time(run_npp, &w);
+#endif
+#ifdef HAVE_CUB
+    t.cub = check_and_time(run_cub, &w);
+#endif
+    return t;
+}
+
+static bool run_empty(const bench_case *c, const op_args *args)
+{
+    (void)c;
+    launch_empty(args->stream);
+    return true;
+}
+
+/* Microseconds of the caller's time for a call, in a burst that is too short to fill CUDA's queue. */
+static double time_burst(contender *run, const bench_case *c, const op_args *args)
+{
+    enum { CALLS = 100 };
+    struct timespec start, end;
+    check_cuda(cudaStreamSynchronize(stream));
+    clock_gettime(CLOCK_MONOTONIC, &start);
+    for (int i = 0; i < CALLS; i++)
+        if (!run(c, args))
+            check_cuda(cudaErrorInvalidValue);
+    clock_gettime(CLOCK_MONOTONIC, &end);
+    return ((double)(end.tv_sec - start.tv_sec) * 1e6 + (double)(end.tv_nsec - start.tv_nsec) / 1e3) / CALLS;
+}
+
+void report_host_cost(void)
+{
+    enum { BURSTS = 101, SIDE = 64 };
+    static workload w;
+    printf("%-28s %8s %8s %6s\n", "host cost, us", "bare", "kiln", "ratio");
+    for (const op_entry *op = all_ops; op < all_ops + op_count; op++) {
+        if (op->traits.type != KILN_UCHAR)
+            continue;
+        const bench_case c = {op, 3, FULL_HD, SKEWED, op->traits.has_mask ? BLOBS : NO_MASK};
+        lay_out(&w, &c);
+        op_args *args = &w.sets[0];
+        kiln_mat *views[OPERANDS] = {&args->a, &args->b, &args->dst, &args->mask};
+        for (int i = 0; i < OPERANDS; i++)
+            *views[i] = kiln_mat_roi(*views[i], 0, 0, SIDE, SIDE);
+        double bare[BURSTS], kiln[BURSTS];
+        for (int i = 0; i < BURSTS; i++) {
+            bare[i] = time_burst(run_empty, &c, args);
+            kiln[i] = time_burst(run_kiln, &c, args);
+        }
+        const double bare_us = median(bare, BURSTS), kiln_us = median(kiln, BURSTS);
+        printf("%-28s %8.2f %8.2f %6.2f\n", op->name, bare_us, kiln_us, kiln_us / bare_us);
+    }
+}

@@ -1,0 +1,23 @@
+sources = ['main.c', 'measure.c', 'kernels.cu']
+flags = ['-D_POSIX_C_SOURCE=200809L']
+peers = []
+
+# A CUDA Toolkit may come without NPP, and CUDA 12.9 brought CUB's DeviceTransform.
+toolkit = fs.parent(fs.parent(nvcc.full_path()))
+npp_dir = get_option('npp_dir') == '' ? toolkit : get_option('npp_dir')
+if fs.is_file(npp_dir / 'include/npp.h')
+  sources += 'npp.c'
+  flags += ['-DHAVE_NPP', '-isystem', npp_dir / 'include']
+  foreach part : ['nppc', 'nppial', 'nppidei', 'nppitc']
+    peers += cc.find_library(part, dirs: [npp_dir / 'lib64', npp_dir / 'lib'])
+  endforeach
+endif
+have_cub = meson.get_compiler('cuda').version().version_compare('>=12.9')
+if have_cub
+  sources += 'cub.cu'
+  flags += '-DHAVE_CUB'
+endif
+summary({'NPP': peers.length() > 0, 'CUB': have_cub}, section: 'Benchmark peers', bool_yn: true)
+
+executable('kiln-bench', sources, c_args: flags, cuda_args: '-std=c++17', dependencies: [all_ops['cuda'], peers],
+           link_language: 'cpp')

@@ -1,0 +1,64 @@
+cmocka = cc.find_library('cmocka', has_headers: 'cmocka.h', header_prefix: '#include <setjmp.h>\n#include <stdarg.h>\n#include <stddef.h>',
+                         required: get_option('tests'))
+benchmarks = get_option('benchmarks').require(have_cuda, error_message: 'the benchmarks need CUDA').allowed()
+if not cmocka.found() and not benchmarks
+  subdir_done()
+endif
+
+libm = cc.find_library('m', required: false)
+sanitizers = ['-fsanitize=address,undefined,float-cast-overflow', '-fno-sanitize-recover=all']
+test_backends = backends + {
+  'host': declare_dependency(dependencies: backends['host'], compile_args: sanitizers + ['-g'], link_args: sanitizers),
+}
+
+# Every stamp, in a library for each type so that they compile side by side.
+stamp_sources = {'host': fs.copyfile('support/stamps.cu', 'stamps.c'), 'cuda': files('support/stamps.cu')}
+all_ops = {}
+foreach name, backend : test_backends
+  libraries = []
+  foreach type : ['uchar', 'schar', 'ushort', 'short', 'int', 'float', 'double']
+    flags = ['-DNDEBUG', '-DSTAMP_TYPE=' + type]
+    libraries += static_library(f'stamps-@name@-@type@', stamp_sources[name], dependencies: backend,
+                                build_by_default: false,
+                                kwargs: name == 'host' ? {'c_args': flags + ['-O1']} : {'cuda_args': flags})
+  endforeach
+  all_ops += {name: declare_dependency(sources: files('support/ops.c'), link_with: libraries,
+                                       include_directories: 'support', dependencies: [backend, libm])}
+endforeach
+
+if benchmarks
+  subdir('bench')
+endif
+if not cmocka.found()
+  subdir_done()
+endif
+
+groups = ['map', 'transpose', 'values', 'views', 'refusals', 'engine', 'memory', 'limits', 'threads']
+own_groups = {'host': ['faults'], 'cuda': ['streams']}
+own_sources = {
+  'host': fs.copyfile('support/engine_stamps.cu', 'engine_stamps.c'),
+  'cuda': files('support/engine_stamps.cu', 'support/slow_fill.cu'),
+}
+
+# Debian's libopencv-core-dev has no pkg-config file.
+opencv_headers = '/usr/include/opencv4'
+opencv = dependency('', required: false)
+if fs.is_dir(opencv_headers) and add_languages('cpp', native: false, required: false)
+  opencv = declare_dependency(
+    sources: ['test_opencv.c', 'support/opencv_peer.cpp'], compile_args: '-DHAVE_OPENCV',
+    include_directories: include_directories(opencv_headers, is_system: true),
+    dependencies: meson.get_compiler('cpp').find_library('opencv_core'))
+endif
+
+foreach name, ops : all_ops
+  sources = ['main.c', 'support/arena.c', own_sources[name]]
+  foreach group : groups + own_groups[name]
+    sources += f'test_@group@.c'
+  endforeach
+  program = executable(f'kiln-test-@name@', sources, c_args: '-D_POSIX_C_SOURCE=200809L',
+                       dependencies: [ops, cmocka, opencv, dependency('threads')],
+                       link_language: have_cuda or opencv.found() ? 'cpp' : 'c')
+  foreach group : groups + own_groups[name] + ['opencv']
+    test(group, program, args: group, suite: name, timeout: 1200, env: {'ASAN_OPTIONS': 'allocator_may_return_null=1'})
+  endforeach
+endforeach

@@ -1,0 +1,71 @@
+/* The tests' matrices. All of one case's views lie in one block of device memory, between random guard bytes, and a
+ * host mirror holds what that block should contain. Comparing the two whole shows any stray write. */
+#ifndef ARENA_H
+#define ARENA_H
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+
+#include <cmocka.h>
+#include <kiln/memory.h>
+
+#include "ops.h"
+
+#define COUNT(array) (sizeof(array) / sizeof *(array))
+#define assert_ok(call) assert_string_equal(kiln_status_string(call), "success")
+#define assert_refused(call, argument, cause) assert_int_equal(call, 100 * (argument) + (cause))
+
+/* Defines <name>_group(), which main.c lists. */
+#define TEST_GROUP(name, ...) \
+    int name##_group(void); \
+    int name##_group(void) \
+    { \
+        const struct CMUnitTest tests[] = {__VA_ARGS__}; \
+        return cmocka_run_group_tests_name(#name, tests, arena_open, arena_close); \
+    }
+
+int arena_open(void **state);
+int arena_close(void **state);
+
+/* A seeded generator. KILN_TEST_SEED changes the seed. */
+uint64_t random_bits(void);
+int random_below(int limit);
+
+/* Forgets all views, to start a case. */
+void arena_reset(void);
+
+/* A view of random elements, many of them equal or extreme. It starts `offset` elements past a multiple of 256 bytes,
+ * and has `padding` elements between its rows. */
+kiln_mat arena_view(int64_t rows, int64_t cols, int channels, kiln_type type, int offset, int padding);
+
+/* A dense row that holds these values. */
+kiln_mat arena_values(kiln_type type, int channels, const double *values, size_t count);
+
+/* The same view in the mirror. */
+kiln_mat mirror_of(kiln_mat view);
+void mirror_put(kiln_mat view, int64_t y, int64_t x, int channel, element value);
+void mirror_fill(kiln_mat view, double value);
+
+/* Copies the mirror to the device. */
+void arena_upload(void);
+
+/* Waits for the default stream, and fails the test if the device differs from the mirror anywhere. */
+void arena_verify(const char *what);
+
+typedef enum { MASK_BLOBS, MASK_RANDOM, MASK_ZERO, MASK_FULL, MASK_PATTERNS } mask_pattern;
+void mirror_draw_mask(kiln_mat mask, mask_pattern pattern);
+
+/* A scalar that the operation accepts, often equal to elements or at the edge of their range. */
+kiln_scalar random_scalar(const op_traits *op, int channels);
+
+/* Operands with a random offset and padding each, or dense and aligned ones. `rows` and `cols` are the destination's. */
+op_args arena_operands(const op_traits *op, int64_t rows, int64_t cols, int channels, bool scattered);
+
+/* Does to the mirror what the operation should do to the device. */
+void mirror_apply(const op_traits *op, const op_args *args);
+
+/* Uploads, runs the operation, and verifies it against the reference. */
+void expect_reference(const op_entry *op, const op_args *args);
+
+#endif

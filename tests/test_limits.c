@@ -1,0 +1,99 @@
+/* Shapes that overflow a grid's height or a 32-bit index. */
+#include <stdlib.h>
+
+#include "support/arena.h"
+
+static void more_rows_or_columns_than_a_grid_has(void **state)
+{
+    (void)state;
+    const op_entry *transpose = find_op("transpose", KILN_FLOAT), *op = find_op("bit_xor", KILN_UCHAR);
+    for (int tall = 0; tall <= 1; tall++) {
+        op_args args = arena_operands(&transpose->traits, tall ? 1048561 : 4, tall ? 4 : 1048561, 1, false);
+        expect_reference(transpose, &args);
+        for (int padding = 0; padding <= 3; padding += 3) {
+            arena_reset();
+            kiln_mat *views[] = {&args.a, &args.b, &args.dst};
+            for (size_t i = 0; i < COUNT(views); i++)
+                *views[i] = arena_view(tall ? 600000 : 1, tall ? 1 : 600000, 1, KILN_UCHAR, 0, padding);
+            expect_reference(op, &args);
+        }
+    }
+}
+
+static kiln_mat allocate_or_skip(int64_t rows, int64_t cols)
+{
+    kiln_mat m = {0};
+    const kiln_status status = kiln_mat_alloc(&m, rows, cols, 1, KILN_UCHAR);
+    if (kiln_status_cause(status) == KILN_NO_MEMORY)
+        skip();
+    assert_ok(status);
+    return m;
+}
+
+static void a_step_of_two_gigabytes(void **state)
+{
+    (void)state;
+    enum { COLS = 100 };
+    kiln_mat parent = allocate_or_skip(1, ((int64_t)1 << 32) + 1024);
+    const kiln_mat far = kiln_mat_wrap(parent.data, 3, 1024, 1, KILN_UCHAR, (size_t)1 << 31);
+    const kiln_mat left = kiln_mat_roi(far, 1, 0, COLS, 3), right = kiln_mat_roi(far, 500, 0, COLS, 3);
+    const op_traits *invert = &find_op("bit_not", KILN_UCHAR)->traits;
+    const op_args args = arena_operands(invert, 3, COLS, 1, true);
+    const op_args turn = {.a = args.dst, .dst = arena_view(COLS, 3, 1, KILN_UCHAR, 0, 0)};
+    arena_upload();
+
+    assert_ok(kiln_upload(mirror_of(args.a), left, NULL));
+    assert_ok(kiln_bit_not_uchar(left, right, NULL));
+    assert_ok(kiln_transpose_uchar(right, turn.dst, NULL));
+    assert_ok(kiln_transpose_uchar(turn.dst, left, NULL));
+    assert_ok(kiln_copy_uchar(left, args.dst, NULL));
+    mirror_apply(invert, &args);
+    mirror_apply(&find_op("transpose", KILN_UCHAR)->traits, &turn);
+    arena_verify("a step of 2^31");
+    assert_ok(kiln_mat_free(&parent));
+}
+
+#ifndef KILN_HOST /* where these would take hours */
+/* Checks that each row is the three bytes repeated, except for the last pixel of the last row. */
+static void expect_stripes(kiln_mat m, const uint8_t *pixel, const uint8_t *last)
+{
+    enum { BAND = 1024 };
+    uint8_t *band = malloc(BAND * m.step), *row = malloc(m.step);
+    assert_true(band && row);
+    for (size_t x = 0; x < m.step; x++)
+        row[x] = pixel[x % 3];
+    for (int64_t y = 0; y < m.rows; y++) {
+        if (y % BAND == 0) {
+            assert_ok(kiln_download(kiln_mat_roi(m, 0, y, m.cols, BAND), kiln_mat_wrap(band, BAND, m.cols, 3, m.type, 0), NULL));
+            assert_ok(kiln_synchronize(NULL));
+        }
+        if (y == m.rows - 1)
+            memcpy(row + m.step - 3, last, 3);
+        assert_int_equal(memcmp(band + (size_t)(y % BAND) * m.step, row, m.step), 0);
+    }
+    free(band);
+    free(row);
+}
+
+static void more_than_four_billion_elements(void **state)
+{
+    (void)state;
+    enum { ROWS = 65536, COLS = 21846 };
+    kiln_mat block = allocate_or_skip(2 * (int64_t)ROWS, 3 * (int64_t)COLS);
+    const kiln_mat image = kiln_mat_wrap(block.data, ROWS, COLS, 3, KILN_UCHAR, 0);
+    const kiln_mat turned = kiln_mat_wrap((char *)block.data + ROWS * block.step, COLS, ROWS, 3, KILN_UCHAR, 0);
+    assert_ok(kiln_set_uchar(kiln_scalar_of(1, 2, 3, 0), image, NULL));
+    assert_ok(kiln_set_uchar(kiln_scalar_all(8), kiln_mat_roi(image, COLS - 1, ROWS - 1, 1, 1), NULL));
+    assert_ok(kiln_transpose_uchar(image, turned, NULL));
+    assert_ok(kiln_bit_xor_scalar_masked_uchar(turned, kiln_scalar_of(16, 32, 64, 0), turned, turned, NULL));
+    assert_ok(kiln_transpose_uchar(turned, image, NULL));
+    expect_stripes(image, (const uint8_t[]){17, 34, 67}, (const uint8_t[]){24, 40, 72});
+    assert_ok(kiln_mat_free(&block));
+}
+#define GPU_ONLY , cmocka_unit_test(more_than_four_billion_elements)
+#else
+#define GPU_ONLY
+#endif
+
+TEST_GROUP(limits, cmocka_unit_test(more_rows_or_columns_than_a_grid_has),
+           cmocka_unit_test(a_step_of_two_gigabytes) GPU_ONLY)

@@ -1,0 +1,152 @@
+/* Every element-wise operation and type against the reference, over shapes, layouts and masks. */
+#include "support/arena.h"
+
+static void for_each_map_op(void (*check)(const op_entry *op))
+{
+    for (size_t i = 0; i < op_count; i++)
+        if (all_ops[i].traits.kind != TRANSPOSE)
+            check(&all_ops[i]);
+}
+
+static void check_size(const op_entry *op, int64_t rows, int64_t cols, int channels, bool scattered)
+{
+    const op_args args = arena_operands(&op->traits, rows, cols, channels, scattered);
+    expect_reference(op, &args);
+}
+
+/* Whole numbers of packets at which a row gains its first packet, a wider lane group, another run or another block. */
+static void check_edges(const op_entry *op)
+{
+    static const int edges[] = {1, 2, 3, 4, 5, 8, 16, 32, 36, 64, 68, 256, 512};
+    const int packet = (int)(16 / size_of(op->traits.type));
+    for (size_t i = 0; i < COUNT(edges); i++) {
+        for (int cols = edges[i] * packet - 1; cols <= edges[i] * packet + 1; cols++) {
+            check_size(op, 1, cols, 1, false);
+            check_size(op, edges[i] < 256 ? 3 : 1, cols, 1, true);
+        }
+    }
+}
+
+static void sizes_around_each_edge(void **state)
+{
+    (void)state;
+    for_each_map_op(check_edges);
+}
+
+static void check_channels(const op_entry *op)
+{
+    static const int channels[] = {1, 2, 3, 4, 5, 17, 512};
+    for (size_t i = 0; i < COUNT(channels); i++) {
+        const int cols = channels[i] < 512 ? 700 / channels[i] : 3;
+        check_size(op, 2, cols, channels[i], false);
+        check_size(op, 3, cols, channels[i], true);
+        check_size(op, 5, 1, channels[i], true);
+    }
+}
+
+static void channel_counts(void **state)
+{
+    (void)state;
+    for_each_map_op(check_channels);
+}
+
+/* Moves one operand through every phase while the others stay aligned. */
+static void check_offsets(const op_entry *op)
+{
+    enum { ROWS = 2, COLS = 80, PARENT = 96 };
+    const op_traits *t = &op->traits;
+    const bool present[] = {t->sources > 0, t->sources > 1, true, t->has_mask};
+    for (size_t moved = 0; moved < COUNT(present); moved++) {
+        for (int offset = 0; present[moved] && offset < 16; offset++) {
+            op_args args = arena_operands(t, ROWS, PARENT, 1, false);
+            kiln_mat *views[] = {&args.a, &args.b, &args.dst, &args.mask};
+            for (size_t i = 0; i < COUNT(views); i++)
+                if (present[i])
+                    *views[i] = kiln_mat_roi(*views[i], i == moved ? offset : 0, 0, COLS, ROWS);
+            expect_reference(op, &args);
+        }
+    }
+}
+
+static void each_operand_at_each_offset(void **state)
+{
+    (void)state;
+    for_each_map_op(check_offsets);
+}
+
+static void check_masks(const op_entry *op)
+{
+    for (int channels = 1; op->traits.has_mask && channels <= 5; channels++) {
+        for (int pattern = 0; pattern < MASK_PATTERNS; pattern++) {
+            for (int per_channel = 0; per_channel <= (channels > 1); per_channel++) {
+                const int64_t cols = 1300 / channels / (int)size_of(op->traits.type);
+                op_args args = arena_operands(&op->traits, 2, cols, channels, random_below(2));
+                if (per_channel)
+                    args.mask = arena_view(2, cols, channels, KILN_UCHAR, random_below(16), random_below(2));
+                mirror_draw_mask(args.mask, (mask_pattern)pattern);
+                expect_reference(op, &args);
+            }
+        }
+    }
+}
+
+static void mask_patterns(void **state)
+{
+    (void)state;
+    for_each_map_op(check_masks);
+}
+
+static void check_in_place(const op_entry *op)
+{
+    const op_traits *t = &op->traits;
+    const bool fits = size_of(t->type) == size_of(result_type(t));
+    const bool possible[] = {fits && t->sources > 0, fits && t->sources > 1, t->has_mask && size_of(t->type) == 1};
+    for (size_t shared = 0; shared < COUNT(possible); shared++) {
+        for (int scattered = 0; possible[shared] && scattered <= 1; scattered++) {
+            op_args args = arena_operands(t, 3, 601, shared == 2 ? 1 : 3, scattered);
+            const kiln_mat views[] = {args.a, args.b, args.mask};
+            args.dst = views[shared];
+            args.dst.type = result_type(t);
+            expect_reference(op, &args);
+        }
+    }
+}
+
+static void in_place(void **state)
+{
+    (void)state;
+    for_each_map_op(check_in_place);
+}
+
+static void check_random(const op_entry *op)
+{
+    for (int i = 0; i < 12; i++) {
+        const int channels = random_below(8) ? 1 + random_below(5) : 1 + random_below(512);
+        const int cols = 1 + random_below(1 + (8 << random_below(9)) / channels);
+        const int rows = 1 + random_below(1 + 3000 / (cols * channels));
+        const op_args args = arena_operands(&op->traits, rows, cols, channels, true);
+        if (op->traits.has_mask)
+            mirror_draw_mask(args.mask, (mask_pattern)random_below(2));
+        expect_reference(op, &args);
+    }
+}
+
+static void random_cases(void **state)
+{
+    (void)state;
+    for_each_map_op(check_random);
+}
+
+/* Long rows take a longer head. */
+static void long_rows(void **state)
+{
+    (void)state;
+    static const char *const names[] = {"bit_xor", "bit_or_scalar_masked", "cmp_ge"};
+    for (size_t i = 0; i < COUNT(names); i++)
+        for (kiln_type type = KILN_UCHAR; type <= KILN_DOUBLE; type++)
+            check_size(find_op(names[i], type), 2, 23001 / (int)size_of(type), 3, true);
+}
+
+TEST_GROUP(map, cmocka_unit_test(sizes_around_each_edge), cmocka_unit_test(channel_counts),
+           cmocka_unit_test(each_operand_at_each_offset), cmocka_unit_test(mask_patterns), cmocka_unit_test(in_place),
+           cmocka_unit_test(random_cases), cmocka_unit_test(long_rows))

@@ -1,0 +1,124 @@
+/* What only CUDA has: stream order, graphs and CUDA's own errors. */
+#include "support/arena.h"
+#include "support/slow_fill.h"
+
+#define assert_cuda(call) assert_string_equal(cudaGetErrorName(call), "cudaSuccess")
+
+static cudaStream_t new_stream(unsigned flags)
+{
+    cudaStream_t stream = NULL;
+    assert_cuda(cudaStreamCreateWithFlags(&stream, flags));
+    return stream;
+}
+
+static void calls_wait_for_earlier_work(void **state)
+{
+    (void)state;
+    static const char *const names[] = {"bit_not", "copy_masked", "transpose"};
+    for (size_t i = 0; i < 4 * COUNT(names); i++) {
+        const op_entry *op = find_op(names[i / 4], KILN_UCHAR);
+        op_args args = arena_operands(&op->traits, 50, 333, 1, true);
+        args.stream = new_stream(i % 2 ? cudaStreamNonBlocking : cudaStreamDefault);
+        arena_upload();
+        slow_fill(args.a, 1, args.stream);
+        if (i / 2 % 2)
+            assert_ok(kiln_set_uchar(kiln_scalar_all(2), args.a, args.stream));
+        assert_ok(op->run(&args));
+        assert_ok(kiln_synchronize(args.stream));
+        mirror_fill(args.a, i / 2 % 2 ? 2 : 1);
+        mirror_apply(&op->traits, &args);
+        arena_verify(op->name);
+        assert_cuda(cudaStreamDestroy(args.stream));
+    }
+}
+
+/* Each call reads what earlier ones wrote, from other blocks' parts of the image. */
+static void a_long_chain_has_no_stale_read(void **state)
+{
+    (void)state;
+    enum { SIDE = 200, IMAGES = 4, CALLS = 1500 };
+    static const char *const names[] = {"bit_xor", "transpose", "bit_xor_scalar", "bit_xor_masked", "bit_not"};
+    static op_args calls[CALLS];
+    static const op_entry *ops[CALLS];
+    kiln_mat images[IMAGES];
+    arena_reset();
+    for (int i = 0; i < IMAGES; i++)
+        images[i] = arena_view(SIDE, SIDE, 1, KILN_UCHAR, 5 * i, i);
+    cudaStream_t stream = new_stream(cudaStreamNonBlocking);
+    arena_upload();
+    slow_fill(images[0], 7, stream); /* lets the calls queue up, so that they run back to back */
+    for (int i = 0; i < CALLS; i++) {
+        const int first = random_below(IMAGES);
+        ops[i] = find_op(names[random_below((int)COUNT(names))], KILN_UCHAR);
+        calls[i] = (op_args){images[first], images[(first + 1) % IMAGES], images[first], images[(first + 2) % IMAGES],
+                             kiln_scalar_all(i), stream};
+        assert_ok(ops[i]->run(&calls[i]));
+    }
+    assert_ok(kiln_synchronize(stream));
+    mirror_fill(images[0], 7);
+    for (int i = 0; i < CALLS; i++)
+        mirror_apply(&ops[i]->traits, &calls[i]);
+    arena_verify("a chain");
+    assert_cuda(cudaStreamDestroy(stream));
+}
+
+/* Most of these captures hold a launcher's first call. */
+static void graphs_replay_on_new_data(void **state)
+{
+    (void)state;
+    cudaStream_t stream = new_stream(cudaStreamNonBlocking);
+    for (const op_entry *op = all_ops; op < all_ops + op_count; op++) {
+        op_args args = arena_operands(&op->traits, 5, 70, 3, true);
+        args.stream = stream;
+        cudaGraph_t graph = NULL;
+        cudaGraphExec_t replay = NULL;
+        arena_upload();
+        assert_cuda(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+        assert_ok(op->run(&args));
+        assert_ok(op->run(&args));
+        assert_cuda(cudaStreamEndCapture(stream, &graph));
+        assert_cuda(cudaGraphInstantiateWithFlags(&replay, graph, 0));
+        arena_verify("a capture");
+
+        mirror_fill(op->traits.sources ? args.a : args.dst, 9);
+        arena_upload();
+        assert_cuda(cudaGraphLaunch(replay, stream));
+        assert_ok(kiln_synchronize(stream));
+        mirror_apply(&op->traits, &args);
+        arena_verify(op->name);
+        assert_cuda(cudaGraphExecDestroy(replay));
+        assert_cuda(cudaGraphDestroy(graph));
+    }
+    assert_cuda(cudaStreamDestroy(stream));
+}
+
+static void an_earlier_error_is_left_alone(void **state)
+{
+    (void)state;
+    const op_entry *op = find_op("bit_or", KILN_INT);
+    const op_args args = arena_operands(&op->traits, 5, 70, 1, true);
+    assert_int_equal(cudaSetDevice(-1), cudaErrorInvalidDevice);
+    expect_reference(op, &args);
+    assert_int_equal(cudaGetLastError(), cudaErrorInvalidDevice);
+}
+
+/* The default stream can't be used while a blocking stream is being captured. */
+static void a_failed_launch_keeps_its_error(void **state)
+{
+    (void)state;
+    arena_reset();
+    const kiln_mat dst = arena_view(5, 70, 1, KILN_UCHAR, 0, 0);
+    cudaStream_t stream = new_stream(cudaStreamDefault);
+    cudaGraph_t graph = NULL;
+    assert_cuda(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+    const kiln_status status = kiln_set_uchar(kiln_scalar_all(0), dst, NULL);
+    assert_int_equal(cudaStreamEndCapture(stream, &graph), cudaErrorStreamCaptureInvalidated);
+    assert_int_equal(kiln_status_cause(status), KILN_CUDA_FAILED);
+    assert_int_equal(kiln_status_cuda_error(status), cudaErrorStreamCaptureImplicit);
+    assert_int_not_equal(cudaGetLastError(), cudaSuccess);
+    assert_cuda(cudaStreamDestroy(stream));
+}
+
+TEST_GROUP(streams, cmocka_unit_test(graphs_replay_on_new_data), cmocka_unit_test(calls_wait_for_earlier_work),
+           cmocka_unit_test(a_long_chain_has_no_stale_read), cmocka_unit_test(an_earlier_error_is_left_alone),
+           cmocka_unit_test(a_failed_launch_keeps_its_error))

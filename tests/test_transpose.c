@@ -1,0 +1,94 @@
+/* Transpose against the reference, for every type and many pixel sizes. */
+#include "support/arena.h"
+
+static const int channel_counts[] = {1, 2, 3, 4, 5, 7, 33, 511, 512};
+
+static void check(kiln_type type, int64_t rows, int64_t cols, int channels, bool scattered)
+{
+    const op_entry *op = find_op("transpose", type);
+    const op_args args = arena_operands(&op->traits, rows, cols, channels, scattered);
+    expect_reference(op, &args);
+}
+
+/* No tile of this pixel size has a longer side, unless the matrix is narrow. */
+static int longest_side(kiln_type type, int channels)
+{
+    int side = 128;
+    while (side > 1 && (size_t)(side * side * channels) * size_of(type) > 32768)
+        side /= 2;
+    return side;
+}
+
+static void sizes_around_each_tile_edge(void **state)
+{
+    (void)state;
+    for (kiln_type type = KILN_UCHAR; type <= KILN_DOUBLE; type++) {
+        for (size_t c = 0; c < COUNT(channel_counts); c++) {
+            const int side = longest_side(type, channel_counts[c]);
+            for (int rows = side - 1; rows <= side + 1; rows++)
+                for (int cols = side - 1; cols <= side + 1; cols++)
+                    check(type, rows, cols, channel_counts[c], rows != side || cols != side);
+            check(type, side + side / 2, 2 * side + 1, channel_counts[c], true);
+        }
+    }
+}
+
+static void small_and_narrow(void **state)
+{
+    (void)state;
+    static const int sides[] = {1, 2, 3, 17};
+    for (kiln_type type = KILN_UCHAR; type <= KILN_DOUBLE; type++) {
+        for (int channels = 1; channels <= 5; channels++) {
+            for (size_t i = 0; i < COUNT(sides); i++) {
+                check(type, sides[i], 1 + random_below(5), channels, true);
+                check(type, sides[i], 1100, channels, i % 2);
+                check(type, 1100, sides[i], channels, i % 2);
+            }
+        }
+    }
+}
+
+static void each_operand_at_each_offset(void **state)
+{
+    (void)state;
+    static const kiln_type types[] = {KILN_UCHAR, KILN_SHORT, KILN_FLOAT};
+    for (size_t i = 0; i < COUNT(types); i++) {
+        for (int offset = 0; offset < 32; offset++) {
+            arena_reset();
+            const op_args args = {.a = arena_view(260, 40, 1, types[i], offset, 8),
+                                  .dst = arena_view(40, 260, 1, types[i], offset * 7 % 32, 28)};
+            expect_reference(find_op("transpose", types[i]), &args);
+        }
+    }
+}
+
+static void square_in_place(void **state)
+{
+    (void)state;
+    for (kiln_type type = KILN_UCHAR; type <= KILN_DOUBLE; type++) {
+        const op_entry *op = find_op("transpose", type);
+        for (size_t c = 0; c < COUNT(channel_counts); c++) {
+            const int side = longest_side(type, channel_counts[c]);
+            const int sizes[] = {1, side, side + 1, 2 * side + 3, channel_counts[c] == 3 ? 113 : 3};
+            for (size_t i = 0; i < COUNT(sizes); i++) {
+                op_args args = arena_operands(&op->traits, sizes[i], sizes[i], channel_counts[c], i != 1);
+                args.dst = args.a;
+                expect_reference(op, &args);
+            }
+        }
+    }
+}
+
+static void random_cases(void **state)
+{
+    (void)state;
+    for (int i = 0; i < 200; i++) {
+        const int channels = random_below(4) ? 1 + random_below(5) : 1 + random_below(512);
+        const int rows = 1 + random_below(channels > 5 ? 20 : 300);
+        check((kiln_type)random_below(7), rows, 1 + random_below(1 + 40000 / (rows * channels)), channels, true);
+    }
+}
+
+TEST_GROUP(transpose, cmocka_unit_test(sizes_around_each_tile_edge), cmocka_unit_test(small_and_narrow),
+           cmocka_unit_test(each_operand_at_each_offset), cmocka_unit_test(square_in_place),
+           cmocka_unit_test(random_cases))

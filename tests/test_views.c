@@ -1,0 +1,148 @@
+/* Making views, views that share a parent, and picking a launcher by a view's type. */
+#include "support/arena.h"
+
+KILN_DISPATCH(bit_not, uchar, float)
+KILN_DISPATCH(set, uchar, schar, ushort, short, int, float, double)
+
+static void wrap_and_roi(void **state)
+{
+    (void)state;
+    static float parent[10][20][3];
+    const kiln_mat whole = kiln_mat_wrap(parent, 10, 20, 3, KILN_FLOAT, 0);
+    assert_int_equal(whole.step, sizeof parent[0]);
+    const kiln_mat part = kiln_mat_roi(kiln_mat_roi(whole, 1, 2, 19, 8), 3, 1, 5, 6);
+    assert_ptr_equal(part.data, parent[3][4]);
+    assert_true(part.step == whole.step && part.rows == 6 && part.cols == 5);
+    assert_true(part.channels == 3 && part.type == KILN_FLOAT);
+    assert_int_equal(kiln_mat_roi(whole, 20, 10, 0, 0).rows, 0);
+    assert_null(kiln_mat_roi(kiln_mat_wrap(NULL, 4, 4, 1, KILN_INT, 0), 1, 1, 2, 2).data);
+}
+
+static void type_numbers_and_sizes(void **state)
+{
+    (void)state;
+    const kiln_type types[] = {KILN_UCHAR, KILN_SCHAR, KILN_USHORT, KILN_SHORT,
+                               KILN_INT,   KILN_FLOAT, KILN_DOUBLE, KILN_HALF};
+    const size_t sizes[] = {1, 1, 2, 2, 4, 4, 8, 2};
+    for (size_t i = 0; i < COUNT(types); i++) {
+        assert_int_equal(types[i], i);
+        assert_int_equal(kiln_type_size(types[i]), sizes[i]);
+    }
+    assert_int_equal(kiln_type_size((kiln_type)8), 0);
+}
+
+static void offset_view(void **state)
+{
+    (void)state;
+    arena_reset();
+    kiln_mat views[3];
+    for (int i = 0; i < 3; i++)
+        views[i] = kiln_mat_roi(arena_view(8, 20, 1, KILN_UCHAR, 0, 0), 1, 0, 16, 8);
+    mirror_fill(views[0], 0xF0);
+    mirror_fill(views[1], 0x3C);
+    arena_upload();
+    assert_ok(kiln_bit_and_uchar(views[0], views[1], views[2], NULL));
+    mirror_fill(views[2], 0x30);
+    arena_verify("an offset view");
+}
+
+static void odd_step(void **state)
+{
+    (void)state;
+    for (int cols = 16; cols <= 17; cols++) {
+        arena_reset();
+        const kiln_mat src = arena_view(8, cols, 1, KILN_UCHAR, 0, 17 - cols);
+        const kiln_mat dst = arena_view(8, cols, 1, KILN_UCHAR, 0, 17 - cols);
+        mirror_fill(src, 0x0F);
+        arena_upload();
+        assert_ok(kiln_bit_not_uchar(src, dst, NULL));
+        mirror_fill(dst, 0xF0);
+        arena_verify("a step of 17");
+    }
+}
+
+static bool rectangles_meet(int dx, int dy, int width, int height)
+{
+    return dx > -width && dx < width && dy > -height && dy < height;
+}
+
+/* A view against its copy at every other place in one parent: refused exactly when they share a pixel. */
+static void overlap_is_exact_within_a_parent(void **state)
+{
+    (void)state;
+    enum { SIDE = 4, COLS = 13, ROWS = 12 };
+    static const char *const names[] = {"copy", "transpose"};
+    for (int n = 0; n < 2 * (COLS - SIDE + 1) * (ROWS - SIDE + 1); n++) {
+        const op_entry *op = find_op(names[n % 2], KILN_SHORT);
+        const int x = n / 2 % (COLS - SIDE + 1), y = n / 2 / (COLS - SIDE + 1);
+        arena_reset();
+        const kiln_mat parent = arena_view(ROWS, COLS, 3, KILN_SHORT, 1, 0);
+        const op_args args = {.a = kiln_mat_roi(parent, SIDE, SIDE, SIDE, SIDE),
+                              .dst = kiln_mat_roi(parent, x, y, SIDE, SIDE)};
+        if (rectangles_meet(x - SIDE, y - SIDE, SIDE, SIDE) && args.a.data != args.dst.data) {
+            arena_upload();
+            assert_refused(op->run(&args), KILN_ARG_SRC, KILN_OVERLAP);
+            arena_verify("an overlap");
+        } else {
+            expect_reference(op, &args);
+        }
+    }
+}
+
+static void left_half_into_right_half(void **state)
+{
+    (void)state;
+    arena_reset();
+    const kiln_mat parent = arena_view(9, 202, 3, KILN_UCHAR, 0, 0);
+    const op_args args = {.a = kiln_mat_roi(parent, 0, 0, 101, 9), .dst = kiln_mat_roi(parent, 101, 0, 101, 9)};
+    expect_reference(find_op("copy", KILN_UCHAR), &args);
+}
+
+static void planes_of_one_buffer(void **state)
+{
+    (void)state;
+    arena_reset();
+    const kiln_mat parent = arena_view(15, 37, 1, KILN_UCHAR, 0, 0);
+    const op_args args = {.a = kiln_mat_roi(parent, 0, 0, 37, 5),
+                          .dst = kiln_mat_roi(parent, 0, 5, 37, 5),
+                          .b = kiln_mat_roi(parent, 0, 10, 37, 5)};
+    expect_reference(find_op("bit_xor", KILN_UCHAR), &args);
+}
+
+static void sources_may_overlap_each_other(void **state)
+{
+    (void)state;
+    arena_reset();
+    const kiln_mat parent = arena_view(4, 200, 1, KILN_INT, 0, 0);
+    const op_args args = {.a = kiln_mat_roi(parent, 0, 0, 199, 4),
+                          .b = kiln_mat_roi(parent, 1, 0, 199, 4),
+                          .dst = arena_view(4, 199, 1, KILN_UCHAR, 0, 0)};
+    expect_reference(find_op("cmp_lt", KILN_INT), &args);
+}
+
+static void dispatch_picks_by_type(void **state)
+{
+    (void)state;
+    for (kiln_type type = KILN_UCHAR; type <= KILN_DOUBLE; type++) {
+        const op_traits *invert = &find_op("bit_not", type)->traits;
+        const op_args args = arena_operands(invert, 3, 40, 2, true);
+        arena_upload();
+        assert_ok(kiln_set(kiln_scalar_all(7), args.a, NULL));
+        mirror_fill(args.a, 7);
+        if (type == KILN_UCHAR || type == KILN_FLOAT) {
+            assert_ok(kiln_bit_not(args.a, args.dst, NULL));
+            mirror_apply(invert, &args);
+        } else {
+            assert_refused(kiln_bit_not(args.a, args.dst, NULL), KILN_ARG_SRC, KILN_BAD_TYPE);
+        }
+        arena_verify("dispatch");
+    }
+    const kiln_mat half = kiln_mat_wrap(NULL, 0, 0, 1, KILN_HALF, 0);
+    assert_refused(kiln_set(kiln_scalar_all(0), half, NULL), KILN_ARG_DST, KILN_BAD_TYPE);
+}
+
+TEST_GROUP(views, cmocka_unit_test(wrap_and_roi), cmocka_unit_test(type_numbers_and_sizes),
+           cmocka_unit_test(offset_view), cmocka_unit_test(odd_step),
+           cmocka_unit_test(overlap_is_exact_within_a_parent), cmocka_unit_test(left_half_into_right_half),
+           cmocka_unit_test(planes_of_one_buffer), cmocka_unit_test(sources_may_overlap_each_other),
+           cmocka_unit_test(dispatch_picks_by_type))
