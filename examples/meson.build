@@ -1,0 +1,15 @@
+examples = {}
+stb = cc.find_library('stb', has_headers: 'stb/stb_image.h', required: get_option('examples'))
+if not stb.found()
+  subdir_done()
+endif
+
+minimal = {'host': fs.copyfile('minimal.cu', 'minimal.c'), 'cuda': files('minimal.cu')}
+kernels = {'host': fs.copyfile('compare/kernels.cu', 'kernels.c'), 'cuda': files('compare/kernels.cu')}
+foreach name, backend : backends
+  examples += {name: [
+    executable(f'minimal-@name@', minimal[name], dependencies: backend),
+    executable(f'compare-@name@', 'compare/main.c', 'compare/picture.c', kernels[name], include_directories: 'compare',
+               dependencies: [backend, stb], link_language: name == 'host' ? 'c' : 'cpp'),
+  ]}
+endforeach

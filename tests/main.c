@@ -10,7 +10,17 @@
 #define BACKEND_GROUPS(X) X(streams)
 #endif
 #define GROUPS(X) \
-    X(map) X(transpose) X(values) X(views) X(refusals) X(engine) X(memory) X(limits) X(threads) X(opencv) BACKEND_GROUPS(X)
+    X(map)        \
+    X(transpose)  \
+    X(values)     \
+    X(views)      \
+    X(refusals)   \
+    X(engine)     \
+    X(memory)     \
+    X(limits)     \
+    X(threads)    \
+    X(opencv)     \
+    BACKEND_GROUPS(X)
 
 #define DECLARE(name) int name##_group(void);
 GROUPS(DECLARE)

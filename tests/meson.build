@@ -62,3 +62,11 @@ foreach name, ops : all_ops
     test(group, program, args: group, suite: name, timeout: 1200, env: {'ASAN_OPTIONS': 'allocator_may_return_null=1'})
   endforeach
 endforeach
+
+foreach name : backends.keys()
+  test('stamps', files('test_stamps.sh'), args: [name, meson.project_source_root() / 'include'], suite: name,
+       timeout: 1200)
+endforeach
+foreach name, programs : examples
+  test('examples', files('test_examples.sh'), args: programs, suite: name, timeout: 1200)
+endforeach

@@ -6,7 +6,8 @@ enum { TRIALS = 40, ROWS = 3 };
 
 static kiln_mat scattered(int64_t cols, int channels, kiln_type type)
 {
-    return arena_view(ROWS, cols, channels, type, random_below(2) * random_below(16), random_below(2) * random_below(9));
+    return arena_view(ROWS, cols, channels, type, random_below(2) * random_below(16),
+                      random_below(2) * random_below(9));
 }
 
 static int64_t start_trial(void)
@@ -77,7 +78,8 @@ static void mixed_channel_counts(void **state)
         assert_ok(from == 3 ? widen_pixels(src, dst) : narrow_pixels(src, dst));
         for (int64_t n = 0; n < ROWS * cols; n++)
             for (int i = 0; i < to; i++)
-                mirror_put(dst, n / cols, n % cols, i, i < 3 ? mirror_get(src, n / cols, n % cols, 2 - i) : (element){255});
+                mirror_put(dst, n / cols, n % cols, i,
+                           i < 3 ? mirror_get(src, n / cols, n % cols, 2 - i) : (element){255});
         arena_verify("mixed channel counts");
     }
 }

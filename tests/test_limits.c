@@ -64,7 +64,8 @@ static void expect_stripes(kiln_mat m, const uint8_t *pixel, const uint8_t *last
         row[x] = pixel[x % 3];
     for (int64_t y = 0; y < m.rows; y++) {
         if (y % BAND == 0) {
-            assert_ok(kiln_download(kiln_mat_roi(m, 0, y, m.cols, BAND), kiln_mat_wrap(band, BAND, m.cols, 3, m.type, 0), NULL));
+            assert_ok(kiln_download(kiln_mat_roi(m, 0, y, m.cols, BAND),
+                                    kiln_mat_wrap(band, BAND, m.cols, 3, m.type, 0), NULL));
             assert_ok(kiln_synchronize(NULL));
         }
         if (y == m.rows - 1)

@@ -49,7 +49,8 @@ static void bad_requests(void **state)
     arena_reset();
     const kiln_mat device = arena_view(2, 3, 1, KILN_INT, 0, 0);
     arena_upload();
-    assert_refused(kiln_upload(kiln_mat_wrap(host, 3, 2, 1, KILN_INT, 0), device, NULL), KILN_ARG_DST, KILN_SIZE_MISMATCH);
+    assert_refused(kiln_upload(kiln_mat_wrap(host, 3, 2, 1, KILN_INT, 0), device, NULL), KILN_ARG_DST,
+                   KILN_SIZE_MISMATCH);
     assert_refused(kiln_upload(kiln_mat_wrap(host, 2, 3, 1, KILN_FLOAT, 0), device, NULL), KILN_ARG_DST, KILN_BAD_TYPE);
     assert_refused(kiln_upload(kiln_mat_wrap(NULL, 2, 3, 1, KILN_INT, 0), device, NULL), KILN_ARG_SRC, KILN_NULL_DATA);
     arena_verify("a refused upload");

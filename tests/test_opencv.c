@@ -24,7 +24,8 @@ static void same_as_opencv(void **state)
     (void)state;
     for (const op_entry *op = all_ops; op < all_ops + op_count; op++) {
         for (int trial = 0; trial < 8; trial++) {
-            op_args args = arena_operands(&op->traits, 5 + random_below(9), 5 + random_below(150), 1 + trial / 2, trial % 2);
+            op_args args =
+                arena_operands(&op->traits, 5 + random_below(9), 5 + random_below(150), 1 + trial / 2, trial % 2);
             for (int i = 0; i < 4; i++)
                 args.scalar.v[i] = agreed_scalar(&op->traits);
             if (is_comparison(op->traits.kind)) {

@@ -182,9 +182,9 @@ static void no_elements_is_a_success(void **state)
 static void rois_out_of_range(void **state)
 {
     (void)state;
-    static const int64_t rectangles[][4] = {{-1, 0, 2, 2}, {0, -1, 2, 2},         {0, 0, -1, 2},        {0, 0, 2, -1},
-                                            {9, 0, 2, 2},  {0, 5, 2, 2},          {11, 0, 0, 0},        {0, 7, 0, 0},
-                                            {1, 0, INT64_MAX, 1}, {INT64_MAX, 0, 1, 1}, {INT64_MIN, 0, 1, 1}};
+    static const int64_t rectangles[][4] = {
+        {-1, 0, 2, 2}, {0, -1, 2, 2}, {0, 0, -1, 2},        {0, 0, 2, -1},        {9, 0, 2, 2},        {0, 5, 2, 2},
+        {11, 0, 0, 0}, {0, 7, 0, 0},  {1, 0, INT64_MAX, 1}, {INT64_MAX, 0, 1, 1}, {INT64_MIN, 0, 1, 1}};
     arena_reset();
     const kiln_mat parent = arena_view(ROWS, COLS, 1, KILN_UCHAR, 0, 0);
     for (size_t i = 0; i < COUNT(rectangles); i++) {
@@ -199,8 +199,8 @@ static void rois_out_of_range(void **state)
 static void statuses_have_fixed_numbers_and_messages(void **state)
 {
     (void)state;
-    const int argument_numbers[] = {KILN_ARG_NONE, KILN_ARG_SRC,  KILN_ARG_SRC2, KILN_ARG_SRC3,
-                                    KILN_ARG_SRC4, KILN_ARG_DST,  KILN_ARG_DST2, KILN_ARG_DST3,
+    const int argument_numbers[] = {KILN_ARG_NONE, KILN_ARG_SRC,  KILN_ARG_SRC2,  KILN_ARG_SRC3,
+                                    KILN_ARG_SRC4, KILN_ARG_DST,  KILN_ARG_DST2,  KILN_ARG_DST3,
                                     KILN_ARG_DST4, KILN_ARG_MASK, KILN_ARG_SCALAR};
     const int cause_numbers[] = {KILN_NO_CAUSE,      KILN_BAD_TYPE,         KILN_BAD_CHANNELS, KILN_BAD_SHAPE,
                                  KILN_NULL_DATA,     KILN_SHORT_STEP,       KILN_MISALIGNED,   KILN_TOO_LARGE,

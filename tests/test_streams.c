@@ -50,7 +50,8 @@ static void a_long_chain_has_no_stale_read(void **state)
     for (int i = 0; i < CALLS; i++) {
         const int first = random_below(IMAGES);
         ops[i] = find_op(names[random_below((int)COUNT(names))], KILN_UCHAR);
-        calls[i] = (op_args){images[first], images[(first + 1) % IMAGES], images[first], images[(first + 2) % IMAGES],
+        calls[i] = (op_args){images[first],      images[(first + 1) % IMAGES],
+                             images[first],      images[(first + 2) % IMAGES],
                              kiln_scalar_all(i), stream};
         assert_ok(ops[i]->run(&calls[i]));
     }

@@ -74,8 +74,8 @@ static void each_call_keeps_its_scalar(void **state)
     for (int i = 0; i < WORKERS; i++) {
         const kiln_mat image = arena_view(ROUNDS, COLS, 3, KILN_UCHAR, 0, 0);
         for (int y = 0; y < ROUNDS; y++)
-            workers[i].args[y] = (op_args){.dst = kiln_mat_roi(image, 0, y, COLS, 1),
-                                           .scalar = kiln_scalar_of(i, y % 256, 200 - i, 0)};
+            workers[i].args[y] =
+                (op_args){.dst = kiln_mat_roi(image, 0, y, COLS, 1), .scalar = kiln_scalar_of(i, y % 256, 200 - i, 0)};
     }
     run_workers(find_op("set", KILN_UCHAR), ROUNDS);
 }
@@ -87,7 +87,8 @@ static void two_streams_paint_disjoint_masks(void **state)
     enum { BANDS = 100, WIDTH = 1500 };
     arena_reset();
     const kiln_mat image = arena_view(BANDS, WIDTH, 3, KILN_UCHAR, 0, 0);
-    const kiln_mat masks[WORKERS] = {arena_view(1, WIDTH, 1, KILN_UCHAR, 0, 0), arena_view(1, WIDTH, 1, KILN_UCHAR, 0, 0)};
+    const kiln_mat masks[WORKERS] = {arena_view(1, WIDTH, 1, KILN_UCHAR, 0, 0),
+                                     arena_view(1, WIDTH, 1, KILN_UCHAR, 0, 0)};
     for (int x = 0; x < WIDTH; x++) {
         const int owner = random_below(WORKERS);
         for (int i = 0; i < WORKERS; i++)

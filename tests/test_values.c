@@ -31,14 +31,21 @@ static void set_rounds_and_clamps(void **state)
 {
     (void)state;
     static const example examples[] = {
-        {"set", KILN_UCHAR, 0, 3.5, 4},          {"set", KILN_UCHAR, 0, 2.5, 2},
-        {"set", KILN_UCHAR, 0, -1, 0},           {"set", KILN_UCHAR, 0, 300, 255},
-        {"set", KILN_UCHAR, 0, 1e10, 255},       {"set", KILN_UCHAR, 0, 0.5 + 1e-12, 1},
-        {"set", KILN_SCHAR, 0, NAN, 0},          {"set", KILN_SHORT, 0, -2.5, -2},
+        {"set", KILN_UCHAR, 0, 3.5, 4},
+        {"set", KILN_UCHAR, 0, 2.5, 2},
+        {"set", KILN_UCHAR, 0, -1, 0},
+        {"set", KILN_UCHAR, 0, 300, 255},
+        {"set", KILN_UCHAR, 0, 1e10, 255},
+        {"set", KILN_UCHAR, 0, 0.5 + 1e-12, 1},
+        {"set", KILN_SCHAR, 0, NAN, 0},
+        {"set", KILN_SHORT, 0, -2.5, -2},
         {"set", KILN_SHORT, 0, -0.49999999999999994, 0},
-        {"set", KILN_INT, 0, 3e9, INT32_MAX},    {"set", KILN_INT, 0, -INFINITY, INT32_MIN},
-        {"set", KILN_FLOAT, 0, -0.0, -0.0},      {"set", KILN_FLOAT, 0, 1e300, INFINITY},
-        {"set", KILN_FLOAT, 0, 1e-40, 1e-40F},   {"set", KILN_DOUBLE, 0, 0.1, 0.1},
+        {"set", KILN_INT, 0, 3e9, INT32_MAX},
+        {"set", KILN_INT, 0, -INFINITY, INT32_MIN},
+        {"set", KILN_FLOAT, 0, -0.0, -0.0},
+        {"set", KILN_FLOAT, 0, 1e300, INFINITY},
+        {"set", KILN_FLOAT, 0, 1e-40, 1e-40F},
+        {"set", KILN_DOUBLE, 0, 0.1, 0.1},
     };
     check_examples(examples, COUNT(examples));
 }
@@ -47,11 +54,15 @@ static void bitwise_scalars_give_their_bits(void **state)
 {
     (void)state;
     static const example examples[] = {
-        {"bit_and_scalar", KILN_UCHAR, 255, -1, 255},     {"bit_and_scalar", KILN_SHORT, -1, 0xFF00, -256},
-        {"bit_and_scalar", KILN_INT, -1, 0xFFFFFFFF, -1}, {"bit_or_scalar", KILN_UCHAR, 0, 0x1234, 0x34},
+        {"bit_and_scalar", KILN_UCHAR, 255, -1, 255},
+        {"bit_and_scalar", KILN_SHORT, -1, 0xFF00, -256},
+        {"bit_and_scalar", KILN_INT, -1, 0xFFFFFFFF, -1},
+        {"bit_or_scalar", KILN_UCHAR, 0, 0x1234, 0x34},
         {"bit_or_scalar", KILN_INT, 0, 0x1p63 + 0x1p20, 0x100000},
-        {"bit_or_scalar", KILN_INT, 1, -1e300, 1},        {"bit_xor_scalar", KILN_FLOAT, 1.5, -0.0, -1.5},
-        {"bit_and_scalar", KILN_FLOAT, 1.5, 1, 1},        {"bit_xor_scalar", KILN_DOUBLE, 1.5, -0.0, -1.5},
+        {"bit_or_scalar", KILN_INT, 1, -1e300, 1},
+        {"bit_xor_scalar", KILN_FLOAT, 1.5, -0.0, -1.5},
+        {"bit_and_scalar", KILN_FLOAT, 1.5, 1, 1},
+        {"bit_xor_scalar", KILN_DOUBLE, 1.5, -0.0, -1.5},
         {"bit_and_scalar", KILN_DOUBLE, 1.5, 1, 1},
     };
     check_examples(examples, COUNT(examples));

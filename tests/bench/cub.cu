@@ -10,10 +10,14 @@ template <op_kind kind, typename T> struct binary {
     __device__ auto operator()(T a, T b) const
     {
         if constexpr (kind >= EQ) {
-            const bool holds[] = {a == b, a != b, a < b, a <= b, a > b, a >= b};
+            const bool holds[] = {a == b, a != b, a<b, a <= b, a> b, a >= b};
             return static_cast<uint8_t>(holds[kind - EQ] ? 255 : 0);
         } else {
-            return static_cast<T>(kind == COPY ? a : kind == NOT ? ~a : kind == AND ? a & b : kind == OR ? a | b : a ^ b);
+            return static_cast<T>(kind == COPY  ? a
+                                  : kind == NOT ? ~a
+                                  : kind == AND ? a & b
+                                  : kind == OR  ? a | b
+                                                : a ^ b);
         }
     }
 };

@@ -68,7 +68,8 @@ static __global__ void write_mask(kiln_mat mask, mask_kind kind)
     if (x >= mask.cols)
         return;
     char *byte = element_address(&mask, y, x, 0);
-    const bool set = kind == RANDOM ? scramble((uintptr_t)byte) & 1 : __sinf(x / 101.0F) + __sinf(y / 86.0F) > 0;
+    const bool set =
+        kind == RANDOM ? scramble((uintptr_t)byte) & 1 : __sinf((float)x / 101) + __sinf((float)y / 86) > 0;
     *(uint8_t *)byte = set ? 255 : 0;
 }
 

@@ -65,7 +65,8 @@ static size_t run_cases(const bench_case *cases, size_t count, FILE *csv)
         const timings t = measure(&cases[i]);
         const bool right = t.kiln > 0;
         char name[NAME_SIZE], texts[3][NAME_SIZE];
-        const char *kiln = cell(texts[0], right ? t.kiln : -1), *npp = cell(texts[1], t.npp), *cub = cell(texts[2], t.cub);
+        const char *kiln = cell(texts[0], right ? t.kiln : -1), *npp = cell(texts[1], t.npp),
+                   *cub = cell(texts[2], t.cub);
         const double efficiency = right ? t.floor / t.kiln : 0;
         wrong += !right;
         name_case(name, &cases[i], '/');

@@ -27,21 +27,21 @@ static NppStreamContext context_for(cudaStream_t stream)
 #define CALL(function, ...) (function##_Ctx(__VA_ARGS__, context_for(args->stream)) == NPP_SUCCESS)
 
 /* These pick a function by `size`, in bytes, and by the channel count. */
-#define BY_SIZE(head, tail, ...) \
-    (size == 1   ? CALL(head##_8u_##tail, __VA_ARGS__) \
+#define BY_SIZE(head, tail, ...)                        \
+    (size == 1   ? CALL(head##_8u_##tail, __VA_ARGS__)  \
      : size == 2 ? CALL(head##_16u_##tail, __VA_ARGS__) \
                  : CALL(head##_32s_##tail, __VA_ARGS__))
-#define BY_CHANNELS(head, tail, ...) \
+#define BY_CHANNELS(head, tail, ...)                        \
     (channels == 1   ? BY_SIZE(head, C1##tail, __VA_ARGS__) \
      : channels == 3 ? BY_SIZE(head, C3##tail, __VA_ARGS__) \
                      : BY_SIZE(head, C4##tail, __VA_ARGS__))
 
 /* The same for functions with a constant, which is a value for one channel and an array for more. */
-#define WITH_CONSTANT(head, tail, ARGUMENTS) \
-    (channels == 1   ? (size == 1   ? CALL(head##_8u_C1##tail, ARGUMENTS(first.u8)) \
-                        : size == 2 ? CALL(head##_16u_C1##tail, ARGUMENTS(first.u16)) \
+#define WITH_CONSTANT(head, tail, ARGUMENTS)                                           \
+    (channels == 1   ? (size == 1   ? CALL(head##_8u_C1##tail, ARGUMENTS(first.u8))    \
+                        : size == 2 ? CALL(head##_16u_C1##tail, ARGUMENTS(first.u16))  \
                                     : CALL(head##_32s_C1##tail, ARGUMENTS(first.s32))) \
-     : channels == 3 ? BY_SIZE(head, C3##tail, ARGUMENTS((void *)constant)) \
+     : channels == 3 ? BY_SIZE(head, C3##tail, ARGUMENTS((void *)constant))            \
                      : BY_SIZE(head, C4##tail, ARGUMENTS((void *)constant)))
 #define SET_ARGUMENTS(value) value, VIEW(dst), pixels
 #define SET_MASKED_ARGUMENTS(value) value, VIEW(dst), pixels, VIEW(mask)
@@ -54,13 +54,16 @@ static NppiSize size_in(kiln_mat m, size_t per_pixel)
 
 static bool compare(const op_traits *op, const op_args *args)
 {
-    static const NppCmpOp relations[] = {[EQ] = NPP_CMP_EQ,      [LT] = NPP_CMP_LESS,       [LE] = NPP_CMP_LESS_EQ,
-                                                [GT] = NPP_CMP_GREATER, [GE] = NPP_CMP_GREATER_EQ};
+    static const NppCmpOp relations[] = {[EQ] = NPP_CMP_EQ,
+                                         [LT] = NPP_CMP_LESS,
+                                         [LE] = NPP_CMP_LESS_EQ,
+                                         [GT] = NPP_CMP_GREATER,
+                                         [GE] = NPP_CMP_GREATER_EQ};
     const NppiSize elements = size_in(args->dst, (size_t)args->dst.channels);
     const element s = nearest_element(args->scalar.v[0], op->type);
     if (op->kind == NE || (op->has_scalar && args->dst.channels > 1))
         return false;
-#define COMPARE(suffix, value) \
+#define COMPARE(suffix, value)                                                                                    \
     (op->has_scalar ? CALL(nppiCompareC_##suffix##_C1R, VIEW(a), value, VIEW(dst), elements, relations[op->kind]) \
                     : CALL(nppiCompare_##suffix##_C1R, VIEW(a), VIEW(b), VIEW(dst), elements, relations[op->kind]))
     return op->type == KILN_UCHAR    ? COMPARE(8u, s.u8)

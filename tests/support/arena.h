@@ -17,11 +17,11 @@
 #define assert_refused(call, argument, cause) assert_int_equal(call, 100 * (argument) + (cause))
 
 /* Defines <name>_group(), which main.c lists. */
-#define TEST_GROUP(name, ...) \
-    int name##_group(void); \
-    int name##_group(void) \
-    { \
-        const struct CMUnitTest tests[] = {__VA_ARGS__}; \
+#define TEST_GROUP(name, ...)                                                      \
+    int name##_group(void);                                                        \
+    int name##_group(void)                                                         \
+    {                                                                              \
+        const struct CMUnitTest tests[] = {__VA_ARGS__};                           \
         return cmocka_run_group_tests_name(#name, tests, arena_open, arena_close); \
     }
 
@@ -59,7 +59,8 @@ void mirror_draw_mask(kiln_mat mask, mask_pattern pattern);
 /* A scalar that the operation accepts, often equal to elements or at the edge of their range. */
 kiln_scalar random_scalar(const op_traits *op, int channels);
 
-/* Operands with a random offset and padding each, or dense and aligned ones. `rows` and `cols` are the destination's. */
+/* Operands with a random offset and padding each, or dense and aligned ones. `rows` and `cols` are the destination's.
+ */
 op_args arena_operands(const op_traits *op, int64_t rows, int64_t cols, int channels, bool scattered);
 
 /* Does to the mirror what the operation should do to the device. */

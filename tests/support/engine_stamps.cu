@@ -5,7 +5,7 @@
 #define PLANE KILN_IMPL_PIXELS(KILN_FLOAT, 1)
 #define OF(type) KILN_IMPL_ELEMENTS(KILN_##type)
 
-#define STAMP(name, sources, destinations, flags, item) \
+#define STAMP(name, sources, destinations, flags, item)                                          \
     KILN_IMPL_BIND_MAP(name, kiln_impl_shape_of(sources, destinations, flags), item, NULL, NULL) \
     static kiln_impl_kernel name##_kernel = {(void (*)(void))(name), {0}};
 
@@ -53,17 +53,17 @@ KILN_IMPL_FN void mirror_channels(kiln_impl_packets *p, int k, int from, int to)
                             channel < 3 ? kiln_impl_get_uchar(p->src[0], from * k + 2 - channel) : 255);
 }
 
-#define REPACK(name, from, to) \
+#define REPACK(name, from, to)                                                            \
     KILN_IMPL_FN void name##_item(kiln_impl_packets *p, int k, const kiln_impl_place *at) \
-    { \
-        (void)at; \
-        mirror_channels(p, k, from, to); \
-    } \
-    STAMP(name, BYTES(from), BYTES(to), 0, name##_item) \
-    kiln_status name##_pixels(kiln_mat src, kiln_mat dst) \
-    { \
-        const kiln_impl_call call = {{&src}, NULL, {&dst}, NULL, NULL}; \
-        return name##_launch(&name##_kernel, &call); \
+    {                                                                                     \
+        (void)at;                                                                         \
+        mirror_channels(p, k, from, to);                                                  \
+    }                                                                                     \
+    STAMP(name, BYTES(from), BYTES(to), 0, name##_item)                                   \
+    kiln_status name##_pixels(kiln_mat src, kiln_mat dst)                                 \
+    {                                                                                     \
+        const kiln_impl_call call = {{&src}, NULL, {&dst}, NULL, NULL};                   \
+        return name##_launch(&name##_kernel, &call);                                      \
     }
 REPACK(widen, 3, 4)
 REPACK(narrow, 4, 3)

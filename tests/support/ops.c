@@ -23,10 +23,10 @@
 
 #define BY_FORM(prefix, op) KILN_IMPL_JOIN(prefix, KILN_IMPL_OP_##op(KILN_IMPL_ROW_FORM))
 
-#define RUNNER(op, type) \
+#define RUNNER(op, type)                                   \
     static kiln_status run_##op##_##type(const op_args *p) \
-    { \
-        return kiln_##op##_##type BY_FORM(ARGS_, op); \
+    {                                                      \
+        return kiln_##op##_##type BY_FORM(ARGS_, op);      \
     }
 #define RUNNERS(op) KILN_EACH_TYPE(RUNNER, op)
 KILN_IMPL_EACH_OP(RUNNERS)

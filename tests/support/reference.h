@@ -129,7 +129,7 @@ REFERENCE_FN element nearest_element(double value, kiln_type type)
     } else if (type == KILN_DOUBLE) {
         e.f64 = value;
     } else if (!isnan(value)) {
-        const double count = (double)((uint64_t)1 << 8 * size_of(type));
+        const double count = (double)cut_to(~(uint64_t)0, type).bits + 1;
         const double lowest = type == KILN_UCHAR || type == KILN_USHORT ? 0 : -count / 2;
         e = cut_to((uint64_t)(int64_t)fmin(fmax(rint(value), lowest), lowest + count - 1), type);
     }

@@ -6,47 +6,6 @@
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
-/*XB*/
-#ifndef X_TRIGGER
-#define X_TRIGGER 2
-#endif
-#ifndef X_LD
-#define X_LD ""
-#endif
-#ifndef X_ST
-#define X_ST ""
-#endif
-#ifndef X_THREADS
-#define X_THREADS 256
-#endif
-#ifndef X_EDGE
-#define X_EDGE 2
-#endif
-#ifndef X_DEPTH0
-#define X_DEPTH0 2
-#endif
-#ifndef X_DEPTH1
-#define X_DEPTH1 2
-#endif
-#ifndef X_DEPTH2
-#define X_DEPTH2 1
-#endif
-#ifndef X_ALIGN
-#define X_ALIGN 2
-#endif
-#ifndef X_EAGER
-#define X_EAGER 0
-#endif
-#ifndef X_PREFETCH
-#define X_PREFETCH 0
-#endif
-#ifndef X_LOADS
-#define X_LOADS 5
-#endif
-#ifdef X_TUNE
-extern int x_rows, x_cols, x_lanes, x_align, x_across;
-#endif
-/*XE*/
 
 #if defined(__CUDACC__) && !defined(KILN_HOST)
 #define KILN_IMPL_CUDA 1
@@ -69,6 +28,13 @@ extern int x_rows, x_cols, x_lanes, x_align, x_across;
 /* Every function is static, so that two vendored copies of kiln never bind to each other's. HOST code runs in the
  * caller, DEVICE code in a kernel, and FN in both. */
 #define KILN_IMPL_HOST static inline KILN_IMPL_UNUSED
+
+/* Host code that a file's stamps share. At -O3, a copy in each of them would double their compile time. */
+#ifdef __OPTIMIZE__
+#define KILN_IMPL_SHARED_HOST static __attribute__((noinline, unused))
+#else
+#define KILN_IMPL_SHARED_HOST KILN_IMPL_HOST
+#endif
 
 #if KILN_IMPL_CUDA && defined(__CUDACC_DEBUG__) /* -G folds nothing, so inlining would only multiply the code */
 #define KILN_IMPL_DEVICE static __device__ inline KILN_IMPL_UNUSED

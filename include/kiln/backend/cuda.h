@@ -7,11 +7,11 @@
 #include "launch.h"
 
 /* Defines a kernel whose threads each run `call`, in which `job` points at the kernel's argument. */
-#define KILN_IMPL_KERNEL(name, threads, job_type, call) \
+#define KILN_IMPL_KERNEL(name, threads, job_type, call)                                               \
     static __global__ void __launch_bounds__(threads) name(const __grid_constant__ job_type argument) \
-    { \
-        const job_type *job = &argument; \
-        call; \
+    {                                                                                                 \
+        const job_type *job = &argument;                                                              \
+        call;                                                                                         \
     }
 
 enum { KILN_IMPL_NOT_ASKED, KILN_IMPL_PLAIN_LAUNCH, KILN_IMPL_DEPENDENT_LAUNCH };
@@ -74,18 +74,14 @@ KILN_IMPL_HOST int kiln_impl_enqueue(const kiln_impl_launch *launch)
     return (int)cudaLaunchKernelExC(&config, (const void *)launch->kernel->entry, &argument);
 }
 
-/* Waits for the kernel ahead in the stream, and lets the next one start its own prologue. Every thread calls this
- * before it touches global memory or returns. */
+/* Waits for the kernel ahead in the stream. Every thread calls this before it touches global memory or returns.
+ *
+ * No kernel lets the next one in early with launch_dependents: that gains about 1% on most frames, and loses up to 20%
+ * where the waiting blocks take the place of working ones. */
 KILN_IMPL_DEVICE void kiln_impl_await_stream(void)
 {
-#if __CUDA_ARCH__ >= 900
-#if X_TRIGGER == 1
-    asm volatile("griddepcontrol.launch_dependents;");
-#endif
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
     asm volatile("griddepcontrol.wait;" ::: "memory");
-#if X_TRIGGER == 2
-    asm volatile("griddepcontrol.launch_dependents;");
-#endif
 #endif
 }
 
@@ -139,7 +135,7 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_funnel(uint32_t low, uint32_t high, uint32_t
 KILN_IMPL_DEVICE void kiln_impl_load(uint32_t *w, const char *from, int bytes)
 {
     if (bytes == 16)
-        asm volatile("ld.global" X_LD ".v4.u32 {%0, %1, %2, %3}, [%4];"
+        asm volatile("ld.global.v4.u32 {%0, %1, %2, %3}, [%4];"
                      : "=r"(w[0]), "=r"(w[1]), "=r"(w[2]), "=r"(w[3])
                      : "l"(from));
     else if (bytes == 8)
@@ -155,7 +151,7 @@ KILN_IMPL_DEVICE void kiln_impl_load(uint32_t *w, const char *from, int bytes)
 KILN_IMPL_DEVICE void kiln_impl_store(char *to, const uint32_t *w, int bytes)
 {
     if (bytes == 16)
-        asm volatile("st.global" X_ST ".v4.u32 [%0], {%1, %2, %3, %4};" ::"l"(to), "r"(w[0]), "r"(w[1]), "r"(w[2]), "r"(w[3]));
+        asm volatile("st.global.v4.u32 [%0], {%1, %2, %3, %4};" ::"l"(to), "r"(w[0]), "r"(w[1]), "r"(w[2]), "r"(w[3]));
     else if (bytes == 8)
         asm volatile("st.global.v2.u32 [%0], {%1, %2};" ::"l"(to), "r"(w[0]), "r"(w[1]));
     else if (bytes == 4)

@@ -5,11 +5,11 @@
 
 #include "host_threads.h"
 
-#define KILN_IMPL_KERNEL(name, threads, job_type, call) \
-    static void name(const void *argument) \
-    { \
+#define KILN_IMPL_KERNEL(name, threads, job_type, call)   \
+    static void name(const void *argument)                \
+    {                                                     \
         const job_type *job = (const job_type *)argument; \
-        call; \
+        call;                                             \
     }
 
 /* The kernel has run when this returns; the stream is ignored. */

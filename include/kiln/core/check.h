@@ -106,7 +106,8 @@ KILN_IMPL_HOST kiln_status kiln_impl_check_pair(const kiln_mat *src, const kiln_
     to->writable = true;
     if (source)
         return kiln_impl_refusal(KILN_ARG_SRC, source);
-    if (!cause && (dst->rows != (transposed ? src->cols : src->rows) || dst->cols != (transposed ? src->rows : src->cols)))
+    if (!cause &&
+        (dst->rows != (transposed ? src->cols : src->rows) || dst->cols != (transposed ? src->rows : src->cols)))
         cause = KILN_SIZE_MISMATCH;
     if (!cause && dst->channels != src->channels)
         cause = KILN_CHANNEL_MISMATCH;

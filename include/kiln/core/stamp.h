@@ -18,7 +18,7 @@
 #define KILN_DECLARE(op, ...) KILN_IMPL_LOOK_UP(KILN_IMPL_DECLARE, #op ", " #__VA_ARGS__, _##op, _##__VA_ARGS__, , )
 
 /* A static kiln_<op> that picks among the listed types' launchers, which must be stamped or declared already. */
-#define KILN_DISPATCH(op, ...) KILN_IMPL_DISPATCH_WORDS(#op, _##op, _##__VA_ARGS__, , , , , , , , )
+#define KILN_DISPATCH(op, ...) KILN_IMPL_DISPATCH_WORDS(#op ", " #__VA_ARGS__, _##op, _##__VA_ARGS__, , , , , , , , )
 
 /* A name that is defined as KILN_IMPL_FOUND() moves `yes` into the place of `no`. */
 #define KILN_IMPL_FOUND(...) ~, ~
@@ -36,7 +36,7 @@
 #define KILN_IMPL_FORM_OF(op, part) KILN_IMPL_JOIN(KILN_IMPL_OP##op(KILN_IMPL_ROW_FORM), part)
 
 /* Ends in action(op, type), or in one error that names the mistake. */
-#define KILN_IMPL_LOOK_UP(action, text, op, type, second, ...) \
+#define KILN_IMPL_LOOK_UP(action, text, op, type, second, ...)                                  \
     KILN_IMPL_IF(KILN_IMPL_OP##op(KILN_IMPL_FOUND), KILN_IMPL_CHECK_TYPE, KILN_IMPL_NO_SUCH_OP) \
     (action, text, op, type, type##_##second)
 #define KILN_IMPL_CHECK_TYPE(action, text, op, type, key) \
@@ -53,14 +53,14 @@
 
 /* binder(name, type, form, detail) defines the kernel `name`, and name_launch(kernel, call) to check and enqueue it. */
 #if KILN_IMPL_HAS_BACKEND
-#define KILN_IMPL_STAMP(text, linkage, op, type) \
-    KILN_IMPL_BIND(KILN_IMPL_OP##op(KILN_IMPL_ROW_BINDER), kiln_impl_kernel##op##type, type, \
+#define KILN_IMPL_STAMP(text, linkage, op, type)                                                 \
+    KILN_IMPL_BIND(KILN_IMPL_OP##op(KILN_IMPL_ROW_BINDER), kiln_impl_kernel##op##type, type,     \
                    KILN_IMPL_OP##op(KILN_IMPL_ROW_FORM), KILN_IMPL_OP##op(KILN_IMPL_ROW_DETAIL)) \
-    linkage KILN_IMPL_SIGNATURE(op, type) \
-    { \
-        static kiln_impl_kernel kernel = {(void (*)(void))kiln_impl_kernel##op##type, {0}}; \
-        const kiln_impl_call call = KILN_IMPL_FORM_OF(op, _CALL); \
-        return kiln_impl_kernel##op##type##_launch(&kernel, &call); \
+    linkage KILN_IMPL_SIGNATURE(op, type)                                                        \
+    {                                                                                            \
+        static kiln_impl_kernel kernel = {(void (*)(void))kiln_impl_kernel##op##type, {0}};      \
+        const kiln_impl_call call = KILN_IMPL_FORM_OF(op, _CALL);                                \
+        return kiln_impl_kernel##op##type##_launch(&kernel, &call);                              \
     }
 #define KILN_IMPL_BIND(binder, name, type, form, detail) binder(name, type, form, detail)
 #else
@@ -69,24 +69,26 @@
 #endif
 
 /* There is a place for each kiln_type. An empty one is a lone underscore. */
-#define KILN_IMPL_DISPATCH_WORDS(text, op, t0, t1, t2, t3, t4, t5, t6, t7, ...) \
+#define KILN_IMPL_DISPATCH_WORDS(text, op, t0, t1, t2, t3, t4, t5, t6, t7, ...)               \
     KILN_IMPL_IF(KILN_IMPL_OP##op(KILN_IMPL_FOUND), KILN_IMPL_DISPATCH, KILN_IMPL_NO_SUCH_OP) \
     (~, text, op, t0, _##t1, _##t2, _##t3, _##t4, _##t5, _##t6, _##t7)
-#define KILN_IMPL_DISPATCH(action, text, op, t0, t1, t2, t3, t4, t5, t6, t7) \
-    KILN_IMPL_HOST kiln_status kiln##op KILN_IMPL_FORM_OF(op, _PARAMS) \
-    { \
-        const kiln_impl_call call = KILN_IMPL_FORM_OF(op, _CALL); \
-        KILN_IMPL_CASE(text, op, t0) KILN_IMPL_CASE(text, op, t1) KILN_IMPL_CASE(text, op, t2) \
-        KILN_IMPL_CASE(text, op, t3) KILN_IMPL_CASE(text, op, t4) KILN_IMPL_CASE(text, op, t5) \
-        KILN_IMPL_CASE(text, op, t6) KILN_IMPL_CASE(text, op, t7) \
-        return kiln_impl_refusal(kiln_impl_key_argument(&call), KILN_BAD_TYPE); \
+#define KILN_IMPL_DISPATCH(action, text, op, t0, t1, t2, t3, t4, t5, t6, t7)                                         \
+    KILN_IMPL_HOST kiln_status kiln##op KILN_IMPL_FORM_OF(op, _PARAMS)                                               \
+    {                                                                                                                \
+        const kiln_impl_call call = KILN_IMPL_FORM_OF(op, _CALL);                                                    \
+        KILN_IMPL_CASE(text, op, t0)                                                                                 \
+        KILN_IMPL_CASE(text, op, t1)                                                                                 \
+        KILN_IMPL_CASE(text, op, t2)                                                                                 \
+        KILN_IMPL_CASE(text, op, t3) KILN_IMPL_CASE(text, op, t4) KILN_IMPL_CASE(text, op, t5)                       \
+            KILN_IMPL_CASE(text, op, t6)                                                                             \
+                KILN_IMPL_CASE(text, op, t7) return kiln_impl_refusal(kiln_impl_key_argument(&call), KILN_BAD_TYPE); \
     }
 #define KILN_IMPL_BLANK_ KILN_IMPL_FOUND()
 #define KILN_IMPL_NOTHING(...)
-#define KILN_IMPL_CASE(text, op, word) \
+#define KILN_IMPL_CASE(text, op, word)                                           \
     KILN_IMPL_IF(KILN_IMPL_BLANK##word, KILN_IMPL_NOTHING, KILN_IMPL_CHECK_TYPE) \
     (KILN_IMPL_FORWARD, text, op, word, word##_)
-#define KILN_IMPL_FORWARD(text, op, word) \
+#define KILN_IMPL_FORWARD(text, op, word)                   \
     if (kiln_impl_key(&call)->type == KILN_IMPL_TYPE##word) \
         return kiln##op##word KILN_IMPL_FORM_OF(op, _ARGS);
 

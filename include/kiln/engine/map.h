@@ -36,7 +36,8 @@ KILN_IMPL_DEVICE char *kiln_impl_address(const kiln_impl_cursor *c, const kiln_i
     (step(0, __VA_ARGS__), step(1, __VA_ARGS__), step(2, __VA_ARGS__), step(3, __VA_ARGS__))
 
 /* Starts to read a view from item x on: a packet, or one item of the edge. */
-KILN_IMPL_DEVICE void kiln_impl_start_source(int i, const kiln_impl_cursor *c, kiln_impl_packets *p, uint32_t x, bool edge)
+KILN_IMPL_DEVICE void kiln_impl_start_source(int i, const kiln_impl_cursor *c, kiln_impl_packets *p, uint32_t x,
+                                             bool edge)
 {
     const uint32_t code = kiln_impl_code(c->shape.sources, i);
     if (!code || code & KILN_IMPL_IS_CONSTANT)
@@ -50,7 +51,8 @@ KILN_IMPL_DEVICE void kiln_impl_start_source(int i, const kiln_impl_cursor *c, k
 }
 
 /* Puts a source's items in place. A constant is its pattern, shifted to the channel of item x. */
-KILN_IMPL_DEVICE void kiln_impl_finish_source(int i, const kiln_impl_cursor *c, kiln_impl_packets *p, uint32_t x, bool edge)
+KILN_IMPL_DEVICE void kiln_impl_finish_source(int i, const kiln_impl_cursor *c, kiln_impl_packets *p, uint32_t x,
+                                              bool edge)
 {
     const uint32_t code = kiln_impl_code(c->shape.sources, i);
     if (!code)
@@ -103,6 +105,15 @@ KILN_IMPL_DEVICE void kiln_impl_store_result(int i, const kiln_impl_cursor *c, c
         kiln_impl_store_pieces(to, p->dst[i], bytes, kiln_impl_element_size(code));
 }
 
+/* Memory has to read a sector that is partly written. Asking for it early, a line at a time, is worth up to a quarter
+ * of the speed under a random mask. */
+KILN_IMPL_DEVICE void kiln_impl_expect_partial_store(int i, const kiln_impl_cursor *c, uint32_t x)
+{
+    const uint32_t code = kiln_impl_code(c->shape.destinations, i);
+    if (code)
+        kiln_impl_prefetch(kiln_impl_address(c, &c->job->dst[i], code, x));
+}
+
 /* The whole warp comes here when one of its packets is partly selected. */
 KILN_IMPL_DEVICE void kiln_impl_store_mixed(int i, const kiln_impl_cursor *c, const kiln_impl_packets *p, uint32_t x,
                                             uint32_t selected)
@@ -152,23 +163,16 @@ KILN_IMPL_DEVICE void kiln_impl_map_masked(const kiln_impl_cursor *c, uint32_t r
 {
     const kiln_impl_map_job *job = c->job;
     const uint32_t n = run * c->lanes + c->lane, x = c->head + n * (uint32_t)c->items;
+    const uint32_t all = (1U << c->items) - 1;
     kiln_impl_packets p = {{{0}}, {{0}}, {0}};
     uint32_t selected = 0;
-    if (has_run && n < job->packets) {
-#if X_EAGER
-        KILN_IMPL_EACH_OPERAND(kiln_impl_start_source, c, &p, x, false);
-#endif
-        selected = kiln_impl_select(kiln_impl_row(c, &job->mask), &job->mask_span, x, c->items);
-    }
-    const bool partial = selected != 0 && selected != (1U << c->items) - 1;
+    if (has_run && n < job->packets)
+        selected = kiln_impl_select(kiln_impl_row(c, &job->mask), &job->mask_span, x, c->items) & all;
+    const bool partial = selected != 0 && selected != all;
     if (selected) {
-#if X_PREFETCH
         if (partial)
-            kiln_impl_prefetch(kiln_impl_address(c, &job->dst[0], kiln_impl_code(c->shape.destinations, 0), x));
-#endif
-#if !X_EAGER
+            KILN_IMPL_EACH_OPERAND(kiln_impl_expect_partial_store, c, x);
         KILN_IMPL_EACH_OPERAND(kiln_impl_start_source, c, &p, x, false);
-#endif
         KILN_IMPL_EACH_OPERAND(kiln_impl_finish_source, c, &p, x, false);
         kiln_impl_compute(c, &p, x, false);
     }
@@ -185,7 +189,8 @@ KILN_IMPL_DEVICE void kiln_impl_map(const kiln_impl_map_job *job, kiln_impl_shap
     const uint32_t lanes = 1U << job->lane_bits, group = thread >> job->lane_bits;
     const uint32_t row = kiln_impl_divide(group, &job->runs), run = group - row * job->runs.value;
     const bool in_view = row < job->rows, on_packets = run < job->packet_runs;
-    kiln_impl_cursor c = {job, shape, item, word, params, kiln_impl_packet_items(shape), row, 0, thread & (lanes - 1), lanes};
+    kiln_impl_cursor c = {job,  shape, item, word, params, kiln_impl_packet_items(shape), row, 0, thread & (lanes - 1),
+                          lanes};
     c.head = kiln_impl_head(job, shape, kiln_impl_row(&c, &job->dst[0]));
     kiln_impl_await_stream();
 

@@ -44,7 +44,8 @@ KILN_IMPL_HOST void kiln_impl_list_views(kiln_impl_views *list, kiln_impl_map_jo
         list->views[list->count++] = view;
     }
     if (call->mask) {
-        const kiln_impl_view view = {call->mask, &job->mask, KILN_ARG_MASK, KILN_IMPL_ELEMENTS(KILN_UCHAR), batch->mask};
+        const kiln_impl_view view = {call->mask, &job->mask, KILN_ARG_MASK, KILN_IMPL_ELEMENTS(KILN_UCHAR),
+                                     batch->mask};
         list->views[list->count++] = view;
     }
 }
@@ -55,8 +56,8 @@ KILN_IMPL_HOST int kiln_impl_items_per_pixel(const kiln_impl_view *view)
     return kiln_impl_fixed_channels(view->code) ? 1 : view->mat->channels;
 }
 
-KILN_IMPL_HOST kiln_cause kiln_impl_check_operand(const kiln_impl_view *view, const kiln_impl_view *first, size_t images,
-                                                  kiln_impl_region *region)
+KILN_IMPL_HOST kiln_cause kiln_impl_check_operand(const kiln_impl_view *view, const kiln_impl_view *first,
+                                                  size_t images, kiln_impl_region *region)
 {
     const kiln_mat *m = view->mat;
     const kiln_cause cause = kiln_impl_check_view(m, kiln_impl_type_of(view->code), region);

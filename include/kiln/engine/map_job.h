@@ -14,9 +14,9 @@
 #include "packet.h"
 
 enum {
-    KILN_IMPL_MAP_THREADS = X_THREADS,
-    KILN_IMPL_EDGE_ITEMS = X_EDGE,
-    KILN_IMPL_MAX_DEPTH = 2,
+    KILN_IMPL_MAP_THREADS = 256, /* with 128, an H100 can't start blocks fast enough for a masked fill */
+    KILN_IMPL_EDGE_ITEMS = 2,    /* that a thread takes, so that one warp covers a usual row's edge */
+    KILN_IMPL_MAX_DEPTH = 2,     /* packets or edge items that any thread takes */
     KILN_IMPL_PATTERN_WORDS = 10 /* a vector, and three doubles more */
 };
 
@@ -91,14 +91,21 @@ KILN_IMPL_FN int kiln_impl_packet_items(kiln_impl_shape shape)
     return KILN_IMPL_VECTOR / widest;
 }
 
-/* Packets that a thread takes. */
+/* Packets that a thread takes. One keeps memory busy, unless the thread reads a single vector and writes less than
+ * that, or reads nothing. */
 KILN_IMPL_FN int kiln_impl_depth(kiln_impl_shape shape)
 {
-    int views = 0;
+    int views = 0, size = 0;
     KILN_IMPL_UNROLL
-    for (int i = 0; i < kiln_impl_count(shape.sources); i++)
-        views += !(kiln_impl_code(shape.sources, i) & KILN_IMPL_IS_CONSTANT);
-    return shape.flags & KILN_IMPL_MASKED ? 1 : views > 1 ? X_DEPTH2 : views ? X_DEPTH1 : X_DEPTH0;
+    for (int i = 0; i < KILN_IMPL_OPERANDS; i++) {
+        const uint32_t code = kiln_impl_code(shape.sources, i);
+        if (code && !(code & KILN_IMPL_IS_CONSTANT)) {
+            views++;
+            size = kiln_impl_item_size(code);
+        }
+    }
+    const bool narrows = views == 1 && size > kiln_impl_item_size(kiln_impl_code(shape.destinations, 0));
+    return !(shape.flags & KILN_IMPL_MASKED) && (views == 0 || narrows) ? 2 : 1;
 }
 
 typedef struct {
@@ -115,8 +122,8 @@ typedef struct {
     uint32_t rows, lane_bits;
     kiln_impl_divisor runs; /* in a row; those of packets come first */
     uint32_t packet_runs, packets, edge_items;
-    uint32_t margin;     /* the least head, so that loads out of phase stay inside the row */
-    uint32_t align_mask; /* the first packet lies at a multiple of this many items, less one */
+    uint32_t margin;             /* the least head, so that loads out of phase stay inside the row */
+    uint32_t align_mask;         /* the first packet lies at a multiple of this many items, less one */
     kiln_impl_divisor period;    /* items after which the constants repeat */
     kiln_impl_divisor mask_span; /* items under one mask byte */
     kiln_impl_plane dst[KILN_IMPL_OPERANDS], mask;

@@ -72,8 +72,8 @@ KILN_IMPL_HOST bool kiln_impl_in_phase(const kiln_impl_map_job *job, const kiln_
 KILN_IMPL_HOST void kiln_impl_plan_rows(kiln_impl_map_job *job, kiln_impl_shape shape, const kiln_impl_views *list,
                                         const kiln_impl_box *box, int items)
 {
-    /* A longer head lets warps store whole cache lines, which only a long row pays back. */
-    enum { LONG_ROW = 4096, LINE_PACKETS = 32, SECTOR_PACKETS = X_ALIGN };
+    /* Warps always store whole sectors. Whole cache lines need a longer head, which only a long row pays back. */
+    enum { LONG_ROW = 4096, LINE_PACKETS = 32, SECTOR_PACKETS = 2 };
     const int align = items * (box->width >= (int64_t)LONG_ROW * items ? (int)LINE_PACKETS : (int)SECTOR_PACKETS);
     const int align_bytes = align * kiln_impl_item_size(kiln_impl_code(shape.destinations, 0));
     const bool same_heads = kiln_impl_row_spacing(&job->dst[0], box) % (size_t)align_bytes == 0;
@@ -150,9 +150,9 @@ KILN_IMPL_HOST kiln_impl_box kiln_impl_whole_box(kiln_impl_shape shape, const ki
 
 /* Checks a call and enqueues its kernel. The job is zeroed by the caller, and may be the first member of a larger
  * kernel argument that holds a function's parameters. */
-KILN_IMPL_HOST kiln_status kiln_impl_launch_map_job(kiln_impl_kernel *kernel, kiln_impl_map_job *job,
-                                                    kiln_impl_shape shape, const kiln_impl_call *call,
-                                                    const kiln_impl_batch *batch, kiln_impl_scalar_fn *convert)
+KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_map_job(kiln_impl_kernel *kernel, kiln_impl_map_job *job,
+                                                           kiln_impl_shape shape, const kiln_impl_call *call,
+                                                           const kiln_impl_batch *batch, kiln_impl_scalar_fn *convert)
 {
     enum { MOST_IMAGES = 65535 }; /* CUDA's limit on a grid's height */
     const int items = kiln_impl_packet_items(shape);
@@ -194,11 +194,11 @@ KILN_IMPL_HOST kiln_status kiln_impl_launch_map(kiln_impl_kernel *kernel, kiln_i
 }
 
 /* Binds a built-in operation to the engine. */
-#define KILN_IMPL_BIND_MAP(name, shape, item, word, convert) \
-    KILN_IMPL_MAP_KERNEL(name, shape, item, word) \
+#define KILN_IMPL_BIND_MAP(name, shape, item, word, convert)                                       \
+    KILN_IMPL_MAP_KERNEL(name, shape, item, word)                                                  \
     KILN_IMPL_HOST kiln_status name##_launch(kiln_impl_kernel *kernel, const kiln_impl_call *call) \
-    { \
-        return kiln_impl_launch_map(kernel, shape, call, convert); \
+    {                                                                                              \
+        return kiln_impl_launch_map(kernel, shape, call, convert);                                 \
     }
 
 /* The shape of each form in core/call.h, from source type s to destination type d. */

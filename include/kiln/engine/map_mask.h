@@ -16,32 +16,39 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_select_items(const char *mask, int items)
     return selected;
 }
 
-/* A mask whose bytes each cover `span` items, two or more. The first byte's cover began `skipped` items earlier. */
-KILN_IMPL_DEVICE uint32_t kiln_impl_select_pixels(const char *mask, int items, uint32_t span, uint32_t skipped)
+/* A mask whose bytes each cover `span` items, from `least_span` to 16. The first byte's cover began `skipped` items
+ * earlier. */
+KILN_IMPL_DEVICE uint32_t kiln_impl_select_pixels(const char *mask, int items, uint32_t span, int least_span,
+                                                  uint32_t skipped)
 {
-    uint32_t bytes[KILN_IMPL_VECTOR / 2 + 1] = {0};
+    const int most_bytes = (items - 2 + 2 * least_span) / least_span;
+    uint32_t bytes[KILN_IMPL_VECTOR / 2 + 1] = {0}, selected = 0;
     KILN_IMPL_UNROLL
-    for (int i = 0; i <= items / 2; i++)
-        if ((uint32_t)i * span < skipped + (uint32_t)items)
+    for (int i = 0; i < most_bytes; i++)
+        if ((uint32_t)i * span < (uint32_t)items || (uint32_t)i * span - (uint32_t)items < skipped)
             kiln_impl_load(&bytes[i], mask + i, 1);
-
-    const uint32_t first = span - skipped;
-    const uint32_t cover = span < 32 ? (1U << span) - 1 : ~0U;
-    uint32_t selected = !bytes[0] ? 0 : first < 32 ? (1U << first) - 1 : ~0U;
     KILN_IMPL_UNROLL
-    for (int i = 1; i <= items / 2; i++)
-        selected |= bytes[i] ? cover << ((uint32_t)i * span - skipped) % 32 : 0;
-    return selected;
+    for (int i = 0; i < most_bytes; i++)
+        selected += (bytes[i] < 1 ? bytes[i] : 1) * (((1U << span) - 1) << (uint32_t)i * span % 32);
+    return selected >> skipped;
 }
 
-/* Bit k is set if the mask row selects item x + k. */
+/* Bit k is set if the mask row selects item x + k; higher bits are arbitrary. Two to four channels get code of their
+ * own, in which the shifts are constants. */
 KILN_IMPL_DEVICE uint32_t kiln_impl_select(const char *row, const kiln_impl_divisor *span, uint32_t x, int items)
 {
-    const uint32_t pixel = kiln_impl_divide(x, span);
-    const uint32_t selected = span->value == 1
-                                  ? kiln_impl_select_items(row + x, items)
-                                  : kiln_impl_select_pixels(row + pixel, items, span->value, x - pixel * span->value);
-    return selected & ((1U << items) - 1);
+    if (span->value == 1)
+        return kiln_impl_select_items(row + x, items);
+    const uint32_t pixel = kiln_impl_divide(x, span), skipped = x - pixel * span->value;
+    if (span->value == 3)
+        return kiln_impl_select_pixels(row + pixel, items, 3, 3, skipped);
+    if (span->value == 4)
+        return kiln_impl_select_pixels(row + pixel, items, 4, 4, skipped);
+    if (span->value == 2)
+        return kiln_impl_select_pixels(row + pixel, items, 2, 2, skipped);
+    /* A packet sees no more than 16 items of a pixel. */
+    const uint32_t seen = span->value < 16 ? span->value : 16, left = span->value - skipped;
+    return kiln_impl_select_pixels(row + pixel, items, seen, 5, left < seen ? seen - left : 0);
 }
 
 /* Shared memory for kiln_impl_store_selected: each thread's selection, then each thread's packet. */
@@ -53,31 +60,41 @@ KILN_IMPL_HOST uint32_t kiln_impl_staging_bytes(kiln_impl_shape shape, int items
     return (uint32_t)(KILN_IMPL_MAP_THREADS * (4 + items * widest));
 }
 
-/* Stores element `e` of the packets that the threads from `leader` on have staged, if it is selected. */
-KILN_IMPL_DEVICE void kiln_impl_store_staged(char *run, uint32_t leader, uint32_t e, int items, uint32_t code)
+KILN_IMPL_DEVICE char *kiln_impl_staged_packet(uint32_t thread, int bytes)
 {
-    const uint32_t size = (uint32_t)kiln_impl_element_size(code), item_size = (uint32_t)kiln_impl_item_size(code);
-    const uint32_t item = e / (item_size / size);
-    const char *selections = kiln_impl_shared();
-    const char *packets = selections + (size_t)4 * KILN_IMPL_MAP_THREADS;
-    uint32_t selected = 0, value[2] = {0};
-    kiln_impl_load_shared(&selected, selections + (size_t)4 * (leader + item / (uint32_t)items), 4);
-    kiln_impl_load_shared(value, packets + (size_t)(leader * (uint32_t)items * item_size + e * size), (int)size);
-    if (selected >> item % (uint32_t)items & 1)
-        kiln_impl_store(run + (size_t)e * size, value, (int)size);
+    return kiln_impl_shared() + (size_t)(4 * KILN_IMPL_MAP_THREADS + thread * (uint32_t)bytes);
+}
+
+/* Stores item lane + offset of the packets that the threads from `leader` on have staged, if it is selected. The offset
+ * is a whole number of packets. */
+KILN_IMPL_DEVICE void kiln_impl_store_staged(char *run, uint32_t leader, uint32_t lane, int offset, int items,
+                                             uint32_t code)
+{
+    const int size = kiln_impl_element_size(code), item_size = kiln_impl_item_size(code);
+    const char *selection = kiln_impl_shared() + (size_t)(4 * (leader + lane / (uint32_t)items));
+    const char *item = kiln_impl_staged_packet(leader, items * item_size) + (size_t)(lane * (uint32_t)item_size);
+    char *to = run + (size_t)lane * (size_t)item_size;
+    uint32_t selected = 0;
+    kiln_impl_load_shared(&selected, selection + (ptrdiff_t)4 * (offset / items), 4);
+    KILN_IMPL_UNROLL
+    for (int byte = 0; byte < item_size; byte += size) {
+        uint32_t value[2] = {0};
+        kiln_impl_load_shared(value, item + (offset * item_size + byte), size);
+        if (selected & 1U << lane % (uint32_t)items)
+            kiln_impl_store(to + (offset * item_size + byte), value, size);
+    }
 }
 
 /* Stores the selected items of a warp's packets; `run` is where the first packet of this thread's group goes.
  *
  * If each thread stored its own elements one by one, every store would touch all of the warp's sectors. So the packets
- * pass through shared memory and are dealt out again, with neighbouring elements going to neighbouring lanes. */
+ * pass through shared memory and are dealt out again, with neighbouring items going to neighbouring lanes. */
 KILN_IMPL_DEVICE void kiln_impl_store_selected(char *run, const uint32_t *words, uint32_t selected, uint32_t lanes,
                                                int items, uint32_t code)
 {
     const int bytes = items * kiln_impl_item_size(code), size = kiln_impl_access_size(bytes);
-    const uint32_t elements = (uint32_t)(bytes / kiln_impl_element_size(code));
-    const uint32_t thread = kiln_impl_thread();
-    char *staged = kiln_impl_shared() + (size_t)4 * KILN_IMPL_MAP_THREADS + (size_t)(thread * (uint32_t)bytes);
+    const uint32_t thread = kiln_impl_thread(), lane = thread & (lanes - 1);
+    char *staged = kiln_impl_staged_packet(thread, bytes);
     kiln_impl_store_shared(kiln_impl_shared() + (size_t)4 * thread, &selected, 4);
     KILN_IMPL_UNROLL
     for (int offset = 0; offset < bytes; offset += size)
@@ -85,15 +102,13 @@ KILN_IMPL_DEVICE void kiln_impl_store_selected(char *run, const uint32_t *words,
     kiln_impl_sync_warp();
 
     if (lanes == KILN_IMPL_WARP) { /* the usual case, in which every offset is a constant */
-        const uint32_t lane = thread % KILN_IMPL_WARP;
         KILN_IMPL_UNROLL
-        for (uint32_t round = 0; round < elements; round++)
-            kiln_impl_store_staged(run, thread - lane, round * KILN_IMPL_WARP + lane, items, code);
+        for (int round = 0; round < items; round++)
+            kiln_impl_store_staged(run, thread - lane, lane, round * KILN_IMPL_WARP, items, code);
     } else {
-        const uint32_t lane = thread & (lanes - 1);
         KILN_IMPL_NO_UNROLL
-        for (uint32_t round = 0; round < elements; round++)
-            kiln_impl_store_staged(run, thread - lane, round * lanes + lane, items, code);
+        for (uint32_t round = 0; round < (uint32_t)items; round++)
+            kiln_impl_store_staged(run, thread - lane, round * lanes + lane, 0, items, code);
     }
 }
 

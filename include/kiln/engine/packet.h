@@ -35,14 +35,14 @@ KILN_IMPL_FN void kiln_impl_set_piece(uint32_t *words, int k, int size, uint32_t
 }
 
 /* Element k of a packet, by type word. */
-#define KILN_IMPL_GETTER(word, c_type) \
-    KILN_IMPL_FN c_type kiln_impl_get##word(const uint32_t *words, int k) \
-    { \
-        const int size = (int)sizeof(c_type); \
+#define KILN_IMPL_GETTER(word, c_type)                                                                \
+    KILN_IMPL_FN c_type kiln_impl_get##word(const uint32_t *words, int k)                             \
+    {                                                                                                 \
+        const int size = (int)sizeof(c_type);                                                         \
         const uint32_t bits[2] = {kiln_impl_piece(words, k, size), size == 8 ? words[2 * k + 1] : 0}; \
-        c_type value; \
-        memcpy(&value, bits, sizeof value); \
-        return value; \
+        c_type value;                                                                                 \
+        memcpy(&value, bits, sizeof value);                                                           \
+        return value;                                                                                 \
     }
 KILN_IMPL_GETTER(_uchar, uint8_t)
 KILN_IMPL_GETTER(_schar, int8_t)
@@ -102,8 +102,9 @@ KILN_IMPL_DEVICE void kiln_impl_drop_words(uint32_t *words, int count, uint32_t 
     }
 }
 
-/* Drops `offset` bytes from the front, so that the first `bytes` are the packet. The offset is a multiple of `grain` and
- * less than `bound`, both powers of two. Registers can't be indexed, so each of its bits is a round of selections. */
+/* Drops `offset` bytes from the front, so that the first `bytes` are the packet. The offset is a multiple of `grain`
+ * and less than `bound`, both powers of two. Registers can't be indexed, so each of its bits is a round of selections.
+ */
 KILN_IMPL_DEVICE void kiln_impl_shift_down(uint32_t *words, int bytes, uint32_t offset, int grain, int bound)
 {
     const int count = kiln_impl_words_in(bytes);

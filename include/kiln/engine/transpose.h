@@ -13,7 +13,7 @@
 
 enum {
     KILN_IMPL_TRANSPOSE_THREADS = 256,
-    KILN_IMPL_TILE_LOADS = X_LOADS, /* vectors that a thread has in flight */
+    KILN_IMPL_TILE_LOADS = 6, /* vectors that a thread has in flight: enough for a whole tile and its halo */
     KILN_IMPL_TILE_SLACK = 3  /* words by which a tile row may start early, out of phase; they make the pitch odd */
 };
 
@@ -26,12 +26,10 @@ typedef struct {
     kiln_impl_divisor units;   /* in a pixel */
     kiln_impl_divisor vectors; /* that hold a tile's row, in any phase */
     kiln_impl_divisor tiles;   /* down the source */
+    uint32_t pass;             /* rows of a tile that the block's threads read at once */
     uint32_t align_mask;       /* stores are counted from a multiple of this many bytes, less one */
     uint32_t lane_bits;        /* threads along a destination row, as a power of two */
     uint32_t mirror;           /* in place, the offset of the mirror tile in shared memory; otherwise 0 */
-#ifdef X_TUNE
-    uint32_t across;
-#endif
 } kiln_impl_transpose_job;
 
 typedef struct {
@@ -109,9 +107,12 @@ KILN_IMPL_DEVICE void kiln_impl_read_row_ends(const kiln_impl_transpose_job *job
             continue;
         const char *from = tile->origin + row * job->src_step + start;
         uint32_t units[KILN_IMPL_VECTOR] = {0}, words[4] = {0};
+        const int begin = start < 0 ? -start : 0,
+                  end = bytes - start < KILN_IMPL_VECTOR ? bytes - start : KILN_IMPL_VECTOR;
+        const uint32_t inside = (1U << end) - (1U << begin);
         KILN_IMPL_UNROLL
         for (int k = 0; k < KILN_IMPL_VECTOR / unit; k++)
-            if ((uint32_t)(start + k * unit) < (uint32_t)bytes)
+            if (inside >> k * unit & 1)
                 kiln_impl_load(&units[k], from + (ptrdiff_t)k * unit, unit);
         KILN_IMPL_UNROLL
         for (int k = 0; k < KILN_IMPL_VECTOR / unit; k++)
@@ -120,31 +121,43 @@ KILN_IMPL_DEVICE void kiln_impl_read_row_ends(const kiln_impl_transpose_job *job
     }
 }
 
-KILN_IMPL_DEVICE void kiln_impl_read_tile(const kiln_impl_transpose_job *job, const kiln_impl_tile *tile, int unit)
+/* Reads one column of vectors, from `first_row` down in steps of the job's `pass` rows. */
+KILN_IMPL_DEVICE void kiln_impl_read_column(const kiln_impl_transpose_job *job, const kiln_impl_tile *tile,
+                                            kiln_impl_reach reach, int column, uint32_t first_row)
 {
-    const int bytes = tile->width * tile->pixel;
-    const uint32_t vectors = (uint32_t)(tile->halo + tile->height) * job->vectors.value;
-    const kiln_impl_reach reach = {-(int)kiln_impl_least(tile->x * tile->pixel, KILN_IMPL_VECTOR),
-                                   (int)kiln_impl_least((job->cols - tile->x) * tile->pixel, bytes + KILN_IMPL_VECTOR)};
+    const uint32_t rows = (uint32_t)(tile->halo + tile->height);
+    const int last_byte = tile->width * tile->pixel - 1;
+    const int last_start = last_byte < reach.end - KILN_IMPL_VECTOR ? last_byte : reach.end - KILN_IMPL_VECTOR;
+    const char *from = tile->origin + first_row * job->src_step + column;
     KILN_IMPL_NO_UNROLL
-    for (uint32_t done = 0; done < vectors; done += KILN_IMPL_TILE_LOADS * KILN_IMPL_TRANSPOSE_THREADS) {
+    for (uint32_t row = first_row; row < rows;) {
         uint32_t words[KILN_IMPL_TILE_LOADS][4];
         int slots[KILN_IMPL_TILE_LOADS];
         KILN_IMPL_UNROLL
-        for (int i = 0; i < KILN_IMPL_TILE_LOADS; i++) {
-            const uint32_t n = done + (uint32_t)i * KILN_IMPL_TRANSPOSE_THREADS + kiln_impl_thread();
-            const uint32_t row = kiln_impl_divide(n, &job->vectors);
-            const int start = (int)(n - row * job->vectors.value) * KILN_IMPL_VECTOR - kiln_impl_row_phase(job, tile, row);
-            const bool wanted = n < vectors && start < bytes && kiln_impl_within(reach, start);
+        for (int i = 0; i < KILN_IMPL_TILE_LOADS; i++, row += job->pass, from += job->pass * job->src_step) {
+            const int phase = (int)((uintptr_t)from % KILN_IMPL_VECTOR), start = column - phase;
+            const bool wanted = row < rows && start >= reach.first && start <= last_start;
             slots[i] = wanted ? kiln_impl_vector_slot(job, row, start) : -1;
             if (wanted)
-                kiln_impl_load(words[i], tile->origin + row * job->src_step + start, KILN_IMPL_VECTOR);
+                kiln_impl_load(words[i], from - phase, KILN_IMPL_VECTOR);
         }
         KILN_IMPL_UNROLL
         for (int i = 0; i < KILN_IMPL_TILE_LOADS; i++)
             if (slots[i] >= 0)
                 kiln_impl_keep_vector(tile, slots[i], words[i]);
     }
+}
+
+KILN_IMPL_DEVICE void kiln_impl_read_tile(const kiln_impl_transpose_job *job, const kiln_impl_tile *tile, int unit)
+{
+    const int bytes = tile->width * tile->pixel;
+    const kiln_impl_reach reach = {-(int)kiln_impl_least(tile->x * tile->pixel, KILN_IMPL_VECTOR),
+                                   (int)kiln_impl_least((job->cols - tile->x) * tile->pixel, bytes + KILN_IMPL_VECTOR)};
+    const uint32_t first_row = kiln_impl_divide(kiln_impl_thread(), &job->vectors);
+    KILN_IMPL_NO_UNROLL
+    for (uint32_t v = kiln_impl_thread() - first_row * job->vectors.value;
+         v < job->vectors.value && first_row < job->pass; v += KILN_IMPL_TRANSPOSE_THREADS)
+        kiln_impl_read_column(job, tile, reach, (int)v * KILN_IMPL_VECTOR, first_row);
     if (reach.first > -KILN_IMPL_VECTOR || reach.end < bytes + KILN_IMPL_VECTOR)
         kiln_impl_read_row_ends(job, tile, reach, unit);
 }
@@ -156,7 +169,8 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_unit_slot(const kiln_impl_transpose_job *job
     const uint32_t from_top = (uint32_t)(n + tile->halo * (int)job->units.value);
     const uint32_t row = kiln_impl_divide(from_top, &job->units);
     const uint32_t phase = unit < 4 ? (uint32_t)kiln_impl_row_phase(job, tile, row) % 4 : 0;
-    return 4 * kiln_impl_tile_row(row, job->vectors.value) + phase + (from_top - row * job->units.value) * (uint32_t)unit;
+    return 4 * kiln_impl_tile_row(row, job->vectors.value) + phase +
+           (from_top - row * job->units.value) * (uint32_t)unit;
 }
 
 KILN_IMPL_DEVICE void kiln_impl_gather(uint32_t *words, const char *column, const uint32_t *slots, int unit)
@@ -169,12 +183,38 @@ KILN_IMPL_DEVICE void kiln_impl_gather(uint32_t *words, const char *column, cons
     }
 }
 
+/* Writes the word at `to`, and the one at the same place in each of the thread's later rows. */
+KILN_IMPL_DEVICE void kiln_impl_write_words(const kiln_impl_transpose_job *job, const kiln_impl_tile *tile, char *to,
+                                            const uint32_t *slots, const bool *owned, int unit)
+{
+    const int first_x = (int)(kiln_impl_thread() >> job->lane_bits);
+    const int x_step = KILN_IMPL_TRANSPOSE_THREADS >> job->lane_bits;
+    if (owned[0] && owned[3]) {
+        KILN_IMPL_UNROLL_4
+        for (int x = first_x; x < tile->width; x += x_step, to += (size_t)x_step * job->dst_step) {
+            uint32_t words[4] = {0};
+            kiln_impl_gather(words, tile->shared + (ptrdiff_t)(x * tile->pixel), slots, unit);
+            kiln_impl_store(to, words, 4 * unit);
+        }
+        return;
+    }
+    KILN_IMPL_NO_UNROLL
+    for (int x = first_x; x < tile->width; x += x_step, to += (size_t)x_step * job->dst_step) {
+        uint32_t words[4] = {0};
+        kiln_impl_gather(words, tile->shared + (ptrdiff_t)(x * tile->pixel), slots, unit);
+        KILN_IMPL_UNROLL
+        for (int k = 0; k < 4; k++)
+            if (owned[k])
+                kiln_impl_store_piece(to, words, k, unit);
+    }
+}
+
 /* A thread writes the same word of several destination rows. Those rows have one phase, so it works out once where the
  * word's units are. */
 KILN_IMPL_DEVICE void kiln_impl_write_tile(const kiln_impl_transpose_job *job, const kiln_impl_tile *tile, int unit)
 {
     const int lanes = 1 << job->lane_bits, lane = (int)kiln_impl_thread() & (lanes - 1);
-    const int first_x = (int)(kiln_impl_thread() >> job->lane_bits), x_step = KILN_IMPL_TRANSPOSE_THREADS >> job->lane_bits;
+    const int first_x = (int)(kiln_impl_thread() >> job->lane_bits);
     if (first_x >= tile->width)
         return;
     char *first_row = job->dst + (size_t)(tile->x + first_x) * job->dst_step + tile->y * tile->pixel;
@@ -191,36 +231,15 @@ KILN_IMPL_DEVICE void kiln_impl_write_tile(const kiln_impl_transpose_job *job, c
             owned[k] = n + k >= begin && n + k < end;
             slots[k] = kiln_impl_unit_slot(job, tile, owned[k] ? n + k : 0, unit);
         }
-        char *to = first_row + (ptrdiff_t)n * unit;
-        if (owned[0] && owned[3]) {
-            KILN_IMPL_UNROLL_4
-            for (int x = first_x; x < tile->width; x += x_step, to += (size_t)x_step * job->dst_step) {
-                uint32_t words[4] = {0};
-                kiln_impl_gather(words, tile->shared + (ptrdiff_t)(x * tile->pixel), slots, unit);
-                kiln_impl_store(to, words, 4 * unit);
-            }
-            continue;
-        }
-        KILN_IMPL_NO_UNROLL
-        for (int x = first_x; x < tile->width; x += x_step, to += (size_t)x_step * job->dst_step) {
-            uint32_t words[4] = {0};
-            kiln_impl_gather(words, tile->shared + (ptrdiff_t)(x * tile->pixel), slots, unit);
-            KILN_IMPL_UNROLL
-            for (int k = 0; k < 4; k++)
-                if (owned[k])
-                    kiln_impl_store_piece(to, words, k, unit);
-        }
+        kiln_impl_write_words(job, tile, first_row + (ptrdiff_t)n * unit, slots, owned, unit);
     }
 }
 
 /* In place, a block on or above the diagonal reads both its tile and the mirror tile before it writes either. */
 KILN_IMPL_DEVICE void kiln_impl_transpose(const kiln_impl_transpose_job *job, int unit)
 {
-    uint32_t across = kiln_impl_divide(kiln_impl_block(), &job->tiles);
-    uint32_t down = kiln_impl_block() - across * job->tiles.value;
-#ifdef X_TUNE
-    if (job->across) { uint32_t t = across; across = down; down = t; }
-#endif
+    const uint32_t across = kiln_impl_divide(kiln_impl_block(), &job->tiles);
+    const uint32_t down = kiln_impl_block() - across * job->tiles.value;
     kiln_impl_await_stream();
     if (job->mirror && down > across)
         return;

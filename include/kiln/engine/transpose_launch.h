@@ -6,7 +6,10 @@
 #include "../core/check.h"
 #include "transpose.h"
 
-enum { KILN_IMPL_SECTOR = 32, KILN_IMPL_LINE = 128, KILN_IMPL_TILE_BYTES = 16 * 1024 };
+enum {
+    KILN_IMPL_SECTOR = 32,
+    KILN_IMPL_TILE_BYTES = 16 * 1024 /* half pays too much set-up for each byte; double leaves SMs idle on a frame */
+};
 
 KILN_IMPL_FN int kiln_impl_unit_of(kiln_type type)
 {
@@ -21,14 +24,14 @@ KILN_IMPL_HOST int kiln_impl_worst_phase(const void *start, size_t spacing, uint
     return (int)(align - kept + ((uint32_t)(uintptr_t)start & (kept - 1)));
 }
 
-/* Picks a tile near KILN_IMPL_TILE_BYTES whose sides are powers of two. It is as square as the matrix allows, so that
- * both reads and writes come in long runs. */
+/* Picks a tile near KILN_IMPL_TILE_BYTES that is as square as the matrix allows, so that both reads
+ * and writes come in long runs. */
 KILN_IMPL_HOST void kiln_impl_size_tile(kiln_impl_transpose_job *job, int pixel, bool in_place)
 {
     enum { LEAST_ROW = 32 }; /* bytes that even a narrow tile's row takes in shared memory */
     int rows = 1, cols = 1;
     for (;;) {
-        const bool taller = rows < job->rows && (rows <= cols || cols >= job->cols);
+        const bool taller = rows < job->rows && (rows < cols || cols >= job->cols);
         const int next_rows = taller || in_place ? 2 * rows : rows, next_cols = !taller || in_place ? 2 * cols : cols;
         const bool covered = rows >= job->rows && cols >= job->cols;
         if (covered || next_rows * kiln_impl_greatest((int64_t)next_cols * pixel, LEAST_ROW) > KILN_IMPL_TILE_BYTES)
@@ -36,11 +39,10 @@ KILN_IMPL_HOST void kiln_impl_size_tile(kiln_impl_transpose_job *job, int pixel,
         rows = next_rows;
         cols = next_cols;
     }
+    /* Odd pixel sizes leave room for more columns. Sixteen at a time keep the tiles in phase. */
+    const int room = KILN_IMPL_TILE_BYTES / (rows * pixel) & -KILN_IMPL_VECTOR;
     job->tile_rows = rows;
-    job->tile_cols = cols;
-#ifdef X_TUNE
-    if (x_rows) job->tile_rows = x_rows, job->tile_cols = x_cols;
-#endif
+    job->tile_cols = !in_place && cols < job->cols && cols < room ? room : cols;
 }
 
 /* Picks how threads share a tile's stores, how those are aligned, and the halo that this needs. */
@@ -48,26 +50,20 @@ KILN_IMPL_HOST void kiln_impl_plan_stores(kiln_impl_transpose_job *job, int pixe
 {
     const int word = 4 * unit, run = job->tile_rows * pixel;
     const int64_t across = kiln_impl_least(job->tile_cols, KILN_IMPL_TRANSPOSE_THREADS);
-    int64_t lanes = kiln_impl_greatest(KILN_IMPL_LINE / word, KILN_IMPL_TRANSPOSE_THREADS / across);
-#ifdef X_TUNE
-    if (x_lanes) lanes = x_lanes;
-#endif
+    int64_t lanes = kiln_impl_greatest(KILN_IMPL_WARP, KILN_IMPL_TRANSPOSE_THREADS / across);
     job->lane_bits = kiln_impl_log2_up(kiln_impl_least(lanes, kiln_impl_divide_up(run, word)));
 
     /* Tiles meet at a multiple of `align`, which must fall alike in all the rows that one thread writes. */
     const size_t x_step = (size_t)KILN_IMPL_TRANSPOSE_THREADS >> job->lane_bits;
     const size_t thread_spacing = (size_t)job->tile_cols > x_step ? x_step * job->dst_step : 0;
     uint32_t align = kiln_impl_alignment(thread_spacing | (size_t)run, KILN_IMPL_SECTOR);
-#ifdef X_TUNE
-    if (x_align) align = kiln_impl_alignment(thread_spacing | (size_t)run, x_align);
-#endif
     const bool halo = !in_place && align >= (uint32_t)word && job->rows > job->tile_rows;
     job->align_mask = (halo ? align : (uint32_t)word) - 1;
     job->halo = halo ? (int)kiln_impl_divide_up(kiln_impl_worst_phase(job->dst, job->dst_step, align), pixel) : 0;
 }
 
-KILN_IMPL_HOST kiln_status kiln_impl_launch_transpose(kiln_impl_kernel *kernel, kiln_type type,
-                                                      const kiln_impl_call *call)
+KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_transpose(kiln_impl_kernel *kernel, kiln_type type,
+                                                             const kiln_impl_call *call)
 {
     const kiln_mat *src = call->src[0], *dst = call->dst[0];
     kiln_impl_region regions[2];
@@ -91,6 +87,7 @@ KILN_IMPL_HOST kiln_status kiln_impl_launch_transpose(kiln_impl_kernel *kernel, 
     const int row_bytes = job.tile_cols * pixel;
     const int phase = kiln_impl_worst_phase(job.src, job.src_step | (size_t)row_bytes, KILN_IMPL_VECTOR);
     job.vectors = kiln_impl_divisor_of(kiln_impl_divide_up(phase + row_bytes, KILN_IMPL_VECTOR));
+    job.pass = (uint32_t)kiln_impl_greatest(KILN_IMPL_TRANSPOSE_THREADS / job.vectors.value, 1);
     const uint32_t tile_bytes = 4 * kiln_impl_tile_row((uint32_t)(job.halo + job.tile_rows), job.vectors.value);
     job.mirror = in_place ? tile_bytes : 0;
 
@@ -99,21 +96,18 @@ KILN_IMPL_HOST kiln_status kiln_impl_launch_transpose(kiln_impl_kernel *kernel, 
     if (tiles > INT32_MAX) /* over a terabyte */
         return kiln_impl_refusal(KILN_ARG_SRC, KILN_TOO_LARGE);
     job.tiles = kiln_impl_divisor_of(down);
-#ifdef X_TUNE
-    job.across = x_across;
-    if (x_across) job.tiles = kiln_impl_divisor_of(tiles / down);
-#endif
     const kiln_impl_launch launch = {
-        kernel, &job, (uint32_t)tiles, 1, KILN_IMPL_TRANSPOSE_THREADS, job.mirror + tile_bytes, call->stream, regions, 2};
+        kernel,  &job, (uint32_t)tiles, 1, KILN_IMPL_TRANSPOSE_THREADS, job.mirror + tile_bytes, call->stream,
+        regions, 2};
     return kiln_impl_from_cuda(kiln_impl_enqueue(&launch));
 }
 
-#define KILN_IMPL_BIND_TRANSPOSE(name, type, form, detail) \
-    KILN_IMPL_KERNEL(name, KILN_IMPL_TRANSPOSE_THREADS, kiln_impl_transpose_job, \
-                     kiln_impl_transpose(job, kiln_impl_unit_of(KILN_IMPL_TYPE##type))) \
+#define KILN_IMPL_BIND_TRANSPOSE(name, type, form, detail)                                         \
+    KILN_IMPL_KERNEL(name, KILN_IMPL_TRANSPOSE_THREADS, kiln_impl_transpose_job,                   \
+                     kiln_impl_transpose(job, kiln_impl_unit_of(KILN_IMPL_TYPE##type)))            \
     KILN_IMPL_HOST kiln_status name##_launch(kiln_impl_kernel *kernel, const kiln_impl_call *call) \
-    { \
-        return kiln_impl_launch_transpose(kernel, KILN_IMPL_TYPE##type, call); \
+    {                                                                                              \
+        return kiln_impl_launch_transpose(kernel, KILN_IMPL_TYPE##type, call);                     \
     }
 
 #endif

@@ -67,7 +67,7 @@ KILN_IMPL_HOST kiln_cause kiln_impl_bits_of_scalar(double value, kiln_type type,
     return (double)(int64_t)low == low ? KILN_NO_CAUSE : KILN_NOT_INTEGER;
 }
 
-#define KILN_IMPL_BIND_BITWISE(name, type, form, word) \
+#define KILN_IMPL_BIND_BITWISE(name, type, form, word)                                             \
     KILN_IMPL_BIND_MAP(name, form##_SHAPE(KILN_IMPL_TYPE##type, KILN_IMPL_TYPE##type), NULL, word, \
                        kiln_impl_bits_of_scalar)
 #endif

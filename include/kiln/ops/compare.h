@@ -29,12 +29,12 @@
 typedef enum { KILN_IMPL_EQ, KILN_IMPL_NE, KILN_IMPL_LT, KILN_IMPL_LE, KILN_IMPL_GT, KILN_IMPL_GE } kiln_impl_relation;
 
 /* C's operators already make NaN fail all but "not equal". */
-#define KILN_IMPL_HOLDS(relation, a, b) \
+#define KILN_IMPL_HOLDS(relation, a, b)        \
     ((relation) == KILN_IMPL_EQ   ? (a) == (b) \
      : (relation) == KILN_IMPL_NE ? (a) != (b) \
-     : (relation) == KILN_IMPL_LT ? (a) < (b) \
+     : (relation) == KILN_IMPL_LT ? (a) < (b)  \
      : (relation) == KILN_IMPL_LE ? (a) <= (b) \
-     : (relation) == KILN_IMPL_GT ? (a) > (b) \
+     : (relation) == KILN_IMPL_GT ? (a) > (b)  \
                                   : (a) >= (b))
 
 /* The top bit of each byte tells whether a's is at least b's, unsigned. The subtraction compares the low seven bits. */
@@ -57,14 +57,12 @@ KILN_IMPL_FN uint32_t kiln_impl_compare_bytes(kiln_impl_relation relation, kiln_
     return ((holds & tops) >> 7) * 255;
 }
 
-/* A scalar becomes three constants: an element to compare with, and the results for true and for false. On integers the
- * element is rounded the way that keeps the comparison exact. A scalar that no element can equal or pass settles the
- * result alone, and makes the two results the same. */
+/* On floats a scalar is just the nearest element. On integers it becomes three constants: an element, rounded the way
+ * that keeps the comparison exact; the result where that fails; and the bits that flip where it holds. A scalar that no
+ * element can equal or pass settles the result alone, and flips nothing. */
 KILN_IMPL_HOST kiln_cause kiln_impl_compared_scalar(kiln_impl_relation relation, double value, kiln_type type,
                                                     uint64_t *constants)
 {
-    constants[1] = 255;
-    constants[2] = 0;
     if (!kiln_impl_is_integer(type)) {
         constants[0] = kiln_impl_element_bits(value, type);
         return KILN_NO_CAUSE;
@@ -74,42 +72,58 @@ KILN_IMPL_HOST kiln_cause kiln_impl_compared_scalar(kiln_impl_relation relation,
     const int64_t below = in_range ? kiln_impl_floor(value) : 0;
     const bool whole = (double)below == value;
     constants[0] = (uint64_t)(below + (!whole && (relation == KILN_IMPL_LT || relation == KILN_IMPL_GE)));
-    if (!in_range || (!whole && (relation == KILN_IMPL_EQ || relation == KILN_IMPL_NE)))
-        constants[1] = constants[2] = KILN_IMPL_HOLDS(relation, lowest, value) ? 255 : 0;
+    const bool settled = !in_range || (!whole && (relation == KILN_IMPL_EQ || relation == KILN_IMPL_NE));
+    constants[1] = settled && KILN_IMPL_HOLDS(relation, lowest, value) ? 255 : 0;
+    constants[2] = settled ? 0 : 255;
     return KILN_NO_CAUSE;
 }
 
-KILN_IMPL_FN kiln_impl_shape kiln_impl_compare_shape(kiln_impl_shape shape)
+KILN_IMPL_FN bool kiln_impl_has_results(kiln_impl_shape shape)
+{
+    const uint32_t second = kiln_impl_code(shape.sources, 1);
+    return second & KILN_IMPL_IS_CONSTANT && kiln_impl_is_integer(kiln_impl_type_of(second));
+}
+
+KILN_IMPL_FN kiln_impl_shape kiln_impl_with_results(kiln_impl_shape shape)
 {
     const uint32_t result = KILN_IMPL_CONSTANT(KILN_UCHAR);
-    if (kiln_impl_code(shape.sources, 1) & KILN_IMPL_IS_CONSTANT)
-        shape.sources |= KILN_IMPL_CODES(0, 0, result, result);
+    shape.sources |= kiln_impl_has_results(shape) ? KILN_IMPL_CODES(0, 0, result, result) : 0;
     return shape;
 }
 
-/* The result where `holds` has ones, for each form. */
-#define KILN_IMPL_BINARY_OUTCOME(holds, if_true, if_false) (holds)
-#define KILN_IMPL_SCALAR_OUTCOME(holds, if_true, if_false) (((holds) & (if_true)) | (~(holds) & (if_false)))
+/* `holds` has 255 in each byte for which the comparison is true. */
+KILN_IMPL_FN uint32_t kiln_impl_outcome(kiln_impl_shape shape, uint32_t holds, const uint32_t *in)
+{
+    return kiln_impl_has_results(shape) ? in[2] ^ (holds & in[3]) : holds;
+}
+
+KILN_IMPL_FN void kiln_impl_set_outcome(kiln_impl_shape shape, kiln_impl_packets *p, int k, bool holds)
+{
+    const uint32_t flip = (kiln_impl_has_results(shape) ? p->src[3][k / 4] : ~0U) & 255U << k % 4 * 8;
+    const uint32_t before = k % 4 == 0 && kiln_impl_has_results(shape) ? p->src[2][k / 4] : p->dst[0][k / 4];
+    p->dst[0][k / 4] = holds ? before ^ flip : before;
+}
 
 #define KILN_IMPL_BIND_COMPARE(name, type, form, relation) \
-    KILN_IMPL_FN void name##_item(kiln_impl_packets *p, int k, const kiln_impl_place *at) \
-    { \
-        const uint32_t holds = \
-            KILN_IMPL_HOLDS(relation, kiln_impl_get##type(p->src[0], k), kiln_impl_get##type(p->src[1], k)) ? 255 : 0; \
-        (void)at; \
-        kiln_impl_set_piece(p->dst[0], k, 1, \
-                            form##_OUTCOME(holds, kiln_impl_get_uchar(p->src[2], k), kiln_impl_get_uchar(p->src[3], k))); \
-    } \
-    KILN_IMPL_FN uint32_t name##_word(const uint32_t *in) \
-    { \
-        const uint32_t holds = kiln_impl_compare_bytes(relation, KILN_IMPL_TYPE##type, in[0], in[1]); \
-        return form##_OUTCOME(holds, in[2], in[3]); \
-    } \
-    KILN_IMPL_HOST kiln_cause name##_convert(double value, kiln_type element, uint64_t *constants) \
-    { \
-        return kiln_impl_compared_scalar(relation, value, element, constants); \
-    } \
-    KILN_IMPL_BIND_MAP(name, kiln_impl_compare_shape(form##_SHAPE(KILN_IMPL_TYPE##type, KILN_UCHAR)), name##_item, \
+    KILN_IMPL_BIND_RELATION(name, type, form##_SHAPE(KILN_IMPL_TYPE##type, KILN_UCHAR), relation)
+#define KILN_IMPL_BIND_RELATION(name, type, shape, relation)                                                  \
+    KILN_IMPL_FN void name##_item(kiln_impl_packets *p, int k, const kiln_impl_place *at)                     \
+    {                                                                                                         \
+        (void)at;                                                                                             \
+        kiln_impl_set_outcome(                                                                                \
+            shape, p, k,                                                                                      \
+            KILN_IMPL_HOLDS(relation, kiln_impl_get##type(p->src[0], k), kiln_impl_get##type(p->src[1], k))); \
+    }                                                                                                         \
+    KILN_IMPL_FN uint32_t name##_word(const uint32_t *in)                                                     \
+    {                                                                                                         \
+        const uint32_t holds = kiln_impl_compare_bytes(relation, KILN_IMPL_TYPE##type, in[0], in[1]);         \
+        return kiln_impl_outcome(shape, holds, in);                                                           \
+    }                                                                                                         \
+    KILN_IMPL_HOST kiln_cause name##_convert(double value, kiln_type element, uint64_t *constants)            \
+    {                                                                                                         \
+        return kiln_impl_compared_scalar(relation, value, element, constants);                                \
+    }                                                                                                         \
+    KILN_IMPL_BIND_MAP(name, kiln_impl_with_results(shape), name##_item,                                      \
                        kiln_type_size(KILN_IMPL_TYPE##type) == 1 ? name##_word : NULL, name##_convert)
 #endif
 

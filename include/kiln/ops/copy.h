@@ -27,7 +27,7 @@ KILN_IMPL_HOST kiln_cause kiln_impl_nearest_scalar(double value, kiln_type type,
     return KILN_NO_CAUSE;
 }
 
-#define KILN_IMPL_BIND_COPY(name, type, form, word) \
+#define KILN_IMPL_BIND_COPY(name, type, form, word)                                                \
     KILN_IMPL_BIND_MAP(name, form##_SHAPE(KILN_IMPL_TYPE##type, KILN_IMPL_TYPE##type), NULL, word, \
                        kiln_impl_nearest_scalar)
 #endif

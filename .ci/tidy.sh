@@ -1,0 +1,36 @@
+#!/usr/bin/env bash
+# Runs clang-tidy on every source file. What builds for both backends is checked as C on the host backend.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+
+# tidy FLAG... < FILES
+tidy() {
+    xargs -r -P "$(nproc)" -I{} clang-tidy --quiet {} -- -Iinclude -Itests/support -Wall -Wextra -DSTAMP_TYPE=short \
+        -DHAVE_OPENCV -DHAVE_NPP -DHAVE_CUB "$@" 2>&1 | sed '/warnings\? generated/d'
+}
+
+c11=(-x c -std=c11 -pedantic -D_POSIX_C_SOURCE=200809L)
+git ls-files '*.c' '*.cu' ':!tests/bench' ':!tests/test_streams.c' ':!tests/support/slow_fill.cu' |
+    tidy "${c11[@]}" -DKILN_HOST
+git ls-files '*.cpp' | tidy -std=c++17 -isystem /usr/include/opencv4
+
+if ! command -v nvcc >/dev/null; then
+    echo "There is no nvcc on PATH, so clang-tidy skips the files that need CUDA."
+    exit
+fi
+toolkit=$(dirname "$(dirname "$(realpath "$(command -v nvcc)")")")
+
+# NPP's headers, for a toolkit that came without them.
+npp=build/tidy/nvidia/cu13/include
+[ -e "$toolkit/include/npp.h" ] || [ -e $npp/npp.h ] ||
+    python3 -m pip install --quiet --disable-pip-version-check --no-deps --target build/tidy 'nvidia-npp==13.0.*'
+git ls-files 'tests/bench/*.c' tests/test_streams.c tests/test_limits.c examples/compare/main.c |
+    tidy "${c11[@]}" -isystem "$toolkit/include" -isystem $npp
+
+# Clang 14 expects texture headers that CUDA 12 dropped.
+mkdir -p build/tidy
+touch build/tidy/texture_fetch_functions.h
+git ls-files 'tests/bench/*.cu' tests/support/slow_fill.cu examples/minimal.cu |
+    tidy -x cuda -std=c++17 --cuda-host-only --cuda-path="$toolkit" -nocudalib -Wno-unknown-cuda-version \
+        -Xclang -fcuda-allow-variadic-functions -D__CLANG_CUDA_TEXTURE_INTRINSICS_H__ -Ibuild/tidy \
+        -isystem "$toolkit/include/cccl"

@@ -1,0 +1,124 @@
+/* Compares two images on the GPU, paints their differences, and writes the result transposed. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+
+#include <kiln/memory.h>
+
+#include "kernels.h"
+#include "picture.h"
+
+enum { EXIT_USAGE = 2, EXIT_NO_GPU = 77 };
+
+/* The matrices on the device. Masks have a byte for each element, like the comparisons that make them. */
+enum { A, B, LESS, DIFFERENT, BRIGHT, GLOW, CANVAS, TURNED, MATRICES };
+
+#define STEPS(X)                                                                                                      \
+    X("less = A < B", kiln_cmp_lt_uchar(m[A], m[B], m[LESS], NULL))                                                   \
+    X("different = A != B", kiln_cmp_ne_uchar(m[A], m[B], m[DIFFERENT], NULL))                                        \
+    X("bright = B >= 192", kiln_cmp_ge_scalar_uchar(m[B], kiln_scalar_all(192), m[BRIGHT], NULL))                     \
+    X("glow = different & bright", kiln_bit_and_uchar(m[DIFFERENT], m[BRIGHT], m[GLOW], NULL))                        \
+    X("canvas = A", kiln_copy_uchar(m[A], m[CANVAS], NULL))                                                           \
+    X("canvas = B where less", kiln_copy_masked_uchar(m[B], m[CANVAS], m[LESS], NULL))                                \
+    X("canvas = magenta where glow", kiln_set_masked_uchar(kiln_scalar_of(255, 0, 255, 0), m[CANVAS], m[GLOW], NULL)) \
+    X("turned = transposed canvas", kiln_transpose_uchar(m[CANVAS], m[TURNED], NULL))
+
+static void check(kiln_status status)
+{
+    if (status == KILN_OK)
+        return;
+    (void)fprintf(stderr, "compare: %s (status %d)\n", kiln_status_string(status), status);
+    exit(EXIT_FAILURE);
+}
+
+/* Waits for the device, and returns the microseconds since the last time. */
+static double lap(void)
+{
+    static struct timespec last;
+    const struct timespec before = last;
+    check(kiln_synchronize(NULL));
+    (void)timespec_get(&last, TIME_UTC);
+    return (double)(last.tv_sec - before.tv_sec) * 1e6 + (double)(last.tv_nsec - before.tv_nsec) / 1e3;
+}
+
+/* Each step gives the same result again, so it is timed over repeats, after a first call that loads its kernel. */
+static void run_steps(const kiln_mat *m)
+{
+    const int repeats = strcmp(kiln_backend_name(), "host") == 0 ? 1 : 100;
+    puts("microseconds for each call:");
+#define RUN(text, call)               \
+    check(call);                      \
+    lap();                            \
+    for (int i = 0; i < repeats; i++) \
+        check(call);                  \
+    printf("  %-30s %10.1f\n", text, lap() / repeats);
+    STEPS(RUN)
+}
+
+static size_t count_selected(kiln_mat mask, kiln_mat scratch)
+{
+    size_t count = 0;
+    check(kiln_download(mask, scratch, NULL));
+    check(kiln_synchronize(NULL));
+    for (size_t i = 0; i < (size_t)scratch.rows * scratch.step; i++)
+        count += ((const uint8_t *)scratch.data)[i] != 0;
+    return count;
+}
+
+static bool compare(kiln_mat a, kiln_mat b, const char *output)
+{
+    const kiln_mat result = new_picture(a.cols, a.rows);
+    const kiln_mat scratch = kiln_mat_wrap(result.data, a.rows, a.cols, a.channels, a.type, 0);
+    if (!result.data)
+        return false;
+    kiln_mat m[MATRICES];
+    for (int i = 0; i < MATRICES; i++)
+        check(kiln_mat_alloc(&m[i], i == TURNED ? a.cols : a.rows, i == TURNED ? a.rows : a.cols, a.channels, a.type));
+    check(kiln_upload(a, m[A], NULL));
+    check(kiln_upload(b, m[B], NULL));
+
+    printf("backend: %s\n", kiln_backend_name());
+    printf("images: %lld x %lld, %d channels\n", (long long)a.cols, (long long)a.rows, a.channels);
+    run_steps(m);
+    printf("elements with A < B: %zu\n", count_selected(m[LESS], scratch));
+    printf("elements with A != B: %zu\n", count_selected(m[DIFFERENT], scratch));
+    printf("elements with A != B and B >= 192: %zu\n", count_selected(m[GLOW], scratch));
+
+    check(kiln_download(m[TURNED], result, NULL));
+    check(kiln_synchronize(NULL));
+    const bool written = write_png(output, result);
+    if (written)
+        printf("wrote %s\n", output);
+    for (int i = 0; i < MATRICES; i++)
+        check(kiln_mat_free(&m[i]));
+    free(result.data);
+    return written;
+}
+
+int main(int argc, char **argv)
+{
+    if (argc != 2 && argc != 4) {
+        (void)fprintf(stderr, "usage: %s OUTPUT.png [A B]\n", argv[0]);
+        return EXIT_USAGE;
+    }
+#ifndef KILN_HOST
+    int devices = 0;
+    const cudaError_t error = cudaGetDeviceCount(&devices);
+    if (error != cudaSuccess) {
+        (void)fprintf(stderr, "compare: no usable GPU: %s\n", cudaGetErrorString(error));
+        return EXIT_NO_GPU;
+    }
+#endif
+    const kiln_mat a = argc == 4 ? read_picture(argv[2]) : draw_scene(0);
+    const kiln_mat b = argc == 4 ? read_picture(argv[3]) : draw_scene(1);
+    bool done = a.data && b.data;
+    if (done && (a.rows != b.rows || a.cols != b.cols)) {
+        (void)fprintf(stderr, "compare: the sizes differ: %s is %lld x %lld, and %s is %lld x %lld\n", argv[2],
+                      (long long)a.cols, (long long)a.rows, argv[3], (long long)b.cols, (long long)b.rows);
+        done = false;
+    }
+    done = done && compare(a, b, argv[1]);
+    free(a.data);
+    free(b.data);
+    return done ? EXIT_SUCCESS : EXIT_FAILURE;
+}

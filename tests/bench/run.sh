@@ -1,0 +1,20 @@
+#!/usr/bin/env bash
+# Builds the benchmark and runs it with these arguments. --compile-cost times nvcc instead, and needs no GPU.
+set -euo pipefail
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+# shellcheck source=.ci/build.sh
+. "$root/.ci/build.sh"
+folder=$root/build/bench
+
+if ! have nvcc; then
+    echo "The benchmark needs nvcc on PATH." >&2
+    exit 1
+fi
+if [ "${1-}" = --compile-cost ]; then
+    exec "$root/tests/bench/compile_cost.sh"
+fi
+need_packages gcc g++ meson ninja-build
+echo "Building the benchmark." >&2
+configure "$folder" -Dcuda=enabled -Dbenchmarks=enabled -Dtests=disabled -Dexamples=disabled -Darchs="$(local_arch)"
+quietly ninja -C "$folder"
+exec "$folder/tests/bench/kiln-bench" "$@"

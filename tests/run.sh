@@ -1,0 +1,19 @@
+#!/usr/bin/env bash
+# Builds everything with warnings as errors, and runs the tests. Arguments go to `meson test`, as in --suite host.
+set -euo pipefail
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+# shellcheck source=.ci/build.sh
+. "$root/.ci/build.sh"
+folder=$root/build/tests
+
+need_packages gcc g++ meson ninja-build libcmocka-dev libstb-dev
+need_packages libopencv-core-dev || echo "Going on without OpenCV; its tests will be skipped."
+
+cuda=enabled
+if ! have nvcc; then
+    echo "There is no nvcc on PATH, so only the host backend is built and tested."
+    cuda=disabled
+fi
+configure "$folder" -Dwerror=true -Dtests=enabled -Dexamples=enabled -Dcuda=$cuda -Dbenchmarks=$cuda -Darchs="$(local_arch)"
+ninja -C "$folder"
+meson test -C "$folder" --print-errorlogs "$@"

@@ -1,0 +1,104 @@
+#!/usr/bin/env bash
+# The stamping macros as a user meets them: what builds without a warning, and what gives which error.
+# usage: test_stamps.sh host|cuda INCLUDE_FOLDER
+set -euo pipefail
+backend=$1 include=$(cd "$2" && pwd)
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+
+plain_c() { cc -x c -std=c11 -pedantic -Wall -Wextra -Wundef -Werror "$@"; }
+if [ "$backend" = host ]; then
+    stamp() { plain_c -DKILN_HOST -Wshadow -Wconversion "$@"; }
+    stamp_cpp() { c++ -x c++ -std=c++14 -pedantic -Wall -Wextra -Werror -DKILN_HOST "$@"; }
+    link() { cc "$@"; }
+else
+    stamp() { nvcc -Werror all-warnings -Xcompiler -Wall,-Wextra,-Wshadow "$@"; }
+    stamp_cpp() { stamp "$@"; }
+    link() { nvcc "$@"; }
+fi
+
+fail() {
+    echo "FAILED: $*" >&2
+    exit 1
+}
+
+# one_error COMPILER STAMP MESSAGE
+one_error() {
+    echo "one error for $2"
+    printf '#include <kiln/kiln.h>\n%s\n' "$2" >wrong.cu
+    ! "$1" -I"$include" -c wrong.cu >log 2>&1 || fail "it compiled"
+    [ "$(grep -c 'error:' log)" = 1 ] || fail "$(cat log)"
+    grep 'error:' log | grep -qF "$3" || fail "$(cat log)"
+}
+one_error stamp 'KILN_DEFINE(cmp_less, float)' 'kiln (cmp_less, float): no such operation'
+one_error stamp 'KILN_EXPORT(copy, long)' 'kiln (copy, long): wrong type; this operation takes one of uchar,'
+one_error stamp 'KILN_DEFINE(copy, unsigned char)' 'kiln (copy, unsigned char): wrong type'
+one_error stamp 'KILN_DEFINE(copy, uchar, float)' 'kiln (copy, uchar, float): wrong type'
+one_error stamp 'KILN_DECLARE(copy, int) KILN_DISPATCH(copy, int, long)' 'kiln (copy, int, long): wrong type'
+one_error stamp 'KILN_DISPATCH(cpy, int)' 'no such operation'
+one_error plain_c 'KILN_DECLARE(transpose, byte)' 'kiln (transpose, byte): wrong type'
+one_error plain_c 'KILN_DEFINE(copy, int)' 'compile stamps with nvcc or -DKILN_HOST'
+
+echo "a user's macros, and unused stamps"
+cat >clash.cu <<'END'
+#define uchar unsigned char
+#define ushort unsigned short
+#define min(a, b) ((a) < (b) ? (a) : (b))
+#define max(a, b) ((a) > (b) ? (a) : (b))
+typedef long schar;
+#include <kiln/kiln.h>
+#include <kiln/memory.h>
+#define MINE(X) X(cmp_lt_scalar, uchar) X(transpose, ushort)
+MINE(KILN_DEFINE)
+KILN_EACH_TYPE(KILN_DECLARE, set)
+KILN_DISPATCH(set, schar, uchar, ushort)
+END
+if [ "$backend" = host ]; then
+    stamp -I"$include" -c clash.cu
+else
+    stamp -I"$include" -Xptxas -v -c clash.cu 2>log
+    echo "an object holds only the kernels of its stamps"
+    [ "$(grep -c 'Compiling entry function' log)" = 2 ] || fail "$(cat log)"
+    echo "a debug build"
+    stamp -I"$include" -G -c clash.cu
+fi
+
+if [ -d /usr/include/opencv4 ]; then
+    for order in 'kiln/kiln.h opencv2/core.hpp' 'opencv2/core.hpp kiln/kiln.h'; do
+        echo "including $order"
+        # shellcheck disable=SC2086
+        printf '#include <%s>\n' $order >opencv.cu
+        echo 'using namespace cv; KILN_DEFINE(cmp_eq, uchar) KILN_DEFINE(copy_masked, schar)' >>opencv.cu
+        stamp_cpp -I"$include" -isystem /usr/include/opencv4 -c opencv.cu
+    done
+fi
+
+echo "two copies of kiln and a plain C caller in one program"
+cp -r "$include/kiln" vendored
+for n in 1 2; do
+    cat >"part$n.cu" <<END
+#include "$([ $n = 1 ] && echo "$include/kiln" || echo vendored)/kiln.h"
+KILN_DEFINE(copy, int)
+KILN_EXPORT(bit_not, $([ $n = 1 ] && echo uchar || echo float))
+kiln_status (*copy$n)(kiln_mat, kiln_mat, kiln_stream) = kiln_copy_int;
+END
+    stamp -c "part$n.cu"
+done
+cat >main.c <<'END'
+#include <kiln/kiln.h>
+KILN_DECLARE(bit_not, uchar)
+KILN_DECLARE(bit_not, float)
+int main(void)
+{
+    const kiln_mat empty = kiln_mat_wrap(NULL, 0, 0, 1, KILN_UCHAR, 0);
+    return kiln_bit_not_uchar(empty, empty, NULL) != KILN_OK ||
+           kiln_status_cause(kiln_bit_not_float(empty, empty, NULL)) != KILN_BAD_TYPE;
+}
+END
+plain_c -I"$include" -c main.c
+link main.o part1.o part2.o -o program
+./program
+
+echo "every macro has kiln's prefix"
+! grep -rhE '^\s*#\s*define' "$include" | grep -v 'define KILN_' || fail "these don't"
