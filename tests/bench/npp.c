@@ -119,5 +119,8 @@ bool run_npp(const bench_case *c, const op_args *args)
         return compare(op, args);
     if (!op->has_scalar && !op->has_mask && op->kind != TRANSPOSE)
         return on_bits(op, args);
+    /* Its four-channel functions can fault on pixels that aren't aligned as a whole. */
+    if (c->channels == 4 && c->layout == SKEWED)
+        return false;
     return op->type != KILN_DOUBLE && (op->has_scalar ? with_scalar(op, args) : on_pixels(op, args));
 }

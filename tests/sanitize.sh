@@ -1,0 +1,34 @@
+#!/usr/bin/env bash
+# Runs the CUDA tests under compute-sanitizer, built for this GPU and with no -arch at all.
+set -euo pipefail
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+# shellcheck source=.ci/build.sh
+. "$root/.ci/build.sh"
+
+if ! have_gpu || ! have compute-sanitizer; then
+    echo "This needs a GPU, and compute-sanitizer on PATH." >&2
+    exit 1
+fi
+need_packages gcc g++ meson ninja-build libcmocka-dev
+
+# check PROGRAM TOOL GROUP. Some tests make CUDA calls fail on purpose.
+check() {
+    quietly compute-sanitizer --tool "$2" --report-api-errors no --error-exitcode 1 "$1" "$3" && echo "clean: $2 $3"
+}
+
+for arch in native ''; do
+    folder=$root/build/sanitize-${arch:-default}
+    echo "Architecture: ${arch:-the default of nvcc}"
+    configure "$folder" -Dcuda=enabled -Dtests=enabled -Dexamples=disabled -Darchs=$arch
+    quietly ninja -C "$folder" tests/kiln-test-cuda
+    checks=()
+    for group in map transpose values views engine threads streams; do # limits would take too long
+        for tool in memcheck racecheck; do
+            check "$folder/tests/kiln-test-cuda" $tool $group &
+            checks+=($!)
+        done
+    done
+    for pid in "${checks[@]}"; do
+        wait "$pid"
+    done
+done
