@@ -34,10 +34,10 @@ static void pixels_to_planes(void **state)
         mirror_draw_mask(mask, trial % 2 ? (mask_pattern)random_below(2) : MASK_FULL);
         arena_upload();
         assert_ok(split_to_floats(src, planes, trial % 2 ? &mask : NULL));
-        for (int64_t n = 0; n < ROWS * cols; n++)
-            for (int i = 0; i < 3 && mirror_get(mask, n / cols, n % cols, 0).bits; i++)
-                mirror_put(planes[i], n / cols, n % cols, 0,
-                           nearest_element(mirror_get(src, n / cols, n % cols, i).u8, KILN_FLOAT));
+        for (int64_t y = 0; y < ROWS; y++)
+            for (int64_t x = 0; x < cols; x++)
+                for (int i = 0; i < 3 && mirror_get(mask, y, x, 0).bits; i++)
+                    mirror_put(planes[i], y, x, 0, nearest_element(mirror_get(src, y, x, i).u8, KILN_FLOAT));
         arena_verify("pixels to planes");
 
         planes[2] = planes[0];

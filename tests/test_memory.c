@@ -44,6 +44,7 @@ static void bad_requests(void **state)
     assert_refused(kiln_mat_alloc(NULL, 1, 1, 1, KILN_INT), KILN_ARG_DST, KILN_NULL_DATA);
     assert_refused(kiln_mat_free(NULL), KILN_ARG_DST, KILN_NULL_DATA);
     assert_int_equal(m.rows, 42);
+    assert_ok(kiln_mat_free(&m));
 
     int32_t host[6] = {0};
     arena_reset();

@@ -19,8 +19,9 @@ KILN_IMPL_HOST kiln_status kiln_mat_alloc(kiln_mat *m, int64_t rows, int64_t col
     const kiln_cause cause = m ? kiln_impl_check_shape(&made, type) : KILN_NULL_DATA;
     if (cause)
         return kiln_impl_refusal(KILN_ARG_DST, cause);
-    if (!kiln_impl_is_empty(&made)) {
-        const int error = kiln_impl_allocate(&made.data, (size_t)rows * made.step);
+    const size_t bytes = (size_t)rows * made.step;
+    if (bytes) {
+        const int error = kiln_impl_allocate(&made.data, bytes);
         if (error)
             return error == KILN_IMPL_EXHAUSTED ? kiln_impl_refusal(KILN_ARG_DST, KILN_NO_MEMORY)
                                                 : kiln_impl_from_cuda(error);

@@ -6,15 +6,25 @@
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
+#include <stdlib.h>
 
 #include <cmocka.h>
 #include <kiln/memory.h>
 
 #include "ops.h"
 
-#define COUNT(array) (sizeof(array) / sizeof *(array))
-#define assert_ok(call) assert_string_equal(kiln_status_string(call), "success")
+#define COUNT(array) (sizeof(array) / sizeof *(array)) /* NOLINT(bugprone-sizeof-expression) */
+#define assert_ok(call) require_ok(call, __FILE__, __LINE__)
 #define assert_refused(call, argument, cause) assert_int_equal(call, 100 * (argument) + (cause))
+
+static inline void require_ok(kiln_status status, const char *file, int line)
+{
+    if (status == KILN_OK)
+        return;
+    print_error("%s (status %d)\n", kiln_status_string(status), status);
+    _fail(file, line);
+    abort(); /* not reached, which cmocka doesn't tell the analyser */
+}
 
 /* Defines <name>_group(), which main.c lists. */
 #define TEST_GROUP(name, ...)                                                      \

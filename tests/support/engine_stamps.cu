@@ -5,8 +5,8 @@
 #define PLANE KILN_IMPL_PIXELS(KILN_FLOAT, 1)
 #define OF(type) KILN_IMPL_ELEMENTS(KILN_##type)
 
-#define STAMP(name, sources, destinations, flags, item)                                          \
-    KILN_IMPL_BIND_MAP(name, kiln_impl_shape_of(sources, destinations, flags), item, NULL, NULL) \
+#define STAMP(name, body, sources, destinations, flags, item)                                          \
+    KILN_IMPL_BIND_MAP(name, body, kiln_impl_shape_of(sources, destinations, flags), item, NULL, NULL) \
     static kiln_impl_kernel name##_kernel = {(void (*)(void))(name), {0}};
 
 KILN_IMPL_FN void split_item(kiln_impl_packets *p, int k, const kiln_impl_place *at)
@@ -18,8 +18,9 @@ KILN_IMPL_FN void split_item(kiln_impl_packets *p, int k, const kiln_impl_place 
         memcpy(&p->dst[channel][k], &value, sizeof value);
     }
 }
-STAMP(split, BYTES(3), KILN_IMPL_CODES(PLANE, PLANE, PLANE, 0), 0, split_item)
-STAMP(split_masked, BYTES(3), KILN_IMPL_CODES(PLANE, PLANE, PLANE, 0), KILN_IMPL_MASKED, split_item)
+STAMP(split, kiln_impl_map, BYTES(3), KILN_IMPL_CODES(PLANE, PLANE, PLANE, 0), 0, split_item)
+STAMP(split_masked, kiln_impl_map_masked, BYTES(3), KILN_IMPL_CODES(PLANE, PLANE, PLANE, 0), KILN_IMPL_MASKED,
+      split_item)
 
 kiln_status split_to_floats(kiln_mat src, const kiln_mat *planes, const kiln_mat *mask)
 {
@@ -36,7 +37,7 @@ KILN_IMPL_FN void reverse_item(kiln_impl_packets *p, int k, const kiln_impl_plac
     kiln_impl_set_piece(p->dst[2], k, 2, kiln_impl_get_ushort(p->src[1], k));
     kiln_impl_set_piece(p->dst[3], k, 1, kiln_impl_get_uchar(p->src[0], k));
 }
-STAMP(reverse, KILN_IMPL_CODES(OF(UCHAR), OF(SHORT), OF(INT), OF(DOUBLE)),
+STAMP(reverse, kiln_impl_map, KILN_IMPL_CODES(OF(UCHAR), OF(SHORT), OF(INT), OF(DOUBLE)),
       KILN_IMPL_CODES(OF(DOUBLE), OF(INT), OF(SHORT), OF(UCHAR)), 0, reverse_item)
 
 kiln_status reverse_four(const kiln_mat *src, const kiln_mat *dst)
@@ -59,7 +60,7 @@ KILN_IMPL_FN void mirror_channels(kiln_impl_packets *p, int k, int from, int to)
         (void)at;                                                                         \
         mirror_channels(p, k, from, to);                                                  \
     }                                                                                     \
-    STAMP(name, BYTES(from), BYTES(to), 0, name##_item)                                   \
+    STAMP(name, kiln_impl_map, BYTES(from), BYTES(to), 0, name##_item)                    \
     kiln_status name##_pixels(kiln_mat src, kiln_mat dst)                                 \
     {                                                                                     \
         const kiln_impl_call call = {{&src}, NULL, {&dst}, NULL, NULL};                   \

@@ -16,7 +16,7 @@
 KILN_IMPL_HOST int kiln_impl_enqueue(const kiln_impl_launch *launch)
 {
     enum { MAX_SHARED = 48 * 1024, MAX_IMAGES = 65535 };
-    kiln_impl_require(launch->blocks - 1 < INT32_MAX && launch->images - 1 < MAX_IMAGES &&
+    KILN_IMPL_REQUIRE(launch->blocks - 1 < INT32_MAX && launch->images - 1 < MAX_IMAGES &&
                           launch->threads - 1 < KILN_IMPL_MAX_THREADS && launch->shared_bytes <= MAX_SHARED,
                       "a launch is beyond CUDA's limits");
     kiln_impl_run_grid(launch);
@@ -85,7 +85,7 @@ KILN_IMPL_HOST bool kiln_impl_region_holds(const kiln_impl_region *region, uintp
 KILN_IMPL_HOST bool kiln_impl_is_allowed(const char *at, int bytes, bool writing)
 {
     const kiln_impl_launch *launch = kiln_impl_running->launch;
-    kiln_impl_require(((uintptr_t)at & (size_t)(bytes - 1)) == 0, "a misaligned access to global memory");
+    KILN_IMPL_REQUIRE(((uintptr_t)at & (size_t)(bytes - 1)) == 0, "a misaligned access to global memory");
     for (int i = 0; i < launch->region_count; i++) {
         const kiln_impl_region *region = &launch->regions[i];
         if ((region->writable || !writing) && kiln_impl_region_holds(region, (uintptr_t)at, (size_t)bytes))
@@ -98,26 +98,26 @@ KILN_IMPL_HOST void kiln_impl_require_shared(const char *at, int bytes)
 {
     const size_t offset = (uintptr_t)at - (uintptr_t)kiln_impl_running->shared;
     const size_t size = kiln_impl_running->launch->shared_bytes;
-    kiln_impl_require(offset < size && offset + (size_t)bytes <= size && offset % (size_t)bytes == 0,
+    KILN_IMPL_REQUIRE(offset < size && offset + (size_t)bytes <= size && offset % (size_t)bytes == 0,
                       "a misaligned or stray access to shared memory");
 }
 
 KILN_IMPL_DEVICE void kiln_impl_load(uint32_t *w, const char *from, int bytes)
 {
-    kiln_impl_require(kiln_impl_is_allowed(from, bytes, false), "a load from outside the views");
+    KILN_IMPL_REQUIRE(kiln_impl_is_allowed(from, bytes, false), "a load from outside the views");
     w[0] = 0;
     memcpy(w, from, (size_t)bytes);
 }
 
 KILN_IMPL_DEVICE void kiln_impl_store(char *to, const uint32_t *w, int bytes)
 {
-    kiln_impl_require(kiln_impl_is_allowed(to, bytes, true), "a store outside the destinations");
+    KILN_IMPL_REQUIRE(kiln_impl_is_allowed(to, bytes, true), "a store outside the destinations");
     memcpy(to, w, (size_t)bytes);
 }
 
 KILN_IMPL_DEVICE void kiln_impl_prefetch(const char *at)
 {
-    kiln_impl_require(kiln_impl_is_allowed(at, 1, false), "a prefetch from outside the views");
+    KILN_IMPL_REQUIRE(kiln_impl_is_allowed(at, 1, false), "a prefetch from outside the views");
 }
 
 KILN_IMPL_DEVICE void kiln_impl_load_shared(uint32_t *w, const char *from, int bytes)

@@ -37,13 +37,12 @@ typedef struct {
 static KILN_IMPL_THREAD_LOCAL kiln_impl_grid *kiln_impl_running KILN_IMPL_UNUSED;
 
 /* Stops the program at a kernel's fault, with the faulty thread on the stack for a debugger. */
-KILN_IMPL_HOST void kiln_impl_require(bool holds, const char *fault)
+KILN_IMPL_NO_RETURN KILN_IMPL_HOST void kiln_impl_fault(const char *fault)
 {
-    if (holds)
-        return;
     (void)fprintf(stderr, "kiln host backend: %s\n", fault);
     abort();
 }
+#define KILN_IMPL_REQUIRE(holds, fault) ((holds) ? (void)0 : kiln_impl_fault(fault))
 
 KILN_IMPL_HOST void kiln_impl_push(kiln_impl_fiber **list, kiln_impl_fiber *fiber)
 {
@@ -54,7 +53,7 @@ KILN_IMPL_HOST void kiln_impl_push(kiln_impl_fiber **list, kiln_impl_fiber *fibe
 KILN_IMPL_HOST kiln_impl_fiber *kiln_impl_pop(kiln_impl_fiber **list)
 {
     kiln_impl_fiber *fiber = *list;
-    kiln_impl_require(fiber != NULL, "threads wait at a barrier that the others never reach");
+    KILN_IMPL_REQUIRE(fiber != NULL, "threads wait at a barrier that the others never reach");
     *list = fiber->next;
     return fiber;
 }
@@ -117,7 +116,7 @@ KILN_IMPL_HOST kiln_impl_fiber *kiln_impl_spare_fiber(kiln_impl_grid *grid)
     if (grid->idle)
         return kiln_impl_pop(&grid->idle);
     kiln_impl_fiber *fiber = (kiln_impl_fiber *)malloc(sizeof *fiber + KILN_IMPL_FIBER_STACK);
-    kiln_impl_require(fiber != NULL, "no memory for a thread's stack");
+    KILN_IMPL_REQUIRE(fiber != NULL, "no memory for a thread's stack");
     kiln_impl_prime_fiber(fiber);
     return fiber;
 }
@@ -145,7 +144,7 @@ KILN_IMPL_HOST void kiln_impl_run_grid(const kiln_impl_launch *launch)
     grid.launch = launch;
     grid.current = &grid.caller;
     grid.shared = (char *)malloc(launch->shared_bytes + 1);
-    kiln_impl_require(grid.shared != NULL, "no memory for a block's shared memory");
+    KILN_IMPL_REQUIRE(grid.shared != NULL, "no memory for a block's shared memory");
 
     kiln_impl_running = &grid;
     for (grid.image = 0; grid.image < launch->images; grid.image++) {

@@ -91,21 +91,34 @@ KILN_IMPL_FN int kiln_impl_packet_items(kiln_impl_shape shape)
     return KILN_IMPL_VECTOR / widest;
 }
 
-/* Packets that a thread takes. One keeps memory busy, unless the thread reads a single vector and writes less than
- * that, or reads nothing. */
-KILN_IMPL_FN int kiln_impl_depth(kiln_impl_shape shape)
+/* Bytes that an item reads from the source views. */
+KILN_IMPL_FN int kiln_impl_read_size(kiln_impl_shape shape)
 {
-    int views = 0, size = 0;
+    int bytes = 0;
     KILN_IMPL_UNROLL
     for (int i = 0; i < KILN_IMPL_OPERANDS; i++) {
         const uint32_t code = kiln_impl_code(shape.sources, i);
-        if (code && !(code & KILN_IMPL_IS_CONSTANT)) {
-            views++;
-            size = kiln_impl_item_size(code);
-        }
+        bytes += code && !(code & KILN_IMPL_IS_CONSTANT) ? kiln_impl_item_size(code) : 0;
     }
-    const bool narrows = views == 1 && size > kiln_impl_item_size(kiln_impl_code(shape.destinations, 0));
-    return !(shape.flags & KILN_IMPL_MASKED) && (views == 0 || narrows) ? 2 : 1;
+    return bytes;
+}
+
+/* Packets that a thread takes. One suits memory best. Two share the work of finding the thread's place, which wins
+ * where a packet moves little: when it reads nothing but a few mask bytes, or reads one vector and writes less. */
+KILN_IMPL_FN int kiln_impl_depth(kiln_impl_shape shape, int items)
+{
+    const int read = items * kiln_impl_read_size(shape);
+    const int written = items * kiln_impl_item_size(kiln_impl_code(shape.destinations, 0));
+    if (shape.flags & KILN_IMPL_MASKED)
+        return read == 0 && items <= 4 ? 2 : 1;
+    return read == 0 || (read <= KILN_IMPL_VECTOR && written < read) ? 2 : 1;
+}
+
+/* Memory has to read a sector that is partly written, and asking for it early is worth up to a quarter of the speed
+ * under a random mask. Wide items with sources to read do better without, if their warps are aligned to cache lines. */
+KILN_IMPL_FN bool kiln_impl_prefetches(kiln_impl_shape shape, int items)
+{
+    return items > 4 || kiln_impl_read_size(shape) == 0;
 }
 
 typedef struct {
@@ -145,6 +158,7 @@ KILN_IMPL_FN uint32_t kiln_impl_head(const kiln_impl_map_job *job, kiln_impl_sha
 typedef struct {
     uint32_t src[KILN_IMPL_OPERANDS][KILN_IMPL_PACKET_WORDS], dst[KILN_IMPL_OPERANDS][KILN_IMPL_PACKET_WORDS];
     uint32_t phases[KILN_IMPL_OPERANDS]; /* of sources whose loads have started */
+    uint32_t selected;                   /* bit k for item k; any value but 0 for an edge item */
 } kiln_impl_packets;
 
 typedef struct {

@@ -2,8 +2,8 @@
 #ifndef KILN_IMPL_ENGINE_MAP_LAUNCH_H
 #define KILN_IMPL_ENGINE_MAP_LAUNCH_H
 
-#include "map.h"
 #include "map_check.h"
+#include "map_masked.h"
 
 /* The most items of a row, and the most threads, in one launch. It keeps the kernel's indices within 31 bits; larger
  * calls take several launches. Tests lower it. */
@@ -72,9 +72,12 @@ KILN_IMPL_HOST bool kiln_impl_in_phase(const kiln_impl_map_job *job, const kiln_
 KILN_IMPL_HOST void kiln_impl_plan_rows(kiln_impl_map_job *job, kiln_impl_shape shape, const kiln_impl_views *list,
                                         const kiln_impl_box *box, int items)
 {
-    /* Warps always store whole sectors. Whole cache lines need a longer head, which only a long row pays back. */
-    enum { LONG_ROW = 4096, LINE_PACKETS = 32, SECTOR_PACKETS = 2 };
-    const int align = items * (box->width >= (int64_t)LONG_ROW * items ? (int)LINE_PACKETS : (int)SECTOR_PACKETS);
+    /* Warps always store whole sectors. Whole cache lines need a longer head, which pays on a long row, and where
+     * partly written sectors aren't prefetched. */
+    enum { LONG_ROW = 4096, SECTOR_PACKETS = 2, LINE_PACKETS = 8 };
+    const bool by_lines = shape.flags & KILN_IMPL_MASKED && !kiln_impl_prefetches(shape, items);
+    const int short_row = by_lines ? LINE_PACKETS : SECTOR_PACKETS;
+    const int align = items * (box->width >= (int64_t)LONG_ROW * items ? (int)KILN_IMPL_WARP : short_row);
     const int align_bytes = align * kiln_impl_item_size(kiln_impl_code(shape.destinations, 0));
     const bool same_heads = kiln_impl_row_spacing(&job->dst[0], box) % (size_t)align_bytes == 0;
     job->align_mask = (uint32_t)align - 1;
@@ -85,7 +88,7 @@ KILN_IMPL_HOST void kiln_impl_plan_rows(kiln_impl_map_job *job, kiln_impl_shape 
 
     const int64_t packets = kiln_impl_greatest(box->width - head - job->margin, 0) / items;
     const int64_t edge_items = box->width - packets * items;
-    const int64_t packet_lanes = kiln_impl_divide_up(packets, kiln_impl_depth(shape));
+    const int64_t packet_lanes = kiln_impl_divide_up(packets, kiln_impl_depth(shape, items));
     const int64_t edge_lanes = kiln_impl_divide_up(edge_items, KILN_IMPL_EDGE_ITEMS);
     job->lane_bits = kiln_impl_log2_up(kiln_impl_least(kiln_impl_greatest(packet_lanes, edge_lanes), KILN_IMPL_WARP));
     const int64_t lanes = (int64_t)1 << job->lane_bits;
@@ -192,27 +195,5 @@ KILN_IMPL_HOST kiln_status kiln_impl_launch_map(kiln_impl_kernel *kernel, kiln_i
     memset(&job, 0, sizeof job);
     return kiln_impl_launch_map_job(kernel, &job, shape, call, &single, convert);
 }
-
-/* Binds a built-in operation to the engine. */
-#define KILN_IMPL_BIND_MAP(name, shape, item, word, convert)                                       \
-    KILN_IMPL_MAP_KERNEL(name, shape, item, word)                                                  \
-    KILN_IMPL_HOST kiln_status name##_launch(kiln_impl_kernel *kernel, const kiln_impl_call *call) \
-    {                                                                                              \
-        return kiln_impl_launch_map(kernel, shape, call, convert);                                 \
-    }
-
-/* The shape of each form in core/call.h, from source type s to destination type d. */
-#define KILN_IMPL_SHAPE(first, second, d, flags) \
-    kiln_impl_shape_of(KILN_IMPL_CODES(first, second, 0, 0), KILN_IMPL_ELEMENTS(d), flags)
-#define KILN_IMPL_UNARY_SHAPE(s, d) KILN_IMPL_SHAPE(KILN_IMPL_ELEMENTS(s), 0, d, 0)
-#define KILN_IMPL_FILL_SHAPE(s, d) KILN_IMPL_SHAPE(KILN_IMPL_CONSTANT(s), 0, d, 0)
-#define KILN_IMPL_BINARY_SHAPE(s, d) KILN_IMPL_SHAPE(KILN_IMPL_ELEMENTS(s), KILN_IMPL_ELEMENTS(s), d, 0)
-#define KILN_IMPL_SCALAR_SHAPE(s, d) KILN_IMPL_SHAPE(KILN_IMPL_ELEMENTS(s), KILN_IMPL_CONSTANT(s), d, 0)
-#define KILN_IMPL_UNARY_MASKED_SHAPE(s, d) KILN_IMPL_SHAPE(KILN_IMPL_ELEMENTS(s), 0, d, KILN_IMPL_MASKED)
-#define KILN_IMPL_FILL_MASKED_SHAPE(s, d) KILN_IMPL_SHAPE(KILN_IMPL_CONSTANT(s), 0, d, KILN_IMPL_MASKED)
-#define KILN_IMPL_BINARY_MASKED_SHAPE(s, d) \
-    KILN_IMPL_SHAPE(KILN_IMPL_ELEMENTS(s), KILN_IMPL_ELEMENTS(s), d, KILN_IMPL_MASKED)
-#define KILN_IMPL_SCALAR_MASKED_SHAPE(s, d) \
-    KILN_IMPL_SHAPE(KILN_IMPL_ELEMENTS(s), KILN_IMPL_CONSTANT(s), d, KILN_IMPL_MASKED)
 
 #endif

@@ -29,7 +29,7 @@
 /* clang-format on */
 
 #if KILN_IMPL_HAS_BACKEND
-#include "../engine/map_launch.h"
+#include "../engine/map_bind.h"
 
 KILN_IMPL_FN uint32_t kiln_impl_not(const uint32_t *in)
 {
@@ -67,8 +67,8 @@ KILN_IMPL_HOST kiln_cause kiln_impl_bits_of_scalar(double value, kiln_type type,
     return (double)(int64_t)low == low ? KILN_NO_CAUSE : KILN_NOT_INTEGER;
 }
 
-#define KILN_IMPL_BIND_BITWISE(name, type, form, word)                                             \
-    KILN_IMPL_BIND_MAP(name, form##_SHAPE(KILN_IMPL_TYPE##type, KILN_IMPL_TYPE##type), NULL, word, \
+#define KILN_IMPL_BIND_BITWISE(name, type, form, word)                                                          \
+    KILN_IMPL_BIND_MAP(name, form##_BODY, form##_SHAPE(KILN_IMPL_TYPE##type, KILN_IMPL_TYPE##type), NULL, word, \
                        kiln_impl_bits_of_scalar)
 #endif
 

@@ -24,7 +24,7 @@
 /* clang-format on */
 
 #if KILN_IMPL_HAS_BACKEND
-#include "../engine/map_launch.h"
+#include "../engine/map_bind.h"
 
 typedef enum { KILN_IMPL_EQ, KILN_IMPL_NE, KILN_IMPL_LT, KILN_IMPL_LE, KILN_IMPL_GT, KILN_IMPL_GE } kiln_impl_relation;
 
@@ -123,7 +123,7 @@ KILN_IMPL_FN void kiln_impl_set_outcome(kiln_impl_shape shape, kiln_impl_packets
     {                                                                                                         \
         return kiln_impl_compared_scalar(relation, value, element, constants);                                \
     }                                                                                                         \
-    KILN_IMPL_BIND_MAP(name, kiln_impl_with_results(shape), name##_item,                                      \
+    KILN_IMPL_BIND_MAP(name, kiln_impl_map, kiln_impl_with_results(shape), name##_item,                       \
                        kiln_type_size(KILN_IMPL_TYPE##type) == 1 ? name##_word : NULL, name##_convert)
 #endif
 

@@ -14,7 +14,7 @@
 /* clang-format on */
 
 #if KILN_IMPL_HAS_BACKEND
-#include "../engine/map_launch.h"
+#include "../engine/map_bind.h"
 
 KILN_IMPL_FN uint32_t kiln_impl_same(const uint32_t *in)
 {
@@ -27,8 +27,8 @@ KILN_IMPL_HOST kiln_cause kiln_impl_nearest_scalar(double value, kiln_type type,
     return KILN_NO_CAUSE;
 }
 
-#define KILN_IMPL_BIND_COPY(name, type, form, word)                                                \
-    KILN_IMPL_BIND_MAP(name, form##_SHAPE(KILN_IMPL_TYPE##type, KILN_IMPL_TYPE##type), NULL, word, \
+#define KILN_IMPL_BIND_COPY(name, type, form, word)                                                             \
+    KILN_IMPL_BIND_MAP(name, form##_BODY, form##_SHAPE(KILN_IMPL_TYPE##type, KILN_IMPL_TYPE##type), NULL, word, \
                        kiln_impl_nearest_scalar)
 #endif
 

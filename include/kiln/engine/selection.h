@@ -1,6 +1,6 @@
-/* The element-wise engine under a mask: which items of a packet are selected, and storing just those. */
-#ifndef KILN_IMPL_ENGINE_MAP_MASK_H
-#define KILN_IMPL_ENGINE_MAP_MASK_H
+/* Selections: which items of a packet a mask picks, and storing just those. */
+#ifndef KILN_IMPL_ENGINE_SELECTION_H
+#define KILN_IMPL_ENGINE_SELECTION_H
 
 #include "map_job.h"
 
@@ -110,6 +110,7 @@ KILN_IMPL_DEVICE void kiln_impl_store_selected(char *run, const uint32_t *words,
         for (uint32_t round = 0; round < (uint32_t)items; round++)
             kiln_impl_store_staged(run, thread - lane, round * lanes + lane, 0, items, code);
     }
+    kiln_impl_sync_warp(); /* before the next packets are staged */
 }
 
 #endif
