@@ -72,18 +72,17 @@
 #define KILN_IMPL_DISPATCH_WORDS(text, op, t0, t1, t2, t3, t4, t5, t6, t7, ...)               \
     KILN_IMPL_IF(KILN_IMPL_OP##op(KILN_IMPL_FOUND), KILN_IMPL_DISPATCH, KILN_IMPL_NO_SUCH_OP) \
     (~, text, op, t0, _##t1, _##t2, _##t3, _##t4, _##t5, _##t6, _##t7)
-#define KILN_IMPL_DISPATCH(action, text, op, t0, t1, t2, t3, t4, t5, t6, t7)                                     \
-    KILN_IMPL_HOST kiln_status kiln##op KILN_IMPL_FORM_OF(op, _PARAMS)                                           \
-    {                                                                                                            \
-        const kiln_impl_call call = KILN_IMPL_FORM_OF(op, _CALL);                                                \
-        KILN_IMPL_CASE(text, op, t0)                                                                             \
-        KILN_IMPL_CASE(text, op, t1)                                                                             \
-        KILN_IMPL_CASE(text, op, t2)                                                                             \
-        KILN_IMPL_CASE(text, op, t3)                                                                             \
-        KILN_IMPL_CASE(text, op, t4)                                                                             \
-        KILN_IMPL_CASE(text, op, t5) KILN_IMPL_CASE(text, op, t6)                                                \
-            KILN_IMPL_CASE(text, op, t7) return kiln_impl_refusal(kiln_impl_key_argument(&call), KILN_BAD_TYPE); \
+/* clang-format off */
+#define KILN_IMPL_DISPATCH(action, text, op, t0, t1, t2, t3, t4, t5, t6, t7)                   \
+    KILN_IMPL_HOST kiln_status kiln##op KILN_IMPL_FORM_OF(op, _PARAMS)                         \
+    {                                                                                          \
+        const kiln_impl_call call = KILN_IMPL_FORM_OF(op, _CALL);                              \
+        KILN_IMPL_CASE(text, op, t0) KILN_IMPL_CASE(text, op, t1) KILN_IMPL_CASE(text, op, t2) \
+        KILN_IMPL_CASE(text, op, t3) KILN_IMPL_CASE(text, op, t4) KILN_IMPL_CASE(text, op, t5) \
+        KILN_IMPL_CASE(text, op, t6) KILN_IMPL_CASE(text, op, t7)                              \
+        return kiln_impl_refusal(kiln_impl_key_argument(&call), KILN_BAD_TYPE);                \
     }
+/* clang-format on */
 #define KILN_IMPL_BLANK_ KILN_IMPL_FOUND()
 #define KILN_IMPL_NOTHING(...)
 #define KILN_IMPL_CASE(text, op, word)                                           \
