@@ -50,7 +50,7 @@ KILN_IMPL_HOST void kiln_impl_plan_stores(kiln_impl_transpose_job *job, int pixe
 {
     const int word = 4 * unit, run = job->tile_rows * pixel;
     const int64_t across = kiln_impl_least(job->tile_cols, KILN_IMPL_TRANSPOSE_THREADS);
-    int64_t lanes = kiln_impl_greatest(KILN_IMPL_WARP, KILN_IMPL_TRANSPOSE_THREADS / across);
+    const int64_t lanes = kiln_impl_greatest(KILN_IMPL_WARP, KILN_IMPL_TRANSPOSE_THREADS / across);
     job->lane_bits = kiln_impl_log2_up(kiln_impl_least(lanes, kiln_impl_divide_up(run, word)));
 
     /* Tiles meet at a multiple of `align`, which must fall alike in all the rows that one thread writes. */
