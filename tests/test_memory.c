@@ -7,7 +7,7 @@ static void round_trip_through_views(void **state)
     int16_t in[5][7][2], out[5][7][2] = {0};
     for (int n = 0; n < 70; n++)
         in[n / 14][n / 2 % 7][n % 2] = (int16_t)(n + 1);
-    kiln_mat device;
+    kiln_mat device = {0};
     assert_ok(kiln_mat_alloc(&device, 3, 4, 2, KILN_SHORT));
     assert_true(device.rows == 3 && device.cols == 4 && device.channels == 2 && device.step == 16);
     assert_ok(kiln_upload(kiln_mat_roi(kiln_mat_wrap(in, 5, 7, 2, KILN_SHORT, 0), 1, 1, 4, 3), device, NULL));
@@ -25,9 +25,9 @@ static void round_trip_through_views(void **state)
 static void empty_matrices(void **state)
 {
     (void)state;
-    kiln_mat m;
+    kiln_mat m = {.rows = 42};
     assert_ok(kiln_mat_alloc(&m, 0, 9, 1, KILN_HALF));
-    assert_null(m.data);
+    assert_true(m.data == NULL && m.rows == 0 && m.cols == 9);
     assert_ok(kiln_upload(m, m, NULL));
     assert_ok(kiln_mat_free(&m));
 }
@@ -53,7 +53,7 @@ static void bad_requests(void **state)
     assert_refused(kiln_upload(kiln_mat_wrap(host, 3, 2, 1, KILN_INT, 0), device, NULL), KILN_ARG_DST,
                    KILN_SIZE_MISMATCH);
     assert_refused(kiln_upload(kiln_mat_wrap(host, 2, 3, 1, KILN_FLOAT, 0), device, NULL), KILN_ARG_DST, KILN_BAD_TYPE);
-    assert_refused(kiln_upload(kiln_mat_wrap(NULL, 2, 3, 1, KILN_INT, 0), device, NULL), KILN_ARG_SRC, KILN_NULL_DATA);
+    assert_refused(kiln_upload(kiln_mat_wrap(host, 2, 3, 1, KILN_INT, 8), device, NULL), KILN_ARG_SRC, KILN_SHORT_STEP);
     arena_verify("a refused upload");
 }
 
