@@ -61,12 +61,10 @@
 #define KILN_IMPL_EXTERN extern "C"
 #define KILN_IMPL_ERROR(message) static_assert(false, message);
 #define KILN_IMPL_THREAD_LOCAL thread_local
-#define KILN_IMPL_NO_RETURN [[noreturn]]
 #else
 #define KILN_IMPL_EXTERN extern
 #define KILN_IMPL_ERROR(message) _Static_assert(0, message);
 #define KILN_IMPL_THREAD_LOCAL _Thread_local
-#define KILN_IMPL_NO_RETURN _Noreturn
 #endif
 
 /* Only a file that nvcc compiles is sure to have CUDA's own messages at hand. */

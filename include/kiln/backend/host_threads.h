@@ -36,13 +36,13 @@ typedef struct {
 
 static KILN_IMPL_THREAD_LOCAL kiln_impl_grid *kiln_impl_running KILN_IMPL_UNUSED;
 
-/* Stops the program at a kernel's fault, with the faulty thread on the stack for a debugger. */
-KILN_IMPL_NO_RETURN KILN_IMPL_HOST void kiln_impl_fault(const char *fault)
+KILN_IMPL_HOST void kiln_impl_report(const char *fault)
 {
     (void)fprintf(stderr, "kiln host backend: %s\n", fault);
-    abort();
 }
-#define KILN_IMPL_REQUIRE(holds, fault) ((holds) ? (void)0 : kiln_impl_fault(fault))
+
+/* Stops the program at a kernel's fault, with the faulty thread on the stack for a debugger. */
+#define KILN_IMPL_REQUIRE(holds, fault) ((holds) ? (void)0 : (kiln_impl_report(fault), abort()))
 
 KILN_IMPL_HOST void kiln_impl_push(kiln_impl_fiber **list, kiln_impl_fiber *fiber)
 {
