@@ -24,7 +24,7 @@ STAMP(split_masked, kiln_impl_map_masked, BYTES(3), KILN_IMPL_CODES(PLANE, PLANE
 
 kiln_status split_to_floats(kiln_mat src, const kiln_mat *planes, const kiln_mat *mask)
 {
-    const kiln_impl_call call = {{&src}, NULL, {planes, planes + 1, planes + 2}, mask, NULL};
+    const kiln_impl_call call = {{&src}, NULL, {planes, planes + 1, planes + 2}, mask, NULL, KILN_IMPL_NO_EXTRAS};
     return mask ? split_masked_launch(&split_masked_kernel, &call) : split_launch(&split_kernel, &call);
 }
 
@@ -42,7 +42,7 @@ STAMP(reverse, kiln_impl_map, KILN_IMPL_CODES(OF(UCHAR), OF(SHORT), OF(INT), OF(
 
 kiln_status reverse_four(const kiln_mat *src, const kiln_mat *dst)
 {
-    const kiln_impl_call call = {{src, src + 1, src + 2, src + 3}, NULL, {dst, dst + 1, dst + 2, dst + 3}, NULL, NULL};
+    const kiln_impl_call call = {{src, src + 1, src + 2, src + 3}, NULL, {dst, dst + 1, dst + 2, dst + 3}, NULL, NULL, KILN_IMPL_NO_EXTRAS};
     return reverse_launch(&reverse_kernel, &call);
 }
 
@@ -63,7 +63,7 @@ KILN_IMPL_FN void mirror_channels(kiln_impl_packets *p, int k, int from, int to)
     STAMP(name, kiln_impl_map, BYTES(from), BYTES(to), 0, name##_item)                    \
     kiln_status name##_pixels(kiln_mat src, kiln_mat dst)                                 \
     {                                                                                     \
-        const kiln_impl_call call = {{&src}, NULL, {&dst}, NULL, NULL};                   \
+        const kiln_impl_call call = {{&src}, NULL, {&dst}, NULL, NULL, KILN_IMPL_NO_EXTRAS};                   \
         return name##_launch(&name##_kernel, &call);                                      \
     }
 REPACK(widen, 3, 4)
@@ -87,7 +87,7 @@ KILN_IMPL_KERNEL(places, KILN_IMPL_MAP_THREADS, places_job,
 kiln_status write_places(int bias, kiln_mat dst, size_t images, size_t stride)
 {
     static kiln_impl_kernel kernel = {(void (*)(void))places, {0}};
-    const kiln_impl_call call = {{NULL}, NULL, {&dst}, NULL, NULL};
+    const kiln_impl_call call = {{NULL}, NULL, {&dst}, NULL, NULL, KILN_IMPL_NO_EXTRAS};
     const kiln_impl_batch batch = {images, {0}, {stride}, 0};
     places_job job;
     memset(&job, 0, sizeof job);

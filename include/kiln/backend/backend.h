@@ -1,4 +1,4 @@
-/* Picks the backend that runs kernels. Both give the engines the same names; cuda.h says what each one means. */
+/* Picks the backend that runs kernels. Both give the engines the same names; CUDA's files say what each one means. */
 #ifndef KILN_IMPL_BACKEND_BACKEND_H
 #define KILN_IMPL_BACKEND_BACKEND_H
 
@@ -6,8 +6,12 @@
 
 #if KILN_IMPL_CUDA
 #include "cuda.h"
+#include "cuda_math.h"
+#include "cuda_warp.h"
 #elif defined(KILN_HOST)
 #include "host.h"
+#include "host_math.h"
+#include "host_warp.h"
 #endif
 
 #endif

@@ -47,6 +47,9 @@
 #define KILN_IMPL_FN KILN_IMPL_HOST
 #endif
 
+/* For a user's function that kernels call. */
+#define KILN_FN KILN_IMPL_FN
+
 #ifdef __CUDA_ARCH__
 #define KILN_IMPL_UNROLL _Pragma("unroll")
 #define KILN_IMPL_UNROLL_4 _Pragma("unroll 4")
@@ -59,13 +62,28 @@
 
 #ifdef __cplusplus
 #define KILN_IMPL_EXTERN extern "C"
-#define KILN_IMPL_ERROR(message) static_assert(false, message);
+#define KILN_IMPL_ASSERT(holds, message) static_assert(holds, message);
 #define KILN_IMPL_THREAD_LOCAL thread_local
 #else
 #define KILN_IMPL_EXTERN extern
-#define KILN_IMPL_ERROR(message) _Static_assert(0, message);
+#define KILN_IMPL_ASSERT(holds, message) _Static_assert(holds, message);
 #define KILN_IMPL_THREAD_LOCAL _Thread_local
 #endif
+#define KILN_IMPL_ERROR(message) KILN_IMPL_ASSERT(false, message)
+
+KILN_IMPL_FN float kiln_impl_float_of(uint32_t bits)
+{
+    float value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+KILN_IMPL_FN uint32_t kiln_impl_bits_of(float value)
+{
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
 
 /* Only a file that nvcc compiles is sure to have CUDA's own messages at hand. */
 KILN_IMPL_HOST const char *kiln_impl_cuda_message(int error)

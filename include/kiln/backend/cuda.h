@@ -1,4 +1,4 @@
-/* The CUDA backend: launches, thread and warp primitives, and global memory access. */
+/* The CUDA backend: launches, threads and memory access. */
 #ifndef KILN_IMPL_BACKEND_CUDA_H
 #define KILN_IMPL_BACKEND_CUDA_H
 
@@ -6,56 +6,73 @@
 
 #include "launch.h"
 
-/* Defines a kernel whose threads each run `call`, in which `job` points at the kernel's argument. */
-#define KILN_IMPL_KERNEL(name, threads, job_type, call)                                               \
-    static __global__ void __launch_bounds__(threads) name(const __grid_constant__ job_type argument) \
-    {                                                                                                 \
-        const job_type *job = &argument;                                                              \
-        call;                                                                                         \
+/* Defines a kernel whose threads each run `call`, in which `job` points at the kernel's argument. A resident kernel
+ * keeps to as few registers as let `blocks` of it share a multiprocessor. */
+#define KILN_IMPL_KERNEL(name, threads, job_type, call) KILN_IMPL_BOUNDED(name, __launch_bounds__(threads), job_type, call)
+#define KILN_IMPL_RESIDENT_KERNEL(name, threads, blocks, job_type, call) \
+    KILN_IMPL_BOUNDED(name, __launch_bounds__(threads, blocks), job_type, call)
+#define KILN_IMPL_BOUNDED(name, bounds, job_type, call)                           \
+    static __global__ void bounds name(const __grid_constant__ job_type argument) \
+    {                                                                             \
+        const job_type *job = &argument;                                          \
+        call;                                                                     \
     }
 
-enum { KILN_IMPL_NOT_ASKED, KILN_IMPL_PLAIN_LAUNCH, KILN_IMPL_DEPENDENT_LAUNCH };
-
-/* Threads that race for a cache entry all store the same byte, so relaxed access is enough. */
-#if defined(__GNUC__) || defined(__clang__)
-#define KILN_IMPL_PEEK(byte) __atomic_load_n(byte, __ATOMIC_RELAXED)
-#define KILN_IMPL_POKE(byte, value) __atomic_store_n(byte, value, __ATOMIC_RELAXED)
+/* The architecture that device code is being compiled for. */
+#ifdef __CUDA_ARCH__
+#define KILN_IMPL_ARCHITECTURE (__CUDA_ARCH__ / 10)
 #else
-#define KILN_IMPL_PEEK(byte) (*(volatile unsigned char *)(byte))
-#define KILN_IMPL_POKE(byte, value) (*(volatile unsigned char *)(byte) = (value))
+#define KILN_IMPL_ARCHITECTURE 0
 #endif
 
-/* A kernel may start before the one ahead of it ends only if kiln_impl_await_stream() was compiled into it. That
- * depends on the PTX that this device runs, not on the device: sm_75 PTX runs on an H100 too. Graphs take such
- * launches from CUDA 12.3. */
-KILN_IMPL_HOST cudaError_t kiln_impl_launch_mode(kiln_impl_kernel *kernel, unsigned char *mode)
+/* Threads that race for a cache entry all store the same word, so relaxed access is enough. */
+#if defined(__GNUC__) || defined(__clang__)
+#define KILN_IMPL_PEEK(word) __atomic_load_n(word, __ATOMIC_RELAXED)
+#define KILN_IMPL_POKE(word, value) __atomic_store_n(word, value, __ATOMIC_RELAXED)
+#else
+#define KILN_IMPL_PEEK(word) (*(volatile uint32_t *)(word))
+#define KILN_IMPL_POKE(word, value) (*(volatile uint32_t *)(word) = (value))
+#endif
+
+/* Returns a cudaError_t. */
+KILN_IMPL_HOST int kiln_impl_ask(kiln_impl_kernel *kernel, kiln_impl_facts *facts)
 {
-    int device = 0;
+    int device = 0, major = 0, multiprocessors = 0;
     cudaError_t error = cudaGetDevice(&device);
-    if (error != cudaSuccess)
-        return error;
-    const bool cached = device < KILN_IMPL_CACHED_DEVICES;
-    *mode = cached ? KILN_IMPL_PEEK(&kernel->facts[device]) : (unsigned char)KILN_IMPL_NOT_ASKED;
-    if (*mode != KILN_IMPL_NOT_ASKED)
-        return cudaSuccess;
+    const bool cached = error == cudaSuccess && device < KILN_IMPL_CACHED_DEVICES;
+    uint32_t word = cached ? KILN_IMPL_PEEK(&kernel->facts[device]) : 0;
+    memcpy(facts, &word, sizeof word);
+    if (error != cudaSuccess || word)
+        return (int)error;
 
     struct cudaFuncAttributes compiled;
     error = cudaFuncGetAttributes(&compiled, (const void *)kernel->entry);
-    if (error != cudaSuccess)
-        return error;
-    *mode = compiled.ptxVersion >= 90 && CUDART_VERSION >= 12030 ? KILN_IMPL_DEPENDENT_LAUNCH : KILN_IMPL_PLAIN_LAUNCH;
-    if (cached)
-        KILN_IMPL_POKE(&kernel->facts[device], *mode);
-    return cudaSuccess;
-}
-
-/* Returns this launch's own cudaError_t, and leaves an earlier call's error for its owner to collect. */
-KILN_IMPL_HOST int kiln_impl_enqueue(const kiln_impl_launch *launch)
-{
-    unsigned char mode = KILN_IMPL_NOT_ASKED;
-    const cudaError_t error = kiln_impl_launch_mode(launch->kernel, &mode);
+    if (error == cudaSuccess)
+        error = cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, device);
+    if (error == cudaSuccess)
+        error = cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device);
     if (error != cudaSuccess)
         return (int)error;
+    facts->compiled_for = (uint8_t)compiled.ptxVersion;
+    facts->runs_on = (uint8_t)(10 * major);
+    facts->multiprocessors = (uint16_t)multiprocessors;
+    memcpy(&word, facts, sizeof word);
+    if (cached)
+        KILN_IMPL_POKE(&kernel->facts[device], word);
+    return (int)cudaSuccess;
+}
+
+/* Returns this launch's own cudaError_t, and leaves an earlier call's error for its owner to collect.
+ *
+ * A kernel may start before the one ahead of it ends only if kiln_impl_await_stream() was compiled into it. That
+ * depends on the PTX that this device runs, not on the device: sm_75 PTX runs on an H100 too. Graphs take such
+ * launches from CUDA 12.3. */
+KILN_IMPL_HOST int kiln_impl_enqueue(const kiln_impl_launch *launch)
+{
+    kiln_impl_facts facts;
+    const int error = kiln_impl_ask(launch->kernel, &facts);
+    if (error)
+        return error;
 
     cudaLaunchAttribute dependent;
     dependent.id = cudaLaunchAttributeProgrammaticStreamSerialization;
@@ -69,7 +86,7 @@ KILN_IMPL_HOST int kiln_impl_enqueue(const kiln_impl_launch *launch)
     config.dynamicSmemBytes = launch->shared_bytes;
     config.stream = launch->stream;
     config.attrs = &dependent;
-    config.numAttrs = mode == KILN_IMPL_DEPENDENT_LAUNCH;
+    config.numAttrs = facts.compiled_for >= 90 && CUDART_VERSION >= 12030;
     void *argument = launch->job;
     return (int)cudaLaunchKernelExC(&config, (const void *)launch->kernel->entry, &argument);
 }
@@ -90,6 +107,12 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_thread(void)
     return threadIdx.x;
 }
 
+/* The thread's number in a user's block, which may have three dimensions. */
+KILN_IMPL_DEVICE uint32_t kiln_impl_flat_thread(void)
+{
+    return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
+}
+
 KILN_IMPL_DEVICE uint32_t kiln_impl_block(void)
 {
     return blockIdx.x;
@@ -99,6 +122,9 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_image(void)
 {
     return blockIdx.y;
 }
+
+/* Declares shared memory inside a function that a user's kernel calls. */
+#define KILN_IMPL_BLOCK_STATIC static __shared__
 
 /* The block's shared memory. It is 16-byte aligned, being the kernel's only shared memory; an alignment attribute
  * would also move the shared memory of the user's kernels in the same file. */
@@ -111,17 +137,6 @@ KILN_IMPL_DEVICE char *kiln_impl_shared(void)
 KILN_IMPL_DEVICE void kiln_impl_sync_block(void)
 {
     __syncthreads();
-}
-
-/* The warp operations need all 32 threads. */
-KILN_IMPL_DEVICE void kiln_impl_sync_warp(void)
-{
-    __syncwarp();
-}
-
-KILN_IMPL_DEVICE bool kiln_impl_warp_any(bool vote)
-{
-    return __any_sync(0xFFFFFFFFU, vote);
 }
 
 /* The low word of high:low, shifted right by bits % 32. */
@@ -168,16 +183,33 @@ KILN_IMPL_DEVICE void kiln_impl_prefetch(const char *at)
     asm volatile("prefetch.global.L2 [%0];" ::"l"(at));
 }
 
-/* Like kiln_impl_load, in shared memory and for up to 8 bytes. */
-KILN_IMPL_DEVICE void kiln_impl_load_shared(uint32_t *w, const char *from, int bytes)
+/* Adds to a word in global memory, and returns what it held. */
+KILN_IMPL_DEVICE uint32_t kiln_impl_fetch_add(char *at, uint32_t amount)
 {
-    if (bytes == 8) {
+    return atomicAdd((unsigned *)at, amount);
+}
+
+/* Like kiln_impl_load, through an ordinary pointer, such as one that a user's kernel passes. */
+KILN_IMPL_DEVICE void kiln_impl_load_plain(uint32_t *w, const char *from, int bytes)
+{
+    if (bytes == 16) {
+        const uint4 four = *(const uint4 *)from;
+        w[0] = four.x;
+        w[1] = four.y;
+        w[2] = four.z;
+        w[3] = four.w;
+    } else if (bytes == 8) {
         const uint2 pair = *(const uint2 *)from;
         w[0] = pair.x;
         w[1] = pair.y;
     } else {
         w[0] = bytes == 4 ? *(const uint32_t *)from : bytes == 2 ? *(const uint16_t *)from : *(const uint8_t *)from;
     }
+}
+
+KILN_IMPL_DEVICE void kiln_impl_load_shared(uint32_t *w, const char *from, int bytes)
+{
+    kiln_impl_load_plain(w, from, bytes);
 }
 
 KILN_IMPL_DEVICE void kiln_impl_store_shared(char *to, const uint32_t *w, int bytes)
@@ -192,6 +224,30 @@ KILN_IMPL_DEVICE void kiln_impl_store_shared(char *to, const uint32_t *w, int by
         *(uint16_t *)to = (uint16_t)w[0];
     else
         *(uint8_t *)to = (uint8_t)w[0];
+}
+
+/* Starts to copy 4 or 16 aligned bytes from global to shared memory, for kiln_impl_await_copies() to finish. */
+KILN_IMPL_DEVICE void kiln_impl_start_copy(char *to, const char *from, int bytes)
+{
+#if KILN_IMPL_ARCHITECTURE >= 80
+    const uint32_t place = (uint32_t)__cvta_generic_to_shared(to);
+    if (bytes == 16)
+        asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(place), "l"(from) : "memory");
+    else
+        asm volatile("cp.async.ca.shared.global [%0], [%1], 4;" ::"r"(place), "l"(from) : "memory");
+#else
+    uint32_t w[4];
+    kiln_impl_load(w, from, bytes);
+    kiln_impl_store_shared(to, w, bytes);
+#endif
+}
+
+/* Waits for this thread's copies. */
+KILN_IMPL_DEVICE void kiln_impl_await_copies(void)
+{
+#if KILN_IMPL_ARCHITECTURE >= 80
+    asm volatile("cp.async.wait_all;" ::: "memory");
+#endif
 }
 
 #endif

@@ -12,6 +12,19 @@
         call;                                             \
     }
 
+#define KILN_IMPL_RESIDENT_KERNEL(name, threads, blocks, job_type, call) KILN_IMPL_KERNEL(name, threads, job_type, call)
+#define KILN_IMPL_ARCHITECTURE 90
+#define KILN_IMPL_BLOCK_STATIC static KILN_IMPL_THREAD_LOCAL
+
+/* A small card, so that small problems meet several waves of blocks. */
+KILN_IMPL_HOST int kiln_impl_ask(kiln_impl_kernel *kernel, kiln_impl_facts *facts)
+{
+    const kiln_impl_facts card = {KILN_IMPL_ARCHITECTURE, KILN_IMPL_ARCHITECTURE, 2};
+    (void)kernel;
+    *facts = card;
+    return 0;
+}
+
 /* The kernel has run when this returns; the stream is ignored. */
 KILN_IMPL_HOST int kiln_impl_enqueue(const kiln_impl_launch *launch)
 {
@@ -32,6 +45,11 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_thread(void)
     return kiln_impl_running->current->thread;
 }
 
+KILN_IMPL_DEVICE uint32_t kiln_impl_flat_thread(void)
+{
+    return kiln_impl_thread();
+}
+
 KILN_IMPL_DEVICE uint32_t kiln_impl_block(void)
 {
     return kiln_impl_running->block;
@@ -49,18 +67,7 @@ KILN_IMPL_DEVICE char *kiln_impl_shared(void)
 
 KILN_IMPL_DEVICE void kiln_impl_sync_block(void)
 {
-    kiln_impl_arrive(&kiln_impl_running->block_barrier, kiln_impl_running->launch->threads, false);
-}
-
-KILN_IMPL_DEVICE bool kiln_impl_warp_any(bool vote)
-{
-    kiln_impl_barrier *barrier = &kiln_impl_running->warp_barriers[kiln_impl_thread() / KILN_IMPL_WARP];
-    return kiln_impl_arrive(barrier, KILN_IMPL_WARP, vote);
-}
-
-KILN_IMPL_DEVICE void kiln_impl_sync_warp(void)
-{
-    kiln_impl_warp_any(false);
+    kiln_impl_arrive(&kiln_impl_running->block_barrier, kiln_impl_running->launch->threads);
 }
 
 KILN_IMPL_DEVICE uint32_t kiln_impl_funnel(uint32_t low, uint32_t high, uint32_t bits)
@@ -120,17 +127,43 @@ KILN_IMPL_DEVICE void kiln_impl_prefetch(const char *at)
     KILN_IMPL_REQUIRE(kiln_impl_is_allowed(at, 1, false), "a prefetch from outside the views");
 }
 
+KILN_IMPL_DEVICE uint32_t kiln_impl_fetch_add(char *at, uint32_t amount)
+{
+    uint32_t before = 0;
+    kiln_impl_load(&before, at, 4);
+    const uint32_t after = before + amount;
+    kiln_impl_store(at, &after, 4);
+    return before;
+}
+
+KILN_IMPL_DEVICE void kiln_impl_load_plain(uint32_t *w, const char *from, int bytes)
+{
+    KILN_IMPL_REQUIRE((uintptr_t)from % (size_t)bytes == 0, "a misaligned load");
+    w[0] = 0;
+    memcpy(w, from, (size_t)bytes);
+}
+
 KILN_IMPL_DEVICE void kiln_impl_load_shared(uint32_t *w, const char *from, int bytes)
 {
     kiln_impl_require_shared(from, bytes);
-    w[0] = 0;
-    memcpy(w, from, (size_t)bytes);
+    kiln_impl_load_plain(w, from, bytes);
 }
 
 KILN_IMPL_DEVICE void kiln_impl_store_shared(char *to, const uint32_t *w, int bytes)
 {
     kiln_impl_require_shared(to, bytes);
     memcpy(to, w, (size_t)bytes);
+}
+
+KILN_IMPL_DEVICE void kiln_impl_start_copy(char *to, const char *from, int bytes)
+{
+    uint32_t w[4];
+    kiln_impl_load(w, from, bytes);
+    kiln_impl_store_shared(to, w, bytes);
+}
+
+KILN_IMPL_DEVICE void kiln_impl_await_copies(void)
+{
 }
 
 #endif

@@ -23,7 +23,6 @@ typedef struct kiln_impl_fiber {
 typedef struct {
     kiln_impl_fiber *waiting;
     uint32_t arrived;
-    bool votes, outcome; /* the OR of the votes so far, and of the last complete round */
 } kiln_impl_barrier;
 
 typedef struct {
@@ -31,7 +30,9 @@ typedef struct {
     char *shared;
     uint32_t block, image, started, finished;
     kiln_impl_fiber caller, *current, *ready, *idle;
-    kiln_impl_barrier block_barrier, warp_barriers[KILN_IMPL_MAX_THREADS / KILN_IMPL_WARP];
+    kiln_impl_barrier block_barrier;
+    kiln_impl_barrier *group_barriers; /* a binary tree for each warp: the warp, its halves, and so on */
+    void **posts;                      /* what each thread has brought to its group */
 } kiln_impl_grid;
 
 static KILN_IMPL_THREAD_LOCAL kiln_impl_grid *kiln_impl_running KILN_IMPL_UNUSED;
@@ -68,15 +69,6 @@ KILN_IMPL_HOST void kiln_impl_switch_to(kiln_impl_fiber *fiber)
     resumed = true;
     kiln_impl_running->current = fiber;
     setcontext(&fiber->context);
-}
-
-KILN_IMPL_HOST void kiln_impl_open_barrier(kiln_impl_grid *grid, kiln_impl_barrier *barrier)
-{
-    while (barrier->waiting)
-        kiln_impl_push(&grid->ready, kiln_impl_pop(&barrier->waiting));
-    barrier->outcome = barrier->votes;
-    barrier->votes = false;
-    barrier->arrived = 0;
 }
 
 /* Every fiber's main loop: run threads that haven't started, and give way to those that can go on. It returns, on the
@@ -121,19 +113,31 @@ KILN_IMPL_HOST kiln_impl_fiber *kiln_impl_spare_fiber(kiln_impl_grid *grid)
     return fiber;
 }
 
-/* Returns once `count` threads have arrived, with the OR of their votes. */
-KILN_IMPL_HOST bool kiln_impl_arrive(kiln_impl_barrier *barrier, uint32_t count, bool vote)
+/* Returns once `count` threads have arrived. The last of them gets true, and runs before any other goes on. */
+KILN_IMPL_HOST bool kiln_impl_arrive(kiln_impl_barrier *barrier, uint32_t count)
 {
     kiln_impl_grid *grid = kiln_impl_running;
-    barrier->votes = barrier->votes || vote;
     if (++barrier->arrived == count) {
-        kiln_impl_open_barrier(grid, barrier);
-    } else {
-        const bool start_another = !grid->ready && grid->started < grid->launch->threads;
-        kiln_impl_push(&barrier->waiting, grid->current);
-        kiln_impl_switch_to(start_another ? kiln_impl_spare_fiber(grid) : kiln_impl_pop(&grid->ready));
+        while (barrier->waiting)
+            kiln_impl_push(&grid->ready, kiln_impl_pop(&barrier->waiting));
+        barrier->arrived = 0;
+        return true;
     }
-    return barrier->outcome;
+    const bool start_another = !grid->ready && grid->started < grid->launch->threads;
+    kiln_impl_push(&barrier->waiting, grid->current);
+    kiln_impl_switch_to(start_another ? kiln_impl_spare_fiber(grid) : kiln_impl_pop(&grid->ready));
+    return false;
+}
+
+/* Waits for the caller's aligned group of up to a warp. The last to come gets all of the group's posts, in order, and
+ * writes each one's answer into it; the others get null. */
+KILN_IMPL_HOST void **kiln_impl_meet(uint32_t group, void *post)
+{
+    kiln_impl_grid *grid = kiln_impl_running;
+    const uint32_t thread = grid->current->thread, lane = thread % KILN_IMPL_WARP;
+    grid->posts[thread] = post;
+    kiln_impl_barrier *barrier = &grid->group_barriers[2 * (thread - lane) + (KILN_IMPL_WARP + lane) / group];
+    return kiln_impl_arrive(barrier, group) ? grid->posts + (thread - lane % group) : NULL;
 }
 
 KILN_IMPL_HOST void kiln_impl_run_grid(const kiln_impl_launch *launch)
@@ -144,7 +148,9 @@ KILN_IMPL_HOST void kiln_impl_run_grid(const kiln_impl_launch *launch)
     grid.launch = launch;
     grid.current = &grid.caller;
     grid.shared = (char *)malloc(launch->shared_bytes + 1);
-    KILN_IMPL_REQUIRE(grid.shared != NULL, "no memory for a block's shared memory");
+    grid.group_barriers = (kiln_impl_barrier *)calloc(launch->threads + KILN_IMPL_WARP, 2 * sizeof(kiln_impl_barrier));
+    grid.posts = (void **)calloc(launch->threads, sizeof(void *));
+    KILN_IMPL_REQUIRE(grid.shared && grid.group_barriers && grid.posts, "no memory for a block");
 
     kiln_impl_running = &grid;
     for (grid.image = 0; grid.image < launch->images; grid.image++) {
@@ -159,6 +165,8 @@ KILN_IMPL_HOST void kiln_impl_run_grid(const kiln_impl_launch *launch)
     while (grid.idle)
         free(kiln_impl_pop(&grid.idle));
     free(grid.shared);
+    free(grid.group_barriers);
+    free(grid.posts);
 }
 
 #endif

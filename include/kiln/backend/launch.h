@@ -9,8 +9,23 @@ enum { KILN_IMPL_WARP = 32, KILN_IMPL_CACHED_DEVICES = 64 };
 /* A stamped kernel, and what is known about it on each device. A launcher keeps one in static storage. */
 typedef struct {
     void (*entry)(void);
-    unsigned char facts[KILN_IMPL_CACHED_DEVICES];
+    uint32_t facts[KILN_IMPL_CACHED_DEVICES];
 } kiln_impl_kernel;
+
+/* A kernel on the current device. Architectures are numbered as in sm_90. */
+typedef struct {
+    uint8_t compiled_for, runs_on;
+    uint16_t multiprocessors;
+} kiln_impl_facts;
+
+/* What the tensor cores multiply: bits, by counting those that both have set; signed bytes; or half-precision floats. */
+typedef enum { KILN_IMPL_BITS, KILN_IMPL_BYTES, KILN_IMPL_HALVES } kiln_impl_operand;
+
+/* One-bit products are absent before sm_80 like the others, and after sm_90 they are emulated, slowly. */
+KILN_IMPL_FN bool kiln_impl_has_products(kiln_impl_operand operand, int architecture)
+{
+    return architecture >= 80 && (operand != KILN_IMPL_BITS || architecture <= 90);
+}
 
 /* The bytes of one operand: `rows` runs of `row_bytes`, `step` apart, in each of `images`, `stride` apart. */
 typedef struct {

@@ -19,6 +19,11 @@ KILN_IMPL_FN int64_t kiln_impl_divide_up(int64_t n, int64_t d)
     return (n + d - 1) / d;
 }
 
+KILN_IMPL_FN int64_t kiln_impl_round_up(int64_t n, int64_t multiple)
+{
+    return kiln_impl_divide_up(n, multiple) * multiple;
+}
+
 /* The largest power of two that divides n, up to the power of two `limit`. */
 KILN_IMPL_FN uint32_t kiln_impl_alignment(uint64_t n, uint32_t limit)
 {

@@ -45,51 +45,86 @@
 #define KILN_IMPL_NO_SUCH_TYPE(text, op, type) \
     KILN_IMPL_ERROR("kiln (" text "): wrong type; this operation takes " KILN_IMPL_TYPES_OF(op, _PHRASE))
 
-#define KILN_IMPL_SIGNATURE(op, type) kiln_status kiln##op##type KILN_IMPL_FORM_OF(op, _PARAMS)
-#define KILN_IMPL_DECLARE(text, op, type) KILN_IMPL_EXTERN KILN_IMPL_SIGNATURE(op, type);
-#define KILN_IMPL_DEFINE(text, op, type) KILN_IMPL_STAMP(text, KILN_IMPL_HOST, op, type)
+#define KILN_IMPL_DECLARE(text, op, type) KILN_IMPL_PROTOTYPES(kiln##op##type, KILN_IMPL_OP##op(KILN_IMPL_ROW_FORM))
+#define KILN_IMPL_DEFINE(text, op, type) KILN_IMPL_STAMP_ROW(text, KILN_IMPL_HOST, op, type)
 #define KILN_IMPL_EXPORT(text, op, type) \
-    KILN_IMPL_DECLARE(text, op, type) KILN_IMPL_STAMP(text, KILN_IMPL_EXTERN, op, type)
+    KILN_IMPL_DECLARE(text, op, type) KILN_IMPL_STAMP_ROW(text, KILN_IMPL_EXTERN, op, type)
+#define KILN_IMPL_STAMP_ROW(text, linkage, op, type)                                                       \
+    KILN_IMPL_STAMP(text, linkage, kiln##op##type, kiln_impl_kernel##op##type, type,                       \
+                    KILN_IMPL_OP##op(KILN_IMPL_ROW_FORM), KILN_IMPL_OP##op(KILN_IMPL_ROW_BINDER), \
+                    KILN_IMPL_OP##op(KILN_IMPL_ROW_DETAIL))
 
-/* binder(name, type, form, detail) defines the kernel `name`, and name_launch(kernel, call) to check and enqueue it. */
+#define KILN_IMPL_NOTHING(...)
+#define KILN_IMPL_IF_SIZED(form, action) KILN_IMPL_IF(KILN_IMPL_JOIN(form, _SIZED), action, KILN_IMPL_NOTHING)
+#define KILN_IMPL_SECOND(a, b) b
+#define KILN_IMPL_SIZE_PART(sized, part) KILN_IMPL_JOIN(KILN_IMPL_SECOND(sized), part)
+#define KILN_IMPL_PROTOTYPES(launcher, form)                               \
+    KILN_IMPL_EXTERN kiln_status launcher KILN_IMPL_JOIN(form, _PARAMS); \
+    KILN_IMPL_IF_SIZED(form, KILN_IMPL_SIZE_PROTOTYPE)(launcher, form)
+#define KILN_IMPL_SIZE_PROTOTYPE(launcher, form) KILN_IMPL_EXTERN size_t launcher##_workspace_size KILN_IMPL_SIZE_PART(form##_SIZED, _SIZE_PARAMS);
+
+/* binder(name, type, form, detail) defines the kernel `name`, and name_launch(kernel, call) to check and enqueue it. For
+ * a form with a workspace it also defines name_size(call). */
 #if KILN_IMPL_HAS_BACKEND
-#define KILN_IMPL_STAMP(text, linkage, op, type)                                                 \
-    KILN_IMPL_BIND(KILN_IMPL_OP##op(KILN_IMPL_ROW_BINDER), kiln_impl_kernel##op##type, type,     \
-                   KILN_IMPL_OP##op(KILN_IMPL_ROW_FORM), KILN_IMPL_OP##op(KILN_IMPL_ROW_DETAIL)) \
-    linkage KILN_IMPL_SIGNATURE(op, type)                                                        \
-    {                                                                                            \
-        static kiln_impl_kernel kernel = {(void (*)(void))kiln_impl_kernel##op##type, {0}};      \
-        const kiln_impl_call call = KILN_IMPL_FORM_OF(op, _CALL);                                \
-        return kiln_impl_kernel##op##type##_launch(&kernel, &call);                              \
-    }
-#define KILN_IMPL_BIND(binder, name, type, form, detail) binder(name, type, form, detail)
+#define KILN_IMPL_STAMP(text, linkage, launcher, name, type, form, binder, detail) \
+    KILN_IMPL_BIND(linkage, launcher, name, type, form, binder, detail)
 #else
-#define KILN_IMPL_STAMP(text, linkage, op, type) \
-    KILN_IMPL_ERROR("kiln (" text "): compile stamps with nvcc or -DKILN_HOST; other files use KILN_DECLARE")
+#define KILN_IMPL_STAMP(text, ...) KILN_IMPL_NO_BACKEND(text)
 #endif
+#define KILN_IMPL_NO_BACKEND(text) \
+    KILN_IMPL_ERROR("kiln (" text "): compile stamps with nvcc or -DKILN_HOST; other files use KILN_DECLARE")
+/* clang-format off */
+#define KILN_IMPL_BIND(linkage, launcher, name, type, form, binder, detail) \
+    binder(name, type, form, detail)                                        \
+    linkage kiln_status launcher form##_PARAMS                              \
+    {                                                                       \
+        static kiln_impl_kernel kernel = {(void (*)(void))name, {0}};       \
+        const kiln_impl_call call = form##_CALL;                            \
+        return name##_launch(&kernel, &call);                               \
+    }                                                                       \
+    KILN_IMPL_IF_SIZED(form, KILN_IMPL_BIND_SIZE)(linkage, launcher, name, form)
+#define KILN_IMPL_BIND_SIZE(linkage, launcher, name, form)      \
+    linkage size_t launcher##_workspace_size KILN_IMPL_SIZE_PART(form##_SIZED, _SIZE_PARAMS) \
+    {                                                           \
+        const kiln_impl_call call = KILN_IMPL_SIZE_PART(form##_SIZED, _SIZE_CALL);           \
+        return name##_size(&call);                              \
+    }
+/* clang-format on */
 
 /* There is a place for each kiln_type. An empty one is a lone underscore. */
 #define KILN_IMPL_DISPATCH_WORDS(text, op, t0, t1, t2, t3, t4, t5, t6, t7, ...)               \
     KILN_IMPL_IF(KILN_IMPL_OP##op(KILN_IMPL_FOUND), KILN_IMPL_DISPATCH, KILN_IMPL_NO_SUCH_OP) \
     (~, text, op, t0, _##t1, _##t2, _##t3, _##t4, _##t5, _##t6, _##t7)
 /* clang-format off */
-#define KILN_IMPL_DISPATCH(action, text, op, t0, t1, t2, t3, t4, t5, t6, t7)                   \
-    KILN_IMPL_HOST kiln_status kiln##op KILN_IMPL_FORM_OF(op, _PARAMS)                         \
-    {                                                                                          \
-        const kiln_impl_call call = KILN_IMPL_FORM_OF(op, _CALL);                              \
-        KILN_IMPL_CASE(text, op, t0) KILN_IMPL_CASE(text, op, t1) KILN_IMPL_CASE(text, op, t2) \
-        KILN_IMPL_CASE(text, op, t3) KILN_IMPL_CASE(text, op, t4) KILN_IMPL_CASE(text, op, t5) \
-        KILN_IMPL_CASE(text, op, t6) KILN_IMPL_CASE(text, op, t7)                              \
-        return kiln_impl_refusal(kiln_impl_key_argument(&call), KILN_BAD_TYPE);                \
+#define KILN_IMPL_DISPATCH(action, text, op, ...)                                                   \
+    KILN_IMPL_HOST kiln_status kiln##op KILN_IMPL_FORM_OF(op, _PARAMS)                              \
+    {                                                                                               \
+        const kiln_impl_call call = KILN_IMPL_FORM_OF(op, _CALL);                                   \
+        KILN_IMPL_CASES(KILN_IMPL_FORWARD, text, op, __VA_ARGS__)                                   \
+        return kiln_impl_refusal(kiln_impl_key_argument(&call, KILN_IMPL_KEY_OF(op)), KILN_BAD_TYPE);                     \
+    }                                                                                               \
+    KILN_IMPL_IF_SIZED(KILN_IMPL_OP##op(KILN_IMPL_ROW_FORM), KILN_IMPL_DISPATCH_SIZE)(text, op, __VA_ARGS__)
+#define KILN_IMPL_DISPATCH_SIZE(text, op, ...)                                                      \
+    KILN_IMPL_HOST size_t kiln##op##_workspace_size KILN_IMPL_SIZE_PART(KILN_IMPL_FORM_OF(op, _SIZED), _SIZE_PARAMS)             \
+    {                                                                                               \
+        const kiln_impl_call call = KILN_IMPL_SIZE_PART(KILN_IMPL_FORM_OF(op, _SIZED), _SIZE_CALL);                              \
+        KILN_IMPL_CASES(KILN_IMPL_FORWARD_SIZE, text, op, __VA_ARGS__)                              \
+        return 0;                                                                                   \
     }
+#define KILN_IMPL_CASES(to, text, op, t0, t1, t2, t3, t4, t5, t6, t7)                               \
+    KILN_IMPL_CASE(to, text, op, t0) KILN_IMPL_CASE(to, text, op, t1) KILN_IMPL_CASE(to, text, op, t2) \
+    KILN_IMPL_CASE(to, text, op, t3) KILN_IMPL_CASE(to, text, op, t4) KILN_IMPL_CASE(to, text, op, t5) \
+    KILN_IMPL_CASE(to, text, op, t6) KILN_IMPL_CASE(to, text, op, t7)
 /* clang-format on */
+#define KILN_IMPL_KEY_OF(op) KILN_IMPL_IF(KILN_IMPL_FORM_OF(op, _KEYED), 1, 0)
 #define KILN_IMPL_BLANK_ KILN_IMPL_FOUND()
-#define KILN_IMPL_NOTHING(...)
-#define KILN_IMPL_CASE(text, op, word)                                           \
-    KILN_IMPL_IF(KILN_IMPL_BLANK##word, KILN_IMPL_NOTHING, KILN_IMPL_CHECK_TYPE) \
-    (KILN_IMPL_FORWARD, text, op, word, word##_)
+#define KILN_IMPL_CASE(to, text, op, word) \
+    KILN_IMPL_IF(KILN_IMPL_BLANK##word, KILN_IMPL_NOTHING, KILN_IMPL_CHECK_TYPE)(to, text, op, word, word##_)
 #define KILN_IMPL_FORWARD(text, op, word)                   \
-    if (kiln_impl_key(&call)->type == KILN_IMPL_TYPE##word) \
+    if (kiln_impl_key(&call, KILN_IMPL_KEY_OF(op))->type == KILN_IMPL_TYPE##word) \
         return kiln##op##word KILN_IMPL_FORM_OF(op, _ARGS);
+#define KILN_IMPL_FORWARD_SIZE(text, op, word)              \
+    if (kiln_impl_key(&call, KILN_IMPL_KEY_OF(op))->type == KILN_IMPL_TYPE##word) \
+        return kiln##op##word##_workspace_size KILN_IMPL_SIZE_PART(KILN_IMPL_FORM_OF(op, _SIZED), _SIZE_ARGS);
 
 #endif

@@ -19,7 +19,8 @@ enum { KILN_OK = 0 };
     X(KILN_ARG_DST3, 7, "third destination") \
     X(KILN_ARG_DST4, 8, "fourth destination") \
     X(KILN_ARG_MASK, 9, "mask") \
-    X(KILN_ARG_SCALAR, 10, "scalar")
+    X(KILN_ARG_SCALAR, 10, "scalar") \
+    X(KILN_ARG_WORKSPACE, 11, "workspace")
 
 #define KILN_IMPL_CAUSES(X, argument) \
     X(KILN_BAD_TYPE, 1, argument ": wrong element type for this launcher") \
@@ -34,7 +35,9 @@ enum { KILN_OK = 0 };
     X(KILN_OVERLAP, 10, argument ": overlaps a destination, and not exactly in place") \
     X(KILN_NOT_INTEGER, 11, argument ": a bitwise operation on integers needs whole numbers") \
     X(KILN_NOT_UNIFORM, 12, argument ": more than four channels need four equal values") \
-    X(KILN_NO_MEMORY, 13, argument ": out of memory")
+    X(KILN_NO_MEMORY, 13, argument ": out of memory") \
+    X(KILN_TOO_SMALL, 14, argument ": smaller than the launcher's _workspace_size") \
+    X(KILN_BAD_VALUE, 15, argument ": NaN, or outside the range that this launcher takes")
 /* clang-format on */
 
 #define KILN_IMPL_ENUMERATOR(name, number, text) name = (number),
@@ -77,7 +80,7 @@ KILN_IMPL_HOST int kiln_status_cuda_error(kiln_status status)
 /* A message in static storage, such as "mask: step is less than a row". */
 KILN_IMPL_HOST const char *kiln_status_string(kiln_status status)
 {
-    enum { CAUSES = KILN_NO_MEMORY };
+    enum { CAUSES = KILN_BAD_VALUE };
     static const char *const texts[][CAUSES] = {KILN_IMPL_ARGUMENTS(KILN_IMPL_ARGUMENT_TEXTS)};
     if (status == KILN_OK)
         return "success";

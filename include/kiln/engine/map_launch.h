@@ -18,7 +18,7 @@ typedef kiln_cause kiln_impl_scalar_fn(double value, kiln_type type, uint64_t *c
 KILN_IMPL_HOST kiln_cause kiln_impl_plan_constants(kiln_impl_map_job *job, kiln_impl_shape shape, int items,
                                                    const kiln_impl_call *call, kiln_impl_scalar_fn *convert)
 {
-    const kiln_mat *key = kiln_impl_key(call);
+    const kiln_mat *key = kiln_impl_key(call, 0);
     const int period = key->channels <= 4 ? key->channels : 1;
     uint64_t constants[4][KILN_IMPL_OPERANDS] = {{0}};
     kiln_cause cause = kiln_impl_check_scalar(call->scalar, key->channels);

@@ -13,8 +13,9 @@
 #include "compare.h"
 #include "copy.h"
 #include "layout.h"
+#include "match.h"
 
-/* X(name) for every operation. */
+/* X(name) for every operation on images. Those on descriptors are in KILN_IMPL_MATCH_OPS. */
 #define KILN_IMPL_EACH_OP(X) \
     KILN_IMPL_COPY_OPS(X) KILN_IMPL_BITWISE_OPS(X) KILN_IMPL_COMPARE_OPS(X) KILN_IMPL_LAYOUT_OPS(X)
 

@@ -1,0 +1,94 @@
+/* What the threads of a warp do together. All 32 take part, unless a function names a smaller group. */
+#ifndef KILN_IMPL_BACKEND_CUDA_WARP_H
+#define KILN_IMPL_BACKEND_CUDA_WARP_H
+
+#include "cuda.h"
+
+KILN_IMPL_DEVICE void kiln_impl_sync_warp(void)
+{
+    __syncwarp();
+}
+
+KILN_IMPL_DEVICE bool kiln_impl_warp_any(bool vote)
+{
+    return __any_sync(UINT32_MAX, vote);
+}
+
+/* A bit for each lane's vote. */
+KILN_IMPL_DEVICE uint32_t kiln_impl_ballot(bool vote)
+{
+    return __ballot_sync(UINT32_MAX, vote);
+}
+
+/* The word of lane `from` % 32. */
+KILN_IMPL_DEVICE uint32_t kiln_impl_shuffle(uint32_t word, uint32_t from)
+{
+    return __shfl_sync(UINT32_MAX, word, (int)from);
+}
+
+/* The word of the lane whose number differs in the bits `flip`. Only the caller's aligned group takes part. */
+KILN_IMPL_DEVICE uint32_t kiln_impl_swap(uint32_t word, uint32_t flip, uint32_t group)
+{
+    const uint32_t first = kiln_impl_flat_thread() % KILN_IMPL_WARP / group * group;
+    return __shfl_xor_sync(UINT32_MAX >> (KILN_IMPL_WARP - group) << first, word, (int)flip);
+}
+
+KILN_IMPL_DEVICE uint32_t kiln_impl_warp_min(uint32_t word)
+{
+#if KILN_IMPL_ARCHITECTURE >= 80
+    return __reduce_min_sync(UINT32_MAX, word);
+#else
+    for (uint32_t flip = 1; flip < KILN_IMPL_WARP; flip *= 2) {
+        const uint32_t other = kiln_impl_swap(word, flip, KILN_IMPL_WARP);
+        word = other < word ? other : word;
+    }
+    return word;
+#endif
+}
+
+KILN_IMPL_DEVICE uint32_t kiln_impl_warp_sum(uint32_t word)
+{
+#if KILN_IMPL_ARCHITECTURE >= 80
+    return __reduce_add_sync(UINT32_MAX, word);
+#else
+    for (uint32_t flip = 1; flip < KILN_IMPL_WARP; flip *= 2)
+        word += kiln_impl_swap(word, flip, KILN_IMPL_WARP);
+    return word;
+#endif
+}
+
+#define KILN_IMPL_MMA(shape, c, a, b)                                                                 \
+    asm("mma.sync.aligned." shape " {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};" \
+        : "+r"(c[0]), "+r"(c[1]), "+r"(c[2]), "+r"(c[3])                                              \
+        : "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "r"(b[0]), "r"(b[1]))
+
+/* Adds to `sums` the dot products of 16 * tiles rows of A with 8 rows of B, each of 32 * depth bytes. It does nothing
+ * where kiln_impl_has_products() is false.
+ *
+ * Lane 4g + t holds, of every 32 bytes, words 2t and 2t + 1: b[2d + w] of B's row g, and a[4 * (tile * depth + d) + 2w
+ * + h] of A's row 16 * tile + 8h + g. Its sums[4 * tile + 2h + i] belongs to that row of A and row 2t + i of B. The sums
+ * are integers, or floats for halves. */
+KILN_IMPL_DEVICE void kiln_impl_multiply(kiln_impl_operand operand, uint32_t *sums, const uint32_t *a, const uint32_t *b,
+                                         int tiles, int depth)
+{
+#if KILN_IMPL_ARCHITECTURE >= 80
+    KILN_IMPL_UNROLL
+    for (int i = 0; i < tiles * depth; i++) {
+        const int tile = i % tiles, d = i / tiles;
+        uint32_t *c = sums + 4 * tile;
+        const uint32_t *left = a + 4 * (tile * depth + d), *right = b + 2 * d;
+        if (operand == KILN_IMPL_HALVES)
+            KILN_IMPL_MMA("m16n8k16.row.col.f32.f16.f16.f32", c, left, right);
+        else if (operand == KILN_IMPL_BYTES)
+            KILN_IMPL_MMA("m16n8k32.row.col.s32.s8.s8.s32", c, left, right);
+#if KILN_IMPL_ARCHITECTURE <= 90
+        else
+            KILN_IMPL_MMA("m16n8k256.row.col.s32.b1.b1.s32.and.popc", c, left, right);
+#endif
+    }
+#else
+    (void)operand, (void)sums, (void)a, (void)b, (void)tiles, (void)depth;
+#endif
+}
+
+#endif

@@ -1,0 +1,210 @@
+/* The sums of a tile of queries against a tile of train rows, on the ordinary cores.
+ *
+ * A block's threads stand in 8 rows of 16. Each keeps the sums of a few queries against a few train rows in registers,
+ * so that a word from shared memory serves several pairs. Descriptors pass through shared memory a chunk at a time,
+ * and the other blocks of the multiprocessor work while one waits for its next chunk. */
+#ifndef KILN_IMPL_ENGINE_DISTANCE_TILE_H
+#define KILN_IMPL_ENGINE_DISTANCE_TILE_H
+
+#include "metric.h"
+
+enum {
+    KILN_IMPL_DOWN = 8,
+    KILN_IMPL_ACROSS = 16,
+    KILN_IMPL_TILE_THREADS = KILN_IMPL_DOWN * KILN_IMPL_ACROSS,
+    KILN_IMPL_TILE_SUMS = 64, /* in a thread, at most */
+    KILN_IMPL_CHUNK = 128,
+    KILN_IMPL_CHUNK_PITCH = KILN_IMPL_CHUNK + KILN_IMPL_VECTOR /* puts neighbouring rows in different banks */
+};
+
+/* Blocks on a multiprocessor. Four leave a thread 128 registers, which is enough for sums of one word. */
+#define KILN_IMPL_TILE_BLOCKS(sum_bytes) ((sum_bytes) <= 4 ? 4 : 3)
+
+typedef struct {
+    kiln_impl_rows query, train;
+    int64_t queries, trains, bytes;
+} kiln_impl_pairs;
+
+typedef struct {
+    const kiln_impl_pairs *pairs;
+    const char *picks; /* the rows of the queries, a word each; null if they are all in order */
+    int64_t first_query, first_train;
+    int queries, trains; /* that exist, from those on */
+    bool grouped;        /* a thread's train rows are neighbours, not 16 apart */
+} kiln_impl_pair_tile;
+
+/* A thread's queries and train rows. Larger sums leave room for fewer. */
+KILN_IMPL_FN int kiln_impl_thread_queries(const kiln_impl_metric_traits *is)
+{
+    return is->sum_bytes <= 8 ? 8 : 4;
+}
+
+KILN_IMPL_FN int kiln_impl_thread_trains(const kiln_impl_metric_traits *is)
+{
+    return is->packed || is->sum_bytes <= 4 ? 8 : 4;
+}
+
+KILN_IMPL_FN int kiln_impl_tile_queries(const kiln_impl_metric_traits *is)
+{
+    return KILN_IMPL_DOWN * kiln_impl_thread_queries(is);
+}
+
+KILN_IMPL_FN int kiln_impl_tile_trains(const kiln_impl_metric_traits *is)
+{
+    return KILN_IMPL_ACROSS * kiln_impl_thread_trains(is);
+}
+
+KILN_IMPL_FN int kiln_impl_chunk_bytes(const kiln_impl_metric_traits *is)
+{
+    return (kiln_impl_tile_queries(is) + kiln_impl_tile_trains(is)) * KILN_IMPL_CHUNK_PITCH;
+}
+
+/* The tile's row for a thread's i-th query, and for the j-th train row of the threads in one column. */
+KILN_IMPL_DEVICE int kiln_impl_own_query(const kiln_impl_metric *metric, int i)
+{
+    return (int)(kiln_impl_thread() / KILN_IMPL_ACROSS) * kiln_impl_thread_queries(&metric->is) + i;
+}
+
+KILN_IMPL_DEVICE int kiln_impl_own_train(const kiln_impl_metric *metric, const kiln_impl_pair_tile *tile, int column, int j)
+{
+    return tile->grouped ? column * kiln_impl_thread_trains(&metric->is) + j : j * KILN_IMPL_ACROSS + column;
+}
+
+KILN_IMPL_DEVICE void kiln_impl_stage_vector(char *to, const char *from, int present, int grain)
+{
+    const uint32_t zero = 0, address = (uint32_t)(uintptr_t)from;
+    if (present == KILN_IMPL_VECTOR && address % KILN_IMPL_VECTOR == 0) {
+        kiln_impl_start_copy(to, from, KILN_IMPL_VECTOR);
+    } else if (grain >= 4 || (address | (uint32_t)present) % 4 == 0) {
+        KILN_IMPL_UNROLL
+        for (int at = 0; at < KILN_IMPL_VECTOR; at += 4) {
+            if (at < present)
+                kiln_impl_start_copy(to + at, from + at, 4);
+            else
+                kiln_impl_store_shared(to + at, &zero, 4);
+        }
+    } else {
+        uint32_t words[4];
+        kiln_impl_load_ragged(words, from, KILN_IMPL_VECTOR, present, grain);
+        kiln_impl_store_shared(to, words, KILN_IMPL_VECTOR);
+    }
+}
+
+/* Brings in the chunk at byte `at` of every row, eight threads to a row. The places of missing rows keep what they
+ * held, and their sums are never used. */
+KILN_IMPL_DEVICE void kiln_impl_stage_chunk(const kiln_impl_metric *metric, const kiln_impl_pair_tile *tile, int64_t at)
+{
+    enum { SHARERS = KILN_IMPL_CHUNK / KILN_IMPL_VECTOR, PASS = KILN_IMPL_ACROSS * KILN_IMPL_CHUNK_PITCH };
+    const int column = (int)(kiln_impl_thread() / SHARERS), skip = (int)(kiln_impl_thread() % SHARERS) * KILN_IMPL_VECTOR;
+    const int present = (int)kiln_impl_least(tile->pairs->bytes - at - skip, KILN_IMPL_VECTOR);
+    const int grain = (int)kiln_type_size(metric->is.type);
+    if (present <= 0)
+        return;
+    char *to = kiln_impl_shared() + (column * KILN_IMPL_CHUNK_PITCH + skip);
+    char *train_to = to + kiln_impl_tile_queries(&metric->is) * KILN_IMPL_CHUNK_PITCH;
+
+    const int first = kiln_impl_own_train(metric, tile, column, 0), stride = tile->grouped ? 1 : KILN_IMPL_ACROSS;
+    const int count = kiln_impl_thread_trains(&metric->is);
+    const char *from = kiln_impl_byte_at(&tile->pairs->train, tile->first_train + first, at + skip);
+    const size_t step = tile->pairs->train.step * (size_t)stride;
+    if (present == KILN_IMPL_VECTOR && ((uintptr_t)from | step) % KILN_IMPL_VECTOR == 0) {
+        KILN_IMPL_UNROLL
+        for (int j = 0; j < count; j++)
+            if (first + j * stride < tile->trains)
+                kiln_impl_start_copy(train_to + j * PASS, from + (size_t)j * step, KILN_IMPL_VECTOR);
+    } else {
+        KILN_IMPL_NO_UNROLL
+        for (int j = 0; j < count && first + j * stride < tile->trains; j++)
+            kiln_impl_stage_vector(train_to + j * PASS, from + (size_t)j * step, present, grain);
+    }
+
+    KILN_IMPL_NO_UNROLL
+    for (int i = column; i < tile->queries; i += KILN_IMPL_ACROSS, to += PASS) {
+        const int64_t place = tile->first_query + i;
+        const int64_t row = tile->picks ? kiln_impl_load_word(tile->picks + 4 * place) : place;
+        kiln_impl_stage_vector(to, kiln_impl_byte_at(&tile->pairs->query, row, at + skip), present, grain);
+    }
+}
+
+KILN_IMPL_DEVICE void *kiln_impl_sum_at(const kiln_impl_metric *metric, void *sums, int i, int j)
+{
+    return (char *)sums + (i * kiln_impl_thread_trains(&metric->is) + j) * metric->is.sum_bytes;
+}
+
+/* Steps all of a thread's sums through `bytes` of the chunk, from byte `at`. */
+KILN_IMPL_DEVICE void kiln_impl_step_tile(const kiln_impl_metric *metric, void *sums, uint32_t *counts, int at, int bytes)
+{
+    const int queries = kiln_impl_thread_queries(&metric->is), trains = kiln_impl_thread_trains(&metric->is);
+    const int elements = metric->is.packed ? 1 : bytes / (int)kiln_type_size(metric->is.type);
+    const int first_train = kiln_impl_tile_queries(&metric->is) + (int)(kiln_impl_thread() % KILN_IMPL_ACROSS);
+    const char *query = kiln_impl_shared() + (kiln_impl_own_query(metric, 0) * KILN_IMPL_CHUNK_PITCH + at);
+    const char *train = kiln_impl_shared() + (first_train * KILN_IMPL_CHUNK_PITCH + at);
+    uint32_t a[8][4], b[4];
+    KILN_IMPL_UNROLL
+    for (int i = 0; i < queries; i++)
+        kiln_impl_load_shared(a[i], query + i * KILN_IMPL_CHUNK_PITCH, bytes);
+    KILN_IMPL_UNROLL
+    for (int j = 0; j < trains; j++) {
+        kiln_impl_load_shared(b, train + j * KILN_IMPL_ACROSS * KILN_IMPL_CHUNK_PITCH, bytes);
+        KILN_IMPL_UNROLL
+        for (int n = 0; n < elements * queries; n++) {
+            const int i = n % queries;
+            if (metric->is.packed)
+                counts[i * trains + j] = metric->packed_step(counts[i * trains + j], a[i], b, metric->is.type);
+            else
+                metric->step(kiln_impl_sum_at(metric, sums, i, j), a[i], b, n / queries);
+        }
+    }
+}
+
+/* Fills `sums`, or `counts` for a packed metric. The whole block calls this, and no thread leaves before all have come. */
+KILN_IMPL_DEVICE void kiln_impl_sum_tile(const kiln_impl_metric *metric, const kiln_impl_pair_tile *tile, void *sums,
+                                         uint32_t *counts)
+{
+    const int size = (int)kiln_type_size(metric->is.type);
+    const int bite = metric->is.packed || size >= 4 ? KILN_IMPL_VECTOR : 4 * size;
+    KILN_IMPL_UNROLL
+    for (int n = 0; n < kiln_impl_thread_queries(&metric->is) * kiln_impl_thread_trains(&metric->is); n++) {
+        if (metric->is.packed)
+            counts[n] = 0;
+        else
+            metric->start(kiln_impl_sum_at(metric, sums, 0, n));
+    }
+    kiln_impl_sync_block();
+    KILN_IMPL_NO_UNROLL
+    for (int64_t chunk = 0; chunk < tile->pairs->bytes; chunk += KILN_IMPL_CHUNK) {
+        if (chunk)
+            kiln_impl_sync_block();
+        kiln_impl_stage_chunk(metric, tile, chunk);
+        kiln_impl_await_copies();
+        kiln_impl_sync_block();
+        if (kiln_impl_own_query(metric, 0) >= tile->queries)
+            continue;
+        const int bytes = (int)kiln_impl_least(tile->pairs->bytes - chunk, KILN_IMPL_CHUNK);
+        int at = 0;
+        KILN_IMPL_NO_UNROLL
+        for (; at + (metric->is.packed ? 1 : bite) <= bytes; at += bite)
+            kiln_impl_step_tile(metric, sums, counts, at, bite);
+        KILN_IMPL_NO_UNROLL
+        for (; !metric->is.packed && at < bytes; at += size)
+            kiln_impl_step_tile(metric, sums, counts, at, size);
+    }
+}
+
+KILN_IMPL_DEVICE double kiln_impl_finish_count(const kiln_impl_metric *metric, void *sums, uint32_t count)
+{
+    *(uint64_t *)sums = count;
+    return metric->finish(sums);
+}
+
+/* The part of the pairs that a tile from these rows covers. */
+KILN_IMPL_DEVICE void kiln_impl_place_tile(const kiln_impl_metric *metric, kiln_impl_pair_tile *tile, int64_t query,
+                                           int64_t queries, int64_t train)
+{
+    tile->first_query = query;
+    tile->first_train = train;
+    tile->queries = (int)kiln_impl_least(queries - query, kiln_impl_tile_queries(&metric->is));
+    tile->trains = (int)kiln_impl_least(tile->pairs->trains - train, kiln_impl_tile_trains(&metric->is));
+}
+
+#endif

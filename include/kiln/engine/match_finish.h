@@ -1,0 +1,233 @@
+/* Turns a query's cells into its results, as match_job.h describes. */
+#ifndef KILN_IMPL_ENGINE_MATCH_FINISH_H
+#define KILN_IMPL_ENGINE_MATCH_FINISH_H
+
+#include "match_list.h"
+
+enum { KILN_IMPL_FINISH_WARPS = 4, KILN_IMPL_FINISH_THREADS = KILN_IMPL_FINISH_WARPS * KILN_IMPL_WARP };
+
+/* One warp's search. */
+typedef struct {
+    const kiln_impl_match_job *job;
+    const kiln_impl_metric *metric;
+    void *sum;
+    int variant;
+    uint32_t query, slot; /* its row in the batch, and its place among the cells */
+    uint32_t within;      /* the rows found within the radius */
+    kiln_impl_list results;
+} kiln_impl_search;
+
+/* Rows at or after this rank can be left out. */
+KILN_IMPL_DEVICE kiln_impl_rank kiln_impl_horizon(const kiln_impl_search *search)
+{
+    return search->variant & KILN_IMPL_WITHIN_RADIUS ? search->job->reach : search->results.limit;
+}
+
+/* Each lane measures a row of the slice, or none. */
+KILN_IMPL_DEVICE void kiln_impl_try_rows(kiln_impl_search *search, uint32_t row, bool wanted)
+{
+    const kiln_impl_match_job *job = search->job;
+    const bool wide = search->metric->is.wide;
+    uint32_t allowed = wanted && row < job->pairs.trains;
+    if (search->variant & KILN_IMPL_PAIR_MASK && allowed)
+        kiln_impl_load(&allowed, kiln_impl_byte_at(&job->mask, search->query, row), 1);
+    kiln_impl_rank rank = kiln_impl_no_rank(wide);
+    if (allowed) {
+        const double finished = kiln_impl_measure(search->metric, search->sum, kiln_impl_byte_at(&job->pairs.query, search->query, 0),
+                                                  kiln_impl_byte_at(&job->pairs.train, row, 0), job->pairs.bytes);
+        rank = kiln_impl_rank_of(kiln_impl_score_of(finished, wide), job->base + row, wide);
+    }
+    if (search->variant & KILN_IMPL_WITHIN_RADIUS)
+        search->within += kiln_impl_count_bits(kiln_impl_ballot(kiln_impl_before(rank, job->reach, wide)));
+    kiln_impl_offer(&search->results, rank, wide);
+}
+
+KILN_IMPL_DEVICE uint32_t kiln_impl_row_of(const kiln_impl_match_job *job, uint32_t tag)
+{
+    return tag / 2 - job->base;
+}
+
+/* Whatever comes after a group, in the order of groups, is after this too. */
+KILN_IMPL_DEVICE kiln_impl_rank kiln_impl_past_group(const kiln_impl_match_job *job, kiln_impl_rank group)
+{
+    const kiln_impl_rank past = {group.score, (group.tag | 1) + 2 * (job->cut.group - 1)};
+    return kiln_impl_either(kiln_impl_is_rank(group), past, group);
+}
+
+/* The nearest `count` groups within reach, one to a lane. Once started, it goes on after `last`. */
+KILN_IMPL_DEVICE kiln_impl_rank kiln_impl_next_groups(const kiln_impl_search *search, uint32_t count, bool started,
+                                                      kiln_impl_rank last)
+{
+    enum { AT_ONCE = 4 }; /* loads in flight for each lane */
+    const bool wide = search->metric->is.wide;
+    const kiln_impl_rank none = kiln_impl_no_rank(wide);
+    const uint32_t cells = search->job->cut.cells;
+    kiln_impl_list groups = kiln_impl_empty_list(count, kiln_impl_horizon(search), NULL, wide);
+    for (uint32_t first = 0; first < cells; first += AT_ONCE * KILN_IMPL_WARP) {
+        kiln_impl_cell loaded[AT_ONCE];
+        KILN_IMPL_UNROLL
+        for (uint32_t i = 0; i < AT_ONCE; i++) {
+            const uint32_t number = first + i * KILN_IMPL_WARP + kiln_impl_lane_number();
+            loaded[i].first = loaded[i].second = none;
+            if (number < cells)
+                loaded[i] = kiln_impl_load_cell(search->job, search->slot, number, wide);
+        }
+        KILN_IMPL_UNROLL
+        for (uint32_t i = 0; i < AT_ONCE; i++) {
+            kiln_impl_cell cell = loaded[i];
+            if (first + i * KILN_IMPL_WARP >= cells)
+                break;
+            if (started && !kiln_impl_before(last, cell.first, wide)) {
+                cell.first = kiln_impl_either(kiln_impl_before(last, cell.second, wide), cell.second, none);
+                cell.second = none;
+            }
+            kiln_impl_offer_short(&groups, cell.first, cell.second, wide);
+        }
+    }
+    return kiln_impl_either(kiln_impl_lane_number() < count, groups.mine, none);
+}
+
+/* Measures the rows of the cell whose second group starts at this row, apart from those of its two groups. */
+KILN_IMPL_DEVICE void kiln_impl_try_rest(kiln_impl_search *search, uint32_t second)
+{
+    const kiln_impl_cut *cut = &search->job->cut;
+    const uint32_t span = second / cut->span_rows, in_span = second % cut->span_rows / cut->cell_rows;
+    const uint32_t start = span * cut->span_rows + in_span * cut->cell_rows;
+    const uint32_t end = (uint32_t)kiln_impl_least(start + cut->cell_rows, (int64_t)(span + 1) * cut->span_rows);
+    const kiln_impl_cell cell =
+        kiln_impl_load_cell(search->job, search->slot, span * cut->span_cells + in_span, search->metric->is.wide);
+    const uint32_t first = kiln_impl_row_of(search->job, cell.first.tag);
+    for (uint32_t from = start; from < end && from < search->job->pairs.trains; from += KILN_IMPL_WARP) {
+        const uint32_t row = from + kiln_impl_lane_number();
+        kiln_impl_try_rows(search, row, row < end && row - first >= cut->group && row - second >= cut->group);
+    }
+}
+
+/* Measures `count` groups, which the lanes hold in order, and what their cells may still hide. */
+KILN_IMPL_DEVICE void kiln_impl_try_groups(kiln_impl_search *search, kiln_impl_rank mine, uint32_t count)
+{
+    const kiln_impl_match_job *job = search->job;
+    const bool wide = search->metric->is.wide;
+    const uint32_t lane = kiln_impl_lane_number(), shift = kiln_impl_lowest_bit(job->cut.group);
+    for (uint32_t first = 0; first < count; first += (uint32_t)KILN_IMPL_WARP >> shift) {
+        const kiln_impl_rank group = kiln_impl_rank_from(mine, first + (lane >> shift), wide);
+        kiln_impl_try_rows(search, kiln_impl_row_of(job, group.tag) + (lane & (job->cut.group - 1)),
+                           kiln_impl_before(group, kiln_impl_horizon(search), wide));
+    }
+    const kiln_impl_rank past = kiln_impl_past_group(job, mine);
+    for (bool hides = mine.tag % 2 == 1;;) {
+        const uint32_t pending = kiln_impl_ballot(hides && kiln_impl_before(past, kiln_impl_horizon(search), wide));
+        if (!pending)
+            return;
+        hides = hides && lane != kiln_impl_lowest_bit(pending);
+        kiln_impl_try_rest(search, kiln_impl_row_of(job, kiln_impl_shuffle(mine.tag, kiln_impl_lowest_bit(pending))));
+    }
+}
+
+/* Returns false when a filter leaves so many groups in reach that the exact scan will be faster. */
+KILN_IMPL_DEVICE bool kiln_impl_search_cells(kiln_impl_search *search)
+{
+    enum { SPARE_GROUPS = 24 };
+    const kiln_impl_match_job *job = search->job;
+    const bool wide = search->metric->is.wide, radius = (search->variant & KILN_IMPL_WITHIN_RADIUS) != 0;
+    /* Exact bounds need k groups. A filter's often need one more, which comes cheaper now than in another round. */
+    uint32_t wanted = radius ? KILN_IMPL_WARP : (uint32_t)kiln_impl_least((int64_t)job->k + job->filtered, KILN_IMPL_WARP);
+    kiln_impl_rank last = kiln_impl_no_rank(wide);
+    for (uint32_t taken = 0;; wanted = KILN_IMPL_WARP) {
+        const kiln_impl_rank mine = kiln_impl_next_groups(search, wanted, taken > 0, last);
+        const uint32_t count = kiln_impl_count_bits(kiln_impl_ballot(kiln_impl_is_rank(mine)));
+        if (job->filtered && taken > 0 && taken + count > 2 * (uint64_t)(radius ? search->within + 16 : job->k) + SPARE_GROUPS)
+            return false;
+        kiln_impl_try_groups(search, mine, count);
+        taken += count;
+        last = kiln_impl_rank_from(mine, wanted - 1, wide);
+        if (!kiln_impl_before(kiln_impl_past_group(job, last), kiln_impl_horizon(search), wide))
+            return true;
+    }
+}
+
+/* The last image that starts at or before a row. The current one's start isn't in the table yet. */
+KILN_IMPL_DEVICE uint32_t kiln_impl_find_image(const kiln_impl_match_job *job, uint32_t *row)
+{
+    uint32_t low = 0, base = 0;
+    for (uint32_t high = job->image; low < high;) {
+        const uint32_t middle = (low + high + 1) / 2;
+        const uint32_t start = middle == job->image ? job->image_base : kiln_impl_load_word(job->image_bases + 4 * (size_t)middle);
+        if (start <= *row) {
+            low = middle;
+            base = start;
+        } else {
+            high = middle - 1;
+        }
+    }
+    *row -= base;
+    return low;
+}
+
+KILN_IMPL_DEVICE void kiln_impl_write_result(const kiln_impl_search *search, uint32_t i, kiln_impl_rank rank)
+{
+    const kiln_impl_match_job *job = search->job;
+    const bool wide = search->metric->is.wide, found = kiln_impl_is_rank(rank);
+    const double distance = kiln_impl_reported(search->metric, kiln_impl_distance_of(rank.score, wide));
+    uint32_t row = rank.tag / 2;
+    if (search->variant & KILN_IMPL_COLLECTION)
+        kiln_impl_store_int(&job->third, search->query, i, found ? (int32_t)kiln_impl_find_image(job, &row) : -1);
+    kiln_impl_store_int(&job->index, search->query, i, found ? (int32_t)row : -1);
+    kiln_impl_store_distance(&job->distance, search->query, i, found ? distance : (double)INFINITY, wide);
+}
+
+KILN_IMPL_DEVICE void kiln_impl_finish_query(kiln_impl_search *search)
+{
+    const kiln_impl_match_job *job = search->job;
+    const bool wide = search->metric->is.wide, radius = (search->variant & KILN_IMPL_WITHIN_RADIUS) != 0;
+    const uint32_t lane = kiln_impl_lane_number();
+    const size_t list_start = (size_t)search->query * job->k * (size_t)kiln_impl_rank_bytes(wide);
+    const kiln_impl_rank nothing = {0, 0}, limit = radius ? job->reach : kiln_impl_no_rank(wide);
+    search->results = kiln_impl_empty_list(job->k, kiln_impl_either(!radius || job->k > 0, limit, nothing),
+                                           job->k > KILN_IMPL_WARP ? job->work + list_start : NULL, wide);
+    if (job->resume && job->k > 0)
+        kiln_impl_restore_list(&search->results, job->kept + list_start, wide);
+
+    if (search->metric->is.packed && job->unscanned) {
+        for (uint32_t row = 0; row < job->pairs.trains; row += KILN_IMPL_WARP)
+            kiln_impl_try_rows(search, row + lane, true);
+    } else if (!kiln_impl_search_cells(search)) {
+        if (lane == 0)
+            kiln_impl_store_word(job->doubts + 4 + 4 * (size_t)kiln_impl_fetch_add(job->doubts, 1), search->query);
+        return;
+    }
+
+    for (uint32_t i = lane; i < job->k; i += KILN_IMPL_WARP) {
+        const kiln_impl_rank rank = kiln_impl_listed(&search->results, i, wide);
+        if (job->last)
+            kiln_impl_write_result(search, i, rank);
+        else
+            kiln_impl_store_rank(job->kept + list_start, i, rank, wide);
+    }
+    if (radius && lane == 0)
+        kiln_impl_store_int(&job->third, search->query, 0,
+                            (int32_t)search->within + (job->resume ? kiln_impl_load_int(&job->third, search->query, 0) : 0));
+}
+
+KILN_IMPL_DEVICE void kiln_impl_finish(const kiln_impl_match_job *job, const kiln_impl_metric *metric, void *sum,
+                                       int variant)
+{
+    kiln_impl_await_stream();
+    if (variant & KILN_IMPL_COLLECTION && (kiln_impl_block() | kiln_impl_thread()) == 0)
+        kiln_impl_store_word(job->image_bases + 4 * (size_t)job->image, job->image_base);
+    const uint32_t queries = kiln_impl_active_queries(job);
+    for (uint32_t slot = kiln_impl_block() * KILN_IMPL_FINISH_WARPS + kiln_impl_thread() / KILN_IMPL_WARP; slot < queries;
+         slot += job->blocks * KILN_IMPL_FINISH_WARPS) {
+        kiln_impl_search search;
+        search.job = job;
+        search.metric = metric;
+        search.sum = sum;
+        search.variant = variant;
+        search.slot = slot;
+        search.query = job->retry ? kiln_impl_load_word(job->doubts + 4 + 4 * (size_t)slot) : slot;
+        search.within = 0;
+        kiln_impl_finish_query(&search);
+    }
+}
+
+#endif

@@ -1,0 +1,282 @@
+/* The matcher's host side: checks a call, picks a scan, and enqueues the kernels for each batch and slice. */
+#ifndef KILN_IMPL_ENGINE_MATCH_LAUNCH_H
+#define KILN_IMPL_ENGINE_MATCH_LAUNCH_H
+
+#include <float.h>
+
+#include "../core/operands.h"
+#include "match_finish.h"
+#include "match_plan.h"
+#include "match_scan.h"
+
+typedef struct {
+    kiln_impl_tensor_shape shape;
+    kiln_impl_kernel kernel;
+} kiln_impl_tensor_kernel;
+
+/* A stamp's kernels. The tensor scans go from narrow to wide, and end with one of no width. */
+typedef struct {
+    kiln_impl_metric_traits is;
+    int variant;
+    kiln_impl_kernel *finish, *scan;
+    kiln_impl_tensor_kernel *tensor_scans;
+} kiln_impl_matcher;
+
+/* A call on its way through the batches and slices. */
+typedef struct {
+    const kiln_impl_matcher *matcher;
+    const kiln_impl_call *call;
+    kiln_impl_operands all;
+    kiln_impl_tensor_kernel *tensor; /* null for the ordinary scan */
+    int64_t multiprocessors;
+    int64_t room; /* cells in the workspace */
+    kiln_impl_match_job job;
+} kiln_impl_matching;
+
+KILN_IMPL_HOST int64_t kiln_impl_longest_image(const kiln_impl_call *call)
+{
+    int64_t longest = 0;
+    for (int i = 0; call->src[1] && i < call->extras.integers[0]; i++)
+        longest = kiln_impl_greatest(longest, call->src[1][i].rows);
+    return longest;
+}
+
+KILN_IMPL_HOST kiln_impl_match_layout kiln_impl_layout_for(const kiln_impl_call *call, int64_t k, bool wide)
+{
+    return kiln_impl_lay_out(kiln_impl_greatest(call->src[0]->rows, 0), kiln_impl_longest_image(call),
+                             call->extras.integers[0], kiln_impl_greatest(k, 0), wide);
+}
+
+/* Adds one image's train rows and mask to the other operands. */
+KILN_IMPL_HOST void kiln_impl_admit_image(kiln_impl_operands *all, const kiln_impl_call *call, int image)
+{
+    const kiln_mat *query = call->src[0], *train = &call->src[1][image];
+    kiln_impl_admit_vectors(all, train, query);
+    if (call->mask)
+        kiln_impl_admit_table(all, &call->mask[image], KILN_ARG_MASK, KILN_UCHAR, query->rows, train->rows);
+}
+
+/* Checks everything, and leaves in `all` the operands that every image shares. */
+KILN_IMPL_HOST kiln_status kiln_impl_check_match(const kiln_impl_matcher *matcher, const kiln_impl_call *call,
+                                                 kiln_impl_operands *all)
+{
+    const int images = call->extras.integers[0], variant = matcher->variant;
+    const int64_t queries = call->src[0]->rows, k = call->dst[0]->cols;
+    kiln_impl_admit(all, call->src[0], KILN_ARG_SRC, matcher->is.type);
+    kiln_impl_refuse_if(all, images < 0, KILN_ARG_SRC2, KILN_BAD_SHAPE);
+    kiln_impl_refuse_if(all, images > 0 && !call->src[1], KILN_ARG_SRC2, KILN_NULL_DATA);
+    kiln_impl_refuse_if(all, images > 0 && variant & KILN_IMPL_PAIR_MASK && !call->mask, KILN_ARG_MASK, KILN_NULL_DATA);
+    kiln_impl_admit_table(all, call->dst[0], KILN_ARG_DST, KILN_INT, queries, k);
+    kiln_impl_refuse_if(all, call->dst[0]->rows != queries, KILN_ARG_DST, KILN_SIZE_MISMATCH);
+    kiln_impl_refuse_if(all, k > KILN_IMPL_MOST_TRAINS, KILN_ARG_DST, KILN_TOO_LARGE);
+    kiln_impl_admit_table(all, call->dst[1], KILN_ARG_DST2, kiln_impl_distance_type(&matcher->is), queries, k);
+    if (call->dst[2])
+        kiln_impl_admit_table(all, call->dst[2], KILN_ARG_DST3, KILN_INT, queries, variant & KILN_IMPL_COLLECTION ? k : 1);
+    const double radius = variant & KILN_IMPL_WITHIN_RADIUS ? *(const double *)call->extras.options : 0;
+    kiln_impl_refuse_if(all, radius != radius, KILN_ARG_SCALAR, KILN_BAD_VALUE);
+
+    int64_t rows = 0;
+    for (int image = 0; image < images && !all->status; image++) {
+        const int shared = all->count;
+        kiln_impl_admit_image(all, call, image);
+        rows += kiln_impl_least(kiln_impl_greatest(call->src[1][image].rows, 0), INT32_MAX);
+        kiln_impl_refuse_if(all, rows > KILN_IMPL_MOST_TRAINS, KILN_ARG_SRC2, KILN_TOO_LARGE);
+        all->count = shared;
+    }
+    if (all->status)
+        return all->status;
+    kiln_impl_admit_workspace(all, call->extras.workspace, (size_t)kiln_impl_layout_for(call, k, matcher->is.wide).size);
+    for (int image = 0; image < images && !all->status; image++) {
+        const int shared = all->count;
+        kiln_impl_admit_image(all, call, image);
+        all->count = shared;
+    }
+    return all->status;
+}
+
+/* The first rank beyond a radius, which is rounded to the distances' type. A root can give one distance for several
+ * squares, so the last of those is found by bisection. */
+KILN_IMPL_HOST kiln_impl_rank kiln_impl_reach_of(double radius, const kiln_impl_metric_traits *is)
+{
+    const double largest = is->wide ? DBL_MAX : FLT_MAX;
+    const double limit = is->wide || fabs(radius) > largest ? radius : (double)(float)radius;
+    uint64_t low = kiln_impl_score_of(is->root ? 0 : -largest, is->wide), high = kiln_impl_score_of(largest, is->wide) + 1;
+    while (low < high) {
+        const uint64_t middle = low + (high - low) / 2;
+        const double finished = kiln_impl_distance_of(middle, is->wide);
+        const double distance = !is->root ? finished : is->wide ? sqrt(finished) : (double)sqrtf((float)finished);
+        if (distance <= limit)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    const kiln_impl_rank reach = {low, 0};
+    return reach;
+}
+
+/* Short rows would be mostly padding, and in few dimensions a filter can't tell near neighbours apart. */
+KILN_IMPL_HOST kiln_impl_tensor_kernel *kiln_impl_pick_tensor_scan(kiln_impl_tensor_kernel *scans, int64_t bytes,
+                                                                   const kiln_impl_facts *facts)
+{
+    const kiln_impl_operand operand = scans->shape.operand;
+    if (!kiln_impl_has_products(operand, facts->compiled_for) || !kiln_impl_has_products(operand, facts->runs_on) ||
+        bytes < (operand == KILN_IMPL_HALVES ? 32 * 4 : 8))
+        return NULL;
+    for (; scans->shape.width; scans++)
+        if (bytes <= (int64_t)scans->shape.width * kiln_impl_narrowing(operand))
+            return scans;
+    return NULL;
+}
+
+KILN_IMPL_HOST kiln_impl_scan_plan kiln_impl_plan_for(const kiln_impl_matching *m, int64_t queries, bool tensor)
+{
+    const bool exact = !tensor || m->tensor->shape.operand != KILN_IMPL_HALVES;
+    const int64_t cells = kiln_impl_wanted_cells(m->job.k, exact && !(m->matcher->variant & KILN_IMPL_WITHIN_RADIUS));
+    return tensor ? kiln_impl_plan_tensor_scan(&m->tensor->shape, queries, m->multiprocessors, cells)
+                  : kiln_impl_plan_scan(&m->matcher->is, queries, m->multiprocessors, cells);
+}
+
+KILN_IMPL_HOST int kiln_impl_enqueue_part(kiln_impl_matching *m, kiln_impl_kernel *kernel, int64_t blocks,
+                                          uint32_t images, int threads, int shared_bytes)
+{
+    m->job.blocks = (uint32_t)blocks;
+    m->job.threads = (uint32_t)threads;
+    const kiln_impl_launch launch = {kernel,          &m->job,        m->job.blocks, images, m->job.threads, (uint32_t)shared_bytes,
+                                     m->call->stream, m->all.regions, m->all.count};
+    return kiln_impl_enqueue(&launch);
+}
+
+KILN_IMPL_HOST int kiln_impl_enqueue_tensor_scan(kiln_impl_matching *m)
+{
+    const kiln_impl_tensor_shape *shape = &m->tensor->shape;
+    const kiln_impl_pairs *pairs = &m->job.pairs;
+    const kiln_impl_scan_plan plan = kiln_impl_plan_for(m, pairs->queries, true);
+    const int threads = KILN_IMPL_WARP * (int)kiln_impl_tensor_warps(shape, pairs->queries);
+    m->job.cut = kiln_impl_cut_rows(&plan, pairs->trains, m->room / pairs->queries);
+    m->job.filtered = shape->operand == KILN_IMPL_HALVES;
+    m->job.plain = ((uintptr_t)pairs->query.data | pairs->query.step | (uintptr_t)pairs->train.data | pairs->train.step |
+                    (size_t)pairs->bytes) % KILN_IMPL_VECTOR == 0;
+    return kiln_impl_enqueue_part(m, &m->tensor->kernel, plan.query_blocks, m->job.cut.spans, threads,
+                                  2 * kiln_impl_stage_bytes(shape, threads));
+}
+
+/* A retry usually has few queries or none. So it is cut as if it had one, and gets no more than a wave of blocks. */
+KILN_IMPL_HOST int kiln_impl_enqueue_scan(kiln_impl_matching *m)
+{
+    const kiln_impl_metric_traits *is = &m->matcher->is;
+    const int64_t queries = m->job.pairs.queries;
+    const kiln_impl_scan_plan plan = kiln_impl_plan_for(m, m->job.retry ? 1 : queries, false);
+    m->job.cut = kiln_impl_cut_rows(&plan, m->job.pairs.trains, m->room / queries);
+    m->job.filtered = false;
+    const int64_t items = kiln_impl_divide_up(queries, kiln_impl_tile_queries(is)) * m->job.cut.spans;
+    return kiln_impl_enqueue_part(m, m->matcher->scan, m->job.retry ? kiln_impl_least(items, plan.resident) : items, 1,
+                                  KILN_IMPL_TILE_THREADS, kiln_impl_score_place(is, kiln_impl_tile_queries(is), 0));
+}
+
+KILN_IMPL_HOST int kiln_impl_enqueue_finish(kiln_impl_matching *m)
+{
+    const int64_t blocks = kiln_impl_divide_up(m->job.pairs.queries, KILN_IMPL_FINISH_WARPS);
+    return kiln_impl_enqueue_part(m, m->matcher->finish, m->job.retry ? kiln_impl_least(blocks, 8 * m->multiprocessors) : blocks,
+                                  1, KILN_IMPL_FINISH_THREADS, 0);
+}
+
+KILN_IMPL_HOST int kiln_impl_enqueue_slice(kiln_impl_matching *m)
+{
+    const kiln_impl_cut no_cells = {0, 0, 0, 0, 1, 0};
+    int error = 0;
+    m->job.cut = no_cells;
+    m->job.retry = m->job.filtered = false;
+    if (m->job.pairs.trains > 0 && !m->job.unscanned)
+        error = m->tensor ? kiln_impl_enqueue_tensor_scan(m) : kiln_impl_enqueue_scan(m);
+    error = error ? error : kiln_impl_enqueue_finish(m);
+    if (error || !m->job.filtered)
+        return error;
+    m->job.retry = true;
+    error = kiln_impl_enqueue_scan(m);
+    return error ? error : kiln_impl_enqueue_finish(m);
+}
+
+/* An image without rows still gets a slice, which notes where it starts or writes the results. */
+KILN_IMPL_HOST int kiln_impl_enqueue_image(kiln_impl_matching *m, int64_t first_query, int image)
+{
+    const kiln_impl_call *call = m->call;
+    const int images = call->extras.integers[0], shared = m->all.count;
+    const int64_t rows = image < images ? call->src[1][image].rows : 0;
+    kiln_impl_match_job *job = &m->job;
+    int error = 0;
+    if (rows > 0)
+        kiln_impl_admit_image(&m->all, call, image);
+    job->image = (uint32_t)image;
+    for (int64_t row = 0; !error && (row == 0 || row < rows); row += KILN_IMPL_SLICE_ROWS) {
+        if (rows > 0)
+            job->pairs.train = kiln_impl_rows_of(&call->src[1][image], row, 0);
+        if (rows > 0 && call->mask)
+            job->mask = kiln_impl_rows_of(&call->mask[image], first_query, row);
+        job->pairs.trains = kiln_impl_least(rows - row, KILN_IMPL_SLICE_ROWS);
+        job->base = job->image_base + (uint32_t)row;
+        job->resume = image > 0 || row > 0;
+        job->last = image + 1 >= images && row + job->pairs.trains == rows;
+        error = kiln_impl_enqueue_slice(m);
+    }
+    job->image_base += (uint32_t)rows;
+    m->all.count = shared;
+    return error;
+}
+
+KILN_IMPL_HOST int kiln_impl_enqueue_batch(kiln_impl_matching *m, int64_t first, int64_t count)
+{
+    const kiln_impl_call *call = m->call;
+    kiln_impl_match_job *job = &m->job;
+    job->pairs.query = kiln_impl_rows_of(call->src[0], first, 0);
+    job->pairs.queries = count;
+    job->index = kiln_impl_rows_of(call->dst[0], first, 0);
+    job->distance = kiln_impl_rows_of(call->dst[1], first, 0);
+    if (call->dst[2])
+        job->third = kiln_impl_rows_of(call->dst[2], first, 0);
+    job->image_base = 0;
+    int error = 0;
+    for (int image = 0; !error && (image == 0 || image < call->extras.integers[0]); image++)
+        error = kiln_impl_enqueue_image(m, first, image);
+    return error;
+}
+
+KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_match(const kiln_impl_matcher *matcher, const kiln_impl_call *call)
+{
+    kiln_impl_matching m;
+    memset(&m, 0, sizeof m);
+    m.matcher = matcher;
+    m.call = call;
+    const kiln_status status = kiln_impl_check_match(matcher, call, &m.all);
+    const int64_t queries = call->src[0]->rows, k = call->dst[0]->cols;
+    const bool radius = (matcher->variant & KILN_IMPL_WITHIN_RADIUS) != 0;
+    if (status || queries == 0 || (k == 0 && !radius))
+        return status;
+    kiln_impl_facts facts;
+    int error = kiln_impl_ask(matcher->finish, &facts);
+    if (error)
+        return kiln_impl_from_cuda(error);
+
+    const kiln_impl_match_layout at = kiln_impl_layout_for(call, k, matcher->is.wide);
+    char *workspace = (char *)call->extras.workspace->data;
+    m.job.doubts = workspace;
+    m.job.image_bases = workspace + at.image_bases;
+    m.job.kept = workspace + at.kept;
+    m.job.work = workspace + at.work;
+    m.job.cells = workspace + at.cells;
+    m.job.k = (uint32_t)k;
+    m.job.pairs.bytes = (int64_t)kiln_impl_row_bytes(call->src[0]);
+    m.job.unscanned = kiln_impl_outgrows_packing(&matcher->is, m.job.pairs.bytes);
+    if (radius)
+        m.job.reach = kiln_impl_reach_of(*(const double *)call->extras.options, &matcher->is);
+    m.tensor = kiln_impl_pick_tensor_scan(matcher->tensor_scans, m.job.pairs.bytes, &facts);
+    m.multiprocessors = facts.multiprocessors;
+    m.room = (at.size - at.cells) / (2 * (int64_t)kiln_impl_rank_bytes(matcher->is.wide));
+
+    const kiln_impl_scan_plan plan = kiln_impl_plan_for(&m, queries, m.tensor != NULL);
+    const int64_t batch = kiln_impl_batch_size(&plan, queries, kiln_impl_longest_image(call), k, m.room);
+    for (int64_t first = 0; first < queries && !error; first += batch)
+        error = kiln_impl_enqueue_batch(&m, first, kiln_impl_least(batch, queries - first));
+    return kiln_impl_from_cuda(error);
+}
+
+#endif

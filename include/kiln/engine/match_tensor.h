@@ -1,0 +1,278 @@
+/* The scan on the tensor cores.
+ *
+ * Each warp keeps up to 64 queries in registers. The block's threads fetch a stage of train rows, turn them into
+ * operands and norms, and put those in one of two shared buffers; the next stage is on its way while warps multiply this
+ * one. A step is four groups, one for each lane of the four that share a query. */
+#ifndef KILN_IMPL_ENGINE_MATCH_TENSOR_H
+#define KILN_IMPL_ENGINE_MATCH_TENSOR_H
+
+#include "match_operand.h"
+
+typedef struct {
+    kiln_impl_operand operand;
+    int width;   /* bytes of operand in a row; shorter rows are padded */
+    int tiles;   /* of 16 queries, in a warp */
+    int group;   /* train rows */
+    int vectors; /* of operand, that a thread brings to each stage */
+    int warps;   /* in a block, at most */
+    int blocks;  /* of that size on a multiprocessor */
+} kiln_impl_tensor_shape;
+
+/* A lane's part of its warp's work. It shares each of its 2 * tiles queries with three neighbours, and reports on every
+ * fourth of them. */
+typedef struct {
+    uint32_t fragments[128];
+    uint32_t keys[8][2];
+    uint32_t norms[2];
+    uint32_t first_query;
+} kiln_impl_lane;
+
+KILN_IMPL_FN int kiln_impl_stage_rows(const kiln_impl_tensor_shape *shape, int threads)
+{
+    return threads * shape->vectors * KILN_IMPL_VECTOR / shape->width;
+}
+
+/* A buffer holds a stage's operands, and then a bias for each row. */
+KILN_IMPL_FN int kiln_impl_stage_bytes(const kiln_impl_tensor_shape *shape, int threads)
+{
+    return kiln_impl_stage_rows(shape, threads) * (shape->width + 4);
+}
+
+/* The bytes of a row that each of its four lanes takes at a time. */
+KILN_IMPL_DEVICE int kiln_impl_lane_bytes(const kiln_impl_tensor_shape *shape)
+{
+    return shape->width < 64 ? 8 : 16;
+}
+
+/* Fetches the source of `count` pieces of operand, of `size` bytes each, that start at `first` and are `stride` apart.
+ * A row that doesn't exist has no bytes. */
+KILN_IMPL_DEVICE void kiln_impl_fetch_pieces(const kiln_impl_tensor_shape *shape, uint32_t *raw, const char *row,
+                                             int bytes, int first, int stride, int size, int count, bool plain)
+{
+    const int narrowing = kiln_impl_narrowing(shape->operand), words = size / 4;
+    KILN_IMPL_UNROLL
+    for (int i = 0; i < count * narrowing; i++) {
+        const int at = (first + i / narrowing * stride) * narrowing + i % narrowing * size;
+        kiln_impl_clear_words(raw + i * words, size);
+        if (!plain)
+            kiln_impl_load_ragged(raw + i * words, row + at, size, bytes - at, narrowing == 2 ? 4 : 1);
+        else if (at < bytes)
+            kiln_impl_load(raw + i * words, row + at, size);
+    }
+}
+
+/* Loads the lane's words of its i-th query, and returns the query's norm. */
+KILN_IMPL_DEVICE uint32_t kiln_impl_fetch_query(const kiln_impl_match_job *job, const kiln_impl_tensor_shape *shape,
+                                                kiln_type type, uint32_t query, uint32_t *words, bool plain)
+{
+    const int size = kiln_impl_lane_bytes(shape), first = (int)(kiln_impl_thread() % 4) * size;
+    uint32_t raw[64];
+    kiln_impl_fetch_pieces(shape, raw, kiln_impl_byte_at(&job->pairs.query, query, 0),
+                           query < job->pairs.queries ? (int)job->pairs.bytes : 0, first, 4 * size, size,
+                           shape->width / (4 * size), plain);
+    const uint32_t flip = kiln_impl_operand_flip(shape->operand, type, true);
+    return kiln_impl_whole_norm(shape->operand, kiln_impl_to_operand(shape->operand, words, raw, shape->width / 16, flip), 4);
+}
+
+KILN_IMPL_DEVICE void kiln_impl_keep_query(const kiln_impl_tensor_shape *shape, kiln_impl_lane *lane, int i,
+                                           const uint32_t *words, uint32_t norm)
+{
+    const int count = shape->width / 16;
+    KILN_IMPL_UNROLL
+    for (int w = 0; w < count; w++)
+        lane->fragments[2 * (i / 2 * count + w) + i % 2] = words[w];
+    if (i % 4 == 0 || (uint32_t)i % 4 == kiln_impl_thread() % 4)
+        lane->norms[i / 4] = norm;
+}
+
+/* Plain rows are all asked for at once. The others take more code, which is there only once. */
+KILN_IMPL_DEVICE void kiln_impl_load_queries(const kiln_impl_match_job *job, const kiln_impl_tensor_shape *shape,
+                                             kiln_type type, kiln_impl_lane *lane)
+{
+    uint32_t words[32];
+    if (job->plain) {
+        KILN_IMPL_UNROLL
+        for (int i = 0; i < 2 * shape->tiles; i++) {
+            const uint32_t norm = kiln_impl_fetch_query(job, shape, type, lane->first_query + 8 * (uint32_t)i, words, true);
+            kiln_impl_keep_query(shape, lane, i, words, norm);
+        }
+        return;
+    }
+    KILN_IMPL_NO_UNROLL
+    for (int n = 0; n < 2 * shape->tiles; n++) {
+        const uint32_t norm = kiln_impl_fetch_query(job, shape, type, lane->first_query + 8 * (uint32_t)n, words, false);
+        KILN_IMPL_UNROLL
+        for (int i = 0; i < 2 * shape->tiles; i++)
+            if (i >= n) /* the later ones are overwritten in their turn */
+                kiln_impl_keep_query(shape, lane, i, words, norm);
+    }
+}
+
+KILN_IMPL_DEVICE int kiln_impl_row_sharers(const kiln_impl_tensor_shape *shape)
+{
+    return shape->width / KILN_IMPL_VECTOR / shape->vectors;
+}
+
+/* The row of a stage that this thread brings. A product gives lane t its rows 2t and 2t + 1, so the rows of a step are
+ * dealt out such that each lane meets one group. */
+KILN_IMPL_DEVICE uint32_t kiln_impl_stage_row(const kiln_impl_tensor_shape *shape)
+{
+    const uint32_t slot = kiln_impl_thread() / (uint32_t)kiln_impl_row_sharers(shape), group = (uint32_t)shape->group;
+    const uint32_t in_step = slot % (4 * group);
+    return slot - in_step + slot % 8 / 2 * group + in_step / 8 * 2 + slot % 2;
+}
+
+KILN_IMPL_DEVICE void kiln_impl_fetch_stage(const kiln_impl_match_job *job, const kiln_impl_tensor_shape *shape,
+                                            uint32_t *raw, uint32_t row, uint32_t end)
+{
+    const int sharers = kiln_impl_row_sharers(shape), first = (int)(kiln_impl_thread() % (uint32_t)sharers) * KILN_IMPL_VECTOR;
+    const int bytes = row < end ? (int)job->pairs.bytes : 0, stride = sharers * KILN_IMPL_VECTOR;
+    const char *from = kiln_impl_byte_at(&job->pairs.train, row, 0);
+    if (job->plain)
+        kiln_impl_fetch_pieces(shape, raw, from, bytes, first, stride, KILN_IMPL_VECTOR, shape->vectors, true);
+    else
+        kiln_impl_fetch_pieces(shape, raw, from, bytes, first, stride, KILN_IMPL_VECTOR, shape->vectors, false);
+}
+
+/* Eight rows are stored in the order in which a warp's lanes read them, so that no two meet in a bank. */
+KILN_IMPL_DEVICE void kiln_impl_store_stage(const kiln_impl_tensor_shape *shape, kiln_type type, const uint32_t *raw,
+                                            bool exists, char *operands, char *biases)
+{
+    const uint32_t sharers = (uint32_t)kiln_impl_row_sharers(shape), slot = kiln_impl_thread() / sharers;
+    const uint32_t part = kiln_impl_thread() % sharers, run = 4 * (uint32_t)kiln_impl_lane_bytes(shape);
+    const uint32_t flip = exists ? kiln_impl_operand_flip(shape->operand, type, false) : 0;
+    uint32_t words[16];
+    const uint32_t own = kiln_impl_to_operand(shape->operand, words, raw, 4 * shape->vectors, flip);
+    char *row = operands + (slot / 8 * 8 * (uint32_t)shape->width + slot % 8 * run);
+    KILN_IMPL_UNROLL
+    for (int i = 0; i < shape->vectors; i++) {
+        const uint32_t at = (part + sharers * (uint32_t)i) * KILN_IMPL_VECTOR;
+        kiln_impl_store_shared(row + (at / run * 8 * run + at % run), words + 4 * i, KILN_IMPL_VECTOR);
+    }
+    const uint32_t norm = kiln_impl_whole_norm(shape->operand, own, (int)sharers);
+    const uint32_t bias = exists ? kiln_impl_bias_of(shape->operand, norm) : KILN_IMPL_NO_KEY;
+    if (part == 0)
+        kiln_impl_store_shared(biases + 4 * slot, &bias, 4);
+}
+
+/* Multiplies the warp's queries with eight rows, and lowers each query's least key by this lane's two. */
+KILN_IMPL_DEVICE void kiln_impl_multiply_rows(const kiln_impl_tensor_shape *shape, const kiln_impl_lane *lane,
+                                              const char *operands, const char *biases, uint32_t *least, bool first)
+{
+    const kiln_impl_operand operand = shape->operand;
+    const int size = kiln_impl_lane_bytes(shape);
+    uint32_t rows[32], bias[2], sums[16];
+    KILN_IMPL_UNROLL
+    for (int i = 0; i < shape->width / (4 * size); i++)
+        kiln_impl_load_shared(rows + i * size / 4, operands + i * KILN_IMPL_WARP * size, size);
+    kiln_impl_load_shared(bias, biases, 8);
+    KILN_IMPL_UNROLL
+    for (int i = 0; i < 4 * shape->tiles; i++)
+        sums[i] = kiln_impl_first_sum(operand, bias[i % 2]);
+    kiln_impl_multiply(operand, sums, lane->fragments, rows, shape->tiles, shape->width / 32);
+    KILN_IMPL_UNROLL
+    for (int i = 0; i < 2 * shape->tiles; i++) {
+        const uint32_t even = kiln_impl_key_of(operand, sums[2 * i], bias[0]);
+        const uint32_t odd = kiln_impl_key_of(operand, sums[2 * i + 1], bias[1]);
+        least[i] = kiln_impl_lesser_key(operand, first ? even : kiln_impl_lesser_key(operand, least[i], even), odd);
+    }
+}
+
+KILN_IMPL_DEVICE void kiln_impl_multiply_step(const kiln_impl_tensor_shape *shape, kiln_impl_lane *lane,
+                                              const char *operands, const char *biases, uint32_t number)
+{
+    uint32_t least[8];
+    KILN_IMPL_UNROLL
+    for (int j = 0; j < shape->group / 2; j++)
+        kiln_impl_multiply_rows(shape, lane, operands + j * 8 * shape->width, biases + j * 32, least, j == 0);
+    KILN_IMPL_UNROLL
+    for (int i = 0; i < 2 * shape->tiles; i++)
+        kiln_impl_keep_key(shape->operand, lane->keys[i], least[i] / KILN_IMPL_CELL_GROUPS * KILN_IMPL_CELL_GROUPS | number);
+}
+
+KILN_IMPL_DEVICE void kiln_impl_open_keys(const kiln_impl_tensor_shape *shape, kiln_impl_lane *lane)
+{
+    KILN_IMPL_UNROLL
+    for (int i = 0; i < 2 * shape->tiles; i++)
+        lane->keys[i][0] = lane->keys[i][1] = kiln_impl_last_key(shape->operand);
+}
+
+/* Two lanes each hold keys for the queries `low` and `high`. Each ends with the best two for one of them, in `low`. */
+KILN_IMPL_DEVICE void kiln_impl_pool_keys(kiln_impl_operand operand, uint32_t *low, const uint32_t *high, uint32_t flip)
+{
+    const bool upper = (kiln_impl_thread() & flip) != 0;
+    const uint32_t first = kiln_impl_swap(upper ? low[0] : high[0], flip, KILN_IMPL_WARP);
+    const uint32_t second = kiln_impl_swap(upper ? low[1] : high[1], flip, KILN_IMPL_WARP);
+    const uint32_t own = upper ? high[0] : low[0], next = kiln_impl_lesser_key(operand, upper ? high[1] : low[1], second);
+    low[0] = kiln_impl_lesser_key(operand, own, first);
+    low[1] = kiln_impl_lesser_key(operand, kiln_impl_greater_key(operand, own, first), next);
+}
+
+KILN_IMPL_DEVICE void kiln_impl_close_cell(const kiln_impl_match_job *job, const kiln_impl_tensor_shape *shape,
+                                           kiln_impl_lane *lane, uint32_t number, uint32_t first_row)
+{
+    const kiln_impl_operand operand = shape->operand;
+    KILN_IMPL_UNROLL
+    for (int i = 0; i < 2 * shape->tiles; i += 4) {
+        kiln_impl_pool_keys(operand, lane->keys[i], lane->keys[i + 1], 1);
+        kiln_impl_pool_keys(operand, lane->keys[i + 2], lane->keys[i + 3], 1);
+        kiln_impl_pool_keys(operand, lane->keys[i], lane->keys[i + 2], 2);
+        const uint32_t query = lane->first_query + 8 * ((uint32_t)i + kiln_impl_thread() % 4), norm = lane->norms[i / 4];
+        const kiln_impl_rank a = kiln_impl_rank_of_key(operand, lane->keys[i][0], norm, first_row, shape->group);
+        const kiln_impl_rank b = kiln_impl_rank_of_key(operand, lane->keys[i][1], norm, first_row, shape->group);
+        const bool swapped = operand == KILN_IMPL_HALVES && kiln_impl_before(b, a, false); /* rounding made them tie */
+        const kiln_impl_cell cell = {kiln_impl_either(swapped, b, a), kiln_impl_either(swapped, a, b)};
+        if (query < job->pairs.queries)
+            kiln_impl_store_cell(job, query, number, cell, false);
+    }
+    kiln_impl_open_keys(shape, lane);
+}
+
+/* The grid has a block for each set of queries, and an image for each span. */
+KILN_IMPL_DEVICE void kiln_impl_tensor_scan(const kiln_impl_match_job *job, const kiln_impl_tensor_shape *shape,
+                                            kiln_type type)
+{
+    kiln_impl_await_stream();
+    if (!kiln_impl_has_products(shape->operand, KILN_IMPL_ARCHITECTURE))
+        return;
+    const uint32_t thread = kiln_impl_thread(), width = (uint32_t)shape->width, step = 4 * (uint32_t)shape->group;
+    const uint32_t stage_rows = (uint32_t)kiln_impl_stage_rows(shape, (int)job->threads);
+    const uint32_t start = kiln_impl_image() * job->cut.span_rows, own_row = kiln_impl_stage_row(shape);
+    const uint32_t end = (uint32_t)kiln_impl_least(start + job->cut.span_rows, job->pairs.trains);
+    const uint32_t warp_query = (kiln_impl_block() * job->threads + thread) / KILN_IMPL_WARP * 16 * (uint32_t)shape->tiles;
+    if (shape->operand == KILN_IMPL_HALVES && (thread | kiln_impl_block() | kiln_impl_image()) == 0)
+        kiln_impl_store_word(job->doubts, 0);
+
+    uint32_t raw[32];
+    kiln_impl_lane lane;
+    lane.first_query = warp_query + thread % KILN_IMPL_WARP / 4;
+    kiln_impl_fetch_stage(job, shape, raw, start + own_row, end);
+    kiln_impl_load_queries(job, shape, type, &lane);
+    kiln_impl_open_keys(shape, &lane);
+
+    uint32_t cell = kiln_impl_image() * job->cut.span_cells, cell_start = start, buffer = 0;
+    KILN_IMPL_NO_UNROLL
+    for (uint32_t stage = start; stage < end; stage += stage_rows) {
+        char *operands = kiln_impl_shared() + buffer, *biases = operands + stage_rows * width;
+        buffer = (uint32_t)kiln_impl_stage_bytes(shape, (int)job->threads) - buffer;
+        kiln_impl_store_stage(shape, type, raw, stage + own_row < end, operands, biases);
+        kiln_impl_fetch_stage(job, shape, raw, stage + stage_rows + own_row, end);
+        kiln_impl_sync_block();
+        if (warp_query >= job->pairs.queries)
+            continue;
+        operands += thread % KILN_IMPL_WARP * (uint32_t)kiln_impl_lane_bytes(shape);
+        biases += thread % 4 * 8;
+        const uint32_t stage_end = stage + stage_rows < end ? stage + stage_rows : end;
+        KILN_IMPL_NO_UNROLL
+        for (uint32_t row = stage; row < stage_end; operands += step * width, biases += step * 4) {
+            kiln_impl_multiply_step(shape, &lane, operands, biases, (row - cell_start) / (uint32_t)shape->group + thread % 4);
+            row += step;
+            if (row - cell_start < job->cut.cell_rows && row < end)
+                continue;
+            kiln_impl_close_cell(job, shape, &lane, cell++, job->base + cell_start);
+            cell_start = row;
+        }
+    }
+}
+
+#endif

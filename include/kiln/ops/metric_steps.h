@@ -1,0 +1,180 @@
+/* The arithmetic of the built-in metrics. Integer sums are exact, and rounded when they are finished. */
+#ifndef KILN_IMPL_OPS_METRIC_STEPS_H
+#define KILN_IMPL_OPS_METRIC_STEPS_H
+
+#include "../engine/metric.h"
+
+/* A sum that is one number. */
+#define KILN_IMPL_PLAIN_SUM(prefix, sum_type, result_type)                \
+    typedef sum_type prefix##state;                                       \
+    typedef result_type prefix##result;                                   \
+    KILN_IMPL_DEVICE sum_type prefix##start(void)                         \
+    {                                                                     \
+        return 0;                                                         \
+    }                                                                     \
+    KILN_IMPL_DEVICE sum_type prefix##combine(sum_type a, sum_type b)     \
+    {                                                                     \
+        return a + b;                                                     \
+    }                                                                     \
+    KILN_IMPL_DEVICE result_type prefix##finish(sum_type sum)             \
+    {                                                                     \
+        return (result_type)sum;                                          \
+    }
+KILN_IMPL_PLAIN_SUM(kiln_impl_count_, uint64_t, float)
+KILN_IMPL_PLAIN_SUM(kiln_impl_long_count_, uint64_t, double)
+KILN_IMPL_PLAIN_SUM(kiln_impl_floats_, float, float)
+KILN_IMPL_PLAIN_SUM(kiln_impl_doubles_, double, double)
+
+KILN_IMPL_DEVICE uint64_t kiln_impl_l1_integers(uint64_t sum, int32_t a, int32_t b)
+{
+    return sum + kiln_impl_add_gap(0, a, b);
+}
+
+KILN_IMPL_DEVICE uint32_t kiln_impl_unsigned_bytes(uint32_t word, kiln_type type)
+{
+    return type == KILN_SCHAR ? word ^ 0x80808080U : word;
+}
+
+KILN_IMPL_DEVICE uint32_t kiln_impl_l1_packed(uint32_t sum, const uint32_t *a, const uint32_t *b, kiln_type type)
+{
+    KILN_IMPL_UNROLL
+    for (int k = 0; k < 8; k++) {
+        if (type == KILN_USHORT)
+            sum = kiln_impl_add_gap(sum, kiln_impl_get_ushort(a, k), kiln_impl_get_ushort(b, k));
+        else if (type == KILN_SHORT)
+            sum = kiln_impl_add_gap(sum, kiln_impl_get_short(a, k), kiln_impl_get_short(b, k));
+        else if (k < 4)
+            sum = kiln_impl_add_byte_gaps(sum, kiln_impl_unsigned_bytes(a[k], type), kiln_impl_unsigned_bytes(b[k], type));
+    }
+    return sum;
+}
+
+KILN_IMPL_DEVICE float kiln_impl_l1_floats(float sum, float a, float b)
+{
+    return sum + fabsf(a - b);
+}
+
+KILN_IMPL_DEVICE double kiln_impl_l1_doubles(double sum, double a, double b)
+{
+    return sum + fabs(a - b);
+}
+
+KILN_IMPL_DEVICE uint64_t kiln_impl_l2_shorts(uint64_t sum, int32_t a, int32_t b)
+{
+    const uint32_t gap = kiln_impl_add_gap(0, a, b);
+    return sum + (uint64_t)gap * gap;
+}
+
+KILN_IMPL_DEVICE uint32_t kiln_impl_l2_packed(uint32_t sum, const uint32_t *a, const uint32_t *b, kiln_type type)
+{
+    KILN_IMPL_UNROLL
+    for (int w = 0; w < 4; w++) {
+        const uint32_t gaps = kiln_impl_byte_gaps(kiln_impl_unsigned_bytes(a[w], type), kiln_impl_unsigned_bytes(b[w], type));
+        sum = kiln_impl_add_byte_squares(sum, gaps, false);
+    }
+    return sum;
+}
+
+/* One square of ints can fill 64 bits, so the squares' upper and lower halves are summed apart. */
+typedef struct {
+    uint64_t high, low;
+} kiln_impl_halved_state;
+typedef double kiln_impl_halved_result;
+
+KILN_IMPL_DEVICE kiln_impl_halved_state kiln_impl_halved_start(void)
+{
+    const kiln_impl_halved_state zero = {0, 0};
+    return zero;
+}
+
+KILN_IMPL_DEVICE kiln_impl_halved_state kiln_impl_halved_combine(kiln_impl_halved_state a, kiln_impl_halved_state b)
+{
+    const kiln_impl_halved_state sum = {a.high + b.high, a.low + b.low};
+    return sum;
+}
+
+KILN_IMPL_DEVICE double kiln_impl_halved_finish(kiln_impl_halved_state sum)
+{
+    return fma((double)(sum.high + (sum.low >> 32)), 4294967296.0, (double)(uint32_t)sum.low);
+}
+
+KILN_IMPL_DEVICE kiln_impl_halved_state kiln_impl_l2_ints(kiln_impl_halved_state sum, int32_t a, int32_t b)
+{
+    const uint64_t square = kiln_impl_l2_shorts(0, a, b);
+    const kiln_impl_halved_state halves = {square >> 32, (uint32_t)square};
+    return kiln_impl_halved_combine(sum, halves);
+}
+
+KILN_IMPL_DEVICE float kiln_impl_l2_floats(float sum, float a, float b)
+{
+    return fmaf(a - b, a - b, sum);
+}
+
+KILN_IMPL_DEVICE double kiln_impl_l2_doubles(double sum, double a, double b)
+{
+    return fma(a - b, a - b, sum);
+}
+
+/* Vectors of two types are compared element by element, the narrower one widened with zeros. */
+#define KILN_IMPL_BITS_IN(element) ((uint32_t)(element) & UINT32_MAX >> (32 - 8 * sizeof(element)))
+#define KILN_IMPL_HAMMING_STEP(sum, a, b) ((sum) + kiln_impl_count_bits(KILN_IMPL_BITS_IN(a) ^ KILN_IMPL_BITS_IN(b)))
+#define KILN_IMPL_HAMMING2_STEP(sum, a, b) ((sum) + kiln_impl_count_pairs(KILN_IMPL_BITS_IN(a) ^ KILN_IMPL_BITS_IN(b), 0))
+
+/* Counting bits is four times as slow as logic, so a full adder first turns three words into two. */
+KILN_IMPL_DEVICE uint32_t kiln_impl_hamming_packed(uint32_t sum, const uint32_t *a, const uint32_t *b, kiln_type type)
+{
+    const uint32_t x = a[0] ^ b[0], y = a[1] ^ b[1], z = a[2] ^ b[2];
+    (void)type;
+    return sum + kiln_impl_count_bits(x ^ y ^ z) + 2 * kiln_impl_count_bits((x & y) | (z & (x | y))) +
+           kiln_impl_count_bits(a[3] ^ b[3]);
+}
+
+/* The pairs of bits that aren't zero, in two words. */
+KILN_IMPL_DEVICE uint32_t kiln_impl_count_pairs(uint32_t x, uint32_t y)
+{
+    return kiln_impl_count_bits(((x | x >> 1) & 0x55555555U) | ((y | y << 1) & 0xAAAAAAAAU));
+}
+
+KILN_IMPL_DEVICE uint32_t kiln_impl_hamming2_packed(uint32_t sum, const uint32_t *a, const uint32_t *b, kiln_type type)
+{
+    (void)type;
+    return sum + kiln_impl_count_pairs(a[0] ^ b[0], a[1] ^ b[1]) + kiln_impl_count_pairs(a[2] ^ b[2], a[3] ^ b[3]);
+}
+
+KILN_IMPL_DEVICE float kiln_impl_inner_floats(float sum, float a, float b)
+{
+    return fmaf(-a, b, sum);
+}
+
+typedef struct {
+    float ab, aa, bb;
+} kiln_impl_angle_state;
+typedef float kiln_impl_angle_result;
+
+KILN_IMPL_DEVICE kiln_impl_angle_state kiln_impl_angle_start(void)
+{
+    const kiln_impl_angle_state zero = {0, 0, 0};
+    return zero;
+}
+
+KILN_IMPL_DEVICE kiln_impl_angle_state kiln_impl_angle_combine(kiln_impl_angle_state x, kiln_impl_angle_state y)
+{
+    const kiln_impl_angle_state sum = {x.ab + y.ab, x.aa + y.aa, x.bb + y.bb};
+    return sum;
+}
+
+/* The product of the norms can't overflow a double, and its root is exact for a vector against itself. A norm that has
+ * overflowed gives NaN, like one of zero, and not a cosine of 0. */
+KILN_IMPL_DEVICE float kiln_impl_angle_finish(kiln_impl_angle_state sum)
+{
+    const double norms = (double)sum.aa * (double)sum.bb;
+    return norms < (double)INFINITY ? (float)(1 - (double)sum.ab / sqrt(norms)) : NAN;
+}
+
+KILN_IMPL_DEVICE kiln_impl_angle_state kiln_impl_cosine_floats(kiln_impl_angle_state sum, float a, float b)
+{
+    const kiln_impl_angle_state next = {fmaf(a, b, sum.ab), fmaf(a, a, sum.aa), fmaf(b, b, sum.bb)};
+    return next;
+}
+
+#endif
