@@ -19,6 +19,7 @@
     X(memory)     \
     X(limits)     \
     X(threads)    \
+    X(match)      \
     X(opencv)     \
     BACKEND_GROUPS(X)
 

@@ -13,6 +13,7 @@ test_backends = backends + {
 
 # Every stamp, in a library for each type so that they compile side by side.
 stamp_sources = {'host': fs.copyfile('support/stamps.cu', 'stamps.c'), 'cuda': files('support/stamps.cu')}
+match_sources = {'host': fs.copyfile('support/match_stamps.cu', 'match_stamps.c'), 'cuda': files('support/match_stamps.cu')}
 all_ops = {}
 foreach name, backend : test_backends
   libraries = []
@@ -20,6 +21,12 @@ foreach name, backend : test_backends
     flags = ['-DNDEBUG', '-DSTAMP_TYPE=' + type]
     libraries += static_library(f'stamps-@name@-@type@', stamp_sources[name], dependencies: backend,
                                 build_by_default: false,
+                                kwargs: name == 'host' ? {'c_args': flags + ['-O1']} : {'cuda_args': flags})
+  endforeach
+  foreach part : ['0', '1', '2', '3']
+    flags = ['-DNDEBUG', '-DMATCH_PART=' + part]
+    libraries += static_library(f'match-@name@-@part@', match_sources[name], dependencies: backend,
+                                include_directories: 'support', build_by_default: false,
                                 kwargs: name == 'host' ? {'c_args': flags + ['-O1']} : {'cuda_args': flags})
   endforeach
   all_ops += {name: declare_dependency(sources: files('support/ops.c'), link_with: libraries,
@@ -33,7 +40,7 @@ if not cmocka.found()
   subdir_done()
 endif
 
-groups = ['map', 'transpose', 'values', 'views', 'refusals', 'engine', 'memory', 'limits', 'threads']
+groups = ['map', 'transpose', 'values', 'views', 'refusals', 'engine', 'memory', 'limits', 'threads', 'match']
 own_groups = {'host': ['faults'], 'cuda': ['streams']}
 own_sources = {
   'host': fs.copyfile('support/engine_stamps.cu', 'engine_stamps.c'),
@@ -51,7 +58,7 @@ if fs.is_dir(opencv_headers) and add_languages('cpp', native: false, required: f
 endif
 
 foreach name, ops : all_ops
-  sources = ['main.c', 'support/arena.c', own_sources[name]]
+  sources = ['main.c', 'support/arena.c', 'support/match_cases.c', own_sources[name]]
   foreach group : groups + own_groups[name]
     sources += f'test_@group@.c'
   endforeach

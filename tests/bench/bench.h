@@ -2,9 +2,8 @@
 #ifndef BENCH_H
 #define BENCH_H
 
-#include <cuda_runtime_api.h>
-
 #include "ops.h"
+#include "timing.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -33,8 +32,6 @@ typedef struct {
 } timings;
 
 /* measure.c */
-void check_cuda(cudaError_t error);
-void open_bench(void);
 timings measure(const bench_case *c);
 void report_host_cost(void);
 

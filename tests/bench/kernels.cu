@@ -1,5 +1,6 @@
 /* The benchmark's own kernels: the floor, the inputs, and the check against the reference. */
 #include "bench.h"
+#include "scramble.h"
 
 enum { THREADS = 256 };
 
@@ -28,13 +29,6 @@ static __global__ void do_nothing()
 void launch_empty(cudaStream_t stream)
 {
     do_nothing<<<1, THREADS, 0, stream>>>();
-}
-
-static __device__ uint64_t scramble(uint64_t n)
-{
-    n = (n ^ n >> 31) * 0x9E3779B97F4A7C15U;
-    n = (n ^ n >> 29) * 0xD6E8FEB86659FD93U;
-    return n ^ n >> 32;
 }
 
 /* The noise in the aligned eight bytes around an address. Two exponent bits are fixed, so that floats are normal

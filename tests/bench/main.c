@@ -93,7 +93,6 @@ static void start(void)
     check_cuda(cudaGetDeviceProperties(&card, device));
     check_cuda(cudaRuntimeGetVersion(&version));
     printf("%s, CUDA %d.%d\n", card.name, version / 1000, version % 1000 / 10);
-    open_bench();
 }
 
 static int report(const bench_case *cases, size_t count, const char *csv_path)

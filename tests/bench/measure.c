@@ -6,38 +6,11 @@
 #include "bench.h"
 
 enum { A, B, DST, MASK, OPERANDS };
-enum { BATCHES = 7, MOST_SETS = 512, PAGE = 4096 };
 
-/* Calls rotate through this many bytes, ten times an H100's L2. */
-#define ROTATION ((size_t)512 << 20)
-
-static cudaStream_t stream;
-static cudaEvent_t events[BATCHES + 1];
 static struct {
     char *data;
     size_t size;
 } pools[OPERANDS];
-
-void check_cuda(cudaError_t error)
-{
-    if (error == cudaSuccess)
-        return;
-    (void)fprintf(stderr, "kiln-bench: %s\n", cudaGetErrorString(error));
-    exit(EXIT_FAILURE);
-}
-
-void open_bench(void)
-{
-    /* NPP doesn't wait for a blocking stream's earlier work when an ROI is unaligned. */
-    check_cuda(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
-    for (int i = 0; i <= BATCHES; i++)
-        check_cuda(cudaEventCreate(&events[i]));
-}
-
-static size_t whole_pages(size_t bytes)
-{
-    return (bytes + PAGE - 1) / PAGE * PAGE;
-}
 
 /* At least this many bytes of noise. */
 static char *pool(int operand, size_t bytes)
@@ -46,25 +19,9 @@ static char *pool(int operand, size_t bytes)
         check_cuda(cudaFree(pools[operand].data));
         check_cuda(cudaMalloc((void **)&pools[operand].data, bytes));
         pools[operand].size = bytes;
-        fill_noise(pools[operand].data, bytes, stream);
+        fill_noise(pools[operand].data, bytes, bench_stream());
     }
     return pools[operand].data;
-}
-
-static int sets_for(size_t bytes)
-{
-    return (int)fmin(ceil((double)ROTATION / (double)bytes), MOST_SETS);
-}
-
-static int by_value(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
-static double median(double *values, size_t count)
-{
-    qsort(values, count, sizeof *values, by_value);
-    return values[count / 2];
 }
 
 /* A case's operands, in as many sets as the rotation needs. */
@@ -75,23 +32,21 @@ typedef struct {
     size_t bytes; /* that the floor moves */
 } workload;
 
-/* The median microseconds for a call, over batches that follow a batch of warm-up without a gap. */
+typedef struct {
+    contender *run;
+    const workload *w;
+} entry;
+
+static void call_entry(const void *context, int number)
+{
+    const entry *e = context;
+    e->run(e->w->c, &e->w->sets[number % e->w->count]);
+}
+
 static double time_calls(contender *run, const workload *w)
 {
-    const int calls = (int)fmin(fmax(3e9 / (double)w->bytes, 3), 200); /* about a millisecond */
-    for (int batch = 0, n = 0; batch <= BATCHES; batch++) {
-        for (int i = 0; i < calls; i++)
-            run(w->c, &w->sets[n++ % w->count]);
-        check_cuda(cudaEventRecord(events[batch], stream));
-    }
-    check_cuda(cudaStreamSynchronize(stream));
-    double times[BATCHES];
-    for (int batch = 0; batch < BATCHES; batch++) {
-        float ms = 0;
-        check_cuda(cudaEventElapsedTime(&ms, events[batch], events[batch + 1]));
-        times[batch] = 1000.0 * ms / calls;
-    }
-    return median(times, BATCHES);
+    const entry e = {run, w};
+    return time_batches(call_entry, &e, (int)fmin(fmax(3e9 / (double)w->bytes, 3), 200)); /* about a millisecond */
 }
 
 static bool run_floor(const bench_case *c, const op_args *args)
@@ -116,7 +71,7 @@ static double time_floor(size_t bytes)
     for (int i = 0; i < w.count; i++) {
         w.sets[i].a.data = from + half * (size_t)i;
         w.sets[i].dst = kiln_mat_wrap(to + half * (size_t)i, 1, (int64_t)bytes / 2, 1, KILN_UCHAR, 0);
-        w.sets[i].stream = stream;
+        w.sets[i].stream = bench_stream();
     }
     return time_calls(run_floor, &w);
 }
@@ -174,7 +129,7 @@ static void lay_out(workload *w, const bench_case *c)
     w->c = c;
     w->count = sets_for(least_bytes(c, false));
     for (int set = 0; set < w->count; set++)
-        w->sets[set] = (op_args){.scalar = kiln_scalar_of(91, 42, 7, 120), .stream = stream};
+        w->sets[set] = (op_args){.scalar = kiln_scalar_of(91, 42, 7, 120), .stream = bench_stream()};
     for (int i = 0; i < OPERANDS; i++) {
         if (!uses(&c->op->traits, i))
             continue;
@@ -187,14 +142,14 @@ static void lay_out(workload *w, const bench_case *c)
             parent.data = data + spacing * (size_t)set;
             *views[i] = view_in(parent, c->layout, i);
             if (i == MASK)
-                draw_mask(args->mask, c->mask, stream);
+                draw_mask(args->mask, c->mask, bench_stream());
         }
     }
 }
 
 static double check_and_time(contender *run, const workload *w)
 {
-    fill_noise(pools[DST].data, bytes_in(parent_of(w->c, DST)), stream);
+    fill_noise(pools[DST].data, bytes_in(parent_of(w->c, DST)), bench_stream());
     if (!run(w->c, &w->sets[0]))
         return NAN;
     return matches_reference(&w->c->op->traits, &w->sets[0]) ? time_calls(run, w) : -1;
@@ -229,7 +184,7 @@ static double time_burst(contender *run, const bench_case *c, const op_args *arg
 {
     enum { CALLS = 100 };
     struct timespec start, end;
-    check_cuda(cudaStreamSynchronize(stream));
+    check_cuda(cudaStreamSynchronize(bench_stream()));
     clock_gettime(CLOCK_MONOTONIC, &start);
     for (int i = 0; i < CALLS; i++)
         if (!run(c, args))

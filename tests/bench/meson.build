@@ -1,4 +1,4 @@
-sources = ['main.c', 'measure.c', 'kernels.cu']
+sources = ['main.c', 'measure.c', 'timing.c', 'kernels.cu']
 flags = ['-D_POSIX_C_SOURCE=200809L']
 peers = []
 
@@ -21,3 +21,5 @@ summary({'NPP': peers.length() > 0, 'CUB': have_cub}, section: 'Benchmark peers'
 
 executable('kiln-bench', sources, c_args: flags, cuda_args: '-std=c++17', dependencies: [all_ops['cuda'], peers],
            link_language: 'cpp')
+executable('kiln-bench-match', 'match.c', 'match_kernels.cu', 'timing.c', c_args: '-D_POSIX_C_SOURCE=200809L',
+           dependencies: all_ops['cuda'], link_language: 'cpp')

@@ -131,7 +131,7 @@ KILN_IMPL_DEVICE bool kiln_impl_search_cells(kiln_impl_search *search)
     const kiln_impl_match_job *job = search->job;
     const bool wide = search->metric->is.wide, radius = (search->variant & KILN_IMPL_WITHIN_RADIUS) != 0;
     /* Exact bounds need k groups. A filter's often need one more, which comes cheaper now than in another round. */
-    uint32_t wanted = radius ? KILN_IMPL_WARP : (uint32_t)kiln_impl_least((int64_t)job->k + job->filtered, KILN_IMPL_WARP);
+    uint32_t wanted = (uint32_t)kiln_impl_least(radius ? INT64_MAX : (int64_t)job->k + job->filtered, KILN_IMPL_WARP);
     kiln_impl_rank last = kiln_impl_no_rank(wide);
     for (uint32_t taken = 0;; wanted = KILN_IMPL_WARP) {
         const kiln_impl_rank mine = kiln_impl_next_groups(search, wanted, taken > 0, last);

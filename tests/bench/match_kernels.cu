@@ -1,0 +1,143 @@
+#include "match_bench.h"
+#include "scramble.h"
+
+enum { THREADS = 256 };
+
+static __global__ void write_descriptors(uint32_t *words, size_t count, kiln_type type, filling how)
+{
+    const size_t i = (size_t)blockIdx.x * THREADS + threadIdx.x;
+    if (i >= count)
+        return;
+    const uint32_t bits = (uint32_t)scramble((uintptr_t)&words[i]);
+    const float unit = (float)(bits >> 8) / 16777216;
+    words[i] = how == HALF_SET      ? bits & 0x01010101U
+               : type != KILN_FLOAT ? bits
+                                    : __float_as_uint(how == CLUSTER ? 100 + unit / 100 : unit);
+}
+
+void fill_descriptors(void *data, size_t bytes, kiln_type type, filling how)
+{
+    const unsigned blocks = (unsigned)(bytes / 4 / THREADS + 1);
+    write_descriptors<<<blocks, THREADS, 0, bench_stream()>>>((uint32_t *)data, bytes / 4, type, how);
+}
+
+typedef struct {
+    match_use use;
+    metric_kind metric;
+    match_args args;
+    kiln_mat train, mask;
+    int64_t stride;
+} sample;
+
+static __device__ bool found_wrong;
+
+static __device__ double at(const kiln_mat *m, int64_t y, int64_t x)
+{
+    return value_of(read_element(m, y, x, 0), m->type);
+}
+
+/* Infinite for a pair that is masked out or beyond the radius. */
+static __device__ double score_of(const sample *s, int64_t query, int64_t row)
+{
+    const double score = reference_score(s->metric, &s->args.query, query, &s->train, row);
+    const bool outside = s->use == USE_radius && distance_from_score(s->metric, s->train.type, score) > s->args.radius;
+    return outside || (s->use == USE_knn_masked && at(&s->mask, query, row) == 0) ? INFINITY : score;
+}
+
+static __device__ bool precedes(double score, int64_t row, double other_score, int64_t other_row)
+{
+    return score < other_score || (score == other_score && row < other_row);
+}
+
+static __global__ void check_distances(const __grid_constant__ sample s)
+{
+    const int64_t query = blockIdx.x * s.stride;
+    for (int64_t x = threadIdx.x; x < s.args.distance.cols; x += THREADS) {
+        const double score = score_of(&s, query, s.use == USE_distance ? query : x);
+        if (at(&s.args.distance, query, x) != distance_from_score(s.metric, s.train.type, score))
+            found_wrong = true;
+    }
+}
+
+/* The results are right if they are in order, have their own distances, and are all the rows up to the last of them. */
+static __global__ void check_neighbours(const __grid_constant__ sample s)
+{
+    __shared__ int listed, reached, within;
+    const int64_t query = blockIdx.x * s.stride, k = s.args.index.cols;
+    if (threadIdx.x == 0)
+        listed = reached = within = 0;
+    __syncthreads();
+    for (int64_t i = threadIdx.x; i < k && at(&s.args.index, query, i) >= 0; i += THREADS) {
+        const int64_t row = (int64_t)at(&s.args.index, query, i), before = i ? (int64_t)at(&s.args.index, query, i - 1) : 0;
+        const double score = score_of(&s, query, row);
+        if (at(&s.args.distance, query, i) != distance_from_score(s.metric, s.train.type, score) ||
+            (i > 0 && !precedes(score_of(&s, query, before), before, score, row)))
+            found_wrong = true;
+        atomicAdd(&listed, 1);
+    }
+    const int64_t last = (int64_t)at(&s.args.index, query, k - 1);
+    const double last_score = last < 0 ? INFINITY : score_of(&s, query, last);
+    for (int64_t row = threadIdx.x; row < s.train.rows; row += THREADS) {
+        const double score = score_of(&s, query, row);
+        if (precedes(score, row, last_score, last + 1))
+            atomicAdd(&reached, 1);
+        if (s.use == USE_radius && score < INFINITY)
+            atomicAdd(&within, 1);
+    }
+    __syncthreads();
+    if (listed != reached || (s.use == USE_radius && within != at(&s.args.third, query, 0)))
+        found_wrong = true;
+}
+
+bool match_is_right(const match_op *op, const match_args *args)
+{
+    const int64_t pairs = args->query.rows * (op->use == USE_distance ? THREADS : args->trains->rows);
+    const sample s = {op->use, op->metric, *args, *args->trains, *args->masks, (pairs - 1) / 100000000 + 1};
+    const unsigned blocks = (unsigned)((args->query.rows - 1) / s.stride + 1);
+    bool wrong = false;
+    check_cuda(cudaMemcpyToSymbolAsync(found_wrong, &wrong, 1, 0, cudaMemcpyHostToDevice, args->stream));
+    if (op->use >= USE_knn)
+        check_neighbours<<<blocks, THREADS, 0, args->stream>>>(s);
+    else
+        check_distances<<<blocks, THREADS, 0, args->stream>>>(s);
+    check_cuda(cudaMemcpyFromSymbolAsync(&wrong, found_wrong, 1, 0, cudaMemcpyDeviceToHost, args->stream));
+    check_cuda(cudaStreamSynchronize(args->stream));
+    check_cuda(cudaGetLastError());
+    return !wrong;
+}
+
+typedef float squares_state, squares_result;
+
+KILN_FN float squares_start(void)
+{
+    return 0;
+}
+
+KILN_FN float squares_step(float sum, float a, float b)
+{
+    return fmaf(a - b, a - b, sum);
+}
+
+KILN_FN float squares_combine(float a, float b)
+{
+    return a + b;
+}
+
+KILN_FN float squares_finish(float sum)
+{
+    return sum;
+}
+
+KILN_DEFINE_MATCHER(knn_squares, knn, squares, float)
+
+static kiln_status run_squares(const match_args *a)
+{
+    return knn_squares(a->query, *a->trains, a->index, a->distance, a->workspace, a->stream);
+}
+
+static size_t size_squares(const match_args *a)
+{
+    return knn_squares_workspace_size(a->query, *a->trains, (int)a->index.cols);
+}
+
+const match_op scalar_l2 = {"own_l2sqr_float", USE_knn, METRIC_l2sqr, KILN_FLOAT, run_squares, size_squares};
