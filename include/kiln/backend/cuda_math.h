@@ -59,6 +59,26 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_max_float_bits(uint32_t a, uint32_t b)
     return a;
 }
 
+/* The lesser of each 16-bit half of two words. The halves are below 0x7C00, so they also sort as half-precision values.
+ * It serves the tensor cores, and exists where they do. */
+KILN_IMPL_DEVICE uint32_t kiln_impl_min_pairs(uint32_t a, uint32_t b)
+{
+#if KILN_IMPL_ARCHITECTURE >= 90
+    a = __vminu2(a, b);
+#elif KILN_IMPL_ARCHITECTURE >= 80
+    asm("min.f16x2 %0, %0, %1;" : "+r"(a) : "r"(b));
+#else
+    (void)b;
+#endif
+    return a;
+}
+
+/* Byte i of the result is byte n of high:low, where n is hexadecimal digit i of `picks` and below 8. */
+KILN_IMPL_DEVICE uint32_t kiln_impl_pick_bytes(uint32_t low, uint32_t high, uint32_t picks)
+{
+    return __byte_perm(low, high, picks);
+}
+
 /* The nearest half-precision values of two floats. It serves the tensor cores, and exists where they do. */
 KILN_IMPL_DEVICE uint32_t kiln_impl_to_halves(float low, float high)
 {

@@ -57,10 +57,10 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_warp_sum(uint32_t word)
 #endif
 }
 
-#define KILN_IMPL_MMA(shape, c, a, b)                                                                 \
-    asm("mma.sync.aligned." shape " {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};" \
-        : "+r"(c[0]), "+r"(c[1]), "+r"(c[2]), "+r"(c[3])                                              \
-        : "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "r"(b[0]), "r"(b[1]))
+#define KILN_IMPL_MMA(shape, c, a, b)                                                                    \
+    asm("mma.sync.aligned." shape " {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%10, %11, %12, %13};" \
+        : "=r"(c[0]), "=r"(c[1]), "=r"(c[2]), "=r"(c[3])                                                 \
+        : "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "r"(b[0]), "r"(b[1]), "r"(c[0]), "r"(c[1]), "r"(c[2]), "r"(c[3]))
 
 /* Adds to `sums` the dot products of 16 * tiles rows of A with 8 rows of B, each of 32 * depth bytes. It does nothing
  * where kiln_impl_has_products() is false.

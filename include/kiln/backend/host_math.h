@@ -64,6 +64,19 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_max_float_bits(uint32_t a, uint32_t b)
     return x > y || y != y ? a : b;
 }
 
+KILN_IMPL_DEVICE uint32_t kiln_impl_min_pairs(uint32_t a, uint32_t b)
+{
+    return ((a < b ? a : b) & 0xFFFF0000U) | (((a & 0xFFFF) < (b & 0xFFFF) ? a : b) & 0xFFFF);
+}
+
+KILN_IMPL_DEVICE uint32_t kiln_impl_pick_bytes(uint32_t low, uint32_t high, uint32_t picks)
+{
+    uint32_t word = 0;
+    for (int i = 0; i < 4; i++)
+        word |= (uint32_t)(((uint64_t)high << 32 | low) >> 8 * (picks >> 4 * i & 7) & 255) << 8 * i;
+    return word;
+}
+
 KILN_IMPL_HOST uint32_t kiln_impl_to_half(float value)
 {
     const uint32_t bits = kiln_impl_bits_of(value), sign = bits >> 16 & 0x8000, size = bits & 0x7FFFFFFF;

@@ -12,20 +12,14 @@ typedef struct {
     uint32_t tiles_across;
 } kiln_impl_distance_job;
 
-KILN_IMPL_DEVICE void kiln_impl_measure_into(const kiln_impl_distance_job *job, const kiln_impl_metric *metric, void *sum,
-                                             int64_t query, int64_t train, int64_t column)
-{
-    const double finished = kiln_impl_measure(metric, sum, kiln_impl_byte_at(&job->pairs.query, query, 0),
-                                              kiln_impl_byte_at(&job->pairs.train, train, 0), job->pairs.bytes);
-    kiln_impl_store_distance(&job->dst, query, column, kiln_impl_reported(metric, finished), metric->is.wide);
-}
-
 KILN_IMPL_DEVICE void kiln_impl_row_distances(const kiln_impl_distance_job *job, const kiln_impl_metric *metric, void *sum)
 {
-    const int64_t row = (int64_t)kiln_impl_block() * KILN_IMPL_TILE_THREADS + kiln_impl_thread();
+    const int64_t first = (int64_t)kiln_impl_block() * KILN_IMPL_TILE_THREADS, row = first + kiln_impl_thread();
+    const bool exists = row < job->pairs.queries;
     kiln_impl_await_stream();
-    if (row < job->pairs.queries)
-        kiln_impl_measure_into(job, metric, sum, row, row, 0);
+    const double finished = kiln_impl_measure_in_warp(metric, sum, &job->pairs, first, first, kiln_impl_thread(), exists, false);
+    if (exists)
+        kiln_impl_store_distance(&job->dst, row, 0, kiln_impl_reported(metric, finished), metric->is.wide);
 }
 
 KILN_IMPL_DEVICE void kiln_impl_pair_distances(const kiln_impl_distance_job *job, const kiln_impl_metric *metric,
@@ -38,13 +32,15 @@ KILN_IMPL_DEVICE void kiln_impl_pair_distances(const kiln_impl_distance_job *job
     kiln_impl_await_stream();
     if (kiln_impl_outgrows_packing(&metric->is, job->pairs.bytes)) {
         for (int n = (int)kiln_impl_thread(); n < tile.queries * tile.trains; n += KILN_IMPL_TILE_THREADS) {
-            const int64_t train = tile.first_train + n % tile.trains;
-            kiln_impl_measure_into(job, metric, sums, tile.first_query + n / tile.trains, train, train);
+            const int64_t query = tile.first_query + n / tile.trains, train = tile.first_train + n % tile.trains;
+            const double finished = kiln_impl_measure(metric, sums, kiln_impl_byte_at(&job->pairs.query, query, 0),
+                                                      kiln_impl_byte_at(&job->pairs.train, train, 0), job->pairs.bytes);
+            kiln_impl_store_distance(&job->dst, query, train, kiln_impl_reported(metric, finished), metric->is.wide);
         }
         return;
     }
 
-    const int trains = kiln_impl_thread_trains(&metric->is), column = (int)(kiln_impl_thread() % KILN_IMPL_ACROSS);
+    const int trains = kiln_impl_thread_trains(&metric->is), column = (int)(kiln_impl_tile_thread() % KILN_IMPL_ACROSS);
     uint32_t counts[KILN_IMPL_TILE_SUMS];
     kiln_impl_sum_tile(metric, &tile, sums, counts);
     KILN_IMPL_UNROLL
@@ -79,10 +75,12 @@ KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_distances(kiln_impl_kernel *k
     if (blocks > INT32_MAX) /* half a terabyte of distances, or more */
         return kiln_impl_refusal(KILN_ARG_DST, KILN_TOO_LARGE);
     kiln_impl_distance_job job = {
-        {kiln_impl_rows_of(a, 0, 0), kiln_impl_rows_of(b, 0, 0), a->rows, b->rows, (int64_t)kiln_impl_row_bytes(a)},
+        {kiln_impl_rows_of(a, 0, 0), kiln_impl_rows_of(b, 0, 0), a->rows, b->rows, (int64_t)kiln_impl_row_bytes(a), false},
         kiln_impl_rows_of(dst, 0, 0),
         (uint32_t)across};
-    const uint32_t shared = all_pairs ? (uint32_t)kiln_impl_chunk_bytes(&is) : 0;
+    kiln_impl_note_alignment(&job.pairs);
+    const uint32_t shared = (uint32_t)(all_pairs ? kiln_impl_chunk_bytes(&is)
+                                                 : KILN_IMPL_TILE_THREADS / KILN_IMPL_WARP * kiln_impl_warp_chunks(job.pairs.bytes, false));
     const kiln_impl_launch launch = {kernel, &job,         (uint32_t)blocks, 1,        KILN_IMPL_TILE_THREADS,
                                      shared, call->stream, all.regions,      all.count};
     return kiln_impl_from_cuda(kiln_impl_enqueue(&launch));

@@ -6,24 +6,17 @@
 #ifndef KILN_IMPL_ENGINE_DISTANCE_TILE_H
 #define KILN_IMPL_ENGINE_DISTANCE_TILE_H
 
-#include "metric.h"
+#include "measure.h"
 
 enum {
     KILN_IMPL_DOWN = 8,
     KILN_IMPL_ACROSS = 16,
     KILN_IMPL_TILE_THREADS = KILN_IMPL_DOWN * KILN_IMPL_ACROSS,
-    KILN_IMPL_TILE_SUMS = 64, /* in a thread, at most */
-    KILN_IMPL_CHUNK = 128,
-    KILN_IMPL_CHUNK_PITCH = KILN_IMPL_CHUNK + KILN_IMPL_VECTOR /* puts neighbouring rows in different banks */
+    KILN_IMPL_TILE_SUMS = 64 /* in a thread, at most */
 };
 
 /* Blocks on a multiprocessor. Four leave a thread 128 registers, which is enough for sums of one word. */
 #define KILN_IMPL_TILE_BLOCKS(sum_bytes) ((sum_bytes) <= 4 ? 4 : 3)
-
-typedef struct {
-    kiln_impl_rows query, train;
-    int64_t queries, trains, bytes;
-} kiln_impl_pairs;
 
 typedef struct {
     const kiln_impl_pairs *pairs;
@@ -32,6 +25,12 @@ typedef struct {
     int queries, trains; /* that exist, from those on */
     bool grouped;        /* a thread's train rows are neighbours, not 16 apart */
 } kiln_impl_pair_tile;
+
+/* Some warps have less to do than others. Blocks differ in which those are, so that no scheduler gets them all. */
+KILN_IMPL_DEVICE uint32_t kiln_impl_tile_thread(void)
+{
+    return (kiln_impl_thread() + (kiln_impl_block() * 0x9E3779B9U >> 30) * KILN_IMPL_WARP) % KILN_IMPL_TILE_THREADS;
+}
 
 /* A thread's queries and train rows. Larger sums leave room for fewer. */
 KILN_IMPL_FN int kiln_impl_thread_queries(const kiln_impl_metric_traits *is)
@@ -62,7 +61,7 @@ KILN_IMPL_FN int kiln_impl_chunk_bytes(const kiln_impl_metric_traits *is)
 /* The tile's row for a thread's i-th query, and for the j-th train row of the threads in one column. */
 KILN_IMPL_DEVICE int kiln_impl_own_query(const kiln_impl_metric *metric, int i)
 {
-    return (int)(kiln_impl_thread() / KILN_IMPL_ACROSS) * kiln_impl_thread_queries(&metric->is) + i;
+    return (int)(kiln_impl_tile_thread() / KILN_IMPL_ACROSS) * kiln_impl_thread_queries(&metric->is) + i;
 }
 
 KILN_IMPL_DEVICE int kiln_impl_own_train(const kiln_impl_metric *metric, const kiln_impl_pair_tile *tile, int column, int j)
@@ -70,60 +69,59 @@ KILN_IMPL_DEVICE int kiln_impl_own_train(const kiln_impl_metric *metric, const k
     return tile->grouped ? column * kiln_impl_thread_trains(&metric->is) + j : j * KILN_IMPL_ACROSS + column;
 }
 
-KILN_IMPL_DEVICE void kiln_impl_stage_vector(char *to, const char *from, int present, int grain)
+/* Copies a vector from each of up to `count` rows, `step` apart, to places that are 16 rows apart. */
+KILN_IMPL_DEVICE void kiln_impl_stage_rows_at(char *to, const char *from, size_t step, int rows, int count, int present,
+                                              int grain)
 {
-    const uint32_t zero = 0, address = (uint32_t)(uintptr_t)from;
-    if (present == KILN_IMPL_VECTOR && address % KILN_IMPL_VECTOR == 0) {
-        kiln_impl_start_copy(to, from, KILN_IMPL_VECTOR);
-    } else if (grain >= 4 || (address | (uint32_t)present) % 4 == 0) {
+    enum { PASS = KILN_IMPL_ACROSS * KILN_IMPL_CHUNK_PITCH };
+    if (present == KILN_IMPL_VECTOR && ((uintptr_t)from | step) % KILN_IMPL_VECTOR == 0) {
         KILN_IMPL_UNROLL
-        for (int at = 0; at < KILN_IMPL_VECTOR; at += 4) {
-            if (at < present)
-                kiln_impl_start_copy(to + at, from + at, 4);
-            else
-                kiln_impl_store_shared(to + at, &zero, 4);
-        }
-    } else {
-        uint32_t words[4];
-        kiln_impl_load_ragged(words, from, KILN_IMPL_VECTOR, present, grain);
-        kiln_impl_store_shared(to, words, KILN_IMPL_VECTOR);
+        for (int j = 0; j < count; j++)
+            if (j < rows)
+                kiln_impl_start_copy(to + j * PASS, from + (size_t)j * step, KILN_IMPL_VECTOR);
+        return;
     }
+    KILN_IMPL_NO_UNROLL
+    for (int j = 0; j < count && j < rows; j++)
+        kiln_impl_stage_vector(to + j * PASS, from + (size_t)j * step, present, grain);
 }
 
 /* Brings in the chunk at byte `at` of every row, eight threads to a row. The places of missing rows keep what they
  * held, and their sums are never used. */
 KILN_IMPL_DEVICE void kiln_impl_stage_chunk(const kiln_impl_metric *metric, const kiln_impl_pair_tile *tile, int64_t at)
 {
-    enum { SHARERS = KILN_IMPL_CHUNK / KILN_IMPL_VECTOR, PASS = KILN_IMPL_ACROSS * KILN_IMPL_CHUNK_PITCH };
-    const int column = (int)(kiln_impl_thread() / SHARERS), skip = (int)(kiln_impl_thread() % SHARERS) * KILN_IMPL_VECTOR;
-    const int present = (int)kiln_impl_least(tile->pairs->bytes - at - skip, KILN_IMPL_VECTOR);
-    const int grain = (int)kiln_type_size(metric->is.type);
+    const kiln_impl_pairs *pairs = tile->pairs;
+    const int column = (int)(kiln_impl_tile_thread() / KILN_IMPL_CHUNK_VECTORS), skip = (int)(kiln_impl_tile_thread() % KILN_IMPL_CHUNK_VECTORS) * KILN_IMPL_VECTOR;
+    const int present = (int)kiln_impl_least(pairs->bytes - at - skip, KILN_IMPL_VECTOR);
+    const int grain = (int)kiln_type_size(metric->is.type), height = kiln_impl_tile_queries(&metric->is);
     if (present <= 0)
         return;
     char *to = kiln_impl_shared() + (column * KILN_IMPL_CHUNK_PITCH + skip);
-    char *train_to = to + kiln_impl_tile_queries(&metric->is) * KILN_IMPL_CHUNK_PITCH;
-
-    const int first = kiln_impl_own_train(metric, tile, column, 0), stride = tile->grouped ? 1 : KILN_IMPL_ACROSS;
-    const int count = kiln_impl_thread_trains(&metric->is);
-    const char *from = kiln_impl_byte_at(&tile->pairs->train, tile->first_train + first, at + skip);
-    const size_t step = tile->pairs->train.step * (size_t)stride;
-    if (present == KILN_IMPL_VECTOR && ((uintptr_t)from | step) % KILN_IMPL_VECTOR == 0) {
-        KILN_IMPL_UNROLL
-        for (int j = 0; j < count; j++)
-            if (first + j * stride < tile->trains)
-                kiln_impl_start_copy(train_to + j * PASS, from + (size_t)j * step, KILN_IMPL_VECTOR);
-    } else {
-        KILN_IMPL_NO_UNROLL
-        for (int j = 0; j < count && first + j * stride < tile->trains; j++)
-            kiln_impl_stage_vector(train_to + j * PASS, from + (size_t)j * step, present, grain);
+    const int first = kiln_impl_own_train(metric, tile, column, 0), stride = tile->grouped ? 1 : (int)KILN_IMPL_ACROSS;
+    kiln_impl_stage_rows_at(to + height * KILN_IMPL_CHUNK_PITCH, kiln_impl_byte_at(&pairs->train, tile->first_train + first, at + skip),
+                            pairs->train.step * (size_t)stride, (tile->trains - first + stride - 1) / stride,
+                            kiln_impl_thread_trains(&metric->is), present, grain);
+    if (!tile->picks) {
+        kiln_impl_stage_rows_at(to, kiln_impl_byte_at(&pairs->query, tile->first_query + column, at + skip),
+                                pairs->query.step * KILN_IMPL_ACROSS, (tile->queries - column + KILN_IMPL_ACROSS - 1) / KILN_IMPL_ACROSS,
+                                height / KILN_IMPL_ACROSS, present, grain);
+        return;
     }
-
     KILN_IMPL_NO_UNROLL
-    for (int i = column; i < tile->queries; i += KILN_IMPL_ACROSS, to += PASS) {
-        const int64_t place = tile->first_query + i;
-        const int64_t row = tile->picks ? kiln_impl_load_word(tile->picks + 4 * place) : place;
-        kiln_impl_stage_vector(to, kiln_impl_byte_at(&tile->pairs->query, row, at + skip), present, grain);
+    for (int i = column; i < tile->queries; i += KILN_IMPL_ACROSS) {
+        const uint32_t row = kiln_impl_load_word(tile->picks + 4 * (tile->first_query + i));
+        kiln_impl_stage_vector(to + (i - column) * KILN_IMPL_CHUNK_PITCH, kiln_impl_byte_at(&pairs->query, row, at + skip), present, grain);
     }
+}
+
+/* Asks L2 for the train rows' next chunk, which is the next tile's first after this tile's last. */
+KILN_IMPL_DEVICE void kiln_impl_prefetch_chunk(const kiln_impl_metric *metric, const kiln_impl_pair_tile *tile, int64_t next)
+{
+    const int rows = kiln_impl_tile_trains(&metric->is);
+    const bool further = next < tile->pairs->bytes;
+    const int64_t row = tile->first_train + (further ? 0 : rows) + kiln_impl_tile_thread();
+    if ((int)kiln_impl_tile_thread() < rows && row < tile->pairs->trains)
+        kiln_impl_prefetch(kiln_impl_byte_at(&tile->pairs->train, row, further ? next : 0));
 }
 
 KILN_IMPL_DEVICE void *kiln_impl_sum_at(const kiln_impl_metric *metric, void *sums, int i, int j)
@@ -136,7 +134,7 @@ KILN_IMPL_DEVICE void kiln_impl_step_tile(const kiln_impl_metric *metric, void *
 {
     const int queries = kiln_impl_thread_queries(&metric->is), trains = kiln_impl_thread_trains(&metric->is);
     const int elements = metric->is.packed ? 1 : bytes / (int)kiln_type_size(metric->is.type);
-    const int first_train = kiln_impl_tile_queries(&metric->is) + (int)(kiln_impl_thread() % KILN_IMPL_ACROSS);
+    const int first_train = kiln_impl_tile_queries(&metric->is) + (int)(kiln_impl_tile_thread() % KILN_IMPL_ACROSS);
     const char *query = kiln_impl_shared() + (kiln_impl_own_query(metric, 0) * KILN_IMPL_CHUNK_PITCH + at);
     const char *train = kiln_impl_shared() + (first_train * KILN_IMPL_CHUNK_PITCH + at);
     uint32_t a[8][4], b[4];
@@ -176,6 +174,7 @@ KILN_IMPL_DEVICE void kiln_impl_sum_tile(const kiln_impl_metric *metric, const k
         if (chunk)
             kiln_impl_sync_block();
         kiln_impl_stage_chunk(metric, tile, chunk);
+        kiln_impl_prefetch_chunk(metric, tile, chunk + KILN_IMPL_CHUNK);
         kiln_impl_await_copies();
         kiln_impl_sync_block();
         if (kiln_impl_own_query(metric, 0) >= tile->queries)

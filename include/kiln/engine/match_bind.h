@@ -103,7 +103,7 @@
     {                                                                                                         \
         return (size_t)kiln_impl_layout_for(call, call->extras.integers[1], name##_traits().wide).size;       \
     }
-#define KILN_IMPL_FINISH_BLOCKS(name) (sizeof(name##_result) == 4 && sizeof(name##_sum) <= 8 ? 6 : 4)
+#define KILN_IMPL_FINISH_BLOCKS(name) (sizeof(name##_result) == 4 && sizeof(name##_sum) <= 8 ? 7 : 4)
 
 /* The user's device functions `name_*`, for the metric that `impl` was bound to. */
 #define KILN_IMPL_GROUP_FUNCTIONS(text, name, impl, a_type, b_type, group, most)                                     \

@@ -31,12 +31,10 @@ KILN_IMPL_DEVICE void kiln_impl_try_rows(kiln_impl_search *search, uint32_t row,
     uint32_t allowed = wanted && row < job->pairs.trains;
     if (search->variant & KILN_IMPL_PAIR_MASK && allowed)
         kiln_impl_load(&allowed, kiln_impl_byte_at(&job->mask, search->query, row), 1);
-    kiln_impl_rank rank = kiln_impl_no_rank(wide);
-    if (allowed) {
-        const double finished = kiln_impl_measure(search->metric, search->sum, kiln_impl_byte_at(&job->pairs.query, search->query, 0),
-                                                  kiln_impl_byte_at(&job->pairs.train, row, 0), job->pairs.bytes);
-        rank = kiln_impl_rank_of(kiln_impl_score_of(finished, wide), job->base + row, wide);
-    }
+    const double finished =
+        kiln_impl_measure_in_warp(search->metric, search->sum, &job->pairs, search->query, 0, row, allowed != 0, true);
+    const kiln_impl_rank rank = kiln_impl_either(
+        allowed != 0, kiln_impl_rank_of(kiln_impl_score_of(finished, wide), job->base + row, wide), kiln_impl_no_rank(wide));
     if (search->variant & KILN_IMPL_WITHIN_RADIUS)
         search->within += kiln_impl_count_bits(kiln_impl_ballot(kiln_impl_before(rank, job->reach, wide)));
     kiln_impl_offer(&search->results, rank, wide);
@@ -127,16 +125,18 @@ KILN_IMPL_DEVICE void kiln_impl_try_groups(kiln_impl_search *search, kiln_impl_r
 /* Returns false when a filter leaves so many groups in reach that the exact scan will be faster. */
 KILN_IMPL_DEVICE bool kiln_impl_search_cells(kiln_impl_search *search)
 {
-    enum { SPARE_GROUPS = 24 };
     const kiln_impl_match_job *job = search->job;
     const bool wide = search->metric->is.wide, radius = (search->variant & KILN_IMPL_WITHIN_RADIUS) != 0;
     /* Exact bounds need k groups. A filter's often need one more, which comes cheaper now than in another round. */
     uint32_t wanted = (uint32_t)kiln_impl_least(radius ? INT64_MAX : (int64_t)job->k + job->filtered, KILN_IMPL_WARP);
     kiln_impl_rank last = kiln_impl_no_rank(wide);
     for (uint32_t taken = 0;; wanted = KILN_IMPL_WARP) {
+        const int64_t bearable = 2 * (radius ? (int64_t)search->within + 24 : job->k) + 12 - taken;
+        if (job->filtered && taken > 0)
+            wanted = (uint32_t)kiln_impl_least(bearable + 1, wanted);
         const kiln_impl_rank mine = kiln_impl_next_groups(search, wanted, taken > 0, last);
         const uint32_t count = kiln_impl_count_bits(kiln_impl_ballot(kiln_impl_is_rank(mine)));
-        if (job->filtered && taken > 0 && taken + count > 2 * (uint64_t)(radius ? search->within + 16 : job->k) + SPARE_GROUPS)
+        if (job->filtered && count > bearable)
             return false;
         kiln_impl_try_groups(search, mine, count);
         taken += count;
@@ -216,7 +216,7 @@ KILN_IMPL_DEVICE void kiln_impl_finish(const kiln_impl_match_job *job, const kil
     if (variant & KILN_IMPL_COLLECTION && (kiln_impl_block() | kiln_impl_thread()) == 0)
         kiln_impl_store_word(job->image_bases + 4 * (size_t)job->image, job->image_base);
     const uint32_t queries = kiln_impl_active_queries(job);
-    for (uint32_t slot = kiln_impl_block() * KILN_IMPL_FINISH_WARPS + kiln_impl_thread() / KILN_IMPL_WARP; slot < queries;
+    for (uint32_t slot = kiln_impl_block() * KILN_IMPL_FINISH_WARPS + kiln_impl_warp_number(); slot < queries;
          slot += job->blocks * KILN_IMPL_FINISH_WARPS) {
         kiln_impl_search search;
         search.job = job;

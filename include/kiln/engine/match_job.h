@@ -6,7 +6,7 @@
  *
  * Then one warp finishes each query. It takes the kept groups from the nearest on and measures their rows, until the
  * next is beyond the k-th result so far. The groups that a cell dropped are all beyond its second, so the rest of a cell
- * is measured only if that second is within reach. Every result thus comes from kiln_impl_measure(), whichever scan ran,
+ * is measured only if that second is within reach. Every result thus comes from the same sum, whichever scan ran,
  * and the number of cells affects only the speed. */
 #ifndef KILN_IMPL_ENGINE_MATCH_JOB_H
 #define KILN_IMPL_ENGINE_MATCH_JOB_H
@@ -36,13 +36,12 @@ typedef struct {
     kiln_impl_rows mask;
     kiln_impl_cut cut;
     uint32_t base; /* the slice's first row among all images */
-    uint32_t blocks, threads;
+    uint32_t blocks, threads, stage_rows;
     char *cells;
     char *doubts;      /* a count and then a list: the queries for which a filter was too coarse */
     bool filtered;     /* the cells come from a filter, so a query may join the doubts */
     bool retry;        /* only the doubts are searched, and the cells are in their order */
     bool unscanned;    /* there are no cells, and every row is measured */
-    bool plain;        /* all rows are whole, aligned vectors */
     bool resume, last; /* there are results from earlier slices; and none will follow */
     uint32_t k, image, image_base;
     char *kept, *work; /* k ranks for each query: the results between slices, and a list too long for registers */

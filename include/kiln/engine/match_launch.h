@@ -153,11 +153,10 @@ KILN_IMPL_HOST int kiln_impl_enqueue_tensor_scan(kiln_impl_matching *m)
     const kiln_impl_scan_plan plan = kiln_impl_plan_for(m, pairs->queries, true);
     const int threads = KILN_IMPL_WARP * (int)kiln_impl_tensor_warps(shape, pairs->queries);
     m->job.cut = kiln_impl_cut_rows(&plan, pairs->trains, m->room / pairs->queries);
+    m->job.stage_rows = (uint32_t)kiln_impl_stage_rows(shape, threads);
     m->job.filtered = shape->operand == KILN_IMPL_HALVES;
-    m->job.plain = ((uintptr_t)pairs->query.data | pairs->query.step | (uintptr_t)pairs->train.data | pairs->train.step |
-                    (size_t)pairs->bytes) % KILN_IMPL_VECTOR == 0;
     return kiln_impl_enqueue_part(m, &m->tensor->kernel, plan.query_blocks, m->job.cut.spans, threads,
-                                  2 * kiln_impl_stage_bytes(shape, threads));
+                                  2 * kiln_impl_stage_bytes(shape, (int)m->job.stage_rows));
 }
 
 /* A retry usually has few queries or none. So it is cut as if it had one, and gets no more than a wave of blocks. */
@@ -169,7 +168,7 @@ KILN_IMPL_HOST int kiln_impl_enqueue_scan(kiln_impl_matching *m)
     m->job.cut = kiln_impl_cut_rows(&plan, m->job.pairs.trains, m->room / queries);
     m->job.filtered = false;
     const int64_t items = kiln_impl_divide_up(queries, kiln_impl_tile_queries(is)) * m->job.cut.spans;
-    return kiln_impl_enqueue_part(m, m->matcher->scan, m->job.retry ? kiln_impl_least(items, plan.resident) : items, 1,
+    return kiln_impl_enqueue_part(m, m->matcher->scan, m->job.retry ? kiln_impl_least(items, kiln_impl_tile_wave(is, m->multiprocessors)) : items, 1,
                                   KILN_IMPL_TILE_THREADS, kiln_impl_score_place(is, kiln_impl_tile_queries(is), 0));
 }
 
@@ -177,7 +176,7 @@ KILN_IMPL_HOST int kiln_impl_enqueue_finish(kiln_impl_matching *m)
 {
     const int64_t blocks = kiln_impl_divide_up(m->job.pairs.queries, KILN_IMPL_FINISH_WARPS);
     return kiln_impl_enqueue_part(m, m->matcher->finish, m->job.retry ? kiln_impl_least(blocks, 8 * m->multiprocessors) : blocks,
-                                  1, KILN_IMPL_FINISH_THREADS, 0);
+                                  1, KILN_IMPL_FINISH_THREADS, KILN_IMPL_FINISH_WARPS * kiln_impl_warp_chunks(m->job.pairs.bytes, true));
 }
 
 KILN_IMPL_HOST int kiln_impl_enqueue_slice(kiln_impl_matching *m)
@@ -213,6 +212,7 @@ KILN_IMPL_HOST int kiln_impl_enqueue_image(kiln_impl_matching *m, int64_t first_
         if (rows > 0 && call->mask)
             job->mask = kiln_impl_rows_of(&call->mask[image], first_query, row);
         job->pairs.trains = kiln_impl_least(rows - row, KILN_IMPL_SLICE_ROWS);
+        kiln_impl_note_alignment(&job->pairs);
         job->base = job->image_base + (uint32_t)row;
         job->resume = image > 0 || row > 0;
         job->last = image + 1 >= images && row + job->pairs.trains == rows;

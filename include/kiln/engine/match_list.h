@@ -13,11 +13,6 @@ typedef struct {
     uint32_t filled; /* of the memory */
 } kiln_impl_list;
 
-KILN_IMPL_DEVICE uint32_t kiln_impl_lane_number(void)
-{
-    return kiln_impl_thread() % KILN_IMPL_WARP;
-}
-
 KILN_IMPL_DEVICE kiln_impl_rank kiln_impl_rank_from(kiln_impl_rank rank, uint32_t lane, bool wide)
 {
     const uint64_t high = wide ? kiln_impl_shuffle((uint32_t)(rank.score >> 32), lane) : 0;

@@ -8,10 +8,7 @@
 
 #include "match_job.h"
 
-enum {
-    KILN_IMPL_CELL_GROUPS = 256,
-    KILN_IMPL_SCORE_OFFSET = 1 << 22 /* |q|^2 of 256 signed bytes at most, which keeps a score from being negative */
-};
+enum { KILN_IMPL_CELL_GROUPS = 256 };
 
 /* A float distance is at least (1 - SLACK) (|q|^2 + |t|^2) - 2 q.t - FLOOR, with the product taken in halves. As parts
  * of |q|^2 + |t|^2, the errors for up to 256 elements are at most:
@@ -44,13 +41,14 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_floats_to_operand(uint32_t *words, const uin
         const float low = kiln_impl_float_of(raw[2 * w]), high = kiln_impl_float_of(raw[2 * w + 1]);
         even = fmaf(low, low, even);
         odd = fmaf(high, high, odd);
-        words[w] = kiln_impl_to_halves(low, high);
+        words[w] = kiln_impl_to_halves(low, high) ^ signs;
     }
-    const bool too_large = even + odd >= KILN_IMPL_HALF_RANGE;
-    KILN_IMPL_UNROLL
-    for (int w = 0; w < count; w++)
-        words[w] = (words[w] ^ signs) & (too_large ? 0 : UINT32_MAX);
-    return kiln_impl_bits_of(too_large ? KILN_IMPL_NO_BOUND : even + odd);
+    return kiln_impl_bits_of(even + odd);
+}
+
+KILN_IMPL_DEVICE bool kiln_impl_out_of_range(kiln_impl_operand operand, uint32_t norm)
+{
+    return operand == KILN_IMPL_HALVES && kiln_impl_float_of(norm) >= KILN_IMPL_HALF_RANGE;
 }
 
 /* Makes `count` words of operand, with the bits `flip` inverted, and returns their part of the squared norm. */
@@ -80,6 +78,8 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_operand_flip(kiln_impl_operand operand, kiln
 /* Adds up the parts of a norm that `sharers` neighbouring lanes hold. */
 KILN_IMPL_DEVICE uint32_t kiln_impl_whole_norm(kiln_impl_operand operand, uint32_t norm, int sharers)
 {
+    if (kiln_impl_out_of_range(operand, norm))
+        norm = kiln_impl_bits_of(KILN_IMPL_NO_BOUND);
     KILN_IMPL_UNROLL
     for (int level = 0; level < 3; level++) {
         if (1 << level >= sharers)
@@ -91,25 +91,26 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_whole_norm(kiln_impl_operand operand, uint32
     return norm;
 }
 
-/* As a float this is a NaN, which loses every comparison too. */
-#define KILN_IMPL_NO_KEY 0xFFFFFF00U
+/* Keeps an integer score from being negative: it is the greatest |q|^2 of 512 bits, or of 256 signed bytes. */
+KILN_IMPL_DEVICE uint32_t kiln_impl_score_offset(kiln_impl_operand operand)
+{
+    return operand == KILN_IMPL_BITS ? 512 : 1 << 22;
+}
 
-/* A train row's share of its keys. Float scores are halved, so that this can start the product's sum. */
-KILN_IMPL_DEVICE uint32_t kiln_impl_bias_of(kiln_impl_operand operand, uint32_t norm)
+/* The key that stands for no row, and is after every other. */
+KILN_IMPL_DEVICE uint32_t kiln_impl_last_key(kiln_impl_operand operand)
+{
+    return operand == KILN_IMPL_HALVES ? 0x7F800000U : operand == KILN_IMPL_BYTES ? 0xFFFFFF00U : 0x700000U;
+}
+
+/* A train row's share of its scores. Float scores are halved, so that this can start the product's sum. Those of bits
+ * are small enough for two queries to share a word. */
+KILN_IMPL_DEVICE uint32_t kiln_impl_bias_of(kiln_impl_operand operand, uint32_t norm, bool exists)
 {
     if (operand == KILN_IMPL_HALVES)
-        return kiln_impl_bits_of(kiln_impl_float_of(norm) * (0.5F - KILN_IMPL_HALF_SLACK / 2));
-    return (norm + KILN_IMPL_SCORE_OFFSET) * KILN_IMPL_CELL_GROUPS;
-}
-
-KILN_IMPL_DEVICE uint32_t kiln_impl_first_sum(kiln_impl_operand operand, uint32_t bias)
-{
-    return operand == KILN_IMPL_HALVES ? bias : 0;
-}
-
-KILN_IMPL_DEVICE uint32_t kiln_impl_key_of(kiln_impl_operand operand, uint32_t sum, uint32_t bias)
-{
-    return operand == KILN_IMPL_HALVES ? sum : bias - sum * (2 * KILN_IMPL_CELL_GROUPS);
+        return kiln_impl_bits_of(exists ? kiln_impl_float_of(norm) * (0.5F - KILN_IMPL_HALF_SLACK / 2) : NAN);
+    const uint32_t score = exists ? norm + kiln_impl_score_offset(operand) : kiln_impl_last_key(operand) / KILN_IMPL_CELL_GROUPS;
+    return score * (operand == KILN_IMPL_BITS ? 0x10001U : (uint32_t)KILN_IMPL_CELL_GROUPS);
 }
 
 KILN_IMPL_DEVICE uint32_t kiln_impl_lesser_key(kiln_impl_operand operand, uint32_t a, uint32_t b)
@@ -122,10 +123,29 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_greater_key(kiln_impl_operand operand, uint3
     return operand == KILN_IMPL_HALVES ? kiln_impl_max_float_bits(a, b) : a > b ? a : b;
 }
 
-/* What two kept keys start as. */
-KILN_IMPL_DEVICE uint32_t kiln_impl_last_key(kiln_impl_operand operand)
+/* Lowers the least scores of two queries by their four sums with two rows, or starts them if these are the first. */
+KILN_IMPL_DEVICE void kiln_impl_lower_scores(kiln_impl_operand operand, uint32_t *least, const uint32_t *sums,
+                                             const uint32_t *biases, bool first)
 {
-    return operand == KILN_IMPL_HALVES ? 0x7F800000U : KILN_IMPL_NO_KEY;
+    KILN_IMPL_UNROLL
+    for (int n = 0; n < (operand == KILN_IMPL_BITS ? 2 : 4); n++) {
+        const int h = n / 2, i = n % 2;
+        if (operand == KILN_IMPL_BITS) {
+            const uint32_t both = biases[i] - 2 * sums[i] - 0x20000 * sums[2 + i];
+            least[0] = first && i == 0 ? both : kiln_impl_min_pairs(least[0], both);
+        } else {
+            const uint32_t score = operand == KILN_IMPL_HALVES ? sums[n] : biases[i] - sums[n] * (2 * KILN_IMPL_CELL_GROUPS);
+            least[h] = first && i == 0 ? score : kiln_impl_lesser_key(operand, least[h], score);
+        }
+    }
+}
+
+/* The key of query h, of those two. */
+KILN_IMPL_DEVICE uint32_t kiln_impl_key_of(kiln_impl_operand operand, const uint32_t *least, int h, uint32_t number)
+{
+    if (operand == KILN_IMPL_BITS)
+        return kiln_impl_pick_bytes(least[0], number, h ? 0x5324 : 0x5104);
+    return kiln_impl_pick_bytes(least[h], number, 0x3214);
 }
 
 /* Keeps the least two of three keys. */
@@ -140,7 +160,7 @@ KILN_IMPL_DEVICE kiln_impl_rank kiln_impl_rank_of_key(kiln_impl_operand operand,
                                                       uint32_t first_row, int group)
 {
     const uint32_t number = key % KILN_IMPL_CELL_GROUPS, score = key - number;
-    float bound = (float)(score / KILN_IMPL_CELL_GROUPS - KILN_IMPL_SCORE_OFFSET + norm);
+    float bound = (float)(score / KILN_IMPL_CELL_GROUPS - kiln_impl_score_offset(operand) + norm);
     if (operand == KILN_IMPL_HALVES)
         bound = fmaf(2, kiln_impl_float_of(score),
                      fmaf(kiln_impl_float_of(norm), 1 - KILN_IMPL_HALF_SLACK, -KILN_IMPL_HALF_FLOOR));

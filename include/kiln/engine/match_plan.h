@@ -102,11 +102,17 @@ KILN_IMPL_HOST kiln_impl_cut kiln_impl_cut_rows(const kiln_impl_scan_plan *plan,
     }
 }
 
+KILN_IMPL_HOST int64_t kiln_impl_tile_wave(const kiln_impl_metric_traits *is, int64_t multiprocessors)
+{
+    return multiprocessors * KILN_IMPL_TILE_BLOCKS(is->packed ? 4 : is->sum_bytes);
+}
+
+/* These blocks differ in their work and speed, so they are planned as four waves, which the card evens out. */
 KILN_IMPL_HOST kiln_impl_scan_plan kiln_impl_plan_scan(const kiln_impl_metric_traits *is, int64_t queries,
                                                        int64_t multiprocessors, int64_t wanted_cells)
 {
     const kiln_impl_scan_plan plan = {kiln_impl_divide_up(queries, kiln_impl_tile_queries(is)),
-                                      multiprocessors * KILN_IMPL_TILE_BLOCKS(is->packed ? 4 : is->sum_bytes),
+                                      4 * kiln_impl_tile_wave(is, multiprocessors),
                                       kiln_impl_thread_trains(is),
                                       kiln_impl_tile_trains(is),
                                       KILN_IMPL_LEAST_CELL_ROWS,

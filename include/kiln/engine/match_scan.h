@@ -16,26 +16,31 @@ KILN_IMPL_DEVICE uint64_t kiln_impl_group_score(const kiln_impl_metric *metric, 
 {
     const int trains = kiln_impl_thread_trains(&metric->is);
     const bool wide = metric->is.wide;
-    uint64_t least = kiln_impl_no_rank(wide).score;
-    uint32_t narrow = UINT32_MAX;
+    uint32_t least_count = UINT32_MAX;
+    float least_float = INFINITY;
+    double least = (double)INFINITY;
     KILN_IMPL_UNROLL
     for (int j = 0; j < trains; j++) {
         const bool allowed = mask ? kiln_impl_get_uchar(mask, j) != 0 : j < present;
-        const uint64_t score = metric->is.packed
-                                   ? counts[i * trains + j]
-                                   : kiln_impl_score_of(metric->finish(kiln_impl_sum_at(metric, sums, i, j)), wide);
-        least = allowed && score < least ? score : least;
-        narrow = allowed && (uint32_t)score < narrow ? (uint32_t)score : narrow;
+        if (metric->is.packed) {
+            least_count = allowed && counts[i * trains + j] < least_count ? counts[i * trains + j] : least_count;
+            continue;
+        }
+        const double distance = metric->finish(kiln_impl_sum_at(metric, sums, i, j));
+        if (wide && allowed && distance > -(double)INFINITY)
+            least = fmin(least, distance);
+        else if (!wide && allowed && (float)distance > -INFINITY)
+            least_float = fminf(least_float, (float)distance);
     }
-    if (metric->is.packed && narrow != UINT32_MAX)
-        return kiln_impl_score_of(kiln_impl_finish_count(metric, sums, narrow), false);
-    return wide ? least : narrow;
+    if (metric->is.packed && least_count != UINT32_MAX)
+        least_float = (float)kiln_impl_finish_count(metric, sums, least_count);
+    return kiln_impl_score_of(wide ? least : (double)least_float, wide);
 }
 
 KILN_IMPL_DEVICE void kiln_impl_share_scores(const kiln_impl_match_job *job, const kiln_impl_metric *metric,
                                              const kiln_impl_pair_tile *tile, void *sums, const uint32_t *counts, bool masked)
 {
-    const int group = (int)(kiln_impl_thread() % KILN_IMPL_ACROSS), first = kiln_impl_own_train(metric, tile, group, 0);
+    const int group = (int)(kiln_impl_tile_thread() % KILN_IMPL_ACROSS), first = kiln_impl_own_train(metric, tile, group, 0);
     const int present = tile->trains - first;
     if (kiln_impl_own_query(metric, 0) >= tile->queries)
         return;
@@ -65,7 +70,7 @@ KILN_IMPL_DEVICE void kiln_impl_collect_scores(const kiln_impl_match_job *job, c
                                                const kiln_impl_pair_tile *tile, kiln_impl_open_cell *cell, uint32_t span_end)
 {
     const bool wide = metric->is.wide;
-    const int query = (int)kiln_impl_thread(), rows = kiln_impl_thread_trains(&metric->is);
+    const int query = (int)kiln_impl_tile_thread(), rows = kiln_impl_thread_trains(&metric->is);
     KILN_IMPL_UNROLL_4
     for (int group = 0; group * rows < tile->trains; group++) {
         const uint32_t row = (uint32_t)tile->first_train + (uint32_t)(group * rows), next = row + (uint32_t)rows;
@@ -103,7 +108,7 @@ KILN_IMPL_DEVICE void kiln_impl_scan(const kiln_impl_match_job *job, const kiln_
             kiln_impl_sum_tile(metric, &tile, sums, counts);
             kiln_impl_share_scores(job, metric, &tile, sums, counts, masked);
             kiln_impl_sync_block();
-            if ((int)kiln_impl_thread() < tile.queries)
+            if ((int)kiln_impl_tile_thread() < tile.queries)
                 kiln_impl_collect_scores(job, metric, &tile, &cell, end);
         }
     }

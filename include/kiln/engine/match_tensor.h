@@ -32,10 +32,16 @@ KILN_IMPL_FN int kiln_impl_stage_rows(const kiln_impl_tensor_shape *shape, int t
     return threads * shape->vectors * KILN_IMPL_VECTOR / shape->width;
 }
 
-/* A buffer holds a stage's operands, and then a bias for each row. */
-KILN_IMPL_FN int kiln_impl_stage_bytes(const kiln_impl_tensor_shape *shape, int threads)
+/* A float bias starts two of a product's sums. Two rows' biases are stored twice over, which loads as those four. */
+KILN_IMPL_FN int kiln_impl_bias_bytes(kiln_impl_operand operand)
 {
-    return kiln_impl_stage_rows(shape, threads) * (shape->width + 4);
+    return operand == KILN_IMPL_HALVES ? 8 : 4;
+}
+
+/* A buffer holds a stage's operands, and then a bias for each row. */
+KILN_IMPL_FN int kiln_impl_stage_bytes(const kiln_impl_tensor_shape *shape, int rows)
+{
+    return rows * (shape->width + kiln_impl_bias_bytes(shape->operand));
 }
 
 /* The bytes of a row that each of its four lanes takes at a time. */
@@ -45,14 +51,16 @@ KILN_IMPL_DEVICE int kiln_impl_lane_bytes(const kiln_impl_tensor_shape *shape)
 }
 
 /* Fetches the source of `count` pieces of operand, of `size` bytes each, that start at `first` and are `stride` apart.
- * A row that doesn't exist has no bytes. */
+ * A row that doesn't exist has no bytes, and one that is known to be long enough has INT32_MAX. */
 KILN_IMPL_DEVICE void kiln_impl_fetch_pieces(const kiln_impl_tensor_shape *shape, uint32_t *raw, const char *row,
                                              int bytes, int first, int stride, int size, int count, bool plain)
 {
     const int narrowing = kiln_impl_narrowing(shape->operand), words = size / 4;
+    row += first * narrowing;
+    bytes -= bytes == INT32_MAX ? 0 : first * narrowing;
     KILN_IMPL_UNROLL
     for (int i = 0; i < count * narrowing; i++) {
-        const int at = (first + i / narrowing * stride) * narrowing + i % narrowing * size;
+        const int at = i / narrowing * stride * narrowing + i % narrowing * size;
         kiln_impl_clear_words(raw + i * words, size);
         if (!plain)
             kiln_impl_load_ragged(raw + i * words, row + at, size, bytes - at, narrowing == 2 ? 4 : 1);
@@ -71,7 +79,10 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_fetch_query(const kiln_impl_match_job *job, 
                            query < job->pairs.queries ? (int)job->pairs.bytes : 0, first, 4 * size, size,
                            shape->width / (4 * size), plain);
     const uint32_t flip = kiln_impl_operand_flip(shape->operand, type, true);
-    return kiln_impl_whole_norm(shape->operand, kiln_impl_to_operand(shape->operand, words, raw, shape->width / 16, flip), 4);
+    const uint32_t own = kiln_impl_to_operand(shape->operand, words, raw, shape->width / 16, flip);
+    if (kiln_impl_out_of_range(shape->operand, own))
+        kiln_impl_clear_words(words, shape->width / 4);
+    return kiln_impl_whole_norm(shape->operand, own, 4);
 }
 
 KILN_IMPL_DEVICE void kiln_impl_keep_query(const kiln_impl_tensor_shape *shape, kiln_impl_lane *lane, int i,
@@ -85,12 +96,12 @@ KILN_IMPL_DEVICE void kiln_impl_keep_query(const kiln_impl_tensor_shape *shape, 
         lane->norms[i / 4] = norm;
 }
 
-/* Plain rows are all asked for at once. The others take more code, which is there only once. */
+/* Plain rows are all asked for at once, where the registers allow. The others take more code, which is there only once. */
 KILN_IMPL_DEVICE void kiln_impl_load_queries(const kiln_impl_match_job *job, const kiln_impl_tensor_shape *shape,
                                              kiln_type type, kiln_impl_lane *lane)
 {
     uint32_t words[32];
-    if (job->plain) {
+    if (job->pairs.plain && shape->width < 512) {
         KILN_IMPL_UNROLL
         for (int i = 0; i < 2 * shape->tiles; i++) {
             const uint32_t norm = kiln_impl_fetch_query(job, shape, type, lane->first_query + 8 * (uint32_t)i, words, true);
@@ -128,8 +139,9 @@ KILN_IMPL_DEVICE void kiln_impl_fetch_stage(const kiln_impl_match_job *job, cons
     const int sharers = kiln_impl_row_sharers(shape), first = (int)(kiln_impl_thread() % (uint32_t)sharers) * KILN_IMPL_VECTOR;
     const int bytes = row < end ? (int)job->pairs.bytes : 0, stride = sharers * KILN_IMPL_VECTOR;
     const char *from = kiln_impl_byte_at(&job->pairs.train, row, 0);
-    if (job->plain)
-        kiln_impl_fetch_pieces(shape, raw, from, bytes, first, stride, KILN_IMPL_VECTOR, shape->vectors, true);
+    const int full = shape->width * kiln_impl_narrowing(shape->operand);
+    if (job->pairs.plain && bytes == full)
+        kiln_impl_fetch_pieces(shape, raw, from, INT32_MAX, first, stride, KILN_IMPL_VECTOR, shape->vectors, true);
     else
         kiln_impl_fetch_pieces(shape, raw, from, bytes, first, stride, KILN_IMPL_VECTOR, shape->vectors, false);
 }
@@ -141,6 +153,7 @@ KILN_IMPL_DEVICE void kiln_impl_store_stage(const kiln_impl_tensor_shape *shape,
     const uint32_t sharers = (uint32_t)kiln_impl_row_sharers(shape), slot = kiln_impl_thread() / sharers;
     const uint32_t part = kiln_impl_thread() % sharers, run = 4 * (uint32_t)kiln_impl_lane_bytes(shape);
     const uint32_t flip = exists ? kiln_impl_operand_flip(shape->operand, type, false) : 0;
+    const uint32_t zeros[4] = {0, 0, 0, 0};
     uint32_t words[16];
     const uint32_t own = kiln_impl_to_operand(shape->operand, words, raw, 4 * shape->vectors, flip);
     char *row = operands + (slot / 8 * 8 * (uint32_t)shape->width + slot % 8 * run);
@@ -148,11 +161,14 @@ KILN_IMPL_DEVICE void kiln_impl_store_stage(const kiln_impl_tensor_shape *shape,
     for (int i = 0; i < shape->vectors; i++) {
         const uint32_t at = (part + sharers * (uint32_t)i) * KILN_IMPL_VECTOR;
         kiln_impl_store_shared(row + (at / run * 8 * run + at % run), words + 4 * i, KILN_IMPL_VECTOR);
+        if (kiln_impl_out_of_range(shape->operand, own))
+            kiln_impl_store_shared(row + (at / run * 8 * run + at % run), zeros, KILN_IMPL_VECTOR);
     }
     const uint32_t norm = kiln_impl_whole_norm(shape->operand, own, (int)sharers);
-    const uint32_t bias = exists ? kiln_impl_bias_of(shape->operand, norm) : KILN_IMPL_NO_KEY;
-    if (part == 0)
-        kiln_impl_store_shared(biases + 4 * slot, &bias, 4);
+    const uint32_t bias = kiln_impl_bias_of(shape->operand, norm, exists);
+    const uint32_t copies = (uint32_t)kiln_impl_bias_bytes(shape->operand) / 4;
+    if (part < copies)
+        kiln_impl_store_shared(biases + 4 * (2 * (slot / 2 * copies + part) + slot % 2), &bias, 4);
 }
 
 /* Multiplies the warp's queries with eight rows, and lowers each query's least key by this lane's two. */
@@ -161,21 +177,18 @@ KILN_IMPL_DEVICE void kiln_impl_multiply_rows(const kiln_impl_tensor_shape *shap
 {
     const kiln_impl_operand operand = shape->operand;
     const int size = kiln_impl_lane_bytes(shape);
-    uint32_t rows[32], bias[2], sums[16];
+    uint32_t rows[32], bias[4], sums[16];
     KILN_IMPL_UNROLL
     for (int i = 0; i < shape->width / (4 * size); i++)
         kiln_impl_load_shared(rows + i * size / 4, operands + i * KILN_IMPL_WARP * size, size);
-    kiln_impl_load_shared(bias, biases, 8);
+    kiln_impl_load_shared(bias, biases, 2 * kiln_impl_bias_bytes(operand));
     KILN_IMPL_UNROLL
     for (int i = 0; i < 4 * shape->tiles; i++)
-        sums[i] = kiln_impl_first_sum(operand, bias[i % 2]);
+        sums[i] = operand == KILN_IMPL_HALVES ? bias[i % 4] : 0;
     kiln_impl_multiply(operand, sums, lane->fragments, rows, shape->tiles, shape->width / 32);
     KILN_IMPL_UNROLL
-    for (int i = 0; i < 2 * shape->tiles; i++) {
-        const uint32_t even = kiln_impl_key_of(operand, sums[2 * i], bias[0]);
-        const uint32_t odd = kiln_impl_key_of(operand, sums[2 * i + 1], bias[1]);
-        least[i] = kiln_impl_lesser_key(operand, first ? even : kiln_impl_lesser_key(operand, least[i], even), odd);
-    }
+    for (int tile = 0; tile < shape->tiles; tile++)
+        kiln_impl_lower_scores(operand, least + 2 * tile, sums + 4 * tile, bias, first);
 }
 
 KILN_IMPL_DEVICE void kiln_impl_multiply_step(const kiln_impl_tensor_shape *shape, kiln_impl_lane *lane,
@@ -184,10 +197,10 @@ KILN_IMPL_DEVICE void kiln_impl_multiply_step(const kiln_impl_tensor_shape *shap
     uint32_t least[8];
     KILN_IMPL_UNROLL
     for (int j = 0; j < shape->group / 2; j++)
-        kiln_impl_multiply_rows(shape, lane, operands + j * 8 * shape->width, biases + j * 32, least, j == 0);
+        kiln_impl_multiply_rows(shape, lane, operands + j * 8 * shape->width, biases + j * 8 * kiln_impl_bias_bytes(shape->operand), least, j == 0);
     KILN_IMPL_UNROLL
     for (int i = 0; i < 2 * shape->tiles; i++)
-        kiln_impl_keep_key(shape->operand, lane->keys[i], least[i] / KILN_IMPL_CELL_GROUPS * KILN_IMPL_CELL_GROUPS | number);
+        kiln_impl_keep_key(shape->operand, lane->keys[i], kiln_impl_key_of(shape->operand, least + i / 2 * 2, i % 2, number));
 }
 
 KILN_IMPL_DEVICE void kiln_impl_open_keys(const kiln_impl_tensor_shape *shape, kiln_impl_lane *lane)
@@ -235,36 +248,41 @@ KILN_IMPL_DEVICE void kiln_impl_tensor_scan(const kiln_impl_match_job *job, cons
     kiln_impl_await_stream();
     if (!kiln_impl_has_products(shape->operand, KILN_IMPL_ARCHITECTURE))
         return;
-    const uint32_t thread = kiln_impl_thread(), width = (uint32_t)shape->width, step = 4 * (uint32_t)shape->group;
-    const uint32_t stage_rows = (uint32_t)kiln_impl_stage_rows(shape, (int)job->threads);
-    const uint32_t start = kiln_impl_image() * job->cut.span_rows, own_row = kiln_impl_stage_row(shape);
-    const uint32_t end = (uint32_t)kiln_impl_least(start + job->cut.span_rows, job->pairs.trains);
-    const uint32_t warp_query = (kiln_impl_block() * job->threads + thread) / KILN_IMPL_WARP * 16 * (uint32_t)shape->tiles;
+    const uint32_t thread = kiln_impl_thread(), rows = job->stage_rows, own_row = kiln_impl_stage_row(shape);
+    const uint32_t start = kiln_impl_image() * job->cut.span_rows, trains = (uint32_t)job->pairs.trains;
+    const uint32_t end = start + job->cut.span_rows < trains ? start + job->cut.span_rows : trains;
+    const uint32_t warp_query = (kiln_impl_block() * job->threads / KILN_IMPL_WARP + kiln_impl_warp_number()) * 16 * (uint32_t)shape->tiles;
     if (shape->operand == KILN_IMPL_HALVES && (thread | kiln_impl_block() | kiln_impl_image()) == 0)
         kiln_impl_store_word(job->doubts, 0);
 
     uint32_t raw[32];
     kiln_impl_lane lane;
     lane.first_query = warp_query + thread % KILN_IMPL_WARP / 4;
-    kiln_impl_fetch_stage(job, shape, raw, start + own_row, end);
+    const bool crowded = shape->tiles * shape->width >= 1024; /* no registers for a stage while the queries load */
+    if (!crowded)
+        kiln_impl_fetch_stage(job, shape, raw, start + own_row, end);
     kiln_impl_load_queries(job, shape, type, &lane);
+    if (crowded)
+        kiln_impl_fetch_stage(job, shape, raw, start + own_row, end);
     kiln_impl_open_keys(shape, &lane);
 
+    const uint32_t width = (uint32_t)shape->width, step = 4 * (uint32_t)shape->group;
+    const uint32_t bias_bytes = (uint32_t)kiln_impl_bias_bytes(shape->operand);
     uint32_t cell = kiln_impl_image() * job->cut.span_cells, cell_start = start, buffer = 0;
     KILN_IMPL_NO_UNROLL
-    for (uint32_t stage = start; stage < end; stage += stage_rows) {
-        char *operands = kiln_impl_shared() + buffer, *biases = operands + stage_rows * width;
-        buffer = (uint32_t)kiln_impl_stage_bytes(shape, (int)job->threads) - buffer;
+    for (uint32_t stage = start; stage < end; stage += rows) {
+        char *operands = kiln_impl_shared() + buffer, *biases = operands + rows * width;
+        buffer = (uint32_t)kiln_impl_stage_bytes(shape, (int)rows) - buffer;
         kiln_impl_store_stage(shape, type, raw, stage + own_row < end, operands, biases);
-        kiln_impl_fetch_stage(job, shape, raw, stage + stage_rows + own_row, end);
+        kiln_impl_fetch_stage(job, shape, raw, stage + rows + own_row, end);
         kiln_impl_sync_block();
-        if (warp_query >= job->pairs.queries)
+        if (warp_query >= (uint32_t)job->pairs.queries)
             continue;
         operands += thread % KILN_IMPL_WARP * (uint32_t)kiln_impl_lane_bytes(shape);
-        biases += thread % 4 * 8;
-        const uint32_t stage_end = stage + stage_rows < end ? stage + stage_rows : end;
+        biases += thread % 4 * 2 * bias_bytes;
+        const uint32_t stage_end = stage + rows < end ? stage + rows : end;
         KILN_IMPL_NO_UNROLL
-        for (uint32_t row = stage; row < stage_end; operands += step * width, biases += step * 4) {
+        for (uint32_t row = stage; row < stage_end; operands += step * width, biases += step * bias_bytes) {
             kiln_impl_multiply_step(shape, &lane, operands, biases, (row - cell_start) / (uint32_t)shape->group + thread % 4);
             row += step;
             if (row - cell_start < job->cut.cell_rows && row < end)

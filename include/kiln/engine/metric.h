@@ -1,5 +1,4 @@
-/* A metric as the engines see it, and the distance between two rows in one thread. Every path of the matcher steps
- * through the elements from first to last, so all of them round alike. */
+/* A metric as the engines see it. */
 #ifndef KILN_IMPL_ENGINE_METRIC_H
 #define KILN_IMPL_ENGINE_METRIC_H
 
@@ -57,47 +56,6 @@ KILN_IMPL_DEVICE void kiln_impl_step_packet(const kiln_impl_metric *metric, void
     for (int k = 0; k < count; k++)
         if (k < present)
             metric->step(sum, a, b, k);
-}
-
-/* Steps through whole runs of `vectors` aligned vectors, from byte `at` on. Returns where it stopped. */
-KILN_IMPL_DEVICE int64_t kiln_impl_step_runs(const kiln_impl_metric *metric, void *sum, const char *a, const char *b,
-                                             int64_t at, int64_t bytes, int vectors)
-{
-    const int count = KILN_IMPL_VECTOR / (int)kiln_type_size(metric->is.type), run = vectors * KILN_IMPL_VECTOR;
-    KILN_IMPL_NO_UNROLL
-    for (; at + run <= bytes; at += run) {
-        uint32_t x[KILN_IMPL_PACKET_WORDS], y[KILN_IMPL_PACKET_WORDS];
-        kiln_impl_load_pieces(y, b + at, run, KILN_IMPL_VECTOR);
-        kiln_impl_load_pieces(x, a + at, run, KILN_IMPL_VECTOR);
-        KILN_IMPL_UNROLL
-        for (int w = 0; w < 4 * vectors; w += 4)
-            kiln_impl_step_packet(metric, sum, x + w, y + w, count, count);
-    }
-    return at;
-}
-
-/* The finished sum of two rows, before any root. */
-KILN_IMPL_DEVICE double kiln_impl_measure(const kiln_impl_metric *metric, void *sum, const char *a, const char *b,
-                                          int64_t bytes)
-{
-    const int size = (int)kiln_type_size(metric->is.type);
-    int64_t at = 0;
-    metric->start(sum);
-    if (((uintptr_t)a | (uintptr_t)b) % KILN_IMPL_VECTOR == 0) {
-        if (metric->is.packed || size >= 4) /* 64 single steps would be a lot of code for each stamp */
-            at = kiln_impl_step_runs(metric, sum, a, b, at, bytes, 4);
-        if (metric->is.packed)
-            at = kiln_impl_step_runs(metric, sum, a, b, at, bytes, 2);
-    }
-    KILN_IMPL_NO_UNROLL
-    for (; at < bytes; at += KILN_IMPL_VECTOR) {
-        const int present = (int)kiln_impl_least(bytes - at, KILN_IMPL_VECTOR);
-        uint32_t x[4], y[4];
-        kiln_impl_load_ragged(y, b + at, KILN_IMPL_VECTOR, present, size);
-        kiln_impl_load_ragged(x, a + at, KILN_IMPL_VECTOR, present, size);
-        kiln_impl_step_packet(metric, sum, x, y, KILN_IMPL_VECTOR / size, present / size);
-    }
-    return metric->finish(sum);
 }
 
 #endif
