@@ -8,6 +8,7 @@ if meson.is_subproject()
 endif
 
 cc = meson.get_compiler('c')
+libm = cc.find_library('m', required: false)
 fs = import('fs')
 add_project_arguments('-Wpedantic', '-Wconversion', '-Wshadow', '-Wmissing-prototypes', language: 'c')
 

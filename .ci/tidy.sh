@@ -5,12 +5,13 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 # tidy FLAG... < FILES
 tidy() {
-    xargs -r -P "$(nproc)" -I{} clang-tidy --quiet {} -- -Iinclude -Itests/support -Wall -Wextra -DSTAMP_TYPE=short \
+    xargs -r -P "$(nproc)" -I{} clang-tidy --quiet {} -- -Iinclude -Itests/support -Wall -Wextra -DSTAMP_TYPE=short -DMATCH_PART=3 \
         -DHAVE_OPENCV -DHAVE_NPP -DHAVE_CUB "$@" 2>&1 | sed '/warnings\? generated/d'
 }
 
 c11=(-x c -std=c11 -pedantic -D_POSIX_C_SOURCE=200809L)
-git ls-files '*.c' '*.cu' ':!tests/bench' ':!tests/test_streams.c' ':!tests/support/slow_fill.cu' |
+git ls-files '*.c' '*.cu' ':!tests/bench' ':!tests/test_streams.c' ':!tests/support/slow_fill.cu' \
+    ':!examples/own_metric.cu' |
     tidy "${c11[@]}" -DKILN_HOST
 git ls-files '*.cpp' | tidy -std=c++17 -isystem /usr/include/opencv4
 
@@ -24,13 +25,13 @@ toolkit=$(dirname "$(dirname "$(realpath "$(command -v nvcc)")")")
 npp=build/tidy/nvidia/cu13/include
 [ -e "$toolkit/include/npp.h" ] || [ -e $npp/npp.h ] ||
     python3 -m pip install --quiet --disable-pip-version-check --no-deps --target build/tidy 'nvidia-npp==13.0.*'
-git ls-files 'tests/bench/*.c' tests/test_streams.c tests/test_limits.c examples/compare/main.c |
+git ls-files 'tests/bench/*.c' tests/test_streams.c tests/test_limits.c examples/*/main.c |
     tidy "${c11[@]}" -isystem "$toolkit/include" -isystem $npp
 
 # Clang 14 expects texture headers that CUDA 12 dropped.
 mkdir -p build/tidy
 touch build/tidy/texture_fetch_functions.h
-git ls-files 'tests/bench/*.cu' tests/support/slow_fill.cu examples/minimal.cu |
+git ls-files 'tests/bench/*.cu' tests/support/slow_fill.cu examples/minimal.cu examples/own_metric.cu |
     tidy -x cuda -std=c++17 --cuda-host-only --cuda-path="$toolkit" -nocudalib -Wno-unknown-cuda-version \
         -Xclang -fcuda-allow-variadic-functions -D__CLANG_CUDA_TEXTURE_INTRINSICS_H__ -Ibuild/tidy \
         -isystem "$toolkit/include/cccl"

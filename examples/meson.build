@@ -1,4 +1,5 @@
 examples = {}
+match_examples = {}
 stb = cc.find_library('stb', has_headers: 'stb/stb_image.h', required: get_option('examples'))
 if not stb.found()
   subdir_done()
@@ -6,10 +7,17 @@ endif
 
 minimal = {'host': fs.copyfile('minimal.cu', 'minimal.c'), 'cuda': files('minimal.cu')}
 kernels = {'host': fs.copyfile('compare/kernels.cu', 'kernels.c'), 'cuda': files('compare/kernels.cu')}
+match_kernels = {'host': fs.copyfile('match/kernels.cu', 'match_kernels.c'), 'cuda': files('match/kernels.cu')}
 foreach name, backend : backends
   examples += {name: [
     executable(f'minimal-@name@', minimal[name], dependencies: backend),
     executable(f'compare-@name@', 'compare/main.c', 'compare/picture.c', kernels[name], include_directories: 'compare',
                dependencies: [backend, stb], link_language: name == 'host' ? 'c' : 'cpp'),
   ]}
+  programs = [executable(f'match-@name@', 'match/main.c', 'match/vecs.c', match_kernels[name], include_directories: 'match',
+                         dependencies: [backend, libm], link_language: name == 'host' ? 'c' : 'cpp')]
+  if name == 'cuda'
+    programs += executable('own_metric', 'own_metric.cu', dependencies: backend)
+  endif
+  match_examples += {name: programs}
 endforeach

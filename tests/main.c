@@ -9,18 +9,23 @@
 #else
 #define BACKEND_GROUPS(X) X(streams)
 #endif
-#define GROUPS(X) \
-    X(map)        \
-    X(transpose)  \
-    X(values)     \
-    X(views)      \
-    X(refusals)   \
-    X(engine)     \
-    X(memory)     \
-    X(limits)     \
-    X(threads)    \
-    X(match)      \
-    X(opencv)     \
+#define GROUPS(X)     \
+    X(map)            \
+    X(transpose)      \
+    X(values)         \
+    X(views)          \
+    X(refusals)       \
+    X(engine)         \
+    X(memory)         \
+    X(limits)         \
+    X(threads)        \
+    X(match)          \
+    X(match_values)   \
+    X(match_results)  \
+    X(match_refusals) \
+    X(match_limits)   \
+    X(distance)       \
+    X(opencv)         \
     BACKEND_GROUPS(X)
 
 #define DECLARE(name) int name##_group(void);

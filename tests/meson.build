@@ -5,7 +5,6 @@ if not cmocka.found() and not benchmarks
   subdir_done()
 endif
 
-libm = cc.find_library('m', required: false)
 sanitizers = ['-fsanitize=address,undefined,float-cast-overflow', '-fno-sanitize-recover=all']
 test_backends = backends + {
   'host': declare_dependency(dependencies: backends['host'], compile_args: sanitizers + ['-g'], link_args: sanitizers),
@@ -40,11 +39,13 @@ if not cmocka.found()
   subdir_done()
 endif
 
-groups = ['map', 'transpose', 'values', 'views', 'refusals', 'engine', 'memory', 'limits', 'threads', 'match']
+groups = ['map', 'transpose', 'values', 'views', 'refusals', 'engine', 'memory', 'limits', 'threads', 'match', 'match_values',
+          'match_results', 'match_refusals', 'match_limits', 'distance']
 own_groups = {'host': ['faults'], 'cuda': ['streams']}
 own_sources = {
-  'host': fs.copyfile('support/engine_stamps.cu', 'engine_stamps.c'),
-  'cuda': files('support/engine_stamps.cu', 'support/slow_fill.cu'),
+  'host': [fs.copyfile('support/engine_stamps.cu', 'engine_stamps.c'),
+           fs.copyfile('support/distance_stamps.cu', 'distance_stamps.c')],
+  'cuda': files('support/engine_stamps.cu', 'support/distance_stamps.cu', 'support/slow_fill.cu'),
 }
 
 # Debian's libopencv-core-dev has no pkg-config file.
@@ -76,4 +77,5 @@ foreach name : backends.keys()
 endforeach
 foreach name, programs : examples
   test('examples', files('test_examples.sh'), args: programs, suite: name, timeout: 1200)
+  test('match_example', files('test_match_example.sh'), args: match_examples[name], suite: name, timeout: 1200)
 endforeach

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Runs the CUDA tests under compute-sanitizer, built for this GPU and with no -arch at all.
+# Runs the CUDA tests under compute-sanitizer, built for this GPU and with no -arch at all. Arguments name the
+# groups to run, in place of the usual ones.
 set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 # shellcheck source=.ci/build.sh
@@ -16,13 +17,17 @@ check() {
     quietly compute-sanitizer --tool "$2" --report-api-errors no --error-exitcode 1 "$1" "$3" && echo "clean: $2 $3"
 }
 
+groups=("$@")
+[ $# -gt 0 ] || groups=(map transpose values views engine threads streams match match_values match_results match_refusals
+    match_limits distance) # the others would take too long
+
 for arch in native ''; do
     folder=$root/build/sanitize-${arch:-default}
     echo "Architecture: ${arch:-the default of nvcc}"
     configure "$folder" -Dcuda=enabled -Dtests=enabled -Dexamples=disabled -Darchs=$arch
     quietly ninja -C "$folder" tests/kiln-test-cuda
     checks=()
-    for group in map transpose values views engine threads streams; do # limits would take too long
+    for group in "${groups[@]}"; do
         for tool in memcheck racecheck; do
             check "$folder/tests/kiln-test-cuda" $tool $group &
             checks+=($!)

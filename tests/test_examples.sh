@@ -3,20 +3,8 @@
 # usage: test_examples.sh MINIMAL COMPARE
 set -euo pipefail
 minimal=$(realpath "$1") compare=$(realpath "$2")
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
-cd "$work"
-
-# expect STATUS TEXT COMMAND...
-expect() {
-    local status=0
-    "${@:3}" >log 2>&1 || status=$?
-    cat log
-    [ $status -ne 77 ] || exit 77
-    [ $status -eq "$1" ] && grep -qF -- "$2" log && return
-    echo "FAILED: wanted status $1 and '$2' from ${*:3}" >&2
-    exit 1
-}
+# shellcheck source=tests/support/expect.sh
+. "$(dirname "${BASH_SOURCE[0]}")/support/expect.sh"
 
 expect 0 'wrote scene.png' "$compare" scene.png
 expect 0 'images: 360 x 640' "$compare" same.png scene.png scene.png

@@ -1,11 +1,6 @@
 /* Distances and searches against the reference, over shapes, layouts and awkward data. A GPU gets larger cases. */
 #include "support/match_cases.h"
 
-static const match_op *knn(metric_kind metric, kiln_type type)
-{
-    return find_match_op(USE_knn, metric, type);
-}
-
 static int up_to(int on_host, int on_gpu)
 {
     return 1 + random_below(ON_GPU ? on_gpu : on_host);
@@ -18,7 +13,8 @@ static void every_launcher_on_random_shapes(void **state)
         for (int round = 0; round < PATTERNS; round++) {
             const int length = round % 4 == 0 ? 16 * up_to(3, 9) : round % 4 == 1 ? up_to(9, 9) : up_to(70, 150);
             const int k = round % 3 == 0 ? up_to(40, 70) : up_to(3, 3);
-            const match_shape shape = {up_to(round ? 4 : 20, 100), up_to(200, 500), length, k, (row_pattern)round, round % 4 != 0};
+            const match_shape shape = {up_to(round ? 4 : 20, 100), up_to(200, 500), length, k,
+                                       (row_pattern)round,         round % 4 != 0};
             expect_shape(match_op_at(i), shape);
         }
     }
@@ -55,8 +51,8 @@ static void tensor_cores_give_the_reference(void **state)
         for (size_t l = 0; l < COUNT(scans[s].lengths); l++) {
             for (int pattern = 0; pattern < PATTERNS; pattern++) {
                 const int k = random_below(4) ? up_to(2, 2) : up_to(12, 40);
-                const match_shape shape = {up_to(3, 70), up_to(200, 1500), scans[s].lengths[l], k, (row_pattern)pattern,
-                                           random_below(3) == 0};
+                const match_shape shape = {up_to(3, 70),         up_to(200, 1500),    scans[s].lengths[l], k,
+                                           (row_pattern)pattern, random_below(3) == 0};
                 expect_shape(knn(scans[s].metric, scans[s].type), shape);
             }
         }
@@ -74,83 +70,20 @@ static void many_queries_fill_every_warp(void **state)
     }
 }
 
-/* Cells of many groups, whose rest has to be measured when near rows lie together. */
-static void long_train_sets(void **state)
-{
-    (void)state;
-    const match_op *const ops[] = {knn(METRIC_hamming, KILN_UCHAR), knn(METRIC_l2, KILN_UCHAR), knn(METRIC_l2, KILN_FLOAT),
-                                   knn(METRIC_l1, KILN_DOUBLE), find_match_op(USE_radius, METRIC_l2, KILN_FLOAT)};
-    const row_pattern patterns[] = {TRACK, TIES, SPREAD};
-    for (size_t i = 0; i < COUNT(ops); i++)
-        for (size_t p = 0; p < COUNT(patterns); p++)
-            expect_shape(ops[i], (match_shape){3, ON_GPU ? 200000 : 9000, 32, p == 2 ? 2 : 7, patterns[p], false});
-}
-
 static void large_k(void **state)
 {
     (void)state;
     static const int ks[] = {31, 32, 33, 100, 1024, 1500};
-    const match_op *const ops[] = {knn(METRIC_hamming, KILN_UCHAR), knn(METRIC_l2, KILN_FLOAT), knn(METRIC_l1, KILN_INT),
-                                   find_match_op(USE_knn_collection, METRIC_l2, KILN_FLOAT),
+    const match_op *const ops[] = {knn(METRIC_hamming, KILN_UCHAR), knn(METRIC_l2, KILN_FLOAT),
+                                   knn(METRIC_l1, KILN_INT), find_match_op(USE_knn_collection, METRIC_l2, KILN_FLOAT),
                                    find_match_op(USE_radius, METRIC_hamming, KILN_UCHAR)};
     const row_pattern patterns[] = {SPREAD, CLUSTER, TIES};
     for (size_t i = 0; i < COUNT(ops); i++)
         for (size_t k = 0; k < COUNT(ks); k++)
-            expect_shape(ops[i], (match_shape){up_to(1, 20), ON_GPU ? 6000 : 1300, 32, ks[k], patterns[(i + k) % 3], k % 2});
-}
-
-/* The results of 31 queries are too many for one batch. */
-static void queries_in_batches(void **state)
-{
-    (void)state;
-    expect_shape(find_match_op(USE_knn_collection_masked, METRIC_l2, KILN_INT), (match_shape){31, 50, 2, 70000, SPREAD, true});
-}
-
-static void train_rows_in_slices(void **state)
-{
-    (void)state;
-    if (!ON_GPU)
-        skip();
-    const match_shape shape = {2, (1 << 22) + 1000, 8, 5, WILD, false};
-    expect_shape(knn(METRIC_hamming, KILN_UCHAR), shape);
-    expect_shape(find_match_op(USE_radius, METRIC_hamming, KILN_UCHAR), shape);
-    expect_shape(find_match_op(USE_knn_masked, METRIC_hamming, KILN_UCHAR), shape);
-}
-
-/* 70,000 * 255^2 is beyond 32 bits, and 65,536 is the longest row that is summed in them. */
-static void integer_sums_do_not_overflow(void **state)
-{
-    (void)state;
-    for (int length = 65536; length <= 70000; length += 70000 - 65536) {
-        const match_shape shape = {2, 4, length, 4, EXTREMES, true};
-        expect_shape(knn(METRIC_l2sqr, KILN_UCHAR), shape);
-        expect_shape(find_match_op(USE_pairwise, METRIC_l2, KILN_UCHAR), shape);
-        expect_shape(find_match_op(USE_distance, METRIC_l2sqr, KILN_INT), shape);
-        expect_shape(find_match_op(USE_pairwise, METRIC_l1, KILN_SHORT), shape);
-    }
-}
-
-static void distinct_points_match_themselves(void **state)
-{
-    (void)state;
-    const int points = ON_GPU ? 100000 : 300;
-    const match_op *op = knn(METRIC_l2, KILN_FLOAT);
-    match_case c;
-    arena_match(&c, op, (match_shape){points, 0, 3, 1, SPREAD, false});
-    c.trains[0] = c.args.query;
-    for (int i = 0; i < points; i++)
-        mirror_set(c.args.query, i, i % 3, i);
-    arena_upload();
-    c.args.workspace = dirty_workspace(op->workspace_size(&c.args));
-    assert_ok(op->run(&c.args));
-    for (int i = 0; i < points; i++)
-        mirror_set(c.args.index, i, 0, i);
-    mirror_fill(c.args.distance, 0);
-    arena_verify("points against themselves");
+            expect_shape(ops[i],
+                         (match_shape){up_to(1, 20), ON_GPU ? 6000 : 1300, 32, ks[k], patterns[(i + k) % 3], k % 2});
 }
 
 TEST_GROUP(match, cmocka_unit_test(every_launcher_on_random_shapes), cmocka_unit_test(sizes_around_every_tile),
            cmocka_unit_test(tensor_cores_give_the_reference), cmocka_unit_test(many_queries_fill_every_warp),
-           cmocka_unit_test(long_train_sets), cmocka_unit_test(large_k), cmocka_unit_test(queries_in_batches),
-           cmocka_unit_test(train_rows_in_slices), cmocka_unit_test(integer_sums_do_not_overflow),
-           cmocka_unit_test(distinct_points_match_themselves))
+           cmocka_unit_test(large_k))

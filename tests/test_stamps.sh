@@ -37,6 +37,13 @@ one_error stamp 'KILN_DEFINE(copy, unsigned char)' 'kiln (copy, unsigned char): 
 one_error stamp 'KILN_DEFINE(copy, uchar, float)' 'kiln (copy, uchar, float): wrong type'
 one_error stamp 'KILN_DECLARE(copy, int) KILN_DISPATCH(copy, int, long)' 'kiln (copy, int, long): wrong type'
 one_error stamp 'KILN_DISPATCH(cpy, int)' 'no such operation'
+one_error stamp 'KILN_DEFINE(knn_hamming, float)' 'takes one of uchar, schar, ushort, short, int'
+one_error stamp 'KILN_DEFINE(knn_merge, int)' 'takes float or double'
+one_error stamp 'KILN_DEFINE_MATCHER(mine, nearest, l1, float)' 'kiln (mine, nearest, l1, float): no such operation'
+one_error stamp 'KILN_DEFINE_MATCHER(mine, knn, own, long)' 'kiln (mine, knn, own, long): wrong type'
+one_error stamp 'KILN_DEFINE_DISTANCE(mine, cosine, float, uchar, 8, 64)' 'wrong type for this metric'
+one_error stamp 'KILN_DEFINE_DISTANCE(mine, l1, float, uchar, 24, 64)' 'the group is a power of two'
+one_error plain_c 'KILN_DEFINE_DISTANCE(mine, l1, float, float, 8, 64)' 'compile stamps with nvcc or -DKILN_HOST'
 one_error plain_c 'KILN_DECLARE(transpose, byte)' 'kiln (transpose, byte): wrong type'
 one_error plain_c 'KILN_DEFINE(copy, int)' 'compile stamps with nvcc or -DKILN_HOST'
 
@@ -53,6 +60,7 @@ typedef long schar;
 MINE(KILN_DEFINE)
 KILN_EACH_TYPE(KILN_DECLARE, set)
 KILN_DISPATCH(set, schar, uchar, ushort)
+KILN_DEFINE_DISTANCE(unused, l2, uchar, ushort, 64, 100)
 END
 if [ "$backend" = host ]; then
     stamp -I"$include" -c clash.cu
@@ -99,6 +107,16 @@ END
 plain_c -I"$include" -c main.c
 link main.o part1.o part2.o -o program
 ./program
+
+echo "every matching operation can be declared and dispatched"
+cat >declared.c <<'END'
+#include <kiln/kiln.h>
+#define TYPE(op) KILN_IMPL_IF(KILN_IMPL_TYPES_OF(_##op, _float_), DECLARE_FLOAT, DECLARE_INT)(op)
+#define DECLARE_FLOAT(op) KILN_DECLARE(op, float) KILN_DISPATCH(op, float)
+#define DECLARE_INT(op) KILN_DECLARE(op, int) KILN_DISPATCH(op, int)
+KILN_IMPL_MATCH_OPS(TYPE)
+END
+plain_c -I"$include" -c declared.c
 
 echo "every macro has kiln's prefix"
 ! grep -rhE '^\s*#\s*define' "$include" | grep -v 'define KILN_' || fail "these don't"

@@ -1,5 +1,5 @@
 /* What only CUDA has: stream order, graphs and CUDA's own errors. */
-#include "support/arena.h"
+#include "support/match_cases.h"
 #include "support/slow_fill.h"
 
 #define assert_cuda(call) assert_string_equal(cudaGetErrorName(call), "cudaSuccess")
@@ -120,6 +120,39 @@ static void a_failed_launch_keeps_its_error(void **state)
     assert_cuda(cudaStreamDestroy(stream));
 }
 
-TEST_GROUP(streams, cmocka_unit_test(graphs_replay_on_new_data), cmocka_unit_test(calls_wait_for_earlier_work),
-           cmocka_unit_test(a_long_chain_has_no_stale_read), cmocka_unit_test(an_earlier_error_is_left_alone),
-           cmocka_unit_test(a_failed_launch_keeps_its_error))
+/* The searches follow each other without a gap, in one workspace. The graph is captured on other data than it replays
+ * on, and whether the filter gives up differs between the two. */
+static void searches_replay_in_a_graph(void **state)
+{
+    (void)state;
+    const match_op *op = find_match_op(USE_knn, METRIC_l2, KILN_FLOAT);
+    match_case c;
+    arena_match(&c, op, (match_shape){200, 3000, 64, 2, SPREAD, false});
+    c.args.workspace = dirty_workspace(op->workspace_size(&c.args));
+    c.args.stream = new_stream(cudaStreamNonBlocking);
+    cudaGraph_t graph = NULL;
+    cudaGraphExec_t ready = NULL;
+    assert_cuda(cudaStreamBeginCapture(c.args.stream, cudaStreamCaptureModeGlobal));
+    for (int i = 0; i < 5; i++)
+        assert_ok(op->run(&c.args));
+    assert_cuda(cudaStreamEndCapture(c.args.stream, &graph));
+    assert_cuda(cudaGraphInstantiateWithFlags(&ready, graph, 0));
+    const row_pattern patterns[] = {CLUSTER, SPREAD, VAST};
+    for (size_t i = 0; i < COUNT(patterns); i++) {
+        match_case again;
+        arena_match(&again, op, (match_shape){200, 3000, 64, 2, patterns[i], false});
+        assert_ptr_equal(again.args.index.data, c.args.index.data);
+        arena_upload();
+        assert_cuda(cudaGraphLaunch(ready, c.args.stream));
+        assert_ok(kiln_synchronize(c.args.stream));
+        mirror_match(op, &again.args);
+        arena_verify(op->name);
+    }
+    assert_cuda(cudaGraphExecDestroy(ready));
+    assert_cuda(cudaGraphDestroy(graph));
+    assert_cuda(cudaStreamDestroy(c.args.stream));
+}
+
+TEST_GROUP(streams, cmocka_unit_test(searches_replay_in_a_graph), cmocka_unit_test(graphs_replay_on_new_data),
+           cmocka_unit_test(calls_wait_for_earlier_work), cmocka_unit_test(a_long_chain_has_no_stale_read),
+           cmocka_unit_test(an_earlier_error_is_left_alone), cmocka_unit_test(a_failed_launch_keeps_its_error))

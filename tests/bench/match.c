@@ -82,16 +82,16 @@ static bool measure(const match_bench_case *c)
     const kiln_mat train = kiln_mat_wrap(data + query_bytes, c->trains, c->length, 1, op->type, 0);
     const kiln_mat mask = new_table(is_masked(op->use) ? c->queries : 0, c->trains, KILN_UCHAR);
     fill_descriptors(mask.data, (size_t)mask.rows * mask.step, KILN_UCHAR, HALF_SET);
-    w.args = (match_args){
-        .query = kiln_mat_wrap(data, c->queries, c->length, 1, op->type, 0),
-        .trains = &train,
-        .masks = &mask,
-        .images = 1,
-        .radius = c->radius,
-        .index = new_table(c->queries, c->k, KILN_INT),
-        .distance = new_table(c->queries, op->use == USE_pairwise ? c->trains : c->k, distance_type(op->metric, op->type)),
-        .third = new_table(c->queries, 1, KILN_INT),
-        .stream = bench_stream()};
+    w.args = (match_args){.query = kiln_mat_wrap(data, c->queries, c->length, 1, op->type, 0),
+                          .trains = &train,
+                          .masks = &mask,
+                          .images = 1,
+                          .radius = c->radius,
+                          .index = new_table(c->queries, c->k, KILN_INT),
+                          .distance = new_table(c->queries, op->use == USE_pairwise ? c->trains : c->k,
+                                                distance_type(op->metric, op->type)),
+                          .third = new_table(c->queries, 1, KILN_INT),
+                          .stream = bench_stream()};
     w.args.workspace.size = op->workspace_size(&w.args);
     w.args.workspace.data = allocate(w.args.workspace.size);
 
@@ -103,7 +103,8 @@ static bool measure(const match_bench_case *c)
     printf("%10.1f %10.1f %8.1f%s\n", time, time < GRAPH_BELOW_US ? time_graph(&w, calls) : NAN,
            (double)w.args.workspace.size / (1 << 20), right ? "" : "  WRONG");
 
-    void *blocks[] = {data, mask.data, w.args.index.data, w.args.distance.data, w.args.third.data, w.args.workspace.data};
+    void *blocks[] = {
+        data, mask.data, w.args.index.data, w.args.distance.data, w.args.third.data, w.args.workspace.data};
     for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++)
         check_cuda(cudaFree(blocks[i]));
     return right;
@@ -128,16 +129,12 @@ static void run(match_bench_case c)
     (void)fflush(stdout);
 }
 
-static const match_op *knn(metric_kind metric, kiln_type type)
-{
-    return find_match_op(USE_knn, metric, type);
-}
-
 static void run_main_cases(void)
 {
     static const int sizes[][2] = {{2000, 2000}, {10000, 10000}, {100000, 100000}, {100, 1000000}};
     const match_op *l2 = knn(METRIC_l2, KILN_FLOAT);
-    const match_op *ops[] = {knn(METRIC_hamming, KILN_UCHAR), knn(METRIC_l2, KILN_UCHAR), l2, knn(METRIC_l1, KILN_FLOAT)};
+    const match_op *ops[] = {knn(METRIC_hamming, KILN_UCHAR), knn(METRIC_l2, KILN_UCHAR), l2,
+                             knn(METRIC_l1, KILN_FLOAT)};
     for (int i = 0; i < 4; i++) {
         const int length = i == 0 ? 32 : 128;
         for (int s = 0; s < 4; s++)
@@ -162,16 +159,26 @@ static void run_other_cases(void)
         kiln_type type;
         int length, k;
         double radius; /* within which a query has a few neighbours */
-    } cases[] = {{USE_knn, METRIC_hamming, KILN_UCHAR, 16, 2, 0},        {USE_knn, METRIC_hamming, KILN_UCHAR, 61, 2, 0},
-                 {USE_knn, METRIC_hamming, KILN_UCHAR, 64, 2, 0},        {USE_knn, METRIC_l2, KILN_UCHAR, 64, 2, 0},
-                 {USE_knn, METRIC_l2, KILN_UCHAR, 256, 2, 0},            {USE_knn, METRIC_l2, KILN_FLOAT, 64, 2, 0},
-                 {USE_knn, METRIC_l2, KILN_FLOAT, 256, 2, 0},            {USE_knn, METRIC_l2, KILN_FLOAT, 3, 2, 0},
-                 {USE_knn, METRIC_hamming2, KILN_UCHAR, 32, 2, 0},       {USE_knn, METRIC_l1, KILN_UCHAR, 128, 2, 0},
-                 {USE_knn, METRIC_cosine, KILN_FLOAT, 128, 2, 0},        {USE_knn, METRIC_inner_product, KILN_FLOAT, 128, 2, 0},
-                 {USE_knn_masked, METRIC_hamming, KILN_UCHAR, 32, 2, 0}, {USE_knn_masked, METRIC_l2, KILN_FLOAT, 128, 2, 0},
-                 {USE_radius, METRIC_hamming, KILN_UCHAR, 32, 16, 101},  {USE_radius, METRIC_l2, KILN_FLOAT, 128, 16, 3.75},
-                 {USE_pairwise, METRIC_hamming, KILN_UCHAR, 32, 1, 0},   {USE_pairwise, METRIC_l2, KILN_FLOAT, 128, 1, 0},
-                 {USE_distance, METRIC_hamming, KILN_UCHAR, 32, 1, 0},   {USE_distance, METRIC_l2, KILN_FLOAT, 128, 1, 0}};
+    } cases[] = {{USE_knn, METRIC_hamming, KILN_UCHAR, 16, 2, 0},
+                 {USE_knn, METRIC_hamming, KILN_UCHAR, 61, 2, 0},
+                 {USE_knn, METRIC_hamming, KILN_UCHAR, 64, 2, 0},
+                 {USE_knn, METRIC_l2, KILN_UCHAR, 64, 2, 0},
+                 {USE_knn, METRIC_l2, KILN_UCHAR, 256, 2, 0},
+                 {USE_knn, METRIC_l2, KILN_FLOAT, 64, 2, 0},
+                 {USE_knn, METRIC_l2, KILN_FLOAT, 256, 2, 0},
+                 {USE_knn, METRIC_l2, KILN_FLOAT, 3, 2, 0},
+                 {USE_knn, METRIC_hamming2, KILN_UCHAR, 32, 2, 0},
+                 {USE_knn, METRIC_l1, KILN_UCHAR, 128, 2, 0},
+                 {USE_knn, METRIC_cosine, KILN_FLOAT, 128, 2, 0},
+                 {USE_knn, METRIC_inner_product, KILN_FLOAT, 128, 2, 0},
+                 {USE_knn_masked, METRIC_hamming, KILN_UCHAR, 32, 2, 0},
+                 {USE_knn_masked, METRIC_l2, KILN_FLOAT, 128, 2, 0},
+                 {USE_radius, METRIC_hamming, KILN_UCHAR, 32, 16, 101},
+                 {USE_radius, METRIC_l2, KILN_FLOAT, 128, 16, 3.75},
+                 {USE_pairwise, METRIC_hamming, KILN_UCHAR, 32, 1, 0},
+                 {USE_pairwise, METRIC_l2, KILN_FLOAT, 128, 1, 0},
+                 {USE_distance, METRIC_hamming, KILN_UCHAR, 32, 1, 0},
+                 {USE_distance, METRIC_l2, KILN_FLOAT, 128, 1, 0}};
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         const int rows = cases[i].use == USE_distance ? 1000000 : 10000;
         run((match_bench_case){find_match_op(cases[i].use, cases[i].metric, cases[i].type), cases[i].length, rows, rows,

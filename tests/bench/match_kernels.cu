@@ -68,7 +68,8 @@ static __global__ void check_neighbours(const __grid_constant__ sample s)
         listed = reached = within = 0;
     __syncthreads();
     for (int64_t i = threadIdx.x; i < k && at(&s.args.index, query, i) >= 0; i += THREADS) {
-        const int64_t row = (int64_t)at(&s.args.index, query, i), before = i ? (int64_t)at(&s.args.index, query, i - 1) : 0;
+        const int64_t row = (int64_t)at(&s.args.index, query, i),
+                      before = i ? (int64_t)at(&s.args.index, query, i - 1) : 0;
         const double score = score_of(&s, query, row);
         if (at(&s.args.distance, query, i) != distance_from_score(s.metric, s.train.type, score) ||
             (i > 0 && !precedes(score_of(&s, query, before), before, score, row)))

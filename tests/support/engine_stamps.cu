@@ -42,7 +42,8 @@ STAMP(reverse, kiln_impl_map, KILN_IMPL_CODES(OF(UCHAR), OF(SHORT), OF(INT), OF(
 
 kiln_status reverse_four(const kiln_mat *src, const kiln_mat *dst)
 {
-    const kiln_impl_call call = {{src, src + 1, src + 2, src + 3}, NULL, {dst, dst + 1, dst + 2, dst + 3}, NULL, NULL, KILN_IMPL_NO_EXTRAS};
+    const kiln_impl_call call = {
+        {src, src + 1, src + 2, src + 3}, NULL, {dst, dst + 1, dst + 2, dst + 3}, NULL, NULL, KILN_IMPL_NO_EXTRAS};
     return reverse_launch(&reverse_kernel, &call);
 }
 
@@ -54,17 +55,17 @@ KILN_IMPL_FN void mirror_channels(kiln_impl_packets *p, int k, int from, int to)
                             channel < 3 ? kiln_impl_get_uchar(p->src[0], from * k + 2 - channel) : 255);
 }
 
-#define REPACK(name, from, to)                                                            \
-    KILN_IMPL_FN void name##_item(kiln_impl_packets *p, int k, const kiln_impl_place *at) \
-    {                                                                                     \
-        (void)at;                                                                         \
-        mirror_channels(p, k, from, to);                                                  \
-    }                                                                                     \
-    STAMP(name, kiln_impl_map, BYTES(from), BYTES(to), 0, name##_item)                    \
-    kiln_status name##_pixels(kiln_mat src, kiln_mat dst)                                 \
-    {                                                                                     \
-        const kiln_impl_call call = {{&src}, NULL, {&dst}, NULL, NULL, KILN_IMPL_NO_EXTRAS};                   \
-        return name##_launch(&name##_kernel, &call);                                      \
+#define REPACK(name, from, to)                                                               \
+    KILN_IMPL_FN void name##_item(kiln_impl_packets *p, int k, const kiln_impl_place *at)    \
+    {                                                                                        \
+        (void)at;                                                                            \
+        mirror_channels(p, k, from, to);                                                     \
+    }                                                                                        \
+    STAMP(name, kiln_impl_map, BYTES(from), BYTES(to), 0, name##_item)                       \
+    kiln_status name##_pixels(kiln_mat src, kiln_mat dst)                                    \
+    {                                                                                        \
+        const kiln_impl_call call = {{&src}, NULL, {&dst}, NULL, NULL, KILN_IMPL_NO_EXTRAS}; \
+        return name##_launch(&name##_kernel, &call);                                         \
     }
 REPACK(widen, 3, 4)
 REPACK(narrow, 4, 3)

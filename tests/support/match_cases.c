@@ -24,7 +24,8 @@ void assert_values(kiln_mat view, const double *values, size_t count)
     assert_int_equal(view.rows * view.cols, count);
     for (int64_t i = 0; i < (int64_t)count; i++)
         if (mirror_value(view, i / view.cols, i % view.cols) != values[i])
-            fail_msg("value %d is %.17g, not %.17g", (int)i, mirror_value(view, i / view.cols, i % view.cols), values[i]);
+            fail_msg("value %d is %.17g, not %.17g", (int)i, mirror_value(view, i / view.cols, i % view.cols),
+                     values[i]);
 }
 
 static double unit(void)
@@ -55,7 +56,8 @@ static double pattern_value(row_pattern pattern, kiln_mat view, int64_t y, int64
 
 static kiln_mat table(int rows, int cols, kiln_type type, bool scattered)
 {
-    return arena_view(rows, cols, 1, type, scattered ? random_below(19) : 0, scattered ? random_below(3) * random_below(9) : 0);
+    return arena_view(rows, cols, 1, type, scattered ? random_below(19) : 0,
+                      scattered ? random_below(3) * random_below(9) : 0);
 }
 
 static kiln_mat descriptors(int rows, kiln_type type, const match_shape *shape)
@@ -111,8 +113,8 @@ static kiln_mat rows_of(kiln_type type, int length, const double *values, size_t
     return kiln_mat_wrap(arena_values(type, 1, values, count).data, (int64_t)count / length, length, 1, type, 0);
 }
 
-void arena_match_values(match_case *c, const match_op *op, int length, int k, const double *queries, size_t query_values,
-                        const double *trains, size_t train_values)
+void arena_match_values(match_case *c, const match_op *op, int length, int k, const double *queries,
+                        size_t query_values, const double *trains, size_t train_values)
 {
     arena_reset();
     c->args = (match_args){.trains = c->trains, .masks = c->masks, .images = 1};
@@ -155,7 +157,9 @@ static int in_order(const void *left, const void *right)
 static size_t list_candidates(const match_op *op, const match_args *args, int64_t y, candidate *list)
 {
     const kiln_mat query = mirror_of(args->query);
-    const double radius = op->use >= USE_radius ? value_of(nearest_element(args->radius, args->distance.type), args->distance.type) : INFINITY;
+    const double radius = op->use >= USE_radius
+                              ? value_of(nearest_element(args->radius, args->distance.type), args->distance.type)
+                              : INFINITY;
     size_t count = 0;
     for (int image = 0; image < args->images; image++) {
         const kiln_mat train = mirror_of(args->trains[image]);
@@ -200,7 +204,8 @@ static void mirror_distances(const match_op *op, const match_args *args)
     for (int64_t y = 0; y < query.rows; y++) {
         for (int64_t x = 0; x < args->distance.cols; x++) {
             const double score = reference_score(op->metric, &query, y, &train, op->use == USE_distance ? y : x);
-            const double distance = distance_from_score(op->metric, op->type, score), got = mirror_value(args->distance, y, x);
+            const double distance = distance_from_score(op->metric, op->type, score),
+                         got = mirror_value(args->distance, y, x);
             if (got != distance && !(isnan(got) && isnan(distance)))
                 mirror_set(args->distance, y, x, distance);
         }

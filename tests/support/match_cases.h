@@ -41,8 +41,8 @@ typedef struct {
 void arena_match(match_case *c, const match_op *op, match_shape shape);
 
 /* The same for rows of the given values, and one image. */
-void arena_match_values(match_case *c, const match_op *op, int length, int k, const double *queries, size_t query_values,
-                        const double *trains, size_t train_values);
+void arena_match_values(match_case *c, const match_op *op, int length, int k, const double *queries,
+                        size_t query_values, const double *trains, size_t train_values);
 
 /* Exactly `size` bytes of rubbish on the device, until the next call. */
 kiln_workspace dirty_workspace(size_t size);

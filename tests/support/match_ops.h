@@ -70,6 +70,11 @@ static inline const match_op *find_match_op(match_use use, metric_kind metric, k
     return op;
 }
 
+static inline const match_op *knn(metric_kind metric, kiln_type type)
+{
+    return find_match_op(USE_knn, metric, type);
+}
+
 /* clang-format off */
 #define RESULT_OPS(X) \
     X(knn_merge, float) X(knn_merge, double) X(knn_merge_sqrt, float) X(knn_merge_sqrt, double) \

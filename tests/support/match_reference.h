@@ -5,8 +5,8 @@
 
 #include "reference.h"
 
-/* `peak` is the tests' own metric: the greatest difference, plus one for each pair of equal elements. Padding with zeros
- * would change it. */
+/* `peak` is the tests' own metric: the greatest difference, plus one for each pair of equal elements. Padding with
+ * zeros would change it. */
 typedef enum {
     METRIC_l1,
     METRIC_l2,
@@ -37,15 +37,17 @@ REFERENCE_FN int differing_fields(uint64_t a, uint64_t b, int width)
 }
 
 /* The sum is exact, in two words, until it is rounded once. */
-REFERENCE_FN double integer_score(metric_kind metric, const kiln_mat *a, int64_t row_a, const kiln_mat *b, int64_t row_b)
+REFERENCE_FN double integer_score(metric_kind metric, const kiln_mat *a, int64_t row_a, const kiln_mat *b,
+                                  int64_t row_b)
 {
     uint64_t low = 0, high = 0;
     for (int64_t i = 0; i < a->cols * a->channels; i++) {
         const element x = element_in_row(a, row_a, i), y = element_in_row(b, row_b, i);
         const uint64_t gap = (uint64_t)fabs(value_of(x, a->type) - value_of(y, b->type));
-        const uint64_t term = metric == METRIC_l1      ? gap
-                              : metric <= METRIC_l2sqr ? gap * gap
-                                                       : (uint64_t)differing_fields(x.bits, y.bits, metric == METRIC_hamming ? 1 : 2);
+        const uint64_t term = metric == METRIC_l1 ? gap
+                              : metric <= METRIC_l2sqr
+                                  ? gap * gap
+                                  : (uint64_t)differing_fields(x.bits, y.bits, metric == METRIC_hamming ? 1 : 2);
         low += term;
         high += low < term;
     }
@@ -77,7 +79,8 @@ REFERENCE_FN double float_score(metric_kind metric, const kiln_mat *a, int64_t r
 }
 
 /* What the matcher ranks on: the distance, squared for L2. */
-REFERENCE_FN double reference_score(metric_kind metric, const kiln_mat *a, int64_t row_a, const kiln_mat *b, int64_t row_b)
+REFERENCE_FN double reference_score(metric_kind metric, const kiln_mat *a, int64_t row_a, const kiln_mat *b,
+                                    int64_t row_b)
 {
     if (a->type == KILN_FLOAT || metric == METRIC_peak)
         return float_score(metric, a, row_a, b, row_b);

@@ -58,3 +58,14 @@ bool opencv_apply(const op_traits *op, const op_args *args)
     }
     return dst.data == args->dst.data;
 }
+
+void opencv_knn(metric_kind metric, const kiln_mat *query, const kiln_mat *train, const kiln_mat *index,
+                const kiln_mat *distance, const kiln_mat *mask, bool cross)
+{
+    static const int norms[] = {cv::NORM_L1, cv::NORM_L2, cv::NORM_L2SQR, cv::NORM_HAMMING, cv::NORM_HAMMING2};
+    cv::Mat found, distances;
+    cv::batchDistance(as_mat(*query), as_mat(*train), distances, -1, found, norms[metric],
+                      static_cast<int>(index->cols), mask ? as_mat(*mask) : cv::Mat(), 0, cross);
+    found.copyTo(as_mat(*index));
+    distances.convertTo(as_mat(*distance), CV_32F);
+}

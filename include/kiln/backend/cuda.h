@@ -8,7 +8,8 @@
 
 /* Defines a kernel whose threads each run `call`, in which `job` points at the kernel's argument. A resident kernel
  * keeps to as few registers as let `blocks` of it share a multiprocessor. */
-#define KILN_IMPL_KERNEL(name, threads, job_type, call) KILN_IMPL_BOUNDED(name, __launch_bounds__(threads), job_type, call)
+#define KILN_IMPL_KERNEL(name, threads, job_type, call) \
+    KILN_IMPL_BOUNDED(name, __launch_bounds__(threads), job_type, call)
 #define KILN_IMPL_RESIDENT_KERNEL(name, threads, blocks, job_type, call) \
     KILN_IMPL_BOUNDED(name, __launch_bounds__(threads, blocks), job_type, call)
 #define KILN_IMPL_BOUNDED(name, bounds, job_type, call)                           \
@@ -232,7 +233,7 @@ KILN_IMPL_DEVICE void kiln_impl_start_copy(char *to, const char *from, int bytes
 #if KILN_IMPL_ARCHITECTURE >= 80
     const uint32_t place = (uint32_t)__cvta_generic_to_shared(to);
     if (bytes == 16)
-        asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(place), "l"(from) : "memory");
+        asm volatile("cp.async.ca.shared.global [%0], [%1], 16;" ::"r"(place), "l"(from) : "memory");
     else
         asm volatile("cp.async.ca.shared.global [%0], [%1], 4;" ::"r"(place), "l"(from) : "memory");
 #else

@@ -57,19 +57,20 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_warp_sum(uint32_t word)
 #endif
 }
 
-#define KILN_IMPL_MMA(shape, c, a, b)                                                                    \
-    asm("mma.sync.aligned." shape " {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%10, %11, %12, %13};" \
-        : "=r"(c[0]), "=r"(c[1]), "=r"(c[2]), "=r"(c[3])                                                 \
-        : "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "r"(b[0]), "r"(b[1]), "r"(c[0]), "r"(c[1]), "r"(c[2]), "r"(c[3]))
+#define KILN_IMPL_MMA(shape, c, a, b)                                                                        \
+    asm("mma.sync.aligned." shape " {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%10, %11, %12, %13};"     \
+        : "=r"(c[0]), "=r"(c[1]), "=r"(c[2]), "=r"(c[3])                                                     \
+        : "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "r"(b[0]), "r"(b[1]), "r"(c[0]), "r"(c[1]), "r"(c[2]), \
+          "r"(c[3]))
 
 /* Adds to `sums` the dot products of 16 * tiles rows of A with 8 rows of B, each of 32 * depth bytes. It does nothing
  * where kiln_impl_has_products() is false.
  *
  * Lane 4g + t holds, of every 32 bytes, words 2t and 2t + 1: b[2d + w] of B's row g, and a[4 * (tile * depth + d) + 2w
- * + h] of A's row 16 * tile + 8h + g. Its sums[4 * tile + 2h + i] belongs to that row of A and row 2t + i of B. The sums
- * are integers, or floats for halves. */
-KILN_IMPL_DEVICE void kiln_impl_multiply(kiln_impl_operand operand, uint32_t *sums, const uint32_t *a, const uint32_t *b,
-                                         int tiles, int depth)
+ * + h] of A's row 16 * tile + 8h + g. Its sums[4 * tile + 2h + i] belongs to that row of A and row 2t + i of B. The
+ * sums are integers, or floats for halves. */
+KILN_IMPL_DEVICE void kiln_impl_multiply(kiln_impl_operand operand, uint32_t *sums, const uint32_t *a,
+                                         const uint32_t *b, int tiles, int depth)
 {
 #if KILN_IMPL_ARCHITECTURE >= 80
     KILN_IMPL_UNROLL

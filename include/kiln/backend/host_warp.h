@@ -84,8 +84,8 @@ typedef struct {
     const uint32_t *a, *b;
 } kiln_impl_fragments;
 
-KILN_IMPL_DEVICE void kiln_impl_multiply(kiln_impl_operand operand, uint32_t *sums, const uint32_t *a, const uint32_t *b,
-                                         int tiles, int depth)
+KILN_IMPL_DEVICE void kiln_impl_multiply(kiln_impl_operand operand, uint32_t *sums, const uint32_t *a,
+                                         const uint32_t *b, int tiles, int depth)
 {
     kiln_impl_fragments mine = {sums, a, b};
     void **lanes = kiln_impl_meet(KILN_IMPL_WARP, &mine);

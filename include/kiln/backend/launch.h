@@ -18,7 +18,8 @@ typedef struct {
     uint16_t multiprocessors;
 } kiln_impl_facts;
 
-/* What the tensor cores multiply: bits, by counting those that both have set; signed bytes; or half-precision floats. */
+/* What the tensor cores multiply: bits, by counting those that both have set; signed bytes; or half-precision floats.
+ */
 typedef enum { KILN_IMPL_BITS, KILN_IMPL_BYTES, KILN_IMPL_HALVES } kiln_impl_operand;
 
 /* One-bit products are absent before sm_80 like the others, and after sm_90 they are emulated, slowly. */

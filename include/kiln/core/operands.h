@@ -28,7 +28,8 @@ KILN_IMPL_HOST void kiln_impl_admit_region(kiln_impl_operands *all, const kiln_i
         const kiln_impl_region *other = &all->regions[i];
         const bool twins = all->in_place && region->writable != other->writable && kiln_impl_same_bytes(region, other);
         const bool clash = (region->writable || other->writable) && !twins && kiln_impl_overlap(region, other);
-        const bool blame_new = other->writable || argument == KILN_ARG_WORKSPACE;
+        const bool blame_new =
+            argument == KILN_ARG_WORKSPACE || (other->writable && all->arguments[i] != KILN_ARG_WORKSPACE);
         kiln_impl_refuse_if(all, clash, blame_new ? argument : all->arguments[i], KILN_OVERLAP);
     }
     all->regions[all->count] = *region;

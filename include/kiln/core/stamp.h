@@ -49,8 +49,8 @@
 #define KILN_IMPL_DEFINE(text, op, type) KILN_IMPL_STAMP_ROW(text, KILN_IMPL_HOST, op, type)
 #define KILN_IMPL_EXPORT(text, op, type) \
     KILN_IMPL_DECLARE(text, op, type) KILN_IMPL_STAMP_ROW(text, KILN_IMPL_EXTERN, op, type)
-#define KILN_IMPL_STAMP_ROW(text, linkage, op, type)                                                       \
-    KILN_IMPL_STAMP(text, linkage, kiln##op##type, kiln_impl_kernel##op##type, type,                       \
+#define KILN_IMPL_STAMP_ROW(text, linkage, op, type)                                              \
+    KILN_IMPL_STAMP(text, linkage, kiln##op##type, kiln_impl_kernel##op##type, type,              \
                     KILN_IMPL_OP##op(KILN_IMPL_ROW_FORM), KILN_IMPL_OP##op(KILN_IMPL_ROW_BINDER), \
                     KILN_IMPL_OP##op(KILN_IMPL_ROW_DETAIL))
 
@@ -58,13 +58,14 @@
 #define KILN_IMPL_IF_SIZED(form, action) KILN_IMPL_IF(KILN_IMPL_JOIN(form, _SIZED), action, KILN_IMPL_NOTHING)
 #define KILN_IMPL_SECOND(a, b) b
 #define KILN_IMPL_SIZE_PART(sized, part) KILN_IMPL_JOIN(KILN_IMPL_SECOND(sized), part)
-#define KILN_IMPL_PROTOTYPES(launcher, form)                               \
+#define KILN_IMPL_PROTOTYPES(launcher, form)                             \
     KILN_IMPL_EXTERN kiln_status launcher KILN_IMPL_JOIN(form, _PARAMS); \
     KILN_IMPL_IF_SIZED(form, KILN_IMPL_SIZE_PROTOTYPE)(launcher, form)
-#define KILN_IMPL_SIZE_PROTOTYPE(launcher, form) KILN_IMPL_EXTERN size_t launcher##_workspace_size KILN_IMPL_SIZE_PART(form##_SIZED, _SIZE_PARAMS);
+#define KILN_IMPL_SIZE_PROTOTYPE(launcher, form) \
+    KILN_IMPL_EXTERN size_t launcher##_workspace_size KILN_IMPL_SIZE_PART(form##_SIZED, _SIZE_PARAMS);
 
-/* binder(name, type, form, detail) defines the kernel `name`, and name_launch(kernel, call) to check and enqueue it. For
- * a form with a workspace it also defines name_size(call). */
+/* binder(name, type, form, detail) defines the kernel `name`, and name_launch(kernel, call) to check and enqueue it.
+ * For a form with a workspace it also defines name_size(call). */
 #if KILN_IMPL_HAS_BACKEND
 #define KILN_IMPL_STAMP(text, linkage, launcher, name, type, form, binder, detail) \
     KILN_IMPL_BIND(linkage, launcher, name, type, form, binder, detail)
@@ -120,10 +121,10 @@
 #define KILN_IMPL_BLANK_ KILN_IMPL_FOUND()
 #define KILN_IMPL_CASE(to, text, op, word) \
     KILN_IMPL_IF(KILN_IMPL_BLANK##word, KILN_IMPL_NOTHING, KILN_IMPL_CHECK_TYPE)(to, text, op, word, word##_)
-#define KILN_IMPL_FORWARD(text, op, word)                   \
+#define KILN_IMPL_FORWARD(text, op, word)                                         \
     if (kiln_impl_key(&call, KILN_IMPL_KEY_OF(op))->type == KILN_IMPL_TYPE##word) \
         return kiln##op##word KILN_IMPL_FORM_OF(op, _ARGS);
-#define KILN_IMPL_FORWARD_SIZE(text, op, word)              \
+#define KILN_IMPL_FORWARD_SIZE(text, op, word)                                    \
     if (kiln_impl_key(&call, KILN_IMPL_KEY_OF(op))->type == KILN_IMPL_TYPE##word) \
         return kiln##op##word##_workspace_size KILN_IMPL_SIZE_PART(KILN_IMPL_FORM_OF(op, _SIZED), _SIZE_ARGS);
 

@@ -12,12 +12,14 @@ typedef struct {
     uint32_t tiles_across;
 } kiln_impl_distance_job;
 
-KILN_IMPL_DEVICE void kiln_impl_row_distances(const kiln_impl_distance_job *job, const kiln_impl_metric *metric, void *sum)
+KILN_IMPL_DEVICE void kiln_impl_row_distances(const kiln_impl_distance_job *job, const kiln_impl_metric *metric,
+                                              void *sum)
 {
     const int64_t first = (int64_t)kiln_impl_block() * KILN_IMPL_TILE_THREADS, row = first + kiln_impl_thread();
     const bool exists = row < job->pairs.queries;
     kiln_impl_await_stream();
-    const double finished = kiln_impl_measure_in_warp(metric, sum, &job->pairs, first, first, kiln_impl_thread(), exists, false);
+    const double finished =
+        kiln_impl_measure_in_warp(metric, sum, &job->pairs, first, first, kiln_impl_thread(), exists, false);
     if (exists)
         kiln_impl_store_distance(&job->dst, row, 0, kiln_impl_reported(metric, finished), metric->is.wide);
 }
@@ -74,13 +76,14 @@ KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_distances(kiln_impl_kernel *k
         across * kiln_impl_divide_up(a->rows, all_pairs ? kiln_impl_tile_queries(&is) : (int)KILN_IMPL_TILE_THREADS);
     if (blocks > INT32_MAX) /* half a terabyte of distances, or more */
         return kiln_impl_refusal(KILN_ARG_DST, KILN_TOO_LARGE);
-    kiln_impl_distance_job job = {
-        {kiln_impl_rows_of(a, 0, 0), kiln_impl_rows_of(b, 0, 0), a->rows, b->rows, (int64_t)kiln_impl_row_bytes(a), false},
-        kiln_impl_rows_of(dst, 0, 0),
-        (uint32_t)across};
+    kiln_impl_distance_job job = {{kiln_impl_rows_of(a, 0, 0), kiln_impl_rows_of(b, 0, 0), a->rows, b->rows,
+                                   (int64_t)kiln_impl_row_bytes(a), false},
+                                  kiln_impl_rows_of(dst, 0, 0),
+                                  (uint32_t)across};
     kiln_impl_note_alignment(&job.pairs);
-    const uint32_t shared = (uint32_t)(all_pairs ? kiln_impl_chunk_bytes(&is)
-                                                 : KILN_IMPL_TILE_THREADS / KILN_IMPL_WARP * kiln_impl_warp_chunks(job.pairs.bytes, false));
+    const uint32_t shared =
+        (uint32_t)(all_pairs ? kiln_impl_chunk_bytes(&is)
+                             : KILN_IMPL_TILE_THREADS / KILN_IMPL_WARP * kiln_impl_warp_chunks(job.pairs.bytes, false));
     const kiln_impl_launch launch = {kernel, &job,         (uint32_t)blocks, 1,        KILN_IMPL_TILE_THREADS,
                                      shared, call->stream, all.regions,      all.count};
     return kiln_impl_from_cuda(kiln_impl_enqueue(&launch));

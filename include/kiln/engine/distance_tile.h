@@ -64,7 +64,8 @@ KILN_IMPL_DEVICE int kiln_impl_own_query(const kiln_impl_metric *metric, int i)
     return (int)(kiln_impl_tile_thread() / KILN_IMPL_ACROSS) * kiln_impl_thread_queries(&metric->is) + i;
 }
 
-KILN_IMPL_DEVICE int kiln_impl_own_train(const kiln_impl_metric *metric, const kiln_impl_pair_tile *tile, int column, int j)
+KILN_IMPL_DEVICE int kiln_impl_own_train(const kiln_impl_metric *metric, const kiln_impl_pair_tile *tile, int column,
+                                         int j)
 {
     return tile->grouped ? column * kiln_impl_thread_trains(&metric->is) + j : j * KILN_IMPL_ACROSS + column;
 }
@@ -91,31 +92,36 @@ KILN_IMPL_DEVICE void kiln_impl_stage_rows_at(char *to, const char *from, size_t
 KILN_IMPL_DEVICE void kiln_impl_stage_chunk(const kiln_impl_metric *metric, const kiln_impl_pair_tile *tile, int64_t at)
 {
     const kiln_impl_pairs *pairs = tile->pairs;
-    const int column = (int)(kiln_impl_tile_thread() / KILN_IMPL_CHUNK_VECTORS), skip = (int)(kiln_impl_tile_thread() % KILN_IMPL_CHUNK_VECTORS) * KILN_IMPL_VECTOR;
+    const int column = (int)(kiln_impl_tile_thread() / KILN_IMPL_CHUNK_VECTORS),
+              skip = (int)(kiln_impl_tile_thread() % KILN_IMPL_CHUNK_VECTORS) * KILN_IMPL_VECTOR;
     const int present = (int)kiln_impl_least(pairs->bytes - at - skip, KILN_IMPL_VECTOR);
     const int grain = (int)kiln_type_size(metric->is.type), height = kiln_impl_tile_queries(&metric->is);
     if (present <= 0)
         return;
     char *to = kiln_impl_shared() + (column * KILN_IMPL_CHUNK_PITCH + skip);
     const int first = kiln_impl_own_train(metric, tile, column, 0), stride = tile->grouped ? 1 : (int)KILN_IMPL_ACROSS;
-    kiln_impl_stage_rows_at(to + height * KILN_IMPL_CHUNK_PITCH, kiln_impl_byte_at(&pairs->train, tile->first_train + first, at + skip),
+    kiln_impl_stage_rows_at(to + height * KILN_IMPL_CHUNK_PITCH,
+                            kiln_impl_byte_at(&pairs->train, tile->first_train + first, at + skip),
                             pairs->train.step * (size_t)stride, (tile->trains - first + stride - 1) / stride,
                             kiln_impl_thread_trains(&metric->is), present, grain);
     if (!tile->picks) {
         kiln_impl_stage_rows_at(to, kiln_impl_byte_at(&pairs->query, tile->first_query + column, at + skip),
-                                pairs->query.step * KILN_IMPL_ACROSS, (tile->queries - column + KILN_IMPL_ACROSS - 1) / KILN_IMPL_ACROSS,
+                                pairs->query.step * KILN_IMPL_ACROSS,
+                                (tile->queries - column + KILN_IMPL_ACROSS - 1) / KILN_IMPL_ACROSS,
                                 height / KILN_IMPL_ACROSS, present, grain);
         return;
     }
     KILN_IMPL_NO_UNROLL
     for (int i = column; i < tile->queries; i += KILN_IMPL_ACROSS) {
         const uint32_t row = kiln_impl_load_word(tile->picks + 4 * (tile->first_query + i));
-        kiln_impl_stage_vector(to + (i - column) * KILN_IMPL_CHUNK_PITCH, kiln_impl_byte_at(&pairs->query, row, at + skip), present, grain);
+        kiln_impl_stage_vector(to + (i - column) * KILN_IMPL_CHUNK_PITCH,
+                               kiln_impl_byte_at(&pairs->query, row, at + skip), present, grain);
     }
 }
 
 /* Asks L2 for the train rows' next chunk, which is the next tile's first after this tile's last. */
-KILN_IMPL_DEVICE void kiln_impl_prefetch_chunk(const kiln_impl_metric *metric, const kiln_impl_pair_tile *tile, int64_t next)
+KILN_IMPL_DEVICE void kiln_impl_prefetch_chunk(const kiln_impl_metric *metric, const kiln_impl_pair_tile *tile,
+                                               int64_t next)
 {
     const int rows = kiln_impl_tile_trains(&metric->is);
     const bool further = next < tile->pairs->bytes;
@@ -130,7 +136,8 @@ KILN_IMPL_DEVICE void *kiln_impl_sum_at(const kiln_impl_metric *metric, void *su
 }
 
 /* Steps all of a thread's sums through `bytes` of the chunk, from byte `at`. */
-KILN_IMPL_DEVICE void kiln_impl_step_tile(const kiln_impl_metric *metric, void *sums, uint32_t *counts, int at, int bytes)
+KILN_IMPL_DEVICE void kiln_impl_step_tile(const kiln_impl_metric *metric, void *sums, uint32_t *counts, int at,
+                                          int bytes)
 {
     const int queries = kiln_impl_thread_queries(&metric->is), trains = kiln_impl_thread_trains(&metric->is);
     const int elements = metric->is.packed ? 1 : bytes / (int)kiln_type_size(metric->is.type);
@@ -155,7 +162,8 @@ KILN_IMPL_DEVICE void kiln_impl_step_tile(const kiln_impl_metric *metric, void *
     }
 }
 
-/* Fills `sums`, or `counts` for a packed metric. The whole block calls this, and no thread leaves before all have come. */
+/* Fills `sums`, or `counts` for a packed metric. The whole block calls this, and no thread leaves before all have come.
+ */
 KILN_IMPL_DEVICE void kiln_impl_sum_tile(const kiln_impl_metric *metric, const kiln_impl_pair_tile *tile, void *sums,
                                          uint32_t *counts)
 {

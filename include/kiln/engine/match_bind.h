@@ -62,21 +62,21 @@
  * keeping a key costs the same for all; smaller groups leave the finish less to measure. */
 #define KILN_IMPL_NO_SCANS(X, name, type)
 #define KILN_IMPL_BIT_SCANS(X, name, type)                \
-    X(name, type, KILN_IMPL_BITS, 32, 4, 16, 2, 8, 2)     \
-    X(name, type, KILN_IMPL_BITS, 64, 4, 16, 4, 4, 3)
+    X(name, type, KILN_IMPL_BITS, 32, 4, 16, 1, 2, 8, 2)     \
+    X(name, type, KILN_IMPL_BITS, 64, 4, 16, 1, 4, 4, 3)
 #define KILN_IMPL_BYTE_SCANS(X, name, type)               \
-    X(name, type, KILN_IMPL_BYTES, 64, 4, 8, 4, 4, 3)     \
-    X(name, type, KILN_IMPL_BYTES, 128, 4, 8, 4, 4, 3)    \
-    X(name, type, KILN_IMPL_BYTES, 256, 4, 8, 4, 8, 1)
+    X(name, type, KILN_IMPL_BYTES, 64, 4, 8, 1, 4, 4, 3)     \
+    X(name, type, KILN_IMPL_BYTES, 128, 4, 8, 1, 4, 4, 3)    \
+    X(name, type, KILN_IMPL_BYTES, 256, 4, 8, 1, 4, 8, 1)
 #define KILN_IMPL_HALF_SCANS(X, name, type)               \
-    X(name, type, KILN_IMPL_HALVES, 128, 4, 4, 4, 8, 1)   \
-    X(name, type, KILN_IMPL_HALVES, 256, 4, 4, 4, 8, 1)   \
-    X(name, type, KILN_IMPL_HALVES, 512, 2, 4, 4, 8, 1)
+    X(name, type, KILN_IMPL_HALVES, 128, 4, 4, 2, 4, 8, 1)   \
+    X(name, type, KILN_IMPL_HALVES, 256, 4, 4, 2, 4, 8, 1)   \
+    X(name, type, KILN_IMPL_HALVES, 512, 2, 4, 2, 4, 8, 1)
 
-#define KILN_IMPL_TENSOR_KERNEL(name, type, operand, width, tiles, group, vectors, warps, blocks)             \
+#define KILN_IMPL_TENSOR_KERNEL(name, type, operand, width, tiles, group, steps, vectors, warps, blocks)             \
     KILN_IMPL_DEVICE void name##_tensor_##width##_scan(const kiln_impl_match_job *job)                        \
     {                                                                                                         \
-        const kiln_impl_tensor_shape shape = {operand, width, tiles, group, vectors, warps, blocks};          \
+        const kiln_impl_tensor_shape shape = {operand, width, tiles, group, steps, vectors, warps, blocks};          \
         kiln_impl_tensor_scan(job, &shape, KILN_IMPL_TYPE##type);                                             \
     }                                                                                                         \
     KILN_IMPL_RESIDENT_KERNEL(name##_tensor_##width, warps * KILN_IMPL_WARP, blocks, kiln_impl_match_job,     \
@@ -95,20 +95,21 @@
     {                                                                                                         \
         static kiln_impl_kernel scan = {(void (*)(void))name##_scan, {0}};                                    \
         static kiln_impl_tensor_kernel tensor_scans[] = {                                                     \
-            scans(KILN_IMPL_TENSOR_ENTRY, name, type) {{KILN_IMPL_BITS, 0, 0, 0, 0, 0, 0}, {NULL, {0}}}};     \
+            scans(KILN_IMPL_TENSOR_ENTRY, name, type) {{KILN_IMPL_BITS, 0, 0, 0, 0, 0, 0, 0}, {NULL, {0}}}};     \
         const kiln_impl_matcher matcher = {name##_traits(), variant, finish, &scan, tensor_scans};            \
         return kiln_impl_launch_match(&matcher, call);                                                        \
     }                                                                                                         \
     KILN_IMPL_HOST size_t name##_size(const kiln_impl_call *call)                                             \
     {                                                                                                         \
-        return (size_t)kiln_impl_layout_for(call, call->extras.integers[1], name##_traits().wide).size;       \
+        return (size_t)kiln_impl_layout_for(call, call->extras.integers[1], name##_traits()).size;       \
     }
-#define KILN_IMPL_FINISH_BLOCKS(name) (sizeof(name##_result) == 4 && sizeof(name##_sum) <= 8 ? 7 : 4)
+#define KILN_IMPL_FINISH_BLOCKS(name) (sizeof(name##_sum) <= 4 ? 6 : name##_packed ? 5 : 4)
 
 /* The user's device functions `name_*`, for the metric that `impl` was bound to. */
 #define KILN_IMPL_GROUP_FUNCTIONS(text, name, impl, a_type, b_type, group, most)                                     \
     KILN_IMPL_ASSERT((group) >= 1 && (group) <= 1024 && ((group) & ((group) - 1)) == 0 && (most) >= 1,               \
                      "kiln (" text "): the group is a power of two up to 1024, and the length is positive")          \
+    typedef impl##_result name##_result;                                                                             \
     typedef KILN_IMPL_C_TYPE##a_type impl##_a;                                                                       \
     typedef KILN_IMPL_C_TYPE##b_type impl##_b;                                                                       \
     enum { impl##_run = KILN_IMPL_RUN(sizeof(impl##_a), sizeof(impl##_b), group, most) };                            \

@@ -37,7 +37,8 @@ KILN_IMPL_DEVICE bool kiln_impl_passes(const kiln_impl_filter_job *job, int64_t 
     match->distance = kiln_impl_distance_to(job, query, 0, wide);
     if (!(match->distance <= job->rules.max_distance))
         return false;
-    if (job->rules.ratio <= DBL_MAX && !(match->distance < job->rules.ratio * kiln_impl_distance_to(job, query, 1, wide)))
+    if (job->rules.ratio <= DBL_MAX &&
+        !(match->distance < job->rules.ratio * kiln_impl_distance_to(job, query, 1, wide)))
         return false;
     match->train = kiln_impl_load_int(&job->nearest.index, query, 0);
     match->image = variant & KILN_IMPL_COLLECTION ? kiln_impl_load_int(&job->image, query, 0) : 0;
@@ -99,8 +100,8 @@ KILN_IMPL_HOST void kiln_impl_check_filter(kiln_impl_operands *all, kiln_impl_fi
     const bool collection = (variant & KILN_IMPL_COLLECTION) != 0, ratio_test = job->rules.ratio <= DBL_MAX;
     job->nearest = kiln_impl_admit_neighbours(all, call->src, KILN_ARG_SRC, type, job->queries);
     kiln_impl_refuse_if(all, job->queries > INT32_MAX, KILN_ARG_SRC, KILN_TOO_LARGE);
-    kiln_impl_refuse_if(all, !(job->rules.ratio > 0) || job->rules.max_distance != job->rules.max_distance, KILN_ARG_SCALAR,
-                        KILN_BAD_VALUE);
+    kiln_impl_refuse_if(all, !(job->rules.ratio > 0) || job->rules.max_distance != job->rules.max_distance,
+                        KILN_ARG_SCALAR, KILN_BAD_VALUE);
     kiln_impl_refuse_if(all, job->queries > 0 && job->nearest.k < 1 + ratio_test, KILN_ARG_SRC, KILN_SIZE_MISMATCH);
     if (collection) {
         kiln_impl_admit_table(all, call->src[2], KILN_ARG_SRC3, KILN_INT, job->queries, job->nearest.k);
@@ -108,7 +109,8 @@ KILN_IMPL_HOST void kiln_impl_check_filter(kiln_impl_operands *all, kiln_impl_fi
     }
     if (variant & KILN_IMPL_CROSS_CHECKED) {
         const kiln_mat *reverse = call->src[2 + collection];
-        kiln_impl_admit_table(all, reverse, collection ? KILN_ARG_SRC4 : KILN_ARG_SRC3, KILN_INT, reverse->rows, reverse->cols);
+        kiln_impl_admit_table(all, reverse, collection ? KILN_ARG_SRC4 : KILN_ARG_SRC3, KILN_INT, reverse->rows,
+                              reverse->cols);
         job->reverse = kiln_impl_rows_of(reverse, 0, 0);
         job->reverse_rows = reverse->rows;
         job->reverse_cols = reverse->cols;
@@ -140,12 +142,13 @@ KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_filter(kiln_impl_kernel *kern
     job.distances = kiln_impl_rows_of(call->dst[1], 0, 0);
     job.count = (char *)call->dst[2]->data;
     job.block_counts = (char *)call->extras.workspace->data;
-    job.block_queries = job.queries <= ALONE ? (int64_t)ALONE
-                                             : kiln_impl_round_up(kiln_impl_divide_up(job.queries, KILN_IMPL_FILTER_BLOCKS),
-                                                                  KILN_IMPL_FILTER_THREADS);
+    job.block_queries =
+        job.queries <= ALONE
+            ? (int64_t)ALONE
+            : kiln_impl_round_up(kiln_impl_divide_up(job.queries, KILN_IMPL_FILTER_BLOCKS), KILN_IMPL_FILTER_THREADS);
     const uint32_t blocks = (uint32_t)kiln_impl_greatest(kiln_impl_divide_up(job.queries, job.block_queries), 1);
-    const kiln_impl_launch launch = {kernel, &job, blocks, 1, KILN_IMPL_FILTER_THREADS, 4 * KILN_IMPL_WARP, call->stream,
-                                     all.regions, all.count};
+    const kiln_impl_launch launch = {
+        kernel, &job, blocks, 1, KILN_IMPL_FILTER_THREADS, 4 * KILN_IMPL_WARP, call->stream, all.regions, all.count};
     const int error = blocks > 1 ? kiln_impl_enqueue(&launch) : 0;
     job.writing = true;
     return kiln_impl_from_cuda(error ? error : kiln_impl_enqueue(&launch));

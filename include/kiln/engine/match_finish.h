@@ -33,8 +33,9 @@ KILN_IMPL_DEVICE void kiln_impl_try_rows(kiln_impl_search *search, uint32_t row,
         kiln_impl_load(&allowed, kiln_impl_byte_at(&job->mask, search->query, row), 1);
     const double finished =
         kiln_impl_measure_in_warp(search->metric, search->sum, &job->pairs, search->query, 0, row, allowed != 0, true);
-    const kiln_impl_rank rank = kiln_impl_either(
-        allowed != 0, kiln_impl_rank_of(kiln_impl_score_of(finished, wide), job->base + row, wide), kiln_impl_no_rank(wide));
+    const kiln_impl_rank rank =
+        kiln_impl_either(allowed != 0, kiln_impl_rank_of(kiln_impl_score_of(finished, wide), job->base + row, wide),
+                         kiln_impl_no_rank(wide));
     if (search->variant & KILN_IMPL_WITHIN_RADIUS)
         search->within += kiln_impl_count_bits(kiln_impl_ballot(kiln_impl_before(rank, job->reach, wide)));
     kiln_impl_offer(&search->results, rank, wide);
@@ -152,7 +153,8 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_find_image(const kiln_impl_match_job *job, u
     uint32_t low = 0, base = 0;
     for (uint32_t high = job->image; low < high;) {
         const uint32_t middle = (low + high + 1) / 2;
-        const uint32_t start = middle == job->image ? job->image_base : kiln_impl_load_word(job->image_bases + 4 * (size_t)middle);
+        const uint32_t start =
+            middle == job->image ? job->image_base : kiln_impl_load_word(job->image_bases + 4 * (size_t)middle);
         if (start <= *row) {
             low = middle;
             base = start;
@@ -206,7 +208,8 @@ KILN_IMPL_DEVICE void kiln_impl_finish_query(kiln_impl_search *search)
     }
     if (radius && lane == 0)
         kiln_impl_store_int(&job->third, search->query, 0,
-                            (int32_t)search->within + (job->resume ? kiln_impl_load_int(&job->third, search->query, 0) : 0));
+                            (int32_t)search->within +
+                                (job->resume ? kiln_impl_load_int(&job->third, search->query, 0) : 0));
 }
 
 KILN_IMPL_DEVICE void kiln_impl_finish(const kiln_impl_match_job *job, const kiln_impl_metric *metric, void *sum,

@@ -5,8 +5,8 @@
  * no row of each is below. That takes no branch, so it keeps up with the tensor cores.
  *
  * Then one warp finishes each query. It takes the kept groups from the nearest on and measures their rows, until the
- * next is beyond the k-th result so far. The groups that a cell dropped are all beyond its second, so the rest of a cell
- * is measured only if that second is within reach. Every result thus comes from the same sum, whichever scan ran,
+ * next is beyond the k-th result so far. The groups that a cell dropped are all beyond its second, so the rest of a
+ * cell is measured only if that second is within reach. Every result thus comes from the same sum, whichever scan ran,
  * and the number of cells affects only the speed. */
 #ifndef KILN_IMPL_ENGINE_MATCH_JOB_H
 #define KILN_IMPL_ENGINE_MATCH_JOB_H
@@ -46,7 +46,7 @@ typedef struct {
     uint32_t k, image, image_base;
     char *kept, *work; /* k ranks for each query: the results between slices, and a list too long for registers */
     char *image_bases;
-    kiln_impl_rank reach; /* all that lies within the radius is before this */
+    kiln_impl_rank reach;                  /* all that lies within the radius is before this */
     kiln_impl_rows index, distance, third; /* the third destination has images, or counts */
 } kiln_impl_match_job;
 
@@ -156,7 +156,8 @@ KILN_IMPL_DEVICE void kiln_impl_store_cell(const kiln_impl_match_job *job, uint3
         kiln_impl_store_rank(job->cells, i + 1, cell.second, true);
         return;
     }
-    const uint32_t words[4] = {cell.first.tag, (uint32_t)cell.first.score, cell.second.tag, (uint32_t)cell.second.score};
+    const uint32_t words[4] = {cell.first.tag, (uint32_t)cell.first.score, cell.second.tag,
+                               (uint32_t)cell.second.score};
     kiln_impl_store(job->cells + 8 * i, words, KILN_IMPL_VECTOR);
 }
 

@@ -41,10 +41,11 @@ KILN_IMPL_HOST int64_t kiln_impl_longest_image(const kiln_impl_call *call)
     return longest;
 }
 
-KILN_IMPL_HOST kiln_impl_match_layout kiln_impl_layout_for(const kiln_impl_call *call, int64_t k, bool wide)
+KILN_IMPL_HOST kiln_impl_match_layout kiln_impl_layout_for(const kiln_impl_call *call, int64_t k,
+                                                           kiln_impl_metric_traits is)
 {
     return kiln_impl_lay_out(kiln_impl_greatest(call->src[0]->rows, 0), kiln_impl_longest_image(call),
-                             call->extras.integers[0], kiln_impl_greatest(k, 0), wide);
+                             call->extras.integers[0], kiln_impl_greatest(k, 0), &is);
 }
 
 /* Adds one image's train rows and mask to the other operands. */
@@ -71,25 +72,19 @@ KILN_IMPL_HOST kiln_status kiln_impl_check_match(const kiln_impl_matcher *matche
     kiln_impl_refuse_if(all, k > KILN_IMPL_MOST_TRAINS, KILN_ARG_DST, KILN_TOO_LARGE);
     kiln_impl_admit_table(all, call->dst[1], KILN_ARG_DST2, kiln_impl_distance_type(&matcher->is), queries, k);
     if (call->dst[2])
-        kiln_impl_admit_table(all, call->dst[2], KILN_ARG_DST3, KILN_INT, queries, variant & KILN_IMPL_COLLECTION ? k : 1);
+        kiln_impl_admit_table(all, call->dst[2], KILN_ARG_DST3, KILN_INT, queries,
+                              variant & KILN_IMPL_COLLECTION ? k : 1);
     const double radius = variant & KILN_IMPL_WITHIN_RADIUS ? *(const double *)call->extras.options : 0;
     kiln_impl_refuse_if(all, radius != radius, KILN_ARG_SCALAR, KILN_BAD_VALUE);
 
+    if (!all->status)
+        kiln_impl_admit_workspace(all, call->extras.workspace, (size_t)kiln_impl_layout_for(call, k, matcher->is).size);
+    const int shared = all->count;
     int64_t rows = 0;
-    for (int image = 0; image < images && !all->status; image++) {
-        const int shared = all->count;
+    for (int image = 0; image < images && !all->status; image++, all->count = shared) {
         kiln_impl_admit_image(all, call, image);
-        rows += kiln_impl_least(kiln_impl_greatest(call->src[1][image].rows, 0), INT32_MAX);
+        rows += all->status ? 0 : kiln_impl_least(call->src[1][image].rows, INT32_MAX);
         kiln_impl_refuse_if(all, rows > KILN_IMPL_MOST_TRAINS, KILN_ARG_SRC2, KILN_TOO_LARGE);
-        all->count = shared;
-    }
-    if (all->status)
-        return all->status;
-    kiln_impl_admit_workspace(all, call->extras.workspace, (size_t)kiln_impl_layout_for(call, k, matcher->is.wide).size);
-    for (int image = 0; image < images && !all->status; image++) {
-        const int shared = all->count;
-        kiln_impl_admit_image(all, call, image);
-        all->count = shared;
     }
     return all->status;
 }
@@ -100,7 +95,8 @@ KILN_IMPL_HOST kiln_impl_rank kiln_impl_reach_of(double radius, const kiln_impl_
 {
     const double largest = is->wide ? DBL_MAX : FLT_MAX;
     const double limit = is->wide || fabs(radius) > largest ? radius : (double)(float)radius;
-    uint64_t low = kiln_impl_score_of(is->root ? 0 : -largest, is->wide), high = kiln_impl_score_of(largest, is->wide) + 1;
+    uint64_t low = kiln_impl_score_of(is->root ? 0 : -largest, is->wide),
+             high = kiln_impl_score_of(largest, is->wide) + 1;
     while (low < high) {
         const uint64_t middle = low + (high - low) / 2;
         const double finished = kiln_impl_distance_of(middle, is->wide);
@@ -141,7 +137,8 @@ KILN_IMPL_HOST int kiln_impl_enqueue_part(kiln_impl_matching *m, kiln_impl_kerne
 {
     m->job.blocks = (uint32_t)blocks;
     m->job.threads = (uint32_t)threads;
-    const kiln_impl_launch launch = {kernel,          &m->job,        m->job.blocks, images, m->job.threads, (uint32_t)shared_bytes,
+    const kiln_impl_launch launch = {kernel,          &m->job,        m->job.blocks,
+                                     images,          m->job.threads, (uint32_t)shared_bytes,
                                      m->call->stream, m->all.regions, m->all.count};
     return kiln_impl_enqueue(&launch);
 }
@@ -168,15 +165,17 @@ KILN_IMPL_HOST int kiln_impl_enqueue_scan(kiln_impl_matching *m)
     m->job.cut = kiln_impl_cut_rows(&plan, m->job.pairs.trains, m->room / queries);
     m->job.filtered = false;
     const int64_t items = kiln_impl_divide_up(queries, kiln_impl_tile_queries(is)) * m->job.cut.spans;
-    return kiln_impl_enqueue_part(m, m->matcher->scan, m->job.retry ? kiln_impl_least(items, kiln_impl_tile_wave(is, m->multiprocessors)) : items, 1,
-                                  KILN_IMPL_TILE_THREADS, kiln_impl_score_place(is, kiln_impl_tile_queries(is), 0));
+    return kiln_impl_enqueue_part(
+        m, m->matcher->scan, m->job.retry ? kiln_impl_least(items, kiln_impl_tile_wave(is, m->multiprocessors)) : items,
+        1, KILN_IMPL_TILE_THREADS, kiln_impl_score_place(is, kiln_impl_tile_queries(is), 0));
 }
 
 KILN_IMPL_HOST int kiln_impl_enqueue_finish(kiln_impl_matching *m)
 {
     const int64_t blocks = kiln_impl_divide_up(m->job.pairs.queries, KILN_IMPL_FINISH_WARPS);
-    return kiln_impl_enqueue_part(m, m->matcher->finish, m->job.retry ? kiln_impl_least(blocks, 8 * m->multiprocessors) : blocks,
-                                  1, KILN_IMPL_FINISH_THREADS, KILN_IMPL_FINISH_WARPS * kiln_impl_warp_chunks(m->job.pairs.bytes, true));
+    return kiln_impl_enqueue_part(
+        m, m->matcher->finish, m->job.retry ? kiln_impl_least(blocks, 8 * m->multiprocessors) : blocks, 1,
+        KILN_IMPL_FINISH_THREADS, KILN_IMPL_FINISH_WARPS * kiln_impl_warp_chunks(m->job.pairs.bytes, true));
 }
 
 KILN_IMPL_HOST int kiln_impl_enqueue_slice(kiln_impl_matching *m)
@@ -256,7 +255,7 @@ KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_match(const kiln_impl_matcher
     if (error)
         return kiln_impl_from_cuda(error);
 
-    const kiln_impl_match_layout at = kiln_impl_layout_for(call, k, matcher->is.wide);
+    const kiln_impl_match_layout at = kiln_impl_layout_for(call, k, matcher->is);
     char *workspace = (char *)call->extras.workspace->data;
     m.job.doubts = workspace;
     m.job.image_bases = workspace + at.image_bases;

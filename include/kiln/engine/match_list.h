@@ -24,7 +24,8 @@ KILN_IMPL_DEVICE kiln_impl_rank kiln_impl_rank_from(kiln_impl_rank rank, uint32_
 KILN_IMPL_DEVICE kiln_impl_rank kiln_impl_least_rank(kiln_impl_rank rank, bool wide)
 {
     const uint64_t high = wide ? kiln_impl_warp_min((uint32_t)(rank.score >> 32)) : 0;
-    const uint64_t score = high << 32 | kiln_impl_warp_min(rank.score >> 32 == high ? (uint32_t)rank.score : UINT32_MAX);
+    const uint64_t score =
+        high << 32 | kiln_impl_warp_min(rank.score >> 32 == high ? (uint32_t)rank.score : UINT32_MAX);
     const kiln_impl_rank least = {score, kiln_impl_warp_min(rank.score == score ? rank.tag : UINT32_MAX)};
     return least;
 }
@@ -44,8 +45,8 @@ KILN_IMPL_DEVICE void kiln_impl_offer_short(kiln_impl_list *list, kiln_impl_rank
         const bool taken = rank.tag == least.tag, shifted = lane > 0 && kiln_impl_before(least, below, wide);
         rank = kiln_impl_either(taken, next, rank);
         next = kiln_impl_either(taken, kiln_impl_no_rank(wide), next);
-        list->mine = kiln_impl_either(kiln_impl_before(least, list->mine, wide), kiln_impl_either(shifted, below, least),
-                                      list->mine);
+        list->mine = kiln_impl_either(kiln_impl_before(least, list->mine, wide),
+                                      kiln_impl_either(shifted, below, least), list->mine);
         kiln_impl_lower_limit(list, kiln_impl_rank_from(list->mine, list->size - 1, wide), wide);
     }
 }

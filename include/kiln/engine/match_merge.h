@@ -19,7 +19,8 @@ typedef struct {
 } kiln_impl_merge_job;
 
 /* Here a rank's tag is just the index. */
-KILN_IMPL_DEVICE kiln_impl_rank kiln_impl_neighbour(const kiln_impl_neighbours *list, int64_t query, int64_t i, bool wide)
+KILN_IMPL_DEVICE kiln_impl_rank kiln_impl_neighbour(const kiln_impl_neighbours *list, int64_t query, int64_t i,
+                                                    bool wide)
 {
     const kiln_impl_rank none = kiln_impl_no_rank(wide);
     if (i < 0 || i >= list->k)
@@ -39,7 +40,8 @@ KILN_IMPL_DEVICE void kiln_impl_merge(const kiln_impl_merge_job *job, bool wide,
         return;
     int64_t i = 0, j = 0;
     while (i + j < job->dst.k) {
-        const kiln_impl_rank a = kiln_impl_neighbour(&job->a, query, i, wide), b = kiln_impl_neighbour(&job->b, query, j, wide);
+        const kiln_impl_rank a = kiln_impl_neighbour(&job->a, query, i, wide),
+                             b = kiln_impl_neighbour(&job->b, query, j, wide);
         if (kiln_impl_before(b, a, wide))
             j++;
         else if (kiln_impl_is_rank(a))
@@ -59,7 +61,8 @@ KILN_IMPL_DEVICE void kiln_impl_merge(const kiln_impl_merge_job *job, bool wide,
         }
         const double distance = kiln_impl_is_rank(rank) ? kiln_impl_distance_of(rank.score, wide) : (double)INFINITY;
         kiln_impl_store_int(&job->dst.index, query, place, (int32_t)rank.tag);
-        kiln_impl_store_distance(&job->dst.distance, query, place, root ? kiln_impl_root(distance, wide) : distance, wide);
+        kiln_impl_store_distance(&job->dst.distance, query, place, root ? kiln_impl_root(distance, wide) : distance,
+                                 wide);
     }
 }
 
@@ -67,13 +70,15 @@ KILN_IMPL_DEVICE void kiln_impl_merge(const kiln_impl_merge_job *job, bool wide,
 KILN_IMPL_HOST kiln_impl_neighbours kiln_impl_admit_neighbours(kiln_impl_operands *all, const kiln_mat *const *views,
                                                                kiln_argument first, kiln_type type, int64_t queries)
 {
-    const kiln_impl_neighbours list = {kiln_impl_rows_of(views[0], 0, 0), kiln_impl_rows_of(views[1], 0, 0), views[0]->cols, 0};
+    const kiln_impl_neighbours list = {kiln_impl_rows_of(views[0], 0, 0), kiln_impl_rows_of(views[1], 0, 0),
+                                       views[0]->cols, 0};
     kiln_impl_admit_table(all, views[0], first, KILN_INT, queries, list.k);
     kiln_impl_admit_table(all, views[1], (kiln_argument)(first + 1), type, queries, list.k);
     return list;
 }
 
-KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_merge(kiln_impl_kernel *kernel, kiln_type type, const kiln_impl_call *call)
+KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_merge(kiln_impl_kernel *kernel, kiln_type type,
+                                                         const kiln_impl_call *call)
 {
     kiln_impl_operands all;
     memset(&all, 0, sizeof all);
@@ -91,7 +96,8 @@ KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_merge(kiln_impl_kernel *kerne
     if (all.status || kiln_impl_is_empty(call->dst[0]))
         return all.status;
     const uint32_t blocks = (uint32_t)kiln_impl_divide_up(job.queries, KILN_IMPL_MERGE_THREADS);
-    const kiln_impl_launch launch = {kernel, &job, blocks, 1, KILN_IMPL_MERGE_THREADS, 0, call->stream, all.regions, all.count};
+    const kiln_impl_launch launch = {kernel, &job,         blocks,      1,        KILN_IMPL_MERGE_THREADS,
+                                     0,      call->stream, all.regions, all.count};
     return kiln_impl_from_cuda(kiln_impl_enqueue(&launch));
 }
 

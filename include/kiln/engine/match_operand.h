@@ -52,8 +52,8 @@ KILN_IMPL_DEVICE bool kiln_impl_out_of_range(kiln_impl_operand operand, uint32_t
 }
 
 /* Makes `count` words of operand, with the bits `flip` inverted, and returns their part of the squared norm. */
-KILN_IMPL_DEVICE uint32_t kiln_impl_to_operand(kiln_impl_operand operand, uint32_t *words, const uint32_t *raw, int count,
-                                               uint32_t flip)
+KILN_IMPL_DEVICE uint32_t kiln_impl_to_operand(kiln_impl_operand operand, uint32_t *words, const uint32_t *raw,
+                                               int count, uint32_t flip)
 {
     if (operand == KILN_IMPL_HALVES)
         return kiln_impl_floats_to_operand(words, raw, count, flip);
@@ -109,7 +109,8 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_bias_of(kiln_impl_operand operand, uint32_t 
 {
     if (operand == KILN_IMPL_HALVES)
         return kiln_impl_bits_of(exists ? kiln_impl_float_of(norm) * (0.5F - KILN_IMPL_HALF_SLACK / 2) : NAN);
-    const uint32_t score = exists ? norm + kiln_impl_score_offset(operand) : kiln_impl_last_key(operand) / KILN_IMPL_CELL_GROUPS;
+    const uint32_t score =
+        exists ? norm + kiln_impl_score_offset(operand) : kiln_impl_last_key(operand) / KILN_IMPL_CELL_GROUPS;
     return score * (operand == KILN_IMPL_BITS ? 0x10001U : (uint32_t)KILN_IMPL_CELL_GROUPS);
 }
 
@@ -134,7 +135,8 @@ KILN_IMPL_DEVICE void kiln_impl_lower_scores(kiln_impl_operand operand, uint32_t
             const uint32_t both = biases[i] - 2 * sums[i] - 0x20000 * sums[2 + i];
             least[0] = first && i == 0 ? both : kiln_impl_min_pairs(least[0], both);
         } else {
-            const uint32_t score = operand == KILN_IMPL_HALVES ? sums[n] : biases[i] - sums[n] * (2 * KILN_IMPL_CELL_GROUPS);
+            const uint32_t score =
+                operand == KILN_IMPL_HALVES ? sums[n] : biases[i] - sums[n] * (2 * KILN_IMPL_CELL_GROUPS);
             least[h] = first && i == 0 ? score : kiln_impl_lesser_key(operand, least[h], score);
         }
     }
@@ -165,8 +167,8 @@ KILN_IMPL_DEVICE kiln_impl_rank kiln_impl_rank_of_key(kiln_impl_operand operand,
         bound = fmaf(2, kiln_impl_float_of(score),
                      fmaf(kiln_impl_float_of(norm), 1 - KILN_IMPL_HALF_SLACK, -KILN_IMPL_HALF_FLOOR));
     const bool exists = score != kiln_impl_last_key(operand);
-    return kiln_impl_rank_of(exists ? kiln_impl_score_of(bound, false) : UINT32_MAX, first_row + number * (uint32_t)group,
-                             false);
+    return kiln_impl_rank_of(exists ? kiln_impl_score_of(bound, false) : UINT32_MAX,
+                             first_row + number * (uint32_t)group, false);
 }
 
 #endif

@@ -8,10 +8,11 @@
 enum {
     KILN_IMPL_SLICE_ROWS = 1 << 22,
     KILN_IMPL_BATCH_QUERIES = 1 << 20,
-    KILN_IMPL_BATCH_RANKS = 1 << 21,  /* of results */
+    KILN_IMPL_BATCH_RANKS = 1 << 20, /* of results */
     KILN_IMPL_LEAST_CELL_ROWS = 16,
+    KILN_IMPL_USUAL_CELLS = 64, /* for each query; over 100,000 train rows may need more, and so smaller batches */
     KILN_IMPL_LEAST_CELL_BYTES = 32 << 20, /* lets a few queries spread over the whole card */
-    KILN_IMPL_MOST_CELL_BYTES = 128 << 20
+    KILN_IMPL_MOST_CELL_BYTES = 208 << 20
 };
 
 /* Cells for each query, such that the finish seldom has to measure the rest of one: about k^2 / 2C of them hold two of
@@ -21,6 +22,12 @@ KILN_IMPL_HOST int64_t kiln_impl_wanted_cells(int64_t k, bool exact_knn)
     return exact_knn && k <= 2 ? 1 : kiln_impl_least(kiln_impl_greatest(16 * k, 128), 8192);
 }
 
+/* Spans seldom divide into cells evenly. */
+KILN_IMPL_HOST int64_t kiln_impl_with_slack(int64_t cells)
+{
+    return cells + cells / 16;
+}
+
 /* Where each part of the workspace starts. The doubts come first. */
 typedef struct {
     int64_t image_bases, kept, work, cells, size;
@@ -28,13 +35,16 @@ typedef struct {
 
 /* Every term is a least or greatest of sizes and their products, so none shrinks as a size grows. */
 KILN_IMPL_HOST kiln_impl_match_layout kiln_impl_lay_out(int64_t queries, int64_t longest, int64_t images, int64_t k,
-                                                        bool wide)
+                                                        const kiln_impl_metric_traits *is)
 {
-    const int64_t batch = kiln_impl_least(queries, KILN_IMPL_BATCH_QUERIES), rank = kiln_impl_rank_bytes(wide);
+    const int64_t batch = kiln_impl_least(queries, KILN_IMPL_BATCH_QUERIES), rank = kiln_impl_rank_bytes(is->wide);
     const int64_t list = kiln_impl_least(batch * k, kiln_impl_greatest(k, KILN_IMPL_BATCH_RANKS)) * rank;
-    const int64_t finest = kiln_impl_divide_up(kiln_impl_least(longest, KILN_IMPL_SLICE_ROWS), KILN_IMPL_LEAST_CELL_ROWS);
-    const int64_t ample = batch * (k <= 2 ? 80 : 5 * kiln_impl_wanted_cells(k, true) / 4) * 2 * rank;
-    const int64_t cells = kiln_impl_least(kiln_impl_greatest(ample, KILN_IMPL_LEAST_CELL_BYTES), KILN_IMPL_MOST_CELL_BYTES);
+    const int64_t finest =
+        kiln_impl_divide_up(kiln_impl_least(longest, KILN_IMPL_SLICE_ROWS), KILN_IMPL_LEAST_CELL_ROWS);
+    const int64_t wanted = kiln_impl_greatest(kiln_impl_wanted_cells(k, is->type != KILN_FLOAT), KILN_IMPL_USUAL_CELLS);
+    const int64_t ample = batch * kiln_impl_with_slack(wanted) * 2 * rank;
+    const int64_t cells =
+        kiln_impl_least(kiln_impl_greatest(ample, KILN_IMPL_LEAST_CELL_BYTES), KILN_IMPL_MOST_CELL_BYTES);
     kiln_impl_match_layout at;
     at.image_bases = 4 + 4 * batch;
     at.kept = kiln_impl_round_up(at.image_bases + 4 * kiln_impl_greatest(images, 1), KILN_IMPL_VECTOR);
@@ -54,12 +64,13 @@ typedef struct {
 } kiln_impl_scan_plan;
 
 /* Queries in a batch: as many as have room for their cells and results, in batches of even size. */
-KILN_IMPL_HOST int64_t kiln_impl_batch_size(const kiln_impl_scan_plan *plan, int64_t queries, int64_t longest, int64_t k,
-                                            int64_t room)
+KILN_IMPL_HOST int64_t kiln_impl_batch_size(const kiln_impl_scan_plan *plan, int64_t queries, int64_t longest,
+                                            int64_t k, int64_t room)
 {
     const int64_t rows = kiln_impl_greatest(kiln_impl_least(longest, KILN_IMPL_SLICE_ROWS), 1);
     const int64_t needed = kiln_impl_greatest(plan->wanted_cells, kiln_impl_divide_up(rows, plan->most_cell_rows));
-    const int64_t cells = kiln_impl_least(needed + needed / 4, kiln_impl_divide_up(rows, KILN_IMPL_LEAST_CELL_ROWS));
+    const int64_t cells =
+        kiln_impl_least(kiln_impl_with_slack(needed), kiln_impl_divide_up(rows, KILN_IMPL_LEAST_CELL_ROWS));
     int64_t most = kiln_impl_least(KILN_IMPL_BATCH_QUERIES, KILN_IMPL_BATCH_RANKS / kiln_impl_greatest(k, 1));
     most = kiln_impl_greatest(longest > 0 ? kiln_impl_least(most, room / cells) : most, 1);
     return queries <= most ? queries : kiln_impl_divide_up(queries, kiln_impl_divide_up(queries, most));
@@ -69,11 +80,13 @@ KILN_IMPL_HOST int64_t kiln_impl_batch_size(const kiln_impl_scan_plan *plan, int
 KILN_IMPL_HOST int64_t kiln_impl_best_spans(const kiln_impl_scan_plan *plan, int64_t rows)
 {
     enum { MOST_WAVES = 32 };
-    const int64_t units = kiln_impl_divide_up(rows, plan->span_unit), ideal = rows * plan->query_blocks / plan->resident;
+    const int64_t units = kiln_impl_divide_up(rows, plan->span_unit),
+                  ideal = rows * plan->query_blocks / plan->resident;
     int64_t best = 1, least = INT64_MAX;
     for (int64_t waves = 1; waves <= MOST_WAVES && least > ideal + ideal / 32; waves++) {
         const int64_t spans = kiln_impl_least(waves * plan->resident / plan->query_blocks, units);
-        const int64_t time = spans ? waves * (kiln_impl_divide_up(units, spans) * plan->span_unit + plan->setup_rows) : least;
+        const int64_t time =
+            spans ? waves * (kiln_impl_divide_up(units, spans) * plan->span_unit + plan->setup_rows) : least;
         best = time < least ? spans : best;
         least = kiln_impl_least(time, least);
         if (spans == units || waves * plan->setup_rows + ideal >= least)
@@ -122,13 +135,14 @@ KILN_IMPL_HOST kiln_impl_scan_plan kiln_impl_plan_scan(const kiln_impl_metric_tr
     return plan;
 }
 
-/* Few queries get small blocks, so that all warps have some. A stage must still hold whole steps. */
+/* Few queries get small blocks, so that all warps have some. A stage must still hold whole turns. */
 KILN_IMPL_HOST int64_t kiln_impl_tensor_warps(const kiln_impl_tensor_shape *shape, int64_t queries)
 {
-    const int64_t unit = kiln_impl_divide_up(4 * (int64_t)shape->group, kiln_impl_stage_rows(shape, KILN_IMPL_WARP));
+    const int64_t unit = kiln_impl_divide_up(kiln_impl_turn_rows(shape), kiln_impl_stage_rows(shape, KILN_IMPL_WARP));
     const int64_t needed = kiln_impl_divide_up(queries, 16 * (int64_t)shape->tiles);
     int64_t warps = shape->warps;
-    while (warps % (2 * unit) == 0 && kiln_impl_round_up(needed, warps / 2) * 8 <= kiln_impl_round_up(needed, warps) * 7)
+    while (warps % (2 * unit) == 0 &&
+           kiln_impl_round_up(needed, warps / 2) * 8 <= kiln_impl_round_up(needed, warps) * 7)
         warps /= 2;
     return warps;
 }
@@ -140,8 +154,8 @@ KILN_IMPL_HOST kiln_impl_scan_plan kiln_impl_plan_tensor_scan(const kiln_impl_te
     const kiln_impl_scan_plan plan = {kiln_impl_divide_up(queries, warps * 16 * shape->tiles),
                                       multiprocessors * shape->blocks * (shape->warps / warps),
                                       group,
-                                      4 * group,
-                                      4 * group,
+                                      kiln_impl_turn_rows(shape),
+                                      kiln_impl_turn_rows(shape),
                                       KILN_IMPL_CELL_GROUPS * group,
                                       128,
                                       wanted_cells};

@@ -11,8 +11,8 @@ KILN_IMPL_FN int kiln_impl_score_place(const kiln_impl_metric_traits *is, int qu
 }
 
 /* The least score of a thread's i-th query among its first `present` train rows that the mask allows. */
-KILN_IMPL_DEVICE uint64_t kiln_impl_group_score(const kiln_impl_metric *metric, void *sums, const uint32_t *counts, int i,
-                                                int present, const uint32_t *mask)
+KILN_IMPL_DEVICE uint64_t kiln_impl_group_score(const kiln_impl_metric *metric, void *sums, const uint32_t *counts,
+                                                int i, int present, const uint32_t *mask)
 {
     const int trains = kiln_impl_thread_trains(&metric->is);
     const bool wide = metric->is.wide;
@@ -38,9 +38,11 @@ KILN_IMPL_DEVICE uint64_t kiln_impl_group_score(const kiln_impl_metric *metric, 
 }
 
 KILN_IMPL_DEVICE void kiln_impl_share_scores(const kiln_impl_match_job *job, const kiln_impl_metric *metric,
-                                             const kiln_impl_pair_tile *tile, void *sums, const uint32_t *counts, bool masked)
+                                             const kiln_impl_pair_tile *tile, void *sums, const uint32_t *counts,
+                                             bool masked)
 {
-    const int group = (int)(kiln_impl_tile_thread() % KILN_IMPL_ACROSS), first = kiln_impl_own_train(metric, tile, group, 0);
+    const int group = (int)(kiln_impl_tile_thread() % KILN_IMPL_ACROSS),
+              first = kiln_impl_own_train(metric, tile, group, 0);
     const int present = tile->trains - first;
     if (kiln_impl_own_query(metric, 0) >= tile->queries)
         return;
@@ -48,7 +50,8 @@ KILN_IMPL_DEVICE void kiln_impl_share_scores(const kiln_impl_match_job *job, con
     KILN_IMPL_UNROLL
     for (int i = 0; i < (masked ? kiln_impl_thread_queries(&metric->is) : 0); i++) {
         const int query = kiln_impl_own_query(metric, i);
-        kiln_impl_load_ragged(masks[i], kiln_impl_byte_at(&job->mask, tile->first_query + query, tile->first_train + first),
+        kiln_impl_load_ragged(masks[i],
+                              kiln_impl_byte_at(&job->mask, tile->first_query + query, tile->first_train + first),
                               kiln_impl_thread_trains(&metric->is), query < tile->queries ? present : 0, 1);
     }
     KILN_IMPL_UNROLL
@@ -67,7 +70,8 @@ typedef struct {
 } kiln_impl_open_cell;
 
 KILN_IMPL_DEVICE void kiln_impl_collect_scores(const kiln_impl_match_job *job, const kiln_impl_metric *metric,
-                                               const kiln_impl_pair_tile *tile, kiln_impl_open_cell *cell, uint32_t span_end)
+                                               const kiln_impl_pair_tile *tile, kiln_impl_open_cell *cell,
+                                               uint32_t span_end)
 {
     const bool wide = metric->is.wide;
     const int query = (int)kiln_impl_tile_thread(), rows = kiln_impl_thread_trains(&metric->is);
@@ -75,10 +79,12 @@ KILN_IMPL_DEVICE void kiln_impl_collect_scores(const kiln_impl_match_job *job, c
     for (int group = 0; group * rows < tile->trains; group++) {
         const uint32_t row = (uint32_t)tile->first_train + (uint32_t)(group * rows), next = row + (uint32_t)rows;
         uint32_t words[2] = {0, 0};
-        kiln_impl_load_shared(words, kiln_impl_shared() + kiln_impl_score_place(&metric->is, query, group), wide ? 8 : 4);
+        kiln_impl_load_shared(words, kiln_impl_shared() + kiln_impl_score_place(&metric->is, query, group),
+                              wide ? 8 : 4);
         const kiln_impl_rank rank = {(uint64_t)words[1] << 32 | words[0], 2 * (job->base + row)};
         const bool first = rank.score < cell->best.first.score, second = rank.score < cell->best.second.score;
-        cell->best.second = kiln_impl_either(first, cell->best.first, kiln_impl_either(second, rank, cell->best.second));
+        cell->best.second =
+            kiln_impl_either(first, cell->best.first, kiln_impl_either(second, rank, cell->best.second));
         cell->best.first = kiln_impl_either(first, rank, cell->best.first);
         if (next < cell->end)
             continue;

@@ -1,8 +1,8 @@
 /* The scan on the tensor cores.
  *
  * Each warp keeps up to 64 queries in registers. The block's threads fetch a stage of train rows, turn them into
- * operands and norms, and put those in one of two shared buffers; the next stage is on its way while warps multiply this
- * one. A step is four groups, one for each lane of the four that share a query. */
+ * operands and norms, and put those in one of two shared buffers; the next stage is on its way while warps multiply
+ * this one. A step is four groups, one for each lane of the four that share a query. */
 #ifndef KILN_IMPL_ENGINE_MATCH_TENSOR_H
 #define KILN_IMPL_ENGINE_MATCH_TENSOR_H
 
@@ -13,6 +13,7 @@ typedef struct {
     int width;   /* bytes of operand in a row; shorter rows are padded */
     int tiles;   /* of 16 queries, in a warp */
     int group;   /* train rows */
+    int steps;   /* in a turn, which is unrolled so that keeping one step's keys overlaps the next one's products */
     int vectors; /* of operand, that a thread brings to each stage */
     int warps;   /* in a block, at most */
     int blocks;  /* of that size on a multiprocessor */
@@ -26,6 +27,11 @@ typedef struct {
     uint32_t norms[2];
     uint32_t first_query;
 } kiln_impl_lane;
+
+KILN_IMPL_FN int kiln_impl_turn_rows(const kiln_impl_tensor_shape *shape)
+{
+    return 4 * shape->group * shape->steps;
+}
 
 KILN_IMPL_FN int kiln_impl_stage_rows(const kiln_impl_tensor_shape *shape, int threads)
 {
@@ -96,7 +102,8 @@ KILN_IMPL_DEVICE void kiln_impl_keep_query(const kiln_impl_tensor_shape *shape, 
         lane->norms[i / 4] = norm;
 }
 
-/* Plain rows are all asked for at once, where the registers allow. The others take more code, which is there only once. */
+/* Plain rows are all asked for at once, where the registers allow. The others take more code, which is there only once.
+ */
 KILN_IMPL_DEVICE void kiln_impl_load_queries(const kiln_impl_match_job *job, const kiln_impl_tensor_shape *shape,
                                              kiln_type type, kiln_impl_lane *lane)
 {
@@ -104,14 +111,16 @@ KILN_IMPL_DEVICE void kiln_impl_load_queries(const kiln_impl_match_job *job, con
     if (job->pairs.plain && shape->width < 512) {
         KILN_IMPL_UNROLL
         for (int i = 0; i < 2 * shape->tiles; i++) {
-            const uint32_t norm = kiln_impl_fetch_query(job, shape, type, lane->first_query + 8 * (uint32_t)i, words, true);
+            const uint32_t norm =
+                kiln_impl_fetch_query(job, shape, type, lane->first_query + 8 * (uint32_t)i, words, true);
             kiln_impl_keep_query(shape, lane, i, words, norm);
         }
         return;
     }
     KILN_IMPL_NO_UNROLL
     for (int n = 0; n < 2 * shape->tiles; n++) {
-        const uint32_t norm = kiln_impl_fetch_query(job, shape, type, lane->first_query + 8 * (uint32_t)n, words, false);
+        const uint32_t norm =
+            kiln_impl_fetch_query(job, shape, type, lane->first_query + 8 * (uint32_t)n, words, false);
         KILN_IMPL_UNROLL
         for (int i = 0; i < 2 * shape->tiles; i++)
             if (i >= n) /* the later ones are overwritten in their turn */
@@ -136,7 +145,8 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_stage_row(const kiln_impl_tensor_shape *shap
 KILN_IMPL_DEVICE void kiln_impl_fetch_stage(const kiln_impl_match_job *job, const kiln_impl_tensor_shape *shape,
                                             uint32_t *raw, uint32_t row, uint32_t end)
 {
-    const int sharers = kiln_impl_row_sharers(shape), first = (int)(kiln_impl_thread() % (uint32_t)sharers) * KILN_IMPL_VECTOR;
+    const int sharers = kiln_impl_row_sharers(shape),
+              first = (int)(kiln_impl_thread() % (uint32_t)sharers) * KILN_IMPL_VECTOR;
     const int bytes = row < end ? (int)job->pairs.bytes : 0, stride = sharers * KILN_IMPL_VECTOR;
     const char *from = kiln_impl_byte_at(&job->pairs.train, row, 0);
     const int full = shape->width * kiln_impl_narrowing(shape->operand);
@@ -191,16 +201,23 @@ KILN_IMPL_DEVICE void kiln_impl_multiply_rows(const kiln_impl_tensor_shape *shap
         kiln_impl_lower_scores(operand, least + 2 * tile, sums + 4 * tile, bias, first);
 }
 
-KILN_IMPL_DEVICE void kiln_impl_multiply_step(const kiln_impl_tensor_shape *shape, kiln_impl_lane *lane,
+KILN_IMPL_DEVICE void kiln_impl_multiply_turn(const kiln_impl_tensor_shape *shape, kiln_impl_lane *lane,
                                               const char *operands, const char *biases, uint32_t number)
 {
+    const int products = shape->group / 2; /* in a step */
     uint32_t least[8];
     KILN_IMPL_UNROLL
-    for (int j = 0; j < shape->group / 2; j++)
-        kiln_impl_multiply_rows(shape, lane, operands + j * 8 * shape->width, biases + j * 8 * kiln_impl_bias_bytes(shape->operand), least, j == 0);
-    KILN_IMPL_UNROLL
-    for (int i = 0; i < 2 * shape->tiles; i++)
-        kiln_impl_keep_key(shape->operand, lane->keys[i], kiln_impl_key_of(shape->operand, least + i / 2 * 2, i % 2, number));
+    for (int j = 0; j < shape->steps * products; j++) {
+        kiln_impl_multiply_rows(shape, lane, operands + j * 8 * shape->width,
+                                biases + j * 8 * kiln_impl_bias_bytes(shape->operand), least, j % products == 0);
+        if ((j + 1) % products != 0)
+            continue;
+        KILN_IMPL_UNROLL
+        for (int i = 0; i < 2 * shape->tiles; i++)
+            kiln_impl_keep_key(shape->operand, lane->keys[i],
+                               kiln_impl_key_of(shape->operand, least + i / 2 * 2, i % 2, number));
+        number += 4;
+    }
 }
 
 KILN_IMPL_DEVICE void kiln_impl_open_keys(const kiln_impl_tensor_shape *shape, kiln_impl_lane *lane)
@@ -216,7 +233,8 @@ KILN_IMPL_DEVICE void kiln_impl_pool_keys(kiln_impl_operand operand, uint32_t *l
     const bool upper = (kiln_impl_thread() & flip) != 0;
     const uint32_t first = kiln_impl_swap(upper ? low[0] : high[0], flip, KILN_IMPL_WARP);
     const uint32_t second = kiln_impl_swap(upper ? low[1] : high[1], flip, KILN_IMPL_WARP);
-    const uint32_t own = upper ? high[0] : low[0], next = kiln_impl_lesser_key(operand, upper ? high[1] : low[1], second);
+    const uint32_t own = upper ? high[0] : low[0],
+                   next = kiln_impl_lesser_key(operand, upper ? high[1] : low[1], second);
     low[0] = kiln_impl_lesser_key(operand, own, first);
     low[1] = kiln_impl_lesser_key(operand, kiln_impl_greater_key(operand, own, first), next);
 }
@@ -230,7 +248,8 @@ KILN_IMPL_DEVICE void kiln_impl_close_cell(const kiln_impl_match_job *job, const
         kiln_impl_pool_keys(operand, lane->keys[i], lane->keys[i + 1], 1);
         kiln_impl_pool_keys(operand, lane->keys[i + 2], lane->keys[i + 3], 1);
         kiln_impl_pool_keys(operand, lane->keys[i], lane->keys[i + 2], 2);
-        const uint32_t query = lane->first_query + 8 * ((uint32_t)i + kiln_impl_thread() % 4), norm = lane->norms[i / 4];
+        const uint32_t query = lane->first_query + 8 * ((uint32_t)i + kiln_impl_thread() % 4),
+                       norm = lane->norms[i / 4];
         const kiln_impl_rank a = kiln_impl_rank_of_key(operand, lane->keys[i][0], norm, first_row, shape->group);
         const kiln_impl_rank b = kiln_impl_rank_of_key(operand, lane->keys[i][1], norm, first_row, shape->group);
         const bool swapped = operand == KILN_IMPL_HALVES && kiln_impl_before(b, a, false); /* rounding made them tie */
@@ -251,7 +270,8 @@ KILN_IMPL_DEVICE void kiln_impl_tensor_scan(const kiln_impl_match_job *job, cons
     const uint32_t thread = kiln_impl_thread(), rows = job->stage_rows, own_row = kiln_impl_stage_row(shape);
     const uint32_t start = kiln_impl_image() * job->cut.span_rows, trains = (uint32_t)job->pairs.trains;
     const uint32_t end = start + job->cut.span_rows < trains ? start + job->cut.span_rows : trains;
-    const uint32_t warp_query = (kiln_impl_block() * job->threads / KILN_IMPL_WARP + kiln_impl_warp_number()) * 16 * (uint32_t)shape->tiles;
+    const uint32_t warp_query =
+        (kiln_impl_block() * job->threads / KILN_IMPL_WARP + kiln_impl_warp_number()) * 16 * (uint32_t)shape->tiles;
     if (shape->operand == KILN_IMPL_HALVES && (thread | kiln_impl_block() | kiln_impl_image()) == 0)
         kiln_impl_store_word(job->doubts, 0);
 
@@ -266,7 +286,7 @@ KILN_IMPL_DEVICE void kiln_impl_tensor_scan(const kiln_impl_match_job *job, cons
         kiln_impl_fetch_stage(job, shape, raw, start + own_row, end);
     kiln_impl_open_keys(shape, &lane);
 
-    const uint32_t width = (uint32_t)shape->width, step = 4 * (uint32_t)shape->group;
+    const uint32_t width = (uint32_t)shape->width, turn = (uint32_t)kiln_impl_turn_rows(shape);
     const uint32_t bias_bytes = (uint32_t)kiln_impl_bias_bytes(shape->operand);
     uint32_t cell = kiln_impl_image() * job->cut.span_cells, cell_start = start, buffer = 0;
     KILN_IMPL_NO_UNROLL
@@ -282,9 +302,10 @@ KILN_IMPL_DEVICE void kiln_impl_tensor_scan(const kiln_impl_match_job *job, cons
         biases += thread % 4 * 2 * bias_bytes;
         const uint32_t stage_end = stage + rows < end ? stage + rows : end;
         KILN_IMPL_NO_UNROLL
-        for (uint32_t row = stage; row < stage_end; operands += step * width, biases += step * bias_bytes) {
-            kiln_impl_multiply_step(shape, &lane, operands, biases, (row - cell_start) / (uint32_t)shape->group + thread % 4);
-            row += step;
+        for (uint32_t row = stage; row < stage_end; operands += turn * width, biases += turn * bias_bytes) {
+            kiln_impl_multiply_turn(shape, &lane, operands, biases,
+                                    (row - cell_start) / (uint32_t)shape->group + thread % 4);
+            row += turn;
             if (row - cell_start < job->cut.cell_rows && row < end)
                 continue;
             kiln_impl_close_cell(job, shape, &lane, cell++, job->base + cell_start);

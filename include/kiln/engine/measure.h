@@ -1,5 +1,5 @@
-/* The distance between two rows, summed by one thread. Like the tiles, it steps through the elements from first to last,
- * so every path of the matcher rounds alike. */
+/* The distance between two rows, summed by one thread. Like the tiles, it steps through the elements from first to
+ * last, so every path of the matcher rounds alike. */
 #ifndef KILN_IMPL_ENGINE_MEASURE_H
 #define KILN_IMPL_ENGINE_MEASURE_H
 
@@ -87,12 +87,14 @@ KILN_IMPL_DEVICE double kiln_impl_measure(const kiln_impl_metric *metric, void *
 /* The shared memory for each warp that calls kiln_impl_measure_in_warp(). */
 KILN_IMPL_FN int kiln_impl_warp_chunks(int64_t bytes, bool one_query)
 {
-    return bytes <= KILN_IMPL_SHORT_ROW ? 0 : (KILN_IMPL_WARP + (one_query ? 1 : (int)KILN_IMPL_WARP)) * KILN_IMPL_CHUNK_PITCH;
+    return bytes <= KILN_IMPL_SHORT_ROW
+               ? 0
+               : (KILN_IMPL_WARP + (one_query ? 1 : (int)KILN_IMPL_WARP)) * KILN_IMPL_CHUNK_PITCH;
 }
 
 /* Copies a chunk of the row that each of the `lanes` names, eight lanes to a row. `rows` starts at the chunk. */
-KILN_IMPL_DEVICE void kiln_impl_stage_lanes(char *to, kiln_impl_rows rows, uint32_t row, uint32_t lanes, int bytes, int grain,
-                                            bool plain)
+KILN_IMPL_DEVICE void kiln_impl_stage_lanes(char *to, kiln_impl_rows rows, uint32_t row, uint32_t lanes, int bytes,
+                                            int grain, bool plain)
 {
     enum { ROWS = KILN_IMPL_WARP / KILN_IMPL_CHUNK_VECTORS };
     const uint32_t first = kiln_impl_lane_number() / KILN_IMPL_CHUNK_VECTORS;
@@ -130,7 +132,8 @@ KILN_IMPL_DEVICE void kiln_impl_stage_one(char *to, const char *from, int bytes,
         kiln_impl_stage_vector(to + skip, from + skip, (int)kiln_impl_least(bytes - skip, KILN_IMPL_VECTOR), grain);
 }
 
-KILN_IMPL_DEVICE void kiln_impl_step_chunk(const kiln_impl_metric *metric, void *sum, const char *a, const char *b, int bytes)
+KILN_IMPL_DEVICE void kiln_impl_step_chunk(const kiln_impl_metric *metric, void *sum, const char *a, const char *b,
+                                           int bytes)
 {
     const int size = (int)kiln_type_size(metric->is.type), count = KILN_IMPL_VECTOR / size;
     uint32_t x[4], y[4];
@@ -153,12 +156,14 @@ KILN_IMPL_DEVICE void kiln_impl_step_chunk(const kiln_impl_metric *metric, void 
 
 /* Like kiln_impl_measure, for each lane that wants it. All 32 call this, and help to fetch the others' rows. A lane's
  * train row is first_train + row. Its query is `query`, plus `row` unless there is one query for all. */
-KILN_IMPL_DEVICE double kiln_impl_measure_in_warp(const kiln_impl_metric *metric, void *sum, const kiln_impl_pairs *pairs,
-                                                  int64_t query, int64_t first_train, uint32_t row, bool wanted, bool one_query)
+KILN_IMPL_DEVICE double kiln_impl_measure_in_warp(const kiln_impl_metric *metric, void *sum,
+                                                  const kiln_impl_pairs *pairs, int64_t query, int64_t first_train,
+                                                  uint32_t row, bool wanted, bool one_query)
 {
     if (pairs->bytes <= KILN_IMPL_SHORT_ROW)
         return kiln_impl_measure(metric, sum, kiln_impl_byte_at(&pairs->query, query + (one_query ? 0 : row), 0),
-                                 kiln_impl_byte_at(&pairs->train, first_train + row, 0), wanted ? (int)pairs->bytes : 0);
+                                 kiln_impl_byte_at(&pairs->train, first_train + row, 0),
+                                 wanted ? (int)pairs->bytes : 0);
     const int size = (int)kiln_type_size(metric->is.type), room = kiln_impl_warp_chunks(KILN_IMPL_CHUNK, one_query);
     const uint32_t lanes = kiln_impl_ballot(wanted), mine = kiln_impl_lane_number() * KILN_IMPL_CHUNK_PITCH;
     char *trains = kiln_impl_shared() + kiln_impl_thread() / KILN_IMPL_WARP * (uint32_t)room;

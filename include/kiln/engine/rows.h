@@ -56,7 +56,8 @@ KILN_IMPL_DEVICE double kiln_impl_load_distance(const kiln_impl_rows *rows, int6
     return wide ? kiln_impl_get_double(words, 0) : (double)kiln_impl_get_float(words, 0);
 }
 
-KILN_IMPL_DEVICE void kiln_impl_store_distance(const kiln_impl_rows *rows, int64_t y, int64_t x, double value, bool wide)
+KILN_IMPL_DEVICE void kiln_impl_store_distance(const kiln_impl_rows *rows, int64_t y, int64_t x, double value,
+                                               bool wide)
 {
     uint32_t words[2] = {kiln_impl_bits_of((float)value), 0};
     if (wide)

@@ -5,20 +5,20 @@
 #include "../engine/metric.h"
 
 /* A sum that is one number. */
-#define KILN_IMPL_PLAIN_SUM(prefix, sum_type, result_type)                \
-    typedef sum_type prefix##state;                                       \
-    typedef result_type prefix##result;                                   \
-    KILN_IMPL_DEVICE sum_type prefix##start(void)                         \
-    {                                                                     \
-        return 0;                                                         \
-    }                                                                     \
-    KILN_IMPL_DEVICE sum_type prefix##combine(sum_type a, sum_type b)     \
-    {                                                                     \
-        return a + b;                                                     \
-    }                                                                     \
-    KILN_IMPL_DEVICE result_type prefix##finish(sum_type sum)             \
-    {                                                                     \
-        return (result_type)sum;                                          \
+#define KILN_IMPL_PLAIN_SUM(prefix, sum_type, result_type)            \
+    typedef sum_type prefix##state;                                   \
+    typedef result_type prefix##result;                               \
+    KILN_IMPL_DEVICE sum_type prefix##start(void)                     \
+    {                                                                 \
+        return 0;                                                     \
+    }                                                                 \
+    KILN_IMPL_DEVICE sum_type prefix##combine(sum_type a, sum_type b) \
+    {                                                                 \
+        return a + b;                                                 \
+    }                                                                 \
+    KILN_IMPL_DEVICE result_type prefix##finish(sum_type sum)         \
+    {                                                                 \
+        return (result_type)sum;                                      \
     }
 KILN_IMPL_PLAIN_SUM(kiln_impl_count_, uint64_t, float)
 KILN_IMPL_PLAIN_SUM(kiln_impl_long_count_, uint64_t, double)
@@ -44,7 +44,8 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_l1_packed(uint32_t sum, const uint32_t *a, c
         else if (type == KILN_SHORT)
             sum = kiln_impl_add_gap(sum, kiln_impl_get_short(a, k), kiln_impl_get_short(b, k));
         else if (k < 4)
-            sum = kiln_impl_add_byte_gaps(sum, kiln_impl_unsigned_bytes(a[k], type), kiln_impl_unsigned_bytes(b[k], type));
+            sum = kiln_impl_add_byte_gaps(sum, kiln_impl_unsigned_bytes(a[k], type),
+                                          kiln_impl_unsigned_bytes(b[k], type));
     }
     return sum;
 }
@@ -69,7 +70,8 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_l2_packed(uint32_t sum, const uint32_t *a, c
 {
     KILN_IMPL_UNROLL
     for (int w = 0; w < 4; w++) {
-        const uint32_t gaps = kiln_impl_byte_gaps(kiln_impl_unsigned_bytes(a[w], type), kiln_impl_unsigned_bytes(b[w], type));
+        const uint32_t gaps =
+            kiln_impl_byte_gaps(kiln_impl_unsigned_bytes(a[w], type), kiln_impl_unsigned_bytes(b[w], type));
         sum = kiln_impl_add_byte_squares(sum, gaps, false);
     }
     return sum;
@@ -116,9 +118,10 @@ KILN_IMPL_DEVICE double kiln_impl_l2_doubles(double sum, double a, double b)
 }
 
 /* Vectors of two types are compared element by element, the narrower one widened with zeros. */
-#define KILN_IMPL_BITS_IN(element) ((uint32_t)(element) & UINT32_MAX >> (32 - 8 * sizeof(element)))
+#define KILN_IMPL_BITS_IN(element) ((uint32_t)(element)&UINT32_MAX >> (32 - 8 * sizeof(element)))
 #define KILN_IMPL_HAMMING_STEP(sum, a, b) ((sum) + kiln_impl_count_bits(KILN_IMPL_BITS_IN(a) ^ KILN_IMPL_BITS_IN(b)))
-#define KILN_IMPL_HAMMING2_STEP(sum, a, b) ((sum) + kiln_impl_count_pairs(KILN_IMPL_BITS_IN(a) ^ KILN_IMPL_BITS_IN(b), 0))
+#define KILN_IMPL_HAMMING2_STEP(sum, a, b) \
+    ((sum) + kiln_impl_count_pairs(KILN_IMPL_BITS_IN(a) ^ KILN_IMPL_BITS_IN(b), 0))
 
 /* Counting bits is four times as slow as logic, so a full adder first turns three words into two. */
 KILN_IMPL_DEVICE uint32_t kiln_impl_hamming_packed(uint32_t sum, const uint32_t *a, const uint32_t *b, kiln_type type)

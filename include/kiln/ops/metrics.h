@@ -65,9 +65,10 @@
 #define KILN_IMPL_METRIC_TAKES(metric, type) KILN_IMPL_JOIN(KILN_IMPL_METRIC_TYPES(metric), type##_)
 
 /* Expands to: root, sum, step, packed, packed step, scans. */
-#define KILN_IMPL_PARTS(metric, a, b) KILN_IMPL_IF_BUILT_IN(metric, KILN_IMPL_BUILT_IN_PARTS, KILN_IMPL_OWN_PARTS)(metric, a, b)
+#define KILN_IMPL_PARTS(metric, a, b) \
+    KILN_IMPL_IF_BUILT_IN(metric, KILN_IMPL_BUILT_IN_PARTS, KILN_IMPL_OWN_PARTS)(metric, a, b)
 #define KILN_IMPL_OWN_PARTS(metric, a, b) false, metric, metric##step, KILN_IMPL_UNPACKED
-#define KILN_IMPL_BUILT_IN_PARTS(metric, a, b)     \
+#define KILN_IMPL_BUILT_IN_PARTS(metric, a, b)    \
     KILN_IMPL_METRIC_##metric(KILN_IMPL_FIELD_3), \
         KILN_IMPL_PICK(KILN_IMPL_PICK##b, KILN_IMPL_MIX##a, KILN_IMPL_METRIC_##metric(KILN_IMPL_FIELD_2))
 #define KILN_IMPL_PICK(picker, ...) picker(__VA_ARGS__)

@@ -1,0 +1,3 @@
+#include "kernels.h"
+
+KERNELS(KILN_EXPORT)

@@ -1,0 +1,20 @@
+/* Sets of descriptors in host memory. */
+#ifndef VECS_H
+#define VECS_H
+
+#include <kiln/kiln.h>
+
+/* `memory` is the caller's to free. */
+typedef struct {
+    void *memory;
+    kiln_mat rows;
+} descriptors;
+
+/* Reads a .bvecs or .fvecs file, in which each row is a little-endian 32-bit length and then that many bytes or floats.
+ * On failure it prints why, and returns false. */
+bool read_vecs(const char *path, descriptors *set);
+
+/* Two views of one made-up scene: each fourth row of view 1 is a row of view 0 with some bits changed. */
+bool make_descriptors(int view, descriptors *set);
+
+#endif

@@ -1,0 +1,67 @@
+"""Runs kiln-bench-match, and times PyTorch's matrix product and topk beside each search that they can do.
+
+usage: torch_match.py PROGRAM [REGULAR_EXPRESSION]
+"""
+
+import re
+import statistics
+import subprocess
+import sys
+from collections.abc import Callable
+
+import torch
+
+CASE = re.compile(r"knn_(hamming_uchar|l2_uchar|l2_float)/(\d+)/(\d+)x(\d+)/k(\d+) ")
+SLAB = 1 << 28  # distances held at once
+BATCHES = 7
+
+
+def signs(rows: torch.Tensor) -> torch.Tensor:
+    """Bits as halves of -1 and 1, whose product falls as the Hamming distance grows."""
+    shifts = torch.arange(8, dtype=torch.uint8, device="cuda")
+    return ((rows[:, :, None] >> shifts) & 1).flatten(1).half() * 2 - 1
+
+
+def search(kind: str, query: torch.Tensor, train: torch.Tensor, k: int) -> None:
+    step = max(SLAB // len(train), 1)
+    if kind == "hamming_uchar":
+        columns = signs(train).T
+        for part in signs(query).split(step):
+            (part @ columns).topk(k)
+        return
+    train = train.float()
+    norms = train.square().sum(1)
+    for part in query.float().split(step):
+        torch.addmm(norms, part, train.T, alpha=-2).topk(k, largest=False)
+
+
+def microseconds(call: Callable[[], None], calls: int) -> float:
+    events = [torch.cuda.Event(enable_timing=True) for _ in range(BATCHES + 1)]
+    for event in events:
+        for _ in range(calls):
+            call()
+        event.record()
+    torch.cuda.synchronize()
+    return statistics.median(1000 * a.elapsed_time(b) / calls for a, b in zip(events, events[1:]))
+
+
+def time_case(kind: str, length: int, queries: int, trains: int, k: int) -> float:
+    query, train = (torch.rand(rows, length, device="cuda") for rows in (queries, trains))
+    if kind != "l2_float":
+        query, train = (256 * query).byte(), (256 * train).byte()
+    return microseconds(lambda: search(kind, query, train, k), 10 if queries * trains <= 10**8 else 1)
+
+
+def main() -> int:
+    if len(sys.argv) < 2:
+        sys.exit(__doc__)
+    kiln = subprocess.run(sys.argv[1:], stdout=subprocess.PIPE, text=True, check=False)
+    for number, line in enumerate(kiln.stdout.splitlines()):
+        case = CASE.match(line)
+        peer = f"{time_case(case[1], *map(int, case.groups()[1:])):.1f}" if case else ""
+        print(f"{line} {'torch_us' if number == 0 else peer:>10}".rstrip(), flush=True)
+    return kiln.returncode
+
+
+if __name__ == "__main__":
+    sys.exit(main())

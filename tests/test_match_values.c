@@ -1,0 +1,197 @@
+/* Searches whose answers are worked out in advance. */
+#include "support/match_cases.h"
+
+static match_case c;
+
+static const match_op *op_for(match_use use, metric_kind metric, kiln_type type)
+{
+    const match_op *op = find_match_op(use, metric, type);
+    assert_non_null(op);
+    return op;
+}
+
+static void distances_of_each_metric(void **state)
+{
+    (void)state;
+    static const double lengths[] = {[METRIC_l1] = 7, [METRIC_l2] = 5, [METRIC_l2sqr] = 25};
+    for (int type = KILN_UCHAR; type <= KILN_DOUBLE; type++) {
+        for (int metric = METRIC_l1; metric <= (type <= KILN_INT ? METRIC_hamming2 : METRIC_l2sqr); metric++) {
+            const match_op *op = op_for(USE_distance, (metric_kind)metric, (kiln_type)type);
+            if (metric <= METRIC_l2sqr)
+                arena_match_values(&c, op, 2, 1, VALUES(0, 0), VALUES(3, 4));
+            else
+                arena_match_values(&c, op, 1, 1, VALUES(0, 0, 0, 0),
+                                   VALUES(0x03, 0x06, 0x55, type == KILN_SCHAR ? -1 : 0xFF));
+            expect_match(op, &c.args);
+            if (metric <= METRIC_l2sqr)
+                assert_values(c.args.distance, &lengths[metric], 1);
+            else if (metric == METRIC_hamming)
+                assert_values(c.args.distance, VALUES(2, 2, 4, 8));
+            else
+                assert_values(c.args.distance, VALUES(1, 2, 4, 4));
+        }
+    }
+}
+
+static void cosine_and_inner_product(void **state)
+{
+    (void)state;
+    const match_op *op = op_for(USE_knn, METRIC_cosine, KILN_FLOAT);
+    arena_match_values(&c, op, 2, 4, VALUES(3, 4), VALUES(-6, -8, 0, 0, -4, 3, 1.5, 2));
+    expect_match(op, &c.args);
+    assert_values(c.args.index, VALUES(3, 2, 0, -1));
+    assert_values(c.args.distance, VALUES(0, 1, 2, INFINITY));
+
+    op = op_for(USE_knn, METRIC_inner_product, KILN_FLOAT);
+    arena_match_values(&c, op, 2, 4, VALUES(3, 4), VALUES(-1, 0, INFINITY, 0, 0, 0, 1, 2));
+    expect_match(op, &c.args);
+    assert_values(c.args.index, VALUES(3, 2, 0, -1));
+    assert_values(c.args.distance, VALUES(-11, 0, 3, INFINITY));
+}
+
+static void ties_and_missing_neighbours(void **state)
+{
+    (void)state;
+    const match_op *op = op_for(USE_knn, METRIC_l2, KILN_FLOAT);
+    arena_match_values(&c, op, 1, 3, VALUES(0), VALUES(5, 1, -1, 1));
+    expect_match(op, &c.args);
+    assert_values(c.args.index, VALUES(1, 2, 3));
+
+    arena_match_values(&c, op, 1, 3, VALUES(0, NAN), VALUES(NAN, 2, INFINITY, 1e30));
+    expect_match(op, &c.args);
+    assert_values(c.args.index, VALUES(1, -1, -1, -1, -1, -1));
+    assert_values(c.args.distance, VALUES(2, INFINITY, INFINITY, INFINITY, INFINITY, INFINITY));
+
+    c.trains[0] = kiln_mat_wrap(NULL, 0, 0, 1, KILN_FLOAT, 0);
+    mirror_fill(c.args.index, 7);
+    expect_match(op, &c.args);
+    assert_values(c.args.index, VALUES(-1, -1, -1, -1, -1, -1));
+}
+
+/* 4096^2 + 2 and 4096^2 have one root as floats. */
+static void l2_ranks_on_squares(void **state)
+{
+    (void)state;
+    const match_op *op = op_for(USE_knn, METRIC_l2, KILN_FLOAT);
+    arena_match_values(&c, op, 3, 2, VALUES(0, 0, 0), VALUES(1, 1, 4096, 0, 0, 4096));
+    expect_match(op, &c.args);
+    assert_values(c.args.index, VALUES(1, 0));
+    assert_values(c.args.distance, VALUES(4096, 4096));
+}
+
+static void near_rows_far_from_the_origin(void **state)
+{
+    (void)state;
+    const match_op *op = op_for(USE_knn, METRIC_l2, KILN_FLOAT);
+    for (int length = 1; length <= 128; length += 127) {
+        arena_match(&c, op, (match_shape){1, 2, length, 1, SPREAD, false});
+        mirror_fill(c.args.query, 4096);
+        mirror_fill(c.trains[0], 4096);
+        mirror_set(c.trains[0], 0, 0, 4097);
+        mirror_set(c.trains[0], 1, 0, 4096.25);
+        expect_match(op, &c.args);
+        assert_values(c.args.index, VALUES(1));
+        assert_values(c.args.distance, VALUES(0.25));
+    }
+}
+
+/* Every element of the query and of the nearest row loses almost half a unit as a half, which is the filter's worst
+ * case. The other rows lose nothing, and so look nearer. */
+static void rounding_to_halves_loses_no_neighbour(void **state)
+{
+    (void)state;
+    enum { TRAINS = 64, NEAREST = 37 };
+    const double almost_half = 0.499 / 1024;
+    const match_op *op = op_for(USE_knn, METRIC_l2, KILN_FLOAT);
+    for (int length = 64; length <= 256; length *= 2) {
+        arena_match(&c, op, (match_shape){1, TRAINS, length, 1, SPREAD, false});
+        mirror_fill(c.args.query, 1 + almost_half);
+        mirror_fill(c.trains[0], 0);
+        for (int row = 0; row < TRAINS; row += 16)
+            mirror_fill(kiln_mat_roi(c.trains[0], 0, row, length, 1), 1 + 1.0 / 1024);
+        mirror_fill(kiln_mat_roi(c.trains[0], 0, NEAREST, length, 1), 1 + almost_half);
+        expect_match(op, &c.args);
+        assert_values(c.args.index, VALUES(NEAREST));
+    }
+}
+
+static void a_masked_out_query(void **state)
+{
+    (void)state;
+    const match_op *op = op_for(USE_knn_masked, METRIC_l2, KILN_FLOAT);
+    arena_match_values(&c, op, 1, 2, VALUES(0, 10, 20), VALUES(1, 11, 21));
+    mirror_fill(kiln_mat_roi(c.masks[0], 0, 1, 3, 1), 0);
+    expect_match(op, &c.args);
+    assert_values(c.args.index, VALUES(0, 1, -1, -1, 2, 1));
+}
+
+static void short_collections(void **state)
+{
+    (void)state;
+    const match_op *op = op_for(USE_knn_collection, METRIC_l2, KILN_FLOAT);
+    arena_match_values(&c, op, 1, 3, VALUES(0), VALUES(1, 1, 3, 2));
+    c.trains[1] = kiln_mat_roi(c.trains[0], 0, 1, 1, 3);
+    c.trains[0].rows = 1;
+    c.args.images = 2;
+    expect_match(op, &c.args);
+    assert_values(c.args.distance, VALUES(1, 1, 2));
+    assert_values(c.args.third, VALUES(0, 1, 1));
+    assert_values(c.args.index, VALUES(0, 0, 2));
+
+    c.trains[2] = kiln_mat_wrap(NULL, 0, 0, 1, KILN_FLOAT, 0);
+    c.args.images = 3;
+    expect_match(op, &c.args);
+    assert_values(c.args.third, VALUES(0, 1, 1));
+
+    c.args.trains = NULL;
+    c.args.images = 0;
+    expect_match(op, &c.args);
+    assert_values(c.args.third, VALUES(-1, -1, -1));
+}
+
+static void the_radius_counts(void **state)
+{
+    (void)state;
+    const match_op *op = op_for(USE_radius, METRIC_l2, KILN_FLOAT);
+    for (int k = 0; k <= 3; k++) {
+        arena_match_values(&c, op, 1, k, VALUES(0), VALUES(3, 2, 1));
+        c.args.radius = 2;
+        expect_match(op, &c.args);
+        assert_values(c.args.index, (const double[]){2, 1, -1}, (size_t)k);
+        assert_values(c.args.third, VALUES(2));
+    }
+    static const double radii[] = {-1, -0.0, 0.1, 1e300, INFINITY, -INFINITY}, counts[] = {0, 1, 2, 3, 3, 0};
+    for (size_t i = 0; i < COUNT(radii); i++) {
+        arena_match_values(&c, op, 1, 2, VALUES(0), VALUES(0, 0.1, 1e15, INFINITY));
+        c.args.radius = radii[i];
+        expect_match(op, &c.args);
+        assert_values(c.args.third, &counts[i], 1);
+    }
+}
+
+static void channels_are_part_of_a_row(void **state)
+{
+    (void)state;
+    const match_op *op = op_for(USE_knn, METRIC_l1, KILN_UCHAR);
+    arena_match_values(&c, op, 6, 1, VALUES(1, 2, 3, 4, 5, 6), VALUES(1, 2, 3, 4, 5, 16, 1, 2, 3, 4, 5, 9));
+    c.args.query.cols = c.trains[0].cols = 2;
+    c.args.query.channels = c.trains[0].channels = 3;
+    expect_match(op, &c.args);
+    assert_values(c.args.distance, VALUES(3));
+}
+
+static void the_widest_integers(void **state)
+{
+    (void)state;
+    const match_op *op = op_for(USE_distance, METRIC_l2sqr, KILN_INT);
+    arena_match_values(&c, op, 2, 1, VALUES(INT32_MIN, INT32_MAX), VALUES(INT32_MAX, INT32_MIN));
+    expect_match(op, &c.args);
+    assert_values(c.args.distance, VALUES(2 * 4294967295.0 * 4294967295.0));
+}
+
+TEST_GROUP(match_values, cmocka_unit_test(distances_of_each_metric), cmocka_unit_test(cosine_and_inner_product),
+           cmocka_unit_test(ties_and_missing_neighbours), cmocka_unit_test(l2_ranks_on_squares),
+           cmocka_unit_test(near_rows_far_from_the_origin), cmocka_unit_test(rounding_to_halves_loses_no_neighbour),
+           cmocka_unit_test(a_masked_out_query), cmocka_unit_test(short_collections),
+           cmocka_unit_test(the_radius_counts), cmocka_unit_test(channels_are_part_of_a_row),
+           cmocka_unit_test(the_widest_integers))
