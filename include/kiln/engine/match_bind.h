@@ -47,7 +47,9 @@
 #define KILN_IMPL_METRIC_KERNEL(kernel, name, threads, blocks, job_type, count, call) \
     KILN_IMPL_RESIDENT_KERNEL(kernel, threads, blocks, job_type,                      \
                               const kiln_impl_metric metric = name##_metric(); name##_sum sums[count]; call)
-#define KILN_IMPL_BLOCKS_FOR(name) KILN_IMPL_TILE_BLOCKS(name##_packed ? 4 : sizeof(name##_sum))
+
+/* Any bound makes the compiler spill a packed tile a little. Left to itself, with 0, it takes fewer registers. */
+#define KILN_IMPL_BLOCKS_FOR(name) (name##_packed ? 0 : KILN_IMPL_TILE_BLOCKS(sizeof(name##_sum)))
 
 #define KILN_IMPL_DISTANCE_KERNEL(name, engine, count, all_pairs)                                      \
     KILN_IMPL_METRIC_KERNEL(name, name, KILN_IMPL_TILE_THREADS, KILN_IMPL_BLOCKS_FOR(name),            \
@@ -57,45 +59,45 @@
         return kiln_impl_launch_distances(kernel, name##_traits(), all_pairs, call);                   \
     }
 
-/* The tensor scans: X(name, type, and the fields of a kiln_impl_tensor_shape). A warp's queries take up to 128
+/* The tensor scans: X(name, and the fields of a kiln_impl_tensor_shape). A warp's queries take up to 128
  * registers of each lane, and the rest of the shape fits what they leave. Cheaper products need larger groups, since
  * keeping a key costs the same for all; smaller groups leave the finish less to measure. */
-#define KILN_IMPL_NO_SCANS(X, name, type)
-#define KILN_IMPL_BIT_SCANS(X, name, type)                \
-    X(name, type, KILN_IMPL_BITS, 32, 4, 16, 1, 2, 8, 2)     \
-    X(name, type, KILN_IMPL_BITS, 64, 4, 16, 1, 4, 4, 3)
-#define KILN_IMPL_BYTE_SCANS(X, name, type)               \
-    X(name, type, KILN_IMPL_BYTES, 64, 4, 8, 1, 4, 4, 3)     \
-    X(name, type, KILN_IMPL_BYTES, 128, 4, 8, 1, 4, 4, 3)    \
-    X(name, type, KILN_IMPL_BYTES, 256, 4, 8, 1, 4, 8, 1)
-#define KILN_IMPL_HALF_SCANS(X, name, type)               \
-    X(name, type, KILN_IMPL_HALVES, 128, 4, 4, 2, 4, 8, 1)   \
-    X(name, type, KILN_IMPL_HALVES, 256, 4, 4, 2, 4, 8, 1)   \
-    X(name, type, KILN_IMPL_HALVES, 512, 2, 4, 2, 4, 8, 1)
+#define KILN_IMPL_NO_SCANS(X, name)
+#define KILN_IMPL_BIT_SCANS(X, name)                \
+    X(name, KILN_IMPL_BITS, 32, 4, 16, 1, 2, 8, 2)     \
+    X(name, KILN_IMPL_BITS, 64, 4, 16, 1, 4, 4, 3)
+#define KILN_IMPL_BYTE_SCANS(X, name)               \
+    X(name, KILN_IMPL_BYTES, 64, 4, 8, 1, 4, 4, 3)     \
+    X(name, KILN_IMPL_BYTES, 128, 4, 8, 1, 4, 4, 3)    \
+    X(name, KILN_IMPL_BYTES, 256, 4, 8, 1, 4, 8, 1)
+#define KILN_IMPL_HALF_SCANS(X, name)               \
+    X(name, KILN_IMPL_HALVES, 128, 4, 4, 2, 4, 8, 1)   \
+    X(name, KILN_IMPL_HALVES, 256, 4, 4, 2, 4, 8, 1)   \
+    X(name, KILN_IMPL_HALVES, 512, 2, 4, 2, 4, 8, 1)
 
-#define KILN_IMPL_TENSOR_KERNEL(name, type, operand, width, tiles, group, steps, vectors, warps, blocks)             \
+#define KILN_IMPL_TENSOR_KERNEL(name, operand, width, tiles, group, steps, vectors, warps, blocks)             \
     KILN_IMPL_DEVICE void name##_tensor_##width##_scan(const kiln_impl_match_job *job)                        \
     {                                                                                                         \
         const kiln_impl_tensor_shape shape = {operand, width, tiles, group, steps, vectors, warps, blocks};          \
-        kiln_impl_tensor_scan(job, &shape, KILN_IMPL_TYPE##type);                                             \
+        kiln_impl_tensor_scan(job, &shape);                                                                   \
     }                                                                                                         \
     KILN_IMPL_RESIDENT_KERNEL(name##_tensor_##width, warps * KILN_IMPL_WARP, blocks, kiln_impl_match_job,     \
                               name##_tensor_##width##_scan(job))
-#define KILN_IMPL_TENSOR_ENTRY(name, type, operand, width, ...) \
+#define KILN_IMPL_TENSOR_ENTRY(name, operand, width, ...) \
     {{operand, width, __VA_ARGS__}, {(void (*)(void))name##_tensor_##width, {0}}},
 
-#define KILN_IMPL_SEARCH_KERNELS(name, type, variant, scans)                                                  \
-    KILN_IMPL_METRIC_KERNEL(name, name, KILN_IMPL_FINISH_THREADS, KILN_IMPL_FINISH_BLOCKS(name),              \
+#define KILN_IMPL_SEARCH_KERNELS(name, variant, scans)                                                  \
+    KILN_IMPL_METRIC_KERNEL(name, name, KILN_IMPL_FINISH_THREADS, KILN_IMPL_FINISH_BLOCKS(name, variant),            \
                             kiln_impl_match_job, 1, kiln_impl_finish(job, &metric, sums, variant))            \
     KILN_IMPL_METRIC_KERNEL(name##_scan, name, KILN_IMPL_TILE_THREADS, KILN_IMPL_BLOCKS_FOR(name),            \
                             kiln_impl_match_job, KILN_IMPL_TILE_SUMS,                                         \
                             kiln_impl_scan(job, &metric, sums, ((variant) & KILN_IMPL_PAIR_MASK) != 0))          \
-    scans(KILN_IMPL_TENSOR_KERNEL, name, type)                                                                \
+    scans(KILN_IMPL_TENSOR_KERNEL, name)                                                                \
     KILN_IMPL_HOST kiln_status name##_launch(kiln_impl_kernel *finish, const kiln_impl_call *call)            \
     {                                                                                                         \
         static kiln_impl_kernel scan = {(void (*)(void))name##_scan, {0}};                                    \
         static kiln_impl_tensor_kernel tensor_scans[] = {                                                     \
-            scans(KILN_IMPL_TENSOR_ENTRY, name, type) {{KILN_IMPL_BITS, 0, 0, 0, 0, 0, 0, 0}, {NULL, {0}}}};     \
+            scans(KILN_IMPL_TENSOR_ENTRY, name) {{KILN_IMPL_BITS, 0, 0, 0, 0, 0, 0, 0}, {NULL, {0}}}};     \
         const kiln_impl_matcher matcher = {name##_traits(), variant, finish, &scan, tensor_scans};            \
         return kiln_impl_launch_match(&matcher, call);                                                        \
     }                                                                                                         \
@@ -103,7 +105,9 @@
     {                                                                                                         \
         return (size_t)kiln_impl_layout_for(call, call->extras.integers[1], name##_traits()).size;       \
     }
-#define KILN_IMPL_FINISH_BLOCKS(name) (sizeof(name##_sum) <= 4 ? 6 : name##_packed ? 5 : 4)
+
+/* The finish waits on memory, so it wants as many blocks as it can have without spilling registers. */
+#define KILN_IMPL_FINISH_BLOCKS(name, variant) (sizeof(name##_sum) > 4 && !name##_packed ? 4 : name##_packed || (variant) ? 5 : 6)
 
 /* The user's device functions `name_*`, for the metric that `impl` was bound to. */
 #define KILN_IMPL_GROUP_FUNCTIONS(text, name, impl, a_type, b_type, group, most)                                     \

@@ -37,6 +37,7 @@ typedef struct {
     kiln_impl_cut cut;
     uint32_t base; /* the slice's first row among all images */
     uint32_t blocks, threads, stage_rows;
+    uint32_t byte_flip; /* makes the bytes of a word signed */
     char *cells;
     char *doubts;      /* a count and then a list: the queries for which a filter was too coarse */
     bool filtered;     /* the cells come from a filter, so a query may join the doubts */

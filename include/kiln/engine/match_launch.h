@@ -150,6 +150,7 @@ KILN_IMPL_HOST int kiln_impl_enqueue_tensor_scan(kiln_impl_matching *m)
     const kiln_impl_scan_plan plan = kiln_impl_plan_for(m, pairs->queries, true);
     const int threads = KILN_IMPL_WARP * (int)kiln_impl_tensor_warps(shape, pairs->queries);
     m->job.cut = kiln_impl_cut_rows(&plan, pairs->trains, m->room / pairs->queries);
+    m->job.byte_flip = m->matcher->is.type == KILN_UCHAR ? 0x80808080U : 0;
     m->job.stage_rows = (uint32_t)kiln_impl_stage_rows(shape, threads);
     m->job.filtered = shape->operand == KILN_IMPL_HALVES;
     return kiln_impl_enqueue_part(m, &m->tensor->kernel, plan.query_blocks, m->job.cut.spans, threads,

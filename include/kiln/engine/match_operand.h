@@ -68,11 +68,11 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_to_operand(kiln_impl_operand operand, uint32
 }
 
 /* Unsigned bytes are moved down by 128 on both sides, which changes no distance. Halves are negated on one side. */
-KILN_IMPL_DEVICE uint32_t kiln_impl_operand_flip(kiln_impl_operand operand, kiln_type type, bool query)
+KILN_IMPL_DEVICE uint32_t kiln_impl_operand_flip(const kiln_impl_match_job *job, kiln_impl_operand operand, bool query)
 {
     if (operand == KILN_IMPL_HALVES)
         return query ? 0x80008000U : 0;
-    return operand == KILN_IMPL_BYTES && type == KILN_UCHAR ? 0x80808080U : 0;
+    return operand == KILN_IMPL_BYTES ? job->byte_flip : 0;
 }
 
 /* Adds up the parts of a norm that `sharers` neighbouring lanes hold. */

@@ -117,7 +117,7 @@ KILN_IMPL_HOST kiln_impl_cut kiln_impl_cut_rows(const kiln_impl_scan_plan *plan,
 
 KILN_IMPL_HOST int64_t kiln_impl_tile_wave(const kiln_impl_metric_traits *is, int64_t multiprocessors)
 {
-    return multiprocessors * KILN_IMPL_TILE_BLOCKS(is->packed ? 4 : is->sum_bytes);
+    return multiprocessors * KILN_IMPL_TILE_BLOCKS(is->sum_bytes);
 }
 
 /* These blocks differ in their work and speed, so they are planned as four waves, which the card evens out. */

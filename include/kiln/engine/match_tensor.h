@@ -77,14 +77,14 @@ KILN_IMPL_DEVICE void kiln_impl_fetch_pieces(const kiln_impl_tensor_shape *shape
 
 /* Loads the lane's words of its i-th query, and returns the query's norm. */
 KILN_IMPL_DEVICE uint32_t kiln_impl_fetch_query(const kiln_impl_match_job *job, const kiln_impl_tensor_shape *shape,
-                                                kiln_type type, uint32_t query, uint32_t *words, bool plain)
+                                                uint32_t query, uint32_t *words, bool plain)
 {
     const int size = kiln_impl_lane_bytes(shape), first = (int)(kiln_impl_thread() % 4) * size;
     uint32_t raw[64];
     kiln_impl_fetch_pieces(shape, raw, kiln_impl_byte_at(&job->pairs.query, query, 0),
                            query < job->pairs.queries ? (int)job->pairs.bytes : 0, first, 4 * size, size,
                            shape->width / (4 * size), plain);
-    const uint32_t flip = kiln_impl_operand_flip(shape->operand, type, true);
+    const uint32_t flip = kiln_impl_operand_flip(job, shape->operand, true);
     const uint32_t own = kiln_impl_to_operand(shape->operand, words, raw, shape->width / 16, flip);
     if (kiln_impl_out_of_range(shape->operand, own))
         kiln_impl_clear_words(words, shape->width / 4);
@@ -105,22 +105,20 @@ KILN_IMPL_DEVICE void kiln_impl_keep_query(const kiln_impl_tensor_shape *shape, 
 /* Plain rows are all asked for at once, where the registers allow. The others take more code, which is there only once.
  */
 KILN_IMPL_DEVICE void kiln_impl_load_queries(const kiln_impl_match_job *job, const kiln_impl_tensor_shape *shape,
-                                             kiln_type type, kiln_impl_lane *lane)
+                                             kiln_impl_lane *lane)
 {
     uint32_t words[32];
     if (job->pairs.plain && shape->width < 512) {
         KILN_IMPL_UNROLL
         for (int i = 0; i < 2 * shape->tiles; i++) {
-            const uint32_t norm =
-                kiln_impl_fetch_query(job, shape, type, lane->first_query + 8 * (uint32_t)i, words, true);
+            const uint32_t norm = kiln_impl_fetch_query(job, shape, lane->first_query + 8 * (uint32_t)i, words, true);
             kiln_impl_keep_query(shape, lane, i, words, norm);
         }
         return;
     }
     KILN_IMPL_NO_UNROLL
     for (int n = 0; n < 2 * shape->tiles; n++) {
-        const uint32_t norm =
-            kiln_impl_fetch_query(job, shape, type, lane->first_query + 8 * (uint32_t)n, words, false);
+        const uint32_t norm = kiln_impl_fetch_query(job, shape, lane->first_query + 8 * (uint32_t)n, words, false);
         KILN_IMPL_UNROLL
         for (int i = 0; i < 2 * shape->tiles; i++)
             if (i >= n) /* the later ones are overwritten in their turn */
@@ -157,12 +155,12 @@ KILN_IMPL_DEVICE void kiln_impl_fetch_stage(const kiln_impl_match_job *job, cons
 }
 
 /* Eight rows are stored in the order in which a warp's lanes read them, so that no two meet in a bank. */
-KILN_IMPL_DEVICE void kiln_impl_store_stage(const kiln_impl_tensor_shape *shape, kiln_type type, const uint32_t *raw,
-                                            bool exists, char *operands, char *biases)
+KILN_IMPL_DEVICE void kiln_impl_store_stage(const kiln_impl_match_job *job, const kiln_impl_tensor_shape *shape,
+                                            const uint32_t *raw, bool exists, char *operands, char *biases)
 {
     const uint32_t sharers = (uint32_t)kiln_impl_row_sharers(shape), slot = kiln_impl_thread() / sharers;
     const uint32_t part = kiln_impl_thread() % sharers, run = 4 * (uint32_t)kiln_impl_lane_bytes(shape);
-    const uint32_t flip = exists ? kiln_impl_operand_flip(shape->operand, type, false) : 0;
+    const uint32_t flip = exists ? kiln_impl_operand_flip(job, shape->operand, false) : 0;
     const uint32_t zeros[4] = {0, 0, 0, 0};
     uint32_t words[16];
     const uint32_t own = kiln_impl_to_operand(shape->operand, words, raw, 4 * shape->vectors, flip);
@@ -261,8 +259,7 @@ KILN_IMPL_DEVICE void kiln_impl_close_cell(const kiln_impl_match_job *job, const
 }
 
 /* The grid has a block for each set of queries, and an image for each span. */
-KILN_IMPL_DEVICE void kiln_impl_tensor_scan(const kiln_impl_match_job *job, const kiln_impl_tensor_shape *shape,
-                                            kiln_type type)
+KILN_IMPL_DEVICE void kiln_impl_tensor_scan(const kiln_impl_match_job *job, const kiln_impl_tensor_shape *shape)
 {
     kiln_impl_await_stream();
     if (!kiln_impl_has_products(shape->operand, KILN_IMPL_ARCHITECTURE))
@@ -281,7 +278,7 @@ KILN_IMPL_DEVICE void kiln_impl_tensor_scan(const kiln_impl_match_job *job, cons
     const bool crowded = shape->tiles * shape->width >= 1024; /* no registers for a stage while the queries load */
     if (!crowded)
         kiln_impl_fetch_stage(job, shape, raw, start + own_row, end);
-    kiln_impl_load_queries(job, shape, type, &lane);
+    kiln_impl_load_queries(job, shape, &lane);
     if (crowded)
         kiln_impl_fetch_stage(job, shape, raw, start + own_row, end);
     kiln_impl_open_keys(shape, &lane);
@@ -293,7 +290,7 @@ KILN_IMPL_DEVICE void kiln_impl_tensor_scan(const kiln_impl_match_job *job, cons
     for (uint32_t stage = start; stage < end; stage += rows) {
         char *operands = kiln_impl_shared() + buffer, *biases = operands + rows * width;
         buffer = (uint32_t)kiln_impl_stage_bytes(shape, (int)rows) - buffer;
-        kiln_impl_store_stage(shape, type, raw, stage + own_row < end, operands, biases);
+        kiln_impl_store_stage(job, shape, raw, stage + own_row < end, operands, biases);
         kiln_impl_fetch_stage(job, shape, raw, stage + rows + own_row, end);
         kiln_impl_sync_block();
         if (warp_query >= (uint32_t)job->pairs.queries)

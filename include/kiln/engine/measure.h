@@ -138,7 +138,7 @@ KILN_IMPL_DEVICE void kiln_impl_step_chunk(const kiln_impl_metric *metric, void 
     const int size = (int)kiln_type_size(metric->is.type), count = KILN_IMPL_VECTOR / size;
     uint32_t x[4], y[4];
     if (bytes == KILN_IMPL_CHUNK && (metric->is.packed || size >= 4)) { /* smaller steps would be a lot of code */
-        KILN_IMPL_UNROLL
+        KILN_IMPL_UNROLL_4
         for (int at = 0; at < KILN_IMPL_CHUNK; at += KILN_IMPL_VECTOR) {
             kiln_impl_load_shared(x, a + at, KILN_IMPL_VECTOR);
             kiln_impl_load_shared(y, b + at, KILN_IMPL_VECTOR);

@@ -135,10 +135,10 @@
     KILN_IMPL_DISTANCE_KERNEL(name, kiln_impl_pair_distances, KILN_IMPL_TILE_SUMS, true)
 #define KILN_IMPL_BIND_SEARCH(name, type, form, metric) \
     KILN_IMPL_WITH_METRIC(name, metric, type, type)     \
-    KILN_IMPL_SEARCH_KERNELS(name, type, form##_VARIANT, KILN_IMPL_SCANS_OF(metric, type))
+    KILN_IMPL_SEARCH_KERNELS(name, form##_VARIANT, KILN_IMPL_SCANS_OF(metric, type))
 #define KILN_IMPL_BIND_MASKED_SEARCH(name, type, form, metric) \
     KILN_IMPL_WITH_METRIC(name, metric, type, type)            \
-    KILN_IMPL_SEARCH_KERNELS(name, type, form##_VARIANT, KILN_IMPL_NO_SCANS)
+    KILN_IMPL_SEARCH_KERNELS(name, form##_VARIANT, KILN_IMPL_NO_SCANS)
 #else
 #define KILN_IMPL_OWN_DISTANCE(text, ...) KILN_IMPL_NO_BACKEND(text)
 #endif

@@ -38,15 +38,8 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_unsigned_bytes(uint32_t word, kiln_type type
 KILN_IMPL_DEVICE uint32_t kiln_impl_l1_packed(uint32_t sum, const uint32_t *a, const uint32_t *b, kiln_type type)
 {
     KILN_IMPL_UNROLL
-    for (int k = 0; k < 8; k++) {
-        if (type == KILN_USHORT)
-            sum = kiln_impl_add_gap(sum, kiln_impl_get_ushort(a, k), kiln_impl_get_ushort(b, k));
-        else if (type == KILN_SHORT)
-            sum = kiln_impl_add_gap(sum, kiln_impl_get_short(a, k), kiln_impl_get_short(b, k));
-        else if (k < 4)
-            sum = kiln_impl_add_byte_gaps(sum, kiln_impl_unsigned_bytes(a[k], type),
-                                          kiln_impl_unsigned_bytes(b[k], type));
-    }
+    for (int w = 0; w < 4; w++)
+        sum = kiln_impl_add_byte_gaps(sum, kiln_impl_unsigned_bytes(a[w], type), kiln_impl_unsigned_bytes(b[w], type));
     return sum;
 }
 

@@ -18,7 +18,7 @@
 /* A family's parts for each class of types, named by its bits: the prefix of its sum, its step, and its packed step
  * and tensor scans. */
 #define KILN_IMPL_L1_8        kiln_impl_count_, kiln_impl_l1_integers, true, kiln_impl_l1_packed, KILN_IMPL_NO_SCANS
-#define KILN_IMPL_L1_16       KILN_IMPL_L1_8
+#define KILN_IMPL_L1_16       kiln_impl_count_, kiln_impl_l1_integers, KILN_IMPL_UNPACKED
 #define KILN_IMPL_L1_32       kiln_impl_long_count_, kiln_impl_l1_integers, KILN_IMPL_UNPACKED
 #define KILN_IMPL_L1_32F      kiln_impl_floats_, kiln_impl_l1_floats, KILN_IMPL_UNPACKED
 #define KILN_IMPL_L1_64F      kiln_impl_doubles_, kiln_impl_l1_doubles, KILN_IMPL_UNPACKED
