@@ -14,12 +14,12 @@ static void long_train_sets(void **state)
             expect_shape(ops[i], (match_shape){3, ON_GPU ? 200000 : 9000, 32, p == 2 ? 2 : 7, patterns[p], false});
 }
 
-/* The results of 31 queries are too many for one batch. */
+/* The workspace has room for the results of only a few queries at a time. */
 static void queries_in_batches(void **state)
 {
     (void)state;
     expect_shape(find_match_op(USE_knn_collection_masked, METRIC_l2, KILN_INT),
-                 (match_shape){31, 50, 2, 70000, SPREAD, true});
+                 (match_shape){13, 50, 2, 250000, SPREAD, true});
 }
 
 static void train_rows_in_slices(void **state)

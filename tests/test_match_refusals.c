@@ -146,7 +146,7 @@ static void workspaces_never_shrink_and_stay_bounded(void **state)
             const int64_t queries = any_size(40), trains = any_size(31);
             const int k = (int)any_size(12);
             const size_t size = size_for(op, queries, trains, k);
-            assert_true(size < 256000000 + 4 * (1 << 20));
+            assert_true(size < 256000000);
             assert_true(size_for(op, queries + any_size(20), trains, k) >= size);
             assert_true(size_for(op, queries, trains + any_size(20), k) >= size);
             assert_true(size_for(op, queries, trains, k + (int)any_size(6)) >= size);

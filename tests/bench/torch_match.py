@@ -1,4 +1,4 @@
-"""Runs kiln-bench-match, and times PyTorch's matrix product and topk beside each search that they can do.
+"""Runs kiln-bench-match, and times PyTorch's matrix-product method beside each search that they can do.
 
 usage: torch_match.py PROGRAM [REGULAR_EXPRESSION]
 """
@@ -22,17 +22,27 @@ def signs(rows: torch.Tensor) -> torch.Tensor:
     return ((rows[:, :, None] >> shifts) & 1).flatten(1).half() * 2 - 1
 
 
+def nearest(scores: torch.Tensor, k: int) -> None:
+    """For one or two neighbours, taking the minimum is much faster than topk."""
+    if k > 2:
+        scores.topk(k, largest=False)
+        return
+    first = scores.argmin(1, keepdim=True)
+    if k == 2:
+        scores.scatter_(1, first, torch.inf).min(1)
+
+
 def search(kind: str, query: torch.Tensor, train: torch.Tensor, k: int) -> None:
     step = max(SLAB // len(train), 1)
     if kind == "hamming_uchar":
         columns = signs(train).T
-        for part in signs(query).split(step):
-            (part @ columns).topk(k)
+        for part in (-signs(query)).split(step):
+            nearest(part @ columns, k)
         return
     train = train.float()
     norms = train.square().sum(1)
     for part in query.float().split(step):
-        torch.addmm(norms, part, train.T, alpha=-2).topk(k, largest=False)
+        nearest(torch.addmm(norms, part, train.T, alpha=-2), k)
 
 
 def microseconds(call: Callable[[], None], calls: int) -> float:

@@ -103,7 +103,7 @@
     }                                                                                                         \
     KILN_IMPL_HOST size_t name##_size(const kiln_impl_call *call)                                             \
     {                                                                                                         \
-        return (size_t)kiln_impl_layout_for(call, call->extras.integers[1], name##_traits()).size;       \
+        return kiln_impl_match_size(call, call->extras.integers[1], name##_traits());                    \
     }
 
 /* The finish waits on memory, so it wants as many blocks as it can have without spilling registers. */

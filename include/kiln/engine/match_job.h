@@ -21,8 +21,8 @@ typedef struct {
     uint32_t tag;
 } kiln_impl_rank;
 
-/* Twice this, and a group more, fits a tag. */
-enum { KILN_IMPL_MOST_TRAINS = 2000000000 };
+/* Twice the rows, and a group more, fit a tag. The places of a pile of results fit a word likewise. */
+enum { KILN_IMPL_MOST_TRAINS = 2000000000, KILN_IMPL_MOST_K = 1 << 29 };
 
 /* How a scan divides the train rows: a block takes a span, whose last cell may be short. */
 typedef struct {
@@ -45,7 +45,8 @@ typedef struct {
     bool unscanned;    /* there are no cells, and every row is measured */
     bool resume, last; /* there are results from earlier slices; and none will follow */
     uint32_t k, image, image_base;
-    char *kept, *work; /* k ranks for each query: the results between slices, and a list too long for registers */
+    char *kept;  /* the k results of each query, between slices */
+    char *piles; /* two for each query, if k is over 32: for its results and its groups */
     char *image_bases;
     kiln_impl_rank reach;                  /* all that lies within the radius is before this */
     kiln_impl_rows index, distance, third; /* the third destination has images, or counts */

@@ -41,11 +41,16 @@ KILN_IMPL_HOST int64_t kiln_impl_longest_image(const kiln_impl_call *call)
     return longest;
 }
 
-KILN_IMPL_HOST kiln_impl_match_layout kiln_impl_layout_for(const kiln_impl_call *call, int64_t k,
-                                                           kiln_impl_metric_traits is)
+KILN_IMPL_HOST kiln_impl_match_budget kiln_impl_budget_for(const kiln_impl_call *call, int64_t k, const kiln_impl_metric_traits *is)
 {
-    return kiln_impl_lay_out(kiln_impl_greatest(call->src[0]->rows, 0), kiln_impl_longest_image(call),
-                             call->extras.integers[0], kiln_impl_greatest(k, 0), &is);
+    return kiln_impl_budget(kiln_impl_greatest(call->src[0]->rows, 0), kiln_impl_longest_image(call),
+                            call->extras.integers[0], kiln_impl_greatest(k, 0), is);
+}
+
+KILN_IMPL_HOST size_t kiln_impl_match_size(const kiln_impl_call *call, int64_t k, kiln_impl_metric_traits is)
+{
+    const kiln_impl_match_budget bytes = kiln_impl_budget_for(call, k, &is);
+    return bytes.pool > 0 ? (size_t)(bytes.table + bytes.pool) : 0;
 }
 
 /* Adds one image's train rows and mask to the other operands. */
@@ -69,7 +74,7 @@ KILN_IMPL_HOST kiln_status kiln_impl_check_match(const kiln_impl_matcher *matche
     kiln_impl_refuse_if(all, images > 0 && variant & KILN_IMPL_PAIR_MASK && !call->mask, KILN_ARG_MASK, KILN_NULL_DATA);
     kiln_impl_admit_table(all, call->dst[0], KILN_ARG_DST, KILN_INT, queries, k);
     kiln_impl_refuse_if(all, call->dst[0]->rows != queries, KILN_ARG_DST, KILN_SIZE_MISMATCH);
-    kiln_impl_refuse_if(all, k > KILN_IMPL_MOST_TRAINS, KILN_ARG_DST, KILN_TOO_LARGE);
+    kiln_impl_refuse_if(all, k > KILN_IMPL_MOST_K, KILN_ARG_DST, KILN_TOO_LARGE);
     kiln_impl_admit_table(all, call->dst[1], KILN_ARG_DST2, kiln_impl_distance_type(&matcher->is), queries, k);
     if (call->dst[2])
         kiln_impl_admit_table(all, call->dst[2], KILN_ARG_DST3, KILN_INT, queries,
@@ -78,7 +83,7 @@ KILN_IMPL_HOST kiln_status kiln_impl_check_match(const kiln_impl_matcher *matche
     kiln_impl_refuse_if(all, radius != radius, KILN_ARG_SCALAR, KILN_BAD_VALUE);
 
     if (!all->status)
-        kiln_impl_admit_workspace(all, call->extras.workspace, (size_t)kiln_impl_layout_for(call, k, matcher->is).size);
+        kiln_impl_admit_workspace(all, call->extras.workspace, kiln_impl_match_size(call, k, matcher->is));
     const int shared = all->count;
     int64_t rows = 0;
     for (int image = 0; image < images && !all->status; image++, all->count = shared) {
@@ -240,6 +245,18 @@ KILN_IMPL_HOST int kiln_impl_enqueue_batch(kiln_impl_matching *m, int64_t first,
     return error;
 }
 
+/* The parts go from the most aligned to the least. */
+KILN_IMPL_HOST void kiln_impl_share_workspace(kiln_impl_matching *m, const kiln_impl_match_budget *bytes, int64_t batch)
+{
+    kiln_impl_match_job *job = &m->job;
+    m->room = (bytes->pool - batch * bytes->own) / bytes->cell;
+    job->cells = (char *)m->call->extras.workspace->data;
+    job->piles = job->cells + m->room * bytes->cell;
+    job->kept = job->piles + batch * bytes->piles;
+    job->doubts = job->kept + batch * bytes->kept;
+    job->image_bases = job->doubts + 4 * (1 + batch);
+}
+
 KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_match(const kiln_impl_matcher *matcher, const kiln_impl_call *call)
 {
     kiln_impl_matching m;
@@ -256,13 +273,6 @@ KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_match(const kiln_impl_matcher
     if (error)
         return kiln_impl_from_cuda(error);
 
-    const kiln_impl_match_layout at = kiln_impl_layout_for(call, k, matcher->is);
-    char *workspace = (char *)call->extras.workspace->data;
-    m.job.doubts = workspace;
-    m.job.image_bases = workspace + at.image_bases;
-    m.job.kept = workspace + at.kept;
-    m.job.work = workspace + at.work;
-    m.job.cells = workspace + at.cells;
     m.job.k = (uint32_t)k;
     m.job.pairs.bytes = (int64_t)kiln_impl_row_bytes(call->src[0]);
     m.job.unscanned = kiln_impl_outgrows_packing(&matcher->is, m.job.pairs.bytes);
@@ -270,10 +280,11 @@ KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_match(const kiln_impl_matcher
         m.job.reach = kiln_impl_reach_of(*(const double *)call->extras.options, &matcher->is);
     m.tensor = kiln_impl_pick_tensor_scan(matcher->tensor_scans, m.job.pairs.bytes, &facts);
     m.multiprocessors = facts.multiprocessors;
-    m.room = (at.size - at.cells) / (2 * (int64_t)kiln_impl_rank_bytes(matcher->is.wide));
 
+    const kiln_impl_match_budget bytes = kiln_impl_budget_for(call, k, &matcher->is);
     const kiln_impl_scan_plan plan = kiln_impl_plan_for(&m, queries, m.tensor != NULL);
-    const int64_t batch = kiln_impl_batch_size(&plan, queries, kiln_impl_longest_image(call), k, m.room);
+    const int64_t batch = kiln_impl_batch_size(&plan, queries, kiln_impl_longest_image(call), &bytes);
+    kiln_impl_share_workspace(&m, &bytes, batch);
     for (int64_t first = 0; first < queries && !error; first += batch)
         error = kiln_impl_enqueue_batch(&m, first, kiln_impl_least(batch, queries - first));
     return kiln_impl_from_cuda(error);

@@ -3,16 +3,16 @@
 #ifndef KILN_IMPL_ENGINE_MATCH_PLAN_H
 #define KILN_IMPL_ENGINE_MATCH_PLAN_H
 
+#include "match_list.h"
 #include "match_tensor.h"
 
 enum {
     KILN_IMPL_SLICE_ROWS = 1 << 22,
     KILN_IMPL_BATCH_QUERIES = 1 << 20,
-    KILN_IMPL_BATCH_RANKS = 1 << 20, /* of results */
     KILN_IMPL_LEAST_CELL_ROWS = 16,
     KILN_IMPL_USUAL_CELLS = 64, /* for each query; over 100,000 train rows may need more, and so smaller batches */
     KILN_IMPL_LEAST_CELL_BYTES = 32 << 20, /* lets a few queries spread over the whole card */
-    KILN_IMPL_MOST_CELL_BYTES = 208 << 20
+    KILN_IMPL_MOST_POOL_BYTES = 224 << 20
 };
 
 /* Cells for each query, such that the finish seldom has to measure the rest of one: about k^2 / 2C of them hold two of
@@ -28,30 +28,29 @@ KILN_IMPL_HOST int64_t kiln_impl_with_slack(int64_t cells)
     return cells + cells / 16;
 }
 
-/* Where each part of the workspace starts. The doubts come first. */
+/* A workspace has a table of the images, and a pool that the queries of a batch share. These are in bytes. */
 typedef struct {
-    int64_t image_bases, kept, work, cells, size;
-} kiln_impl_match_layout;
+    int64_t table, pool;
+    int64_t kept, piles, own; /* for each query: its results between slices, its piles, and those with a place in the doubts */
+    int64_t cell;
+} kiln_impl_match_budget;
 
 /* Every term is a least or greatest of sizes and their products, so none shrinks as a size grows. */
-KILN_IMPL_HOST kiln_impl_match_layout kiln_impl_lay_out(int64_t queries, int64_t longest, int64_t images, int64_t k,
-                                                        const kiln_impl_metric_traits *is)
+KILN_IMPL_HOST kiln_impl_match_budget kiln_impl_budget(int64_t queries, int64_t longest, int64_t images, int64_t k,
+                                                       const kiln_impl_metric_traits *is)
 {
     const int64_t batch = kiln_impl_least(queries, KILN_IMPL_BATCH_QUERIES), rank = kiln_impl_rank_bytes(is->wide);
-    const int64_t list = kiln_impl_least(batch * k, kiln_impl_greatest(k, KILN_IMPL_BATCH_RANKS)) * rank;
-    const int64_t finest =
-        kiln_impl_divide_up(kiln_impl_least(longest, KILN_IMPL_SLICE_ROWS), KILN_IMPL_LEAST_CELL_ROWS);
+    const int64_t finest = kiln_impl_divide_up(kiln_impl_least(longest, KILN_IMPL_SLICE_ROWS), KILN_IMPL_LEAST_CELL_ROWS);
     const int64_t wanted = kiln_impl_greatest(kiln_impl_wanted_cells(k, is->type != KILN_FLOAT), KILN_IMPL_USUAL_CELLS);
-    const int64_t ample = batch * kiln_impl_with_slack(wanted) * 2 * rank;
-    const int64_t cells =
-        kiln_impl_least(kiln_impl_greatest(ample, KILN_IMPL_LEAST_CELL_BYTES), KILN_IMPL_MOST_CELL_BYTES);
-    kiln_impl_match_layout at;
-    at.image_bases = 4 + 4 * batch;
-    at.kept = kiln_impl_round_up(at.image_bases + 4 * kiln_impl_greatest(images, 1), KILN_IMPL_VECTOR);
-    at.work = at.kept + list;
-    at.cells = kiln_impl_round_up(at.work + (k > KILN_IMPL_WARP ? list : 0), KILN_IMPL_VECTOR);
-    at.size = queries > 0 ? at.cells + kiln_impl_least(batch * finest * 2 * rank, cells) : 0;
-    return at;
+    kiln_impl_match_budget bytes;
+    bytes.table = 4 * (1 + kiln_impl_greatest(images, 1)); /* and the doubts' count */
+    bytes.kept = images > 1 || longest > KILN_IMPL_SLICE_ROWS ? k * rank : 0;
+    bytes.piles = 2 * kiln_impl_list_room(k) * rank;
+    bytes.own = bytes.kept + bytes.piles + 4;
+    bytes.cell = 2 * rank;
+    const int64_t ample = kiln_impl_least(batch * (bytes.own + kiln_impl_with_slack(wanted) * bytes.cell), KILN_IMPL_MOST_POOL_BYTES);
+    bytes.pool = kiln_impl_least(batch * (bytes.own + finest * bytes.cell), kiln_impl_greatest(ample, bytes.own + KILN_IMPL_LEAST_CELL_BYTES));
+    return bytes;
 }
 
 /* What the plan needs to know of a scan. */
@@ -63,16 +62,14 @@ typedef struct {
     int64_t wanted_cells;
 } kiln_impl_scan_plan;
 
-/* Queries in a batch: as many as have room for their cells and results, in batches of even size. */
+/* Queries in a batch: as many as the pool has room for, in batches of even size. */
 KILN_IMPL_HOST int64_t kiln_impl_batch_size(const kiln_impl_scan_plan *plan, int64_t queries, int64_t longest,
-                                            int64_t k, int64_t room)
+                                            const kiln_impl_match_budget *bytes)
 {
-    const int64_t rows = kiln_impl_greatest(kiln_impl_least(longest, KILN_IMPL_SLICE_ROWS), 1);
+    const int64_t rows = kiln_impl_least(longest, KILN_IMPL_SLICE_ROWS);
     const int64_t needed = kiln_impl_greatest(plan->wanted_cells, kiln_impl_divide_up(rows, plan->most_cell_rows));
-    const int64_t cells =
-        kiln_impl_least(kiln_impl_with_slack(needed), kiln_impl_divide_up(rows, KILN_IMPL_LEAST_CELL_ROWS));
-    int64_t most = kiln_impl_least(KILN_IMPL_BATCH_QUERIES, KILN_IMPL_BATCH_RANKS / kiln_impl_greatest(k, 1));
-    most = kiln_impl_greatest(longest > 0 ? kiln_impl_least(most, room / cells) : most, 1);
+    const int64_t cells = kiln_impl_least(kiln_impl_with_slack(needed), kiln_impl_divide_up(rows, KILN_IMPL_LEAST_CELL_ROWS));
+    const int64_t most = kiln_impl_least(KILN_IMPL_BATCH_QUERIES, bytes->pool / (bytes->own + cells * bytes->cell));
     return queries <= most ? queries : kiln_impl_divide_up(queries, kiln_impl_divide_up(queries, most));
 }
 
