@@ -5,8 +5,8 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 # tidy FLAG... < FILES
 tidy() {
-    xargs -r -P "$(nproc)" -I{} clang-tidy --quiet {} -- -Iinclude -Itests/support -Wall -Wextra -DSTAMP_TYPE=short -DMATCH_PART=3 \
-        -DHAVE_OPENCV -DHAVE_NPP -DHAVE_CUB "$@" 2>&1 | sed '/warnings\? generated/d'
+    xargs -r -P "$(nproc)" -I{} clang-tidy --quiet {} -- -Iinclude -Itests/support -Wall -Wextra -DSTAMP_TYPE=short \
+        -DMATCH_PART=3 -DHAVE_OPENCV -DHAVE_NPP -DHAVE_CUB "$@" 2>&1 | sed '/warnings\? generated/d'
 }
 
 c11=(-x c -std=c11 -pedantic -D_POSIX_C_SOURCE=200809L)

@@ -18,8 +18,8 @@ check() {
 }
 
 groups=("$@")
-[ $# -gt 0 ] || groups=(map transpose values views engine threads streams match match_values match_results match_refusals
-    match_limits distance) # the others would take too long
+[ $# -gt 0 ] || groups=(map transpose values views engine threads streams distance
+    match match_values match_results match_refusals match_limits) # limits would take too long
 
 for arch in native ''; do
     folder=$root/build/sanitize-${arch:-default}

@@ -62,11 +62,13 @@ static void tensor_cores_give_the_reference(void **state)
 static void many_queries_fill_every_warp(void **state)
 {
     (void)state;
+    static const int counts[] = {500, 740, 63, 130, 260, 1100};
     const int trains = ON_GPU ? 700 : 40;
-    for (int queries = ON_GPU ? 63 : 530; queries < (ON_GPU ? 1200 : 531); queries += 233) {
-        expect_shape(knn(METRIC_hamming, KILN_UCHAR), (match_shape){queries, trains, 32, 2, SPREAD, false});
-        expect_shape(knn(METRIC_l2, KILN_UCHAR), (match_shape){queries, trains, 128, 1, SPREAD, true});
-        expect_shape(knn(METRIC_l2, KILN_FLOAT), (match_shape){queries, trains, 64, 2, VAST, false});
+    for (size_t i = 0; i < (ON_GPU ? COUNT(counts) : 1); i++) {
+        const int more = counts[(i + 1) % COUNT(counts)];
+        expect_shape(knn(METRIC_hamming, KILN_UCHAR), (match_shape){counts[i], trains, 32, 2, SPREAD, false});
+        expect_shape(knn(METRIC_l2, KILN_UCHAR), (match_shape){more, trains, 128, 1, SPREAD, i % 2 == 0});
+        expect_shape(knn(METRIC_l2, KILN_FLOAT), (match_shape){counts[i], trains, 64, 2, i % 2 ? SPREAD : VAST, false});
     }
 }
 

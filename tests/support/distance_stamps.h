@@ -6,8 +6,7 @@
 
 typedef enum { CHECKED, FULL, UNCACHED } distance_form;
 
-/* dst holds doubles. Each of its columns is written by another thread of the group, since all should know the result.
- */
+/* dst holds doubles. Each of its columns comes from another thread of the group, since all have the result. */
 typedef struct {
     kiln_mat query, train, dst;
     distance_form form;

@@ -4,7 +4,8 @@
 
 /* clang-format off */
 #define BOTH(X, metric, type) X(distance, , metric, type) X(knn, , metric, type)
-#define SMALL_TYPES(X, metric) BOTH(X, metric, uchar) BOTH(X, metric, schar) BOTH(X, metric, ushort) BOTH(X, metric, short)
+#define SMALL_TYPES(X, metric) \
+    BOTH(X, metric, uchar) BOTH(X, metric, schar) BOTH(X, metric, ushort) BOTH(X, metric, short)
 #define LARGE_TYPES(X, metric) BOTH(X, metric, int) BOTH(X, metric, float) BOTH(X, metric, double)
 
 #define PART_0(X) SMALL_TYPES(X, l2) LARGE_TYPES(X, l2) SMALL_TYPES(X, l1) LARGE_TYPES(X, l1)
@@ -17,13 +18,15 @@
     X(knn, _masked, l2, float) X(knn, _masked, hamming, uchar) X(knn, _masked, l1, double) \
     X(knn, _collection, l2, float) X(knn, _collection, hamming, uchar) X(knn, _collection_masked, l2, int) \
     X(radius, , l2, float) X(radius, , hamming, uchar) X(radius, , inner_product, float) X(radius, _masked, l2, double)
-#define OWN_3(X) X(distance, , peak, short) X(pairwise, , peak, uchar) X(knn, , peak, float) X(radius, _masked, peak, uchar)
+#define OWN_3(X) \
+    X(distance, , peak, short) X(pairwise, , peak, uchar) X(knn, , peak, float) X(radius, _masked, peak, uchar)
 
 #define RUN_distance(f) f(a->query, *a->trains, a->distance, a->stream)
 #define RUN_pairwise RUN_distance
 #define RUN_knn(f) f(a->query, *a->trains, a->index, a->distance, a->workspace, a->stream)
 #define RUN_knn_masked(f) f(a->query, *a->trains, a->index, a->distance, *a->masks, a->workspace, a->stream)
-#define RUN_knn_collection(f) f(a->query, a->trains, a->images, a->index, a->distance, a->third, a->workspace, a->stream)
+#define RUN_knn_collection(f) \
+    f(a->query, a->trains, a->images, a->index, a->distance, a->third, a->workspace, a->stream)
 #define RUN_knn_collection_masked(f) \
     f(a->query, a->trains, a->images, a->index, a->distance, a->third, a->masks, a->workspace, a->stream)
 #define RUN_radius(f) f(a->query, *a->trains, a->radius, a->index, a->distance, a->third, a->workspace, a->stream)

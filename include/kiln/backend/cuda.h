@@ -71,7 +71,10 @@ KILN_IMPL_HOST int kiln_impl_ask(kiln_impl_kernel *kernel, kiln_impl_facts *fact
 KILN_IMPL_HOST int kiln_impl_enqueue(const kiln_impl_launch *launch)
 {
     kiln_impl_facts facts;
-    const int error = kiln_impl_ask(launch->kernel, &facts);
+    int error = kiln_impl_ask(launch->kernel, &facts);
+    if (!error && launch->shared_bytes > KILN_IMPL_USUAL_SHARED)
+        error = (int)cudaFuncSetAttribute((const void *)launch->kernel->entry,
+                                          cudaFuncAttributeMaxDynamicSharedMemorySize, KILN_IMPL_MOST_SHARED);
     if (error)
         return error;
 

@@ -6,6 +6,9 @@
 
 enum { KILN_IMPL_WARP = 32, KILN_IMPL_CACHED_DEVICES = 64 };
 
+/* The shared memory that a block gets without asking, and what every card grants from sm_75 on. */
+enum { KILN_IMPL_USUAL_SHARED = 48 * 1024, KILN_IMPL_MOST_SHARED = 64 * 1024 };
+
 /* A stamped kernel, and what is known about it on each device. A launcher keeps one in static storage. */
 typedef struct {
     void (*entry)(void);
@@ -18,8 +21,7 @@ typedef struct {
     uint16_t multiprocessors;
 } kiln_impl_facts;
 
-/* What the tensor cores multiply: bits, by counting those that both have set; signed bytes; or half-precision floats.
- */
+/* What the tensor cores multiply: bits, by counting those that both have set; signed bytes; or halves. */
 typedef enum { KILN_IMPL_BITS, KILN_IMPL_BYTES, KILN_IMPL_HALVES } kiln_impl_operand;
 
 /* One-bit products are absent before sm_80 like the others, and after sm_90 they are emulated, slowly. */

@@ -87,7 +87,7 @@ enum { KILN_IMPL_PAIR_MASK = 1, KILN_IMPL_COLLECTION = 2, KILN_IMPL_WITHIN_RADIU
 #define KILN_IMPL_ANY_FILTER_SIZE_PARAMS (kiln_mat index, kiln_mat distance)
 #define KILN_IMPL_ANY_FILTER_SIZE_ARGS (index, distance)
 #define KILN_IMPL_ANY_FILTER_SIZE_CALL {{&index, &distance}, NULL, {NULL}, NULL, NULL, KILN_IMPL_NO_EXTRAS}
-#define KILN_IMPL_FILTER_TAIL \
+#define KILN_IMPL_FILTER_TAIL                                                                                    \
     kiln_match_rules rules, kiln_mat matches, kiln_mat match_distance, kiln_mat count, kiln_workspace workspace, \
     kiln_stream stream
 #define KILN_IMPL_FILTER_TAIL_ARGS rules, matches, match_distance, count, workspace, stream

@@ -84,11 +84,11 @@
         return name##_launch(&kernel, &call);                               \
     }                                                                       \
     KILN_IMPL_IF_SIZED(form, KILN_IMPL_BIND_SIZE)(linkage, launcher, name, form)
-#define KILN_IMPL_BIND_SIZE(linkage, launcher, name, form)      \
+#define KILN_IMPL_BIND_SIZE(linkage, launcher, name, form)                                   \
     linkage size_t launcher##_workspace_size KILN_IMPL_SIZE_PART(form##_SIZED, _SIZE_PARAMS) \
-    {                                                           \
+    {                                                                                        \
         const kiln_impl_call call = KILN_IMPL_SIZE_PART(form##_SIZED, _SIZE_CALL);           \
-        return name##_size(&call);                              \
+        return name##_size(&call);                                                           \
     }
 /* clang-format on */
 
@@ -97,22 +97,22 @@
     KILN_IMPL_IF(KILN_IMPL_OP##op(KILN_IMPL_FOUND), KILN_IMPL_DISPATCH, KILN_IMPL_NO_SUCH_OP) \
     (~, text, op, t0, _##t1, _##t2, _##t3, _##t4, _##t5, _##t6, _##t7)
 /* clang-format off */
-#define KILN_IMPL_DISPATCH(action, text, op, ...)                                                   \
-    KILN_IMPL_HOST kiln_status kiln##op KILN_IMPL_FORM_OF(op, _PARAMS)                              \
-    {                                                                                               \
-        const kiln_impl_call call = KILN_IMPL_FORM_OF(op, _CALL);                                   \
-        KILN_IMPL_CASES(KILN_IMPL_FORWARD, text, op, __VA_ARGS__)                                   \
-        return kiln_impl_refusal(kiln_impl_key_argument(&call, KILN_IMPL_KEY_OF(op)), KILN_BAD_TYPE);                     \
-    }                                                                                               \
+#define KILN_IMPL_DISPATCH(action, text, op, ...)                                                     \
+    KILN_IMPL_HOST kiln_status kiln##op KILN_IMPL_FORM_OF(op, _PARAMS)                                \
+    {                                                                                                 \
+        const kiln_impl_call call = KILN_IMPL_FORM_OF(op, _CALL);                                     \
+        KILN_IMPL_CASES(KILN_IMPL_FORWARD, text, op, __VA_ARGS__)                                     \
+        return kiln_impl_refusal(kiln_impl_key_argument(&call, KILN_IMPL_KEY_OF(op)), KILN_BAD_TYPE); \
+    }                                                                                                 \
     KILN_IMPL_IF_SIZED(KILN_IMPL_OP##op(KILN_IMPL_ROW_FORM), KILN_IMPL_DISPATCH_SIZE)(text, op, __VA_ARGS__)
-#define KILN_IMPL_DISPATCH_SIZE(text, op, ...)                                                      \
-    KILN_IMPL_HOST size_t kiln##op##_workspace_size KILN_IMPL_SIZE_PART(KILN_IMPL_FORM_OF(op, _SIZED), _SIZE_PARAMS)             \
-    {                                                                                               \
-        const kiln_impl_call call = KILN_IMPL_SIZE_PART(KILN_IMPL_FORM_OF(op, _SIZED), _SIZE_CALL);                              \
-        KILN_IMPL_CASES(KILN_IMPL_FORWARD_SIZE, text, op, __VA_ARGS__)                              \
-        return 0;                                                                                   \
+#define KILN_IMPL_DISPATCH_SIZE(text, op, ...)                                                                       \
+    KILN_IMPL_HOST size_t kiln##op##_workspace_size KILN_IMPL_SIZE_PART(KILN_IMPL_FORM_OF(op, _SIZED), _SIZE_PARAMS) \
+    {                                                                                                                \
+        const kiln_impl_call call = KILN_IMPL_SIZE_PART(KILN_IMPL_FORM_OF(op, _SIZED), _SIZE_CALL);                  \
+        KILN_IMPL_CASES(KILN_IMPL_FORWARD_SIZE, text, op, __VA_ARGS__)                                               \
+        return 0;                                                                                                    \
     }
-#define KILN_IMPL_CASES(to, text, op, t0, t1, t2, t3, t4, t5, t6, t7)                               \
+#define KILN_IMPL_CASES(to, text, op, t0, t1, t2, t3, t4, t5, t6, t7)                                  \
     KILN_IMPL_CASE(to, text, op, t0) KILN_IMPL_CASE(to, text, op, t1) KILN_IMPL_CASE(to, text, op, t2) \
     KILN_IMPL_CASE(to, text, op, t3) KILN_IMPL_CASE(to, text, op, t4) KILN_IMPL_CASE(to, text, op, t5) \
     KILN_IMPL_CASE(to, text, op, t6) KILN_IMPL_CASE(to, text, op, t7)

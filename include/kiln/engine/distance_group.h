@@ -7,7 +7,7 @@
 
 #include "metric.h"
 
-/* Elements in a run: as many as fit a vector and divide a thread's share. The results depend on no alignment. */
+/* Elements in a run: the largest power of two that fits 16 bytes and divides a thread's share. */
 #define KILN_IMPL_RUN(a_size, b_size, group, length) \
     KILN_IMPL_LOWEST_POWER(((length) + (group)-1) / (group) | 16 / (int)((a_size) > (b_size) ? (a_size) : (b_size)))
 #define KILN_IMPL_LOWEST_POWER(n) ((n) & -(n))

@@ -162,8 +162,7 @@ KILN_IMPL_DEVICE void kiln_impl_step_tile(const kiln_impl_metric *metric, void *
     }
 }
 
-/* Fills `sums`, or `counts` for a packed metric. The whole block calls this, and no thread leaves before all have come.
- */
+/* Fills `sums`, or `counts` for a packed metric. The whole block calls this, and it starts with a barrier. */
 KILN_IMPL_DEVICE void kiln_impl_sum_tile(const kiln_impl_metric *metric, const kiln_impl_pair_tile *tile, void *sums,
                                          uint32_t *counts)
 {

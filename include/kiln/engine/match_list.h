@@ -67,7 +67,8 @@ KILN_IMPL_DEVICE void kiln_impl_tidy(kiln_impl_list *list, bool settle, bool wid
         return;
     const uint32_t size = list->size, count = list->pile.count;
     if (count > (settle ? size : 2 * size))
-        list->limit = kiln_impl_prune(&list->pile, size, (uint32_t)kiln_impl_least(size + size / 16, count - 1), list->limit, wide);
+        list->limit = kiln_impl_prune(&list->pile, size, (uint32_t)kiln_impl_least(size + size / 16, count - 1),
+                                      list->limit, wide);
     if (settle)
         kiln_impl_sync_warp();
 }
@@ -112,7 +113,8 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_list_count(const kiln_impl_list *list, bool 
 {
     if (kiln_impl_is_long(list))
         return list->pile.count;
-    return kiln_impl_count_bits(kiln_impl_ballot(kiln_impl_is_rank(kiln_impl_listed(list, kiln_impl_lane_number(), wide))));
+    return kiln_impl_count_bits(
+        kiln_impl_ballot(kiln_impl_is_rank(kiln_impl_listed(list, kiln_impl_lane_number(), wide))));
 }
 
 #endif

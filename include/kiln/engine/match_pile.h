@@ -50,7 +50,8 @@ typedef struct {
 
 /* Counts the ranks before `pivot`. Each lane also draws one at random from each side of it, within the bracket. */
 KILN_IMPL_DEVICE uint32_t kiln_impl_count_before(const kiln_impl_pile *pile, const kiln_impl_bracket *bracket,
-                                                 kiln_impl_rank pivot, kiln_impl_rank *lower, kiln_impl_rank *higher, bool wide)
+                                                 kiln_impl_rank pivot, kiln_impl_rank *lower, kiln_impl_rank *higher,
+                                                 bool wide)
 {
     uint32_t count = 0, lower_lot = 0, higher_lot = 0;
     *lower = *higher = kiln_impl_no_rank(wide);
@@ -74,7 +75,8 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_count_before(const kiln_impl_pile *pile, con
 }
 
 /* Of the lanes' samples, the one that should have about `aim` of the pile's ranks before it. */
-KILN_IMPL_DEVICE kiln_impl_rank kiln_impl_pick_pivot(const kiln_impl_bracket *bracket, kiln_impl_rank sample, uint32_t aim, bool wide)
+KILN_IMPL_DEVICE kiln_impl_rank kiln_impl_pick_pivot(const kiln_impl_bracket *bracket, kiln_impl_rank sample,
+                                                     uint32_t aim, bool wide)
 {
     const uint32_t samples = kiln_impl_count_bits(kiln_impl_ballot(kiln_impl_is_rank(sample)));
     const float share = (float)(aim - bracket->below_low) / (float)(bracket->below_high - bracket->below_low);
@@ -86,9 +88,11 @@ KILN_IMPL_DEVICE kiln_impl_rank kiln_impl_pick_pivot(const kiln_impl_bracket *br
     return kiln_impl_rank_from(sample, kiln_impl_lowest_bit(kiln_impl_ballot(place == wanted)), wide);
 }
 
-/* Keeps from `least` to `most` of the first ranks of a pile that has more than that, all before `limit`. Returns the first
- * rank that it dropped. Sampled pivots close in on that place in a few passes, however many ranks tie in distance. */
-KILN_IMPL_DEVICE kiln_impl_rank kiln_impl_prune(kiln_impl_pile *pile, uint32_t least, uint32_t most, kiln_impl_rank limit, bool wide)
+/* Keeps from `least` to `most` of the first ranks of a pile that has more than that, all before `limit`. Returns the
+ * first rank that it dropped. Sampled pivots close in on that place in a few passes, however many ranks tie in
+ * distance. */
+KILN_IMPL_DEVICE kiln_impl_rank kiln_impl_prune(kiln_impl_pile *pile, uint32_t least, uint32_t most,
+                                                kiln_impl_rank limit, bool wide)
 {
     kiln_impl_bracket bracket = {{0, 0}, limit, 0, pile->count};
     kiln_impl_sync_warp();

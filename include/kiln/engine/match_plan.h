@@ -31,7 +31,8 @@ KILN_IMPL_HOST int64_t kiln_impl_with_slack(int64_t cells)
 /* A workspace has a table of the images, and a pool that the queries of a batch share. These are in bytes. */
 typedef struct {
     int64_t table, pool;
-    int64_t kept, piles, own; /* for each query: its results between slices, its piles, and those with a place in the doubts */
+    int64_t kept, piles,
+        own; /* for each query: its results between slices, its piles, and those with a place in the doubts */
     int64_t cell;
 } kiln_impl_match_budget;
 
@@ -40,7 +41,8 @@ KILN_IMPL_HOST kiln_impl_match_budget kiln_impl_budget(int64_t queries, int64_t 
                                                        const kiln_impl_metric_traits *is)
 {
     const int64_t batch = kiln_impl_least(queries, KILN_IMPL_BATCH_QUERIES), rank = kiln_impl_rank_bytes(is->wide);
-    const int64_t finest = kiln_impl_divide_up(kiln_impl_least(longest, KILN_IMPL_SLICE_ROWS), KILN_IMPL_LEAST_CELL_ROWS);
+    const int64_t finest =
+        kiln_impl_divide_up(kiln_impl_least(longest, KILN_IMPL_SLICE_ROWS), KILN_IMPL_LEAST_CELL_ROWS);
     const int64_t wanted = kiln_impl_greatest(kiln_impl_wanted_cells(k, is->type != KILN_FLOAT), KILN_IMPL_USUAL_CELLS);
     kiln_impl_match_budget bytes;
     bytes.table = 4 * (1 + kiln_impl_greatest(images, 1)); /* and the doubts' count */
@@ -48,8 +50,10 @@ KILN_IMPL_HOST kiln_impl_match_budget kiln_impl_budget(int64_t queries, int64_t 
     bytes.piles = 2 * kiln_impl_list_room(k) * rank;
     bytes.own = bytes.kept + bytes.piles + 4;
     bytes.cell = 2 * rank;
-    const int64_t ample = kiln_impl_least(batch * (bytes.own + kiln_impl_with_slack(wanted) * bytes.cell), KILN_IMPL_MOST_POOL_BYTES);
-    bytes.pool = kiln_impl_least(batch * (bytes.own + finest * bytes.cell), kiln_impl_greatest(ample, bytes.own + KILN_IMPL_LEAST_CELL_BYTES));
+    const int64_t ample =
+        kiln_impl_least(batch * (bytes.own + kiln_impl_with_slack(wanted) * bytes.cell), KILN_IMPL_MOST_POOL_BYTES);
+    bytes.pool = kiln_impl_least(batch * (bytes.own + finest * bytes.cell),
+                                 kiln_impl_greatest(ample, bytes.own + KILN_IMPL_LEAST_CELL_BYTES));
     return bytes;
 }
 
@@ -68,7 +72,8 @@ KILN_IMPL_HOST int64_t kiln_impl_batch_size(const kiln_impl_scan_plan *plan, int
 {
     const int64_t rows = kiln_impl_least(longest, KILN_IMPL_SLICE_ROWS);
     const int64_t needed = kiln_impl_greatest(plan->wanted_cells, kiln_impl_divide_up(rows, plan->most_cell_rows));
-    const int64_t cells = kiln_impl_least(kiln_impl_with_slack(needed), kiln_impl_divide_up(rows, KILN_IMPL_LEAST_CELL_ROWS));
+    const int64_t cells =
+        kiln_impl_least(kiln_impl_with_slack(needed), kiln_impl_divide_up(rows, KILN_IMPL_LEAST_CELL_ROWS));
     const int64_t most = kiln_impl_least(KILN_IMPL_BATCH_QUERIES, bytes->pool / (bytes->own + cells * bytes->cell));
     return queries <= most ? queries : kiln_impl_divide_up(queries, kiln_impl_divide_up(queries, most));
 }
@@ -137,10 +142,10 @@ KILN_IMPL_HOST int64_t kiln_impl_tensor_warps(const kiln_impl_tensor_shape *shap
 {
     const int64_t unit = kiln_impl_divide_up(kiln_impl_turn_rows(shape), kiln_impl_stage_rows(shape, KILN_IMPL_WARP));
     const int64_t needed = kiln_impl_divide_up(queries, 16 * (int64_t)shape->tiles);
+    const int64_t tolerated = kiln_impl_round_up(needed, unit) * 8 / 7;
     int64_t warps = shape->warps;
-    while (warps % (2 * unit) == 0 &&
-           kiln_impl_round_up(needed, warps / 2) * 8 <= kiln_impl_round_up(needed, warps) * 7)
-        warps /= 2;
+    while (shape->warps * shape->blocks % warps != 0 || kiln_impl_round_up(needed, warps) > tolerated)
+        warps -= unit;
     return warps;
 }
 
@@ -149,7 +154,7 @@ KILN_IMPL_HOST kiln_impl_scan_plan kiln_impl_plan_tensor_scan(const kiln_impl_te
 {
     const int64_t warps = kiln_impl_tensor_warps(shape, queries), group = shape->group;
     const kiln_impl_scan_plan plan = {kiln_impl_divide_up(queries, warps * 16 * shape->tiles),
-                                      multiprocessors * shape->blocks * (shape->warps / warps),
+                                      multiprocessors * shape->blocks * shape->warps / warps,
                                       group,
                                       kiln_impl_turn_rows(shape),
                                       kiln_impl_turn_rows(shape),

@@ -16,7 +16,8 @@
 #define KILN_IMPL_USE_knn_collection_masked(X, m) \
     KILN_IMPL_USE(X, m, KILN_IMPL_KNN_COLLECTION_MASKED, KILN_IMPL_BIND_MASKED_SEARCH)
 #define KILN_IMPL_USE_radius(X, m)             KILN_IMPL_USE(X, m, KILN_IMPL_RADIUS, KILN_IMPL_BIND_SEARCH)
-#define KILN_IMPL_USE_radius_masked(X, m)      KILN_IMPL_USE(X, m, KILN_IMPL_RADIUS_MASKED, KILN_IMPL_BIND_MASKED_SEARCH)
+#define KILN_IMPL_USE_radius_masked(X, m) \
+    KILN_IMPL_USE(X, m, KILN_IMPL_RADIUS_MASKED, KILN_IMPL_BIND_MASKED_SEARCH)
 
 #define KILN_IMPL_OP_distance_l1(X)                         KILN_IMPL_USE_distance(X, l1_)
 #define KILN_IMPL_OP_pairwise_l1(X)                         KILN_IMPL_USE_pairwise(X, l1_)
@@ -84,18 +85,19 @@
 #define KILN_IMPL_OP_knn_merge(X)      X(KILN_IMPL_REALS, KILN_IMPL_MERGE, KILN_IMPL_BIND_MERGE, false)
 #define KILN_IMPL_OP_knn_merge_sqrt(X) X(KILN_IMPL_REALS, KILN_IMPL_MERGE, KILN_IMPL_BIND_MERGE, true)
 
-#define KILN_IMPL_OP_match_filter(X)            X(KILN_IMPL_REALS, KILN_IMPL_FILTER, KILN_IMPL_BIND_FILTER, ~)
-#define KILN_IMPL_OP_match_filter_cross(X)      X(KILN_IMPL_REALS, KILN_IMPL_FILTER_CROSS, KILN_IMPL_BIND_FILTER, ~)
-#define KILN_IMPL_OP_match_filter_collection(X) X(KILN_IMPL_REALS, KILN_IMPL_FILTER_COLLECTION, KILN_IMPL_BIND_FILTER, ~)
+#define KILN_IMPL_OP_match_filter(X)       X(KILN_IMPL_REALS, KILN_IMPL_FILTER, KILN_IMPL_BIND_FILTER, ~)
+#define KILN_IMPL_OP_match_filter_cross(X) X(KILN_IMPL_REALS, KILN_IMPL_FILTER_CROSS, KILN_IMPL_BIND_FILTER, ~)
+#define KILN_IMPL_OP_match_filter_collection(X) \
+    X(KILN_IMPL_REALS, KILN_IMPL_FILTER_COLLECTION, KILN_IMPL_BIND_FILTER, ~)
 #define KILN_IMPL_OP_match_filter_collection_cross(X) \
     X(KILN_IMPL_REALS, KILN_IMPL_FILTER_COLLECTION_CROSS, KILN_IMPL_BIND_FILTER, ~)
 
-#define KILN_IMPL_METRIC_OPS(X, m) \
+#define KILN_IMPL_METRIC_OPS(X, m)                                                         \
     X(distance_##m) X(pairwise_##m) X(knn_##m) X(knn_##m##_masked) X(knn_##m##_collection) \
     X(knn_##m##_collection_masked) X(radius_##m) X(radius_##m##_masked)
-#define KILN_IMPL_MATCH_OPS(X) \
-    KILN_IMPL_METRIC_OPS(X, l1) KILN_IMPL_METRIC_OPS(X, l2) KILN_IMPL_METRIC_OPS(X, l2sqr) \
-    KILN_IMPL_METRIC_OPS(X, hamming) KILN_IMPL_METRIC_OPS(X, hamming2) KILN_IMPL_METRIC_OPS(X, cosine) \
+#define KILN_IMPL_MATCH_OPS(X)                                                                                  \
+    KILN_IMPL_METRIC_OPS(X, l1) KILN_IMPL_METRIC_OPS(X, l2) KILN_IMPL_METRIC_OPS(X, l2sqr)                      \
+    KILN_IMPL_METRIC_OPS(X, hamming) KILN_IMPL_METRIC_OPS(X, hamming2) KILN_IMPL_METRIC_OPS(X, cosine)          \
     KILN_IMPL_METRIC_OPS(X, inner_product) X(knn_merge) X(knn_merge_sqrt) X(match_filter) X(match_filter_cross) \
     X(match_filter_collection) X(match_filter_collection_cross)
 /* clang-format on */
