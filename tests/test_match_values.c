@@ -96,7 +96,7 @@ static void near_rows_far_from_the_origin(void **state)
 }
 
 /* Every element of the query and of the nearest row loses almost half a unit as a half, which is the filter's worst
- * case. The other rows lose nothing, and so look nearer. */
+ * case. Four rows in another cell lose nothing, and so look nearer. */
 static void rounding_to_halves_loses_no_neighbour(void **state)
 {
     (void)state;
@@ -107,7 +107,7 @@ static void rounding_to_halves_loses_no_neighbour(void **state)
         arena_match(&c, op, (match_shape){1, TRAINS, length, 1, SPREAD, false});
         mirror_fill(c.args.query, 1 + almost_half);
         mirror_fill(c.trains[0], 0);
-        for (int row = 0; row < TRAINS; row += 16)
+        for (int row = 0; row < 16; row += 4)
             mirror_fill(kiln_mat_roi(c.trains[0], 0, row, length, 1), 1 + 1.0 / 1024);
         mirror_fill(kiln_mat_roi(c.trains[0], 0, NEAREST, length, 1), 1 + almost_half);
         expect_match(op, &c.args);
