@@ -3,20 +3,13 @@
 
 static match_case c;
 
-static const match_op *op_for(match_use use, metric_kind metric, kiln_type type)
-{
-    const match_op *op = find_match_op(use, metric, type);
-    assert_non_null(op);
-    return op;
-}
-
 static void distances_of_each_metric(void **state)
 {
     (void)state;
     static const double lengths[] = {[METRIC_l1] = 7, [METRIC_l2] = 5, [METRIC_l2sqr] = 25};
     for (int type = KILN_UCHAR; type <= KILN_DOUBLE; type++) {
         for (int metric = METRIC_l1; metric <= (type <= KILN_INT ? METRIC_hamming2 : METRIC_l2sqr); metric++) {
-            const match_op *op = op_for(USE_distance, (metric_kind)metric, (kiln_type)type);
+            const match_op *op = find_match_op(USE_distance, (metric_kind)metric, (kiln_type)type);
             if (metric <= METRIC_l2sqr)
                 arena_match_values(&c, op, 2, 1, VALUES(0, 0), VALUES(3, 4));
             else
@@ -36,13 +29,13 @@ static void distances_of_each_metric(void **state)
 static void cosine_and_inner_product(void **state)
 {
     (void)state;
-    const match_op *op = op_for(USE_knn, METRIC_cosine, KILN_FLOAT);
+    const match_op *op = find_match_op(USE_knn, METRIC_cosine, KILN_FLOAT);
     arena_match_values(&c, op, 2, 4, VALUES(3, 4), VALUES(-6, -8, 0, 0, -4, 3, 1.5, 2));
     expect_match(op, &c.args);
     assert_values(c.args.index, VALUES(3, 2, 0, -1));
     assert_values(c.args.distance, VALUES(0, 1, 2, INFINITY));
 
-    op = op_for(USE_knn, METRIC_inner_product, KILN_FLOAT);
+    op = find_match_op(USE_knn, METRIC_inner_product, KILN_FLOAT);
     arena_match_values(&c, op, 2, 4, VALUES(3, 4), VALUES(-1, 0, INFINITY, 0, 0, 0, 1, 2));
     expect_match(op, &c.args);
     assert_values(c.args.index, VALUES(3, 2, 0, -1));
@@ -52,7 +45,7 @@ static void cosine_and_inner_product(void **state)
 static void ties_and_missing_neighbours(void **state)
 {
     (void)state;
-    const match_op *op = op_for(USE_knn, METRIC_l2, KILN_FLOAT);
+    const match_op *op = find_match_op(USE_knn, METRIC_l2, KILN_FLOAT);
     arena_match_values(&c, op, 1, 3, VALUES(0), VALUES(5, 1, -1, 1));
     expect_match(op, &c.args);
     assert_values(c.args.index, VALUES(1, 2, 3));
@@ -72,7 +65,7 @@ static void ties_and_missing_neighbours(void **state)
 static void l2_ranks_on_squares(void **state)
 {
     (void)state;
-    const match_op *op = op_for(USE_knn, METRIC_l2, KILN_FLOAT);
+    const match_op *op = find_match_op(USE_knn, METRIC_l2, KILN_FLOAT);
     arena_match_values(&c, op, 3, 2, VALUES(0, 0, 0), VALUES(1, 1, 4096, 0, 0, 4096));
     expect_match(op, &c.args);
     assert_values(c.args.index, VALUES(1, 0));
@@ -82,7 +75,7 @@ static void l2_ranks_on_squares(void **state)
 static void near_rows_far_from_the_origin(void **state)
 {
     (void)state;
-    const match_op *op = op_for(USE_knn, METRIC_l2, KILN_FLOAT);
+    const match_op *op = find_match_op(USE_knn, METRIC_l2, KILN_FLOAT);
     for (int length = 1; length <= 128; length += 127) {
         arena_match(&c, op, (match_shape){1, 2, length, 1, SPREAD, false});
         mirror_fill(c.args.query, 4096);
@@ -102,7 +95,7 @@ static void rounding_to_halves_loses_no_neighbour(void **state)
     (void)state;
     enum { TRAINS = 64, NEAREST = 37 };
     const double almost_half = 0.499 / 1024;
-    const match_op *op = op_for(USE_knn, METRIC_l2, KILN_FLOAT);
+    const match_op *op = find_match_op(USE_knn, METRIC_l2, KILN_FLOAT);
     for (int length = 64; length <= 256; length *= 2) {
         arena_match(&c, op, (match_shape){1, TRAINS, length, 1, SPREAD, false});
         mirror_fill(c.args.query, 1 + almost_half);
@@ -118,7 +111,7 @@ static void rounding_to_halves_loses_no_neighbour(void **state)
 static void a_masked_out_query(void **state)
 {
     (void)state;
-    const match_op *op = op_for(USE_knn_masked, METRIC_l2, KILN_FLOAT);
+    const match_op *op = find_match_op(USE_knn_masked, METRIC_l2, KILN_FLOAT);
     arena_match_values(&c, op, 1, 2, VALUES(0, 10, 20), VALUES(1, 11, 21));
     mirror_fill(kiln_mat_roi(c.masks[0], 0, 1, 3, 1), 0);
     expect_match(op, &c.args);
@@ -128,7 +121,7 @@ static void a_masked_out_query(void **state)
 static void short_collections(void **state)
 {
     (void)state;
-    const match_op *op = op_for(USE_knn_collection, METRIC_l2, KILN_FLOAT);
+    const match_op *op = find_match_op(USE_knn_collection, METRIC_l2, KILN_FLOAT);
     arena_match_values(&c, op, 1, 3, VALUES(0), VALUES(1, 1, 3, 2));
     c.trains[1] = kiln_mat_roi(c.trains[0], 0, 1, 1, 3);
     c.trains[0].rows = 1;
@@ -152,7 +145,7 @@ static void short_collections(void **state)
 static void the_radius_counts(void **state)
 {
     (void)state;
-    const match_op *op = op_for(USE_radius, METRIC_l2, KILN_FLOAT);
+    const match_op *op = find_match_op(USE_radius, METRIC_l2, KILN_FLOAT);
     for (int k = 0; k <= 3; k++) {
         arena_match_values(&c, op, 1, k, VALUES(0), VALUES(3, 2, 1));
         c.args.radius = 2;
@@ -172,7 +165,7 @@ static void the_radius_counts(void **state)
 static void channels_are_part_of_a_row(void **state)
 {
     (void)state;
-    const match_op *op = op_for(USE_knn, METRIC_l1, KILN_UCHAR);
+    const match_op *op = find_match_op(USE_knn, METRIC_l1, KILN_UCHAR);
     arena_match_values(&c, op, 6, 1, VALUES(1, 2, 3, 4, 5, 6), VALUES(1, 2, 3, 4, 5, 16, 1, 2, 3, 4, 5, 9));
     c.args.query.cols = c.trains[0].cols = 2;
     c.args.query.channels = c.trains[0].channels = 3;
@@ -183,7 +176,7 @@ static void channels_are_part_of_a_row(void **state)
 static void the_widest_integers(void **state)
 {
     (void)state;
-    const match_op *op = op_for(USE_distance, METRIC_l2sqr, KILN_INT);
+    const match_op *op = find_match_op(USE_distance, METRIC_l2sqr, KILN_INT);
     arena_match_values(&c, op, 2, 1, VALUES(INT32_MIN, INT32_MAX), VALUES(INT32_MAX, INT32_MIN));
     expect_match(op, &c.args);
     assert_values(c.args.distance, VALUES(2 * 4294967295.0 * 4294967295.0));

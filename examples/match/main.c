@@ -39,7 +39,7 @@ static kiln_mat on_device(int64_t rows, int64_t cols, kiln_type type)
 static kiln_mat on_host(kiln_mat device)
 {
     const kiln_mat m =
-        kiln_mat_wrap(calloc((size_t)device.rows + 1, device.step), device.rows, device.cols, 1, device.type, 0);
+        kiln_mat_wrap(malloc((size_t)device.rows * device.step + 1), device.rows, device.cols, 1, device.type, 0);
     check(kiln_download(device, m, NULL));
     check(kiln_synchronize(NULL));
     return m;

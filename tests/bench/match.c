@@ -116,8 +116,6 @@ static int measured, wrong;
 static void run(match_bench_case c)
 {
     char name[96];
-    if (!c.op)
-        return;
     (void)snprintf(name, sizeof name, "%s/%d/%dx%d/k%d%s", c.op->name, c.length, c.queries, c.trains, c.k,
                    c.data == CLUSTER ? "/cluster" : "");
     if (regexec(&wanted, name, 0, NULL, 0) != 0)

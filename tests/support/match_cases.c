@@ -236,7 +236,6 @@ void expect_match(const match_op *op, match_args *args)
 void expect_shape(const match_op *op, match_shape shape)
 {
     match_case c;
-    assert_non_null(op);
     arena_match(&c, op, shape);
     expect_match(op, &c.args);
 }

@@ -3,6 +3,8 @@
 #ifndef MATCH_OPS_H
 #define MATCH_OPS_H
 
+#include <stdlib.h>
+
 #include "match_reference.h"
 
 typedef enum {
@@ -61,13 +63,16 @@ static inline const match_op *match_op_at(size_t i)
     return NULL;
 }
 
+/* It must be among them. */
 static inline const match_op *find_match_op(match_use use, metric_kind metric, kiln_type type)
 {
-    const match_op *op = NULL;
-    for (size_t i = 0; (op = match_op_at(i)) != NULL; i++)
+    for (size_t i = 0;; i++) {
+        const match_op *op = match_op_at(i);
+        if (!op)
+            abort();
         if (op->use == use && op->metric == metric && op->type == type)
-            break;
-    return op;
+            return op;
+    }
 }
 
 static inline const match_op *knn(metric_kind metric, kiln_type type)

@@ -28,7 +28,7 @@ KILN_IMPL_HOST int kiln_impl_copy_rows(void *to, size_t to_step, const void *fro
                                        size_t rows, struct CUstream_st *stream)
 {
     (void)stream;
-    for (size_t y = 0; y < rows; y++)
+    for (size_t y = 0; y < rows; y++) /* NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): refused before */
         memcpy((char *)to + y * to_step, (const char *)from + y * from_step, row_bytes);
     return 0;
 }

@@ -20,6 +20,11 @@ typedef struct {
     void *of_warps; /* shared memory for a sum from each warp, if the group has several */
 } kiln_impl_team;
 
+KILN_IMPL_DEVICE const char *kiln_impl_element_at(const void *vector, int64_t element, int size)
+{
+    return (const char *)((uintptr_t)vector + (size_t)(element * size));
+}
+
 /* Loads the first `present` elements of a run, and zeros for the rest of 16 bytes. */
 KILN_IMPL_DEVICE void kiln_impl_load_run(uint32_t *words, const char *from, int size, int run, int64_t present)
 {
@@ -32,7 +37,7 @@ KILN_IMPL_DEVICE void kiln_impl_load_run(uint32_t *words, const char *from, int 
     for (int k = 0; k < run; k++) {
         uint32_t small = 0;
         if (k < present)
-            kiln_impl_load_plain(size < 4 ? &small : words + k * size / 4, from + k * size, size);
+            kiln_impl_load_plain(size < 4 ? &small : words + k * size / 4, kiln_impl_element_at(from, k, size), size);
         if (size < 4)
             kiln_impl_set_piece(words, k, size, small);
     }
@@ -49,11 +54,6 @@ KILN_IMPL_DEVICE int kiln_impl_left_from_run(const kiln_impl_team *team, int r, 
     const int round = team->group * team->run;
     length = length < 0 || length > team->most ? 0 : length;
     return full && (r + 1) * round <= length ? team->run : length - r * round - kiln_impl_first_element(team);
-}
-
-KILN_IMPL_DEVICE const char *kiln_impl_element_at(const void *vector, int64_t element, int size)
-{
-    return (const char *)((uintptr_t)vector + (size_t)(element * size));
 }
 
 /* A run takes whole words of the cache. */

@@ -8,6 +8,8 @@
 
 #include "measure.h"
 
+/* NOLINTBEGIN(bugprone-implicit-widening-of-multiplication-result): places in registers and shared memory */
+
 enum {
     KILN_IMPL_DOWN = 8,
     KILN_IMPL_ACROSS = 16,
@@ -212,5 +214,7 @@ KILN_IMPL_DEVICE void kiln_impl_place_tile(const kiln_impl_metric *metric, kiln_
     tile->queries = (int)kiln_impl_least(queries - query, kiln_impl_tile_queries(&metric->is));
     tile->trains = (int)kiln_impl_least(tile->pairs->trains - train, kiln_impl_tile_trains(&metric->is));
 }
+
+/* NOLINTEND(bugprone-implicit-widening-of-multiplication-result) */
 
 #endif

@@ -55,11 +55,11 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_sum_warps(uint32_t value, uint32_t *before)
     uint32_t sum = kiln_impl_warp_sum(value);
     kiln_impl_sync_block();
     if (lane == 0)
-        kiln_impl_store_shared(kiln_impl_shared() + 4 * warp, &sum, 4);
+        kiln_impl_store_shared(kiln_impl_shared() + 4 * (size_t)warp, &sum, 4);
     kiln_impl_sync_block();
     sum = 0;
     if (lane < KILN_IMPL_FILTER_THREADS / KILN_IMPL_WARP)
-        kiln_impl_load_shared(&sum, kiln_impl_shared() + 4 * lane, 4);
+        kiln_impl_load_shared(&sum, kiln_impl_shared() + 4 * (size_t)lane, 4);
     *before = kiln_impl_warp_sum(lane < warp ? sum : 0);
     return kiln_impl_warp_sum(sum);
 }
@@ -71,7 +71,8 @@ KILN_IMPL_DEVICE void kiln_impl_filter(const kiln_impl_filter_job *job, bool wid
     uint32_t before = 0, count = 0;
     kiln_impl_await_stream();
     if (job->writing && block > 0)
-        count = kiln_impl_sum_warps(thread < block ? kiln_impl_load_word(job->block_counts + 4 * thread) : 0, &before);
+        count = kiln_impl_sum_warps(thread < block ? kiln_impl_load_word(job->block_counts + 4 * (size_t)thread) : 0,
+                                    &before);
     for (int64_t query = start + thread; query - thread < end; query += KILN_IMPL_FILTER_THREADS) {
         kiln_impl_match match = {0, 0, 0};
         const bool passes = query < end && kiln_impl_passes(job, query, wide, variant, &match);
@@ -86,7 +87,7 @@ KILN_IMPL_DEVICE void kiln_impl_filter(const kiln_impl_filter_job *job, bool wid
         kiln_impl_store_distance(&job->distances, place, 0, match.distance, wide);
     }
     if (thread == 0 && (!job->writing || end == job->queries))
-        kiln_impl_store_word(job->writing ? job->count : job->block_counts + 4 * block, count);
+        kiln_impl_store_word(job->writing ? job->count : job->block_counts + 4 * (size_t)block, count);
 }
 
 KILN_IMPL_HOST size_t kiln_impl_filter_size(const kiln_impl_call *call)

@@ -38,7 +38,7 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_floats_to_operand(uint32_t *words, const uin
     float even = 0, odd = 0;
     KILN_IMPL_UNROLL
     for (int w = 0; w < count; w++) {
-        const float low = kiln_impl_float_of(raw[2 * w]), high = kiln_impl_float_of(raw[2 * w + 1]);
+        const float low = kiln_impl_get_float(raw, 2 * w), high = kiln_impl_get_float(raw, 2 * w + 1);
         even = fmaf(low, low, even);
         odd = fmaf(high, high, odd);
         words[w] = kiln_impl_to_halves(low, high) ^ signs;
@@ -162,7 +162,8 @@ KILN_IMPL_DEVICE kiln_impl_rank kiln_impl_rank_of_key(kiln_impl_operand operand,
                                                       uint32_t first_row, int group)
 {
     const uint32_t number = key % KILN_IMPL_CELL_GROUPS, score = key - number;
-    float bound = (float)(score / KILN_IMPL_CELL_GROUPS - kiln_impl_score_offset(operand) + norm);
+    const uint32_t exact = score / KILN_IMPL_CELL_GROUPS - kiln_impl_score_offset(operand) + norm;
+    float bound = (float)exact;
     if (operand == KILN_IMPL_HALVES)
         bound = fmaf(2, kiln_impl_float_of(score),
                      fmaf(kiln_impl_float_of(norm), 1 - KILN_IMPL_HALF_SLACK, -KILN_IMPL_HALF_FLOOR));

@@ -144,7 +144,7 @@ KILN_IMPL_HOST int64_t kiln_impl_tensor_warps(const kiln_impl_tensor_shape *shap
     const int64_t needed = kiln_impl_divide_up(queries, 16 * (int64_t)shape->tiles);
     const int64_t tolerated = kiln_impl_round_up(needed, unit) * 8 / 7;
     int64_t warps = shape->warps;
-    while (shape->warps * shape->blocks % warps != 0 || kiln_impl_round_up(needed, warps) > tolerated)
+    while ((int64_t)shape->warps * shape->blocks % warps != 0 || kiln_impl_round_up(needed, warps) > tolerated)
         warps -= unit;
     return warps;
 }

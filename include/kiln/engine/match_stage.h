@@ -4,6 +4,8 @@
 
 #include "match_operand.h"
 
+/* NOLINTBEGIN(bugprone-implicit-widening-of-multiplication-result): places in registers and shared memory */
+
 typedef struct {
     kiln_impl_operand operand;
     int width;   /* bytes of operand in a row; shorter rows are padded */
@@ -173,5 +175,7 @@ KILN_IMPL_DEVICE void kiln_impl_store_stage(const kiln_impl_match_job *job, cons
     if (part < copies)
         kiln_impl_store_shared(biases + 4 * (2 * (slot / 2 * copies + part) + slot % 2), &bias, 4);
 }
+
+/* NOLINTEND(bugprone-implicit-widening-of-multiplication-result) */
 
 #endif

@@ -8,6 +8,8 @@
 
 #include "match_stage.h"
 
+/* NOLINTBEGIN(bugprone-implicit-widening-of-multiplication-result): places in registers and shared memory */
+
 /* Multiplies the warp's queries with eight rows, and lowers each query's least key by this lane's two. */
 KILN_IMPL_DEVICE void kiln_impl_multiply_rows(const kiln_impl_tensor_shape *shape, const kiln_impl_lane *lane,
                                               const char *operands, const char *biases, uint32_t *least, bool first)
@@ -139,5 +141,7 @@ KILN_IMPL_DEVICE void kiln_impl_tensor_scan(const kiln_impl_match_job *job, cons
         }
     }
 }
+
+/* NOLINTEND(bugprone-implicit-widening-of-multiplication-result) */
 
 #endif

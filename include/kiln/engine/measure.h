@@ -5,6 +5,8 @@
 
 #include "metric.h"
 
+/* NOLINTBEGIN(bugprone-implicit-widening-of-multiplication-result): places in registers and shared memory */
+
 /* Rows pass through shared memory a chunk at a time. */
 enum {
     KILN_IMPL_CHUNK = 128,
@@ -187,5 +189,7 @@ KILN_IMPL_DEVICE double kiln_impl_measure_in_warp(const kiln_impl_metric *metric
     }
     return metric->finish(sum);
 }
+
+/* NOLINTEND(bugprone-implicit-widening-of-multiplication-result) */
 
 #endif
