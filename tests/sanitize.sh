@@ -19,7 +19,7 @@ check() {
 
 groups=("$@")
 [ $# -gt 0 ] || groups=(map transpose values views engine threads streams distance
-    match match_values match_results match_refusals match_limits) # limits would take too long
+    match match_values match_results match_refusals) # the limits groups would take too long
 
 for arch in native ''; do
     folder=$root/build/sanitize-${arch:-default}
@@ -29,7 +29,7 @@ for arch in native ''; do
     checks=()
     for group in "${groups[@]}"; do
         for tool in memcheck racecheck; do
-            check "$folder/tests/kiln-test-cuda" $tool $group &
+            check "$folder/tests/kiln-test-cuda" $tool "$group" &
             checks+=($!)
         done
     done

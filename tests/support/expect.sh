@@ -2,7 +2,7 @@
 # Moves to a folder that is removed at exit, and checks how commands end. Their output is left in `log`.
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-cd "$work"
+cd "$work" || exit
 
 # expect STATUS TEXT COMMAND...
 expect() {
