@@ -5,7 +5,9 @@
 #include <kiln/memory.h>
 
 #ifdef KILN_HOST
-#define BACKEND_GROUPS(X) X(faults)
+#define BACKEND_GROUPS(X) \
+    X(faults)             \
+    X(match_plans)
 #else
 #define BACKEND_GROUPS(X) X(streams)
 #endif

@@ -41,7 +41,7 @@ endif
 
 groups = ['map', 'transpose', 'values', 'views', 'refusals', 'engine', 'memory', 'limits', 'threads', 'match', 'match_values',
           'match_results', 'match_refusals', 'match_limits', 'distance']
-own_groups = {'host': ['faults'], 'cuda': ['streams']}
+own_groups = {'host': ['faults', 'match_plans'], 'cuda': ['streams']}
 own_sources = {
   'host': [fs.copyfile('support/engine_stamps.cu', 'engine_stamps.c'),
            fs.copyfile('support/distance_stamps.cu', 'distance_stamps.c')],

@@ -132,11 +132,6 @@ static size_t size_for(const match_op *op, int64_t queries, int64_t trains, int 
     return op->workspace_size(&args);
 }
 
-static int64_t any_size(int bits)
-{
-    return (int64_t)(random_bits() >> (63 - random_below(bits)));
-}
-
 static void workspaces_never_shrink_and_stay_bounded(void **state)
 {
     (void)state;

@@ -44,6 +44,11 @@ int random_below(int limit)
     return (int)(random_bits() % (uint64_t)limit);
 }
 
+int64_t any_size(int bits)
+{
+    return (int64_t)(random_bits() >> (63 - random_below(bits)));
+}
+
 static double special_value(void)
 {
     /* clang-format off */

@@ -42,6 +42,9 @@ int arena_close(void **state);
 uint64_t random_bits(void);
 int random_below(int limit);
 
+/* A number of up to this many bits, small as often as large. */
+int64_t any_size(int bits);
+
 /* Forgets all views, to start a case. */
 void arena_reset(void);
 

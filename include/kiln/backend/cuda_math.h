@@ -6,7 +6,7 @@
 
 KILN_IMPL_DEVICE uint32_t kiln_impl_count_bits(uint32_t word)
 {
-    return (uint32_t)__popc(word);
+    return (uint32_t)__popc(word); /* NOLINT(bugprone-narrowing-conversions): clang declares it with an int */
 }
 
 /* The place of the lowest set bit of a word that isn't zero. */
