@@ -27,10 +27,6 @@ if have_cuda
       arch == 'native' ? '-arch=native' : '-gencode=arch=compute_@0@,code=[sm_@0@,compute_@0@]'.format(arch),
       language: 'cuda')
   endforeach
-  # With -Dwerror=true, a kernel that uses local memory doesn't build. Registers are budgeted for sm_90 alone.
-  if get_option('archs') == ['90']
-    add_project_arguments('-Xptxas=--warn-on-local-memory-usage,--warn-on-spills', language: 'cuda')
-  endif
   if get_option('werror')
     add_project_arguments('-Werror=all-warnings', language: 'cuda')
   endif

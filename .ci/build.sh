@@ -36,7 +36,7 @@ is_provided() {
     ninja-build) have ninja ;;
     libcmocka-dev) have_header cmocka.h ;;
     libstb-dev) have_header stb/stb_image.h ;;
-    libopencv-core-dev) [ -d /usr/include/opencv4 ] ;;
+    libopencv-imgproc-dev) [ -d /usr/include/opencv4/opencv2/imgproc ] ;;
     *) have "$1" ;;
     esac
 }

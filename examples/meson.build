@@ -1,5 +1,6 @@
 examples = {}
 match_examples = {}
+tensor_examples = {}
 stb = cc.find_library('stb', has_headers: 'stb/stb_image.h', required: get_option('examples'))
 if not stb.found()
   subdir_done()
@@ -20,4 +21,10 @@ foreach name, backend : backends
     programs += executable('own_metric', 'own_metric.cu', dependencies: backend)
   endif
   match_examples += {name: programs}
+  programs = []
+  foreach example : ['normalise', 'letterbox']
+    source = name == 'host' ? fs.copyfile(f'tensors/@example@.cu', f'@example@.c') : f'tensors/@example@.cu'
+    programs += executable(f'@example@-@name@', source, include_directories: 'tensors', dependencies: [backend, libm])
+  endforeach
+  tensor_examples += {name: programs}
 endforeach

@@ -17,7 +17,9 @@
     X(values)         \
     X(views)          \
     X(refusals)       \
-    X(engine)         \
+    X(arithmetic)     \
+    X(layout)         \
+    X(own_map)        \
     X(memory)         \
     X(limits)         \
     X(threads)        \

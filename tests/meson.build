@@ -10,23 +10,29 @@ test_backends = backends + {
   'host': declare_dependency(dependencies: backends['host'], compile_args: sanitizers + ['-g'], link_args: sanitizers),
 }
 
-# Every stamp, in a library for each type so that they compile side by side.
+# With -Dwerror=true, a tested kernel that uses local memory doesn't build. Registers are budgeted for sm_90 alone.
+in_registers = get_option('archs') == ['90'] ? ['-Xptxas=--warn-on-local-memory-usage,--warn-on-spills'] : []
+
+# The tested stamps, in many libraries so that they compile side by side.
 stamp_sources = {'host': fs.copyfile('support/stamps.cu', 'stamps.c'), 'cuda': files('support/stamps.cu')}
 match_sources = {'host': fs.copyfile('support/match_stamps.cu', 'match_stamps.c'), 'cuda': files('support/match_stamps.cu')}
 all_ops = {}
 foreach name, backend : test_backends
   libraries = []
-  foreach type : ['uchar', 'schar', 'ushort', 'short', 'int', 'float', 'double']
-    flags = ['-DNDEBUG', '-DSTAMP_TYPE=' + type]
-    libraries += static_library(f'stamps-@name@-@type@', stamp_sources[name], dependencies: backend,
-                                build_by_default: false,
-                                kwargs: name == 'host' ? {'c_args': flags + ['-O1']} : {'cuda_args': flags})
+  foreach type : ['uchar', 'schar', 'ushort', 'short', 'int', 'float', 'double', 'half']
+    foreach list : ['UNFRAMED', 'PAIRED'] + (type == 'double' ? ['FRAMED'] : [])
+      flags = ['-DNDEBUG', '-DSTAMP_TYPE=' + type, '-DSTAMP_LIST=' + list]
+      checks = list == 'FRAMED' ? [] : in_registers
+      libraries += static_library(f'stamps-@name@-@type@-@list@', stamp_sources[name], dependencies: backend,
+                                  include_directories: 'support', build_by_default: false, c_args: flags + ['-O1'],
+                                  kwargs: name == 'host' ? {} : {'cuda_args': flags + checks})
+    endforeach
   endforeach
   foreach part : ['0', '1', '2', '3']
     flags = ['-DNDEBUG', '-DMATCH_PART=' + part]
     libraries += static_library(f'match-@name@-@part@', match_sources[name], dependencies: backend,
                                 include_directories: 'support', build_by_default: false,
-                                kwargs: name == 'host' ? {'c_args': flags + ['-O1']} : {'cuda_args': flags})
+                                kwargs: name == 'host' ? {'c_args': flags + ['-O1']} : {'cuda_args': flags + in_registers})
   endforeach
   all_ops += {name: declare_dependency(sources: files('support/ops.c'), link_with: libraries,
                                        include_directories: 'support', dependencies: [backend, libm])}
@@ -39,23 +45,24 @@ if not cmocka.found()
   subdir_done()
 endif
 
-groups = ['map', 'transpose', 'values', 'views', 'refusals', 'engine', 'memory', 'limits', 'threads', 'match', 'match_values',
-          'match_results', 'match_refusals', 'match_limits', 'distance']
+groups = ['map', 'transpose', 'values', 'views', 'refusals', 'arithmetic', 'layout', 'own_map', 'memory', 'limits',
+          'threads', 'match', 'match_values', 'match_results', 'match_refusals', 'match_limits', 'distance']
 own_groups = {'host': ['faults', 'match_plans'], 'cuda': ['streams']}
 own_sources = {
-  'host': [fs.copyfile('support/engine_stamps.cu', 'engine_stamps.c'),
+  'host': [fs.copyfile('support/own_maps.cu', 'own_maps.c'),
            fs.copyfile('support/distance_stamps.cu', 'distance_stamps.c')],
-  'cuda': files('support/engine_stamps.cu', 'support/distance_stamps.cu', 'support/slow_fill.cu'),
+  'cuda': files('support/own_maps.cu', 'support/distance_stamps.cu', 'support/slow_fill.cu'),
 }
 
-# Debian's libopencv-core-dev has no pkg-config file.
+# Debian's libopencv-imgproc-dev has no pkg-config file.
 opencv_headers = '/usr/include/opencv4'
 opencv = dependency('', required: false)
-if fs.is_dir(opencv_headers) and add_languages('cpp', native: false, required: false)
+if fs.is_dir(opencv_headers / 'opencv2/imgproc') and add_languages('cpp', native: false, required: false)
   opencv = declare_dependency(
     sources: ['test_opencv.c', 'support/opencv_peer.cpp'], compile_args: '-DHAVE_OPENCV',
     include_directories: include_directories(opencv_headers, is_system: true),
-    dependencies: meson.get_compiler('cpp').find_library('opencv_core'))
+    dependencies: [meson.get_compiler('cpp').find_library('opencv_core'),
+                   meson.get_compiler('cpp').find_library('opencv_imgproc')])
 endif
 
 foreach name, ops : all_ops
@@ -65,7 +72,8 @@ foreach name, ops : all_ops
   endforeach
   program = executable(f'kiln-test-@name@', sources, c_args: '-D_POSIX_C_SOURCE=200809L',
                        dependencies: [ops, cmocka, opencv, dependency('threads')],
-                       link_language: have_cuda or opencv.found() ? 'cpp' : 'c')
+                       link_language: have_cuda or opencv.found() ? 'cpp' : 'c',
+                       kwargs: name == 'host' ? {} : {'cuda_args': in_registers})
   foreach group : groups + own_groups[name] + ['opencv']
     test(group, program, args: group, suite: name, timeout: 1200, env: {'ASAN_OPTIONS': 'allocator_may_return_null=1'})
   endforeach
@@ -77,5 +85,7 @@ foreach name : backends.keys()
 endforeach
 foreach name, programs : examples
   test('examples', files('test_examples.sh'), args: programs, suite: name, timeout: 1200)
+  test('tensor_examples', files('test_tensor_examples.sh'), args: [name] + tensor_examples[name], suite: name,
+       timeout: 1200)
   test('match_example', files('test_match_example.sh'), args: match_examples[name], suite: name, timeout: 1200)
 endforeach

@@ -18,7 +18,7 @@ check() {
 }
 
 groups=("$@")
-[ $# -gt 0 ] || groups=(map transpose values views engine threads streams distance
+[ $# -gt 0 ] || groups=(map transpose values arithmetic layout own_map views threads streams distance
     match match_values match_results match_refusals) # the limits groups would take too long
 
 for arch in native ''; do

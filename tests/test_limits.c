@@ -6,16 +6,17 @@
 static void more_rows_or_columns_than_a_grid_has(void **state)
 {
     (void)state;
-    const op_entry *transpose = find_op("transpose", KILN_FLOAT), *op = find_op("bit_xor", KILN_UCHAR);
+    const op_entry *transpose = find_op("transpose", KILN_FLOAT), *op = find_op("multiply", KILN_UCHAR);
     for (int tall = 0; tall <= 1; tall++) {
         op_args args = arena_operands(&transpose->traits, tall ? 1048561 : 4, tall ? 4 : 1048561, 1, false);
         expect_reference(transpose, &args);
         for (int padding = 0; padding <= 3; padding += 3) {
             arena_reset();
-            kiln_mat *views[] = {&args.a, &args.b, &args.dst};
+            kiln_mat *views[] = {&args.src[0], &args.src[1], &args.dst[0]};
             for (size_t i = 0; i < COUNT(views); i++)
                 *views[i] = arena_view(tall ? 600000 : 1, tall ? 1 : 600000, 1, KILN_UCHAR, 0, padding);
             expect_reference(op, &args);
+            expect_reference(find_op("flip_both", KILN_UCHAR), &args);
         }
     }
 }
@@ -39,16 +40,20 @@ static void a_step_of_two_gigabytes(void **state)
     const kiln_mat left = kiln_mat_roi(far, 1, 0, COLS, 3), right = kiln_mat_roi(far, 500, 0, COLS, 3);
     const op_traits *invert = &find_op("bit_not", KILN_UCHAR)->traits;
     const op_args args = arena_operands(invert, 3, COLS, 1, true);
-    const op_args turn = {.a = args.dst, .dst = arena_view(COLS, 3, 1, KILN_UCHAR, 0, 0)};
+    const op_args turn = {.src[0] = args.dst[0], .dst[0] = arena_view(COLS, 3, 1, KILN_UCHAR, 0, 0)};
+    const op_args flip = {.src[0] = args.dst[0], .dst[0] = arena_view(3, COLS, 1, KILN_UCHAR, 0, 0)};
     arena_upload();
 
-    assert_ok(kiln_upload(mirror_of(args.a), left, NULL));
+    assert_ok(kiln_upload(mirror_of(args.src[0]), left, NULL));
     assert_ok(kiln_bit_not_uchar(left, right, NULL));
-    assert_ok(kiln_transpose_uchar(right, turn.dst, NULL));
-    assert_ok(kiln_transpose_uchar(turn.dst, left, NULL));
-    assert_ok(kiln_copy_uchar(left, args.dst, NULL));
+    assert_ok(kiln_rotate_cw_uchar(right, turn.dst[0], NULL));
+    assert_ok(kiln_rotate_ccw_uchar(turn.dst[0], left, NULL));
+    assert_ok(kiln_border_wrap_uchar(left, 0, 0, args.dst[0], NULL));
+    assert_ok(kiln_flip_vertical_uchar(left, left, NULL));
+    assert_ok(kiln_copy_uchar(left, flip.dst[0], NULL));
     mirror_apply(invert, &args);
-    mirror_apply(&find_op("transpose", KILN_UCHAR)->traits, &turn);
+    mirror_apply(&find_op("rotate_cw", KILN_UCHAR)->traits, &turn);
+    mirror_apply(&find_op("flip_vertical", KILN_UCHAR)->traits, &flip);
     arena_verify("a step of 2^31");
     assert_ok(kiln_mat_free(&parent));
 }
@@ -84,11 +89,14 @@ static void more_than_four_billion_elements(void **state)
     const kiln_mat image = kiln_mat_wrap(block.data, ROWS, COLS, 3, KILN_UCHAR, 0);
     const kiln_mat turned = kiln_mat_wrap((char *)block.data + ROWS * block.step, COLS, ROWS, 3, KILN_UCHAR, 0);
     assert_ok(kiln_set_uchar(kiln_scalar_of(1, 2, 3, 0), image, NULL));
-    assert_ok(kiln_set_uchar(kiln_scalar_all(8), kiln_mat_roi(image, COLS - 1, ROWS - 1, 1, 1), NULL));
+    assert_ok(kiln_set_uchar(kiln_scalar_all(8), kiln_mat_roi(image, 0, 0, 1, 1), NULL));
+    assert_ok(kiln_flip_both_uchar(image, image, NULL));
+    assert_ok(kiln_reorder_uchar(image, (const int[]){2, 1, 0}, 3, image, NULL));
+    assert_ok(kiln_add_scalar_uchar(image, kiln_scalar_of(-2, 0, 2, 0), image, NULL));
     assert_ok(kiln_transpose_uchar(image, turned, NULL));
     assert_ok(kiln_bit_xor_scalar_masked_uchar(turned, kiln_scalar_of(16, 32, 64, 0), turned, turned, NULL));
     assert_ok(kiln_transpose_uchar(turned, image, NULL));
-    expect_stripes(image, (const uint8_t[]){17, 34, 67}, (const uint8_t[]){24, 40, 72});
+    expect_stripes(image, (const uint8_t[]){17, 34, 67}, (const uint8_t[]){22, 40, 74});
     assert_ok(kiln_mat_free(&block));
 }
 #define GPU_ONLY , cmocka_unit_test(more_than_four_billion_elements)

@@ -1,10 +1,10 @@
-/* Every element-wise operation and type against the reference, over shapes, layouts and masks. */
+/* Every operation and type but the transposes against the reference, over shapes, layouts and masks. */
 #include "support/arena.h"
 
 static void for_each_map_op(void (*check)(const op_entry *op))
 {
     for (size_t i = 0; i < op_count; i++)
-        if (all_ops[i].traits.kind != TRANSPOSE)
+        if (!is_turned(all_ops[i].traits.kind))
             check(&all_ops[i]);
 }
 
@@ -18,7 +18,8 @@ static void check_size(const op_entry *op, int64_t rows, int64_t cols, int chann
 static void check_edges(const op_entry *op)
 {
     static const int edges[] = {1, 2, 3, 4, 5, 8, 16, 32, 36, 64, 68, 256, 512};
-    const int packet = (int)(16 / size_of(op->traits.type));
+    const int packet =
+        (int)(16 / size_of(size_of(op->traits.type) > size_of(op->traits.to) ? op->traits.type : op->traits.to));
     for (size_t i = 0; i < COUNT(edges); i++) {
         for (int cols = edges[i] * packet - 1; cols <= edges[i] * packet + 1; cols++) {
             check_size(op, 1, cols, 1, false);
@@ -53,16 +54,14 @@ static void channel_counts(void **state)
 /* Moves one operand through every phase while the others stay aligned. */
 static void check_offsets(const op_entry *op)
 {
-    enum { ROWS = 2, COLS = 80, PARENT = 96 };
+    enum { ROWS = 2, COLS = 80 };
     const op_traits *t = &op->traits;
-    const bool present[] = {t->sources > 0, t->sources > 1, true, t->has_mask};
-    for (size_t moved = 0; moved < COUNT(present); moved++) {
-        for (int offset = 0; present[moved] && offset < 16; offset++) {
-            op_args args = arena_operands(t, ROWS, PARENT, 1, false);
-            kiln_mat *views[] = {&args.a, &args.b, &args.dst, &args.mask};
-            for (size_t i = 0; i < COUNT(views); i++)
-                if (present[i])
-                    *views[i] = kiln_mat_roi(*views[i], i == moved ? offset : 0, 0, COLS, ROWS);
+    for (int moved = 0; moved < VIEWS; moved++) {
+        const kiln_mat shape = shape_of_view(t, moved, ROWS, COLS, channels_for(t, 1));
+        for (int offset = 0; shape.channels && offset < (int)(16 / size_of(shape.type)); offset++) {
+            op_args args = arena_operands(t, ROWS, COLS, 1, false);
+            kiln_mat *view = view_at(&args, moved);
+            *view = arena_view(view->rows, view->cols, view->channels, view->type, offset, 16);
             expect_reference(op, &args);
         }
     }
@@ -96,19 +95,24 @@ static void mask_patterns(void **state)
     for_each_map_op(check_masks);
 }
 
+/* Each destination takes the place of each source, and of the mask, that has its pixel size. */
 static void check_in_place(const op_entry *op)
 {
     const op_traits *t = &op->traits;
-    const bool fits = size_of(t->type) == size_of(result_type(t));
-    const bool possible[] = {fits && t->sources > 0, fits && t->sources > 1, t->has_mask && size_of(t->type) == 1};
-    for (size_t shared = 0; shared < COUNT(possible); shared++) {
-        for (int scattered = 0; possible[shared] && scattered <= 1; scattered++) {
-            op_args args = arena_operands(t, 3, 601, shared == 2 ? 1 : 3, scattered);
-            const kiln_mat views[] = {args.a, args.b, args.mask};
-            args.dst = views[shared];
-            args.dst.type = result_type(t);
-            expect_reference(op, &args);
+    if (is_border(t->kind) || t->kind == SPLIT || t->kind == MERGE)
+        return;
+    for (int n = 0; n < 2 * VIEWS; n++) {
+        const int shared = n / 2, channels = channels_for(t, shared == MASK_VIEW || t->kind == IN_RANGE ? 1 : 3);
+        const kiln_mat shape = shape_of_view(t, shared, 3, 601, channels),
+                       dst = shape_of_view(t, FIRST_DST, 3, 601, channels);
+        if ((shared >= FIRST_DST && shared != MASK_VIEW) || shape.rows != dst.rows || shape.step != dst.step)
+            continue;
+        op_args args = arena_operands(t, 3, 601, channels, n % 2);
+        for (int plane = 0; plane < t->destinations; plane++) {
+            args.dst[plane] = *view_at(&args, plane ? shared ^ 1 : shared);
+            args.dst[plane].type = dst.type;
         }
+        expect_reference(op, &args);
     }
 }
 
@@ -141,7 +145,8 @@ static void random_cases(void **state)
 static void long_rows(void **state)
 {
     (void)state;
-    static const char *const names[] = {"bit_xor", "bit_or_scalar_masked", "cmp_ge"};
+    static const char *const names[] = {"bit_xor",         "bit_or_scalar_masked", "cmp_ge",
+                                        "multiply_scalar", "border_wrap",          "flip_both"};
     for (size_t i = 0; i < COUNT(names); i++)
         for (kiln_type type = KILN_UCHAR; type <= KILN_DOUBLE; type++)
             check_size(find_op(names[i], type), 2, 23001 / (int)size_of(type), 3, true);

@@ -1,45 +1,106 @@
-/* The same bytes as OpenCV on the CPU, apart from the differences that docs/operations.md lists. */
+/* The same values as OpenCV on the CPU, apart from the differences that docs/operations.md lists. */
 #include "support/match_cases.h"
 #include "support/opencv_peer.h"
 
-static void remove_nans(kiln_mat view)
+/* OpenCV on the CPU has no shifts, functions of reals alone, five types in threshold, and little for halves. */
+static bool opencv_has(const op_traits *op)
 {
-    const kiln_mat host = mirror_of(view);
-    for (int64_t y = 0; y < view.rows; y++)
-        for (int64_t x = 0; x < view.cols; x++)
-            for (int channel = 0; channel < view.channels; channel++)
-                if (isnan(value_of(read_element(&host, y, x, channel), view.type)))
-                    mirror_put(view, y, x, channel, nearest_element(1, view.type));
+    if (is_shift(op->kind) || ((op->kind == SQRT || is_among(op->kind, EXP, POW)) && is_integer(op->type)))
+        return false;
+    if (is_among(op->kind, BINARY, TOZERO_INV))
+        return op->type != KILN_SCHAR && op->type != KILN_INT;
+    return (op->type != KILN_HALF && op->to != KILN_HALF) || is_among(op->kind, CONVERT, CONVERT_SCALED);
 }
 
-/* Within int, and for a bitwise operation a value of the type. */
+/* A value on which the two are meant to agree. Quarters keep float sums and products exact in any order. Between two
+ * types OpenCV may round a source first, multiply ints in float, or divide by zero. */
+static double agreed_value(const op_traits *op, double drawn)
+{
+    const op_kind kind = op->kind;
+    const bool mixed = op->type != op->to && kind != CONVERT, small = op->numbers || mixed || kind >= CONVERT_SCALED;
+    const int most = kind == EXP ? 80 : small ? 500 : 16000;
+    if (is_comparison(kind))
+        return isnan(drawn) ? 1 : drawn;
+    const bool whole = is_integer(op->type) || (mixed && kind <= SUBTRACT_FROM);
+    const double value = size_of(op->type) == 1 ? drawn : (random_below(2 * most) - most) * (whole ? 2 : 0.25);
+    if (kind == SQRT || kind == LOG || kind == POW || (value < 0 && op->type == KILN_USHORT))
+        return fabs(value) + 1;
+    return value == 0 && (kind == DIVIDE_INTO || (kind == DIVIDE && mixed)) ? 1 : value;
+}
+
+static void tame(const op_traits *op, kiln_mat view)
+{
+    const kiln_mat host = mirror_of(view);
+    const bool computes = is_comparison(op->kind) || is_among(op->kind, ADD, IN_RANGE);
+    for (int64_t y = 0; computes && y < view.rows; y++)
+        for (int64_t x = 0; x < view.cols; x++)
+            for (int channel = 0; channel < view.channels; channel++)
+                mirror_put(view, y, x, channel,
+                           nearest_element(agreed_value(op, value_at(&host, y, x, channel)), view.type));
+}
+
+/* Within int, not zero, and a value of the type for a bitwise operation or a range. */
 static double agreed_scalar(const op_traits *op)
 {
-    const double value = (random_below(2) ? random_below(1200) - 400 : random_below(280000) - 140000) / 2.0;
-    return is_bitwise(op->kind) ? value_of(nearest_element(value, op->type), op->type) : value;
+    const bool small = op->numbers || op->kind == CONVERT_SCALED || is_among(op->kind, MULTIPLY, DIVIDE_INTO);
+    const double value = (small             ? random_below(24) - 8
+                          : random_below(2) ? random_below(1200) - 400
+                                            : random_below(280000) - 140000) /
+                         2.0;
+    if (is_bitwise(op->kind) || op->kind == IN_RANGE)
+        return value_of(nearest_element(value, op->type), op->type);
+    return value == 0 ? 1 : value;
+}
+
+/* OpenCV's own functions are coarse: its angles are good to 0.3 degrees. Zeros may differ in sign. */
+static void expect_close(const op_entry *op, const op_args *args, int plane)
+{
+    const kiln_mat theirs = mirror_of(args->dst[plane]), ours = device_copy_of(args->dst[plane]);
+    const op_kind kind = op->traits.kind;
+    const bool angles = is_among(kind, PHASE, POLAR_DEGREES);
+    const double relative =
+        is_among(kind, EXP, MAGNITUDE_SQR) || (is_among(kind, DIVIDE, DIVIDE_INTO) && !is_integer(ours.type)) ? 1e-5
+                                                                                                              : 0;
+    const double absolute = kind == PHASE_DEGREES || kind == POLAR_DEGREES   ? 0.3
+                            : angles || kind == CART || kind == CART_DEGREES ? 0.01
+                                                                             : 0;
+    for (int64_t n = 0; n < ours.rows * ours.cols * ours.channels; n++) {
+        const int64_t y = n / ours.channels / ours.cols, x = n / ours.channels % ours.cols;
+        const double a = value_at(&ours, y, x, (int)(n % ours.channels)),
+                     b = value_at(&theirs, y, x, (int)(n % ours.channels));
+        if (a != b && !(isnan(a) && isnan(b)) && !(fabs(a - b) <= relative * fabs(b) + absolute))
+            fail_msg("%s_%s gives %.17g, and OpenCV %.17g", op->name, op->type_name, a, b);
+    }
+}
+
+static void check_against_opencv(const op_entry *op, int channels, bool scattered)
+{
+    const op_traits *t = &op->traits;
+    op_args args = arena_operands(t, 5 + random_below(9), 5 + random_below(150), channels, scattered);
+    for (int i = 0; i < 4; i++) {
+        args.scalar.v[i] = args.numbers[i % 3] = agreed_scalar(t);
+        args.scalar2.v[i] = agreed_scalar(t);
+        tame(t, args.src[i]);
+    }
+    arena_upload();
+    assert_ok(op->run(&args));
+    op_args host = args;
+    for (int i = 0; i < VIEWS; i++)
+        *view_at(&host, i) = mirror_of(*view_at(&args, i));
+    if (!opencv_apply(t, &host))
+        fail_msg("OpenCV refuses %s_%s", op->name, op->type_name);
+    if (!is_among(t->kind, ADD, SPECTRA_CONJ))
+        arena_verify(op->name);
+    for (int plane = 0; plane < t->destinations; plane++)
+        expect_close(op, &args, plane);
 }
 
 static void same_as_opencv(void **state)
 {
     (void)state;
-    for (const op_entry *op = all_ops; op < all_ops + op_count; op++) {
-        for (int trial = 0; trial < 8; trial++) {
-            op_args args =
-                arena_operands(&op->traits, 5 + random_below(9), 5 + random_below(150), 1 + trial / 2, trial % 2);
-            for (int i = 0; i < 4; i++)
-                args.scalar.v[i] = agreed_scalar(&op->traits);
-            if (is_comparison(op->traits.kind)) {
-                remove_nans(args.a);
-                remove_nans(args.b);
-            }
-            arena_upload();
-            assert_ok(op->run(&args));
-            const op_args host = {mirror_of(args.a),    mirror_of(args.b), mirror_of(args.dst),
-                                  mirror_of(args.mask), args.scalar,       NULL};
-            assert_true(opencv_apply(&op->traits, &host));
-            arena_verify(op->name);
-        }
-    }
+    for (const op_entry *op = all_ops; op < all_ops + op_count; op++)
+        for (int trial = 0; opencv_has(&op->traits) && trial < 8; trial++)
+            check_against_opencv(op, 1 + trial / 2, trial % 2);
 }
 
 /* Whole numbers, as SIFT's are, keep float sums exact in OpenCV's order too. */

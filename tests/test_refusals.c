@@ -2,15 +2,15 @@
  * with -DNDEBUG. */
 #include "support/arena.h"
 
-enum { ROWS = 6, COLS = 10, CHANNELS = 3, VIEWS = 4 };
+enum { ROWS = 6, COLS = 10, CHANNELS = 3 };
 
-static const kiln_argument arguments[VIEWS] = {KILN_ARG_SRC, KILN_ARG_SRC2, KILN_ARG_DST, KILN_ARG_MASK};
-
-/* Null where the operation has no such view. */
-static kiln_mat *view_of(op_args *args, int i)
+/* The planes of a split or a merge are one argument. */
+static int argument_of(const op_traits *op, int i)
 {
-    kiln_mat *views[VIEWS] = {&args->a, &args->b, &args->dst, &args->mask};
-    return views[i]->data ? views[i] : NULL;
+    if (i == MASK_VIEW)
+        return KILN_ARG_MASK;
+    const int place = op->kind == SPLIT || op->kind == MERGE ? 0 : i % MOST_OPERANDS;
+    return (i < FIRST_DST ? KILN_ARG_SRC : KILN_ARG_DST) + place;
 }
 
 typedef enum {
@@ -32,7 +32,7 @@ typedef enum {
     FEWER_ROWS,
     FEWER_COLS,
     NO_ELEMENTS,
-    FEWER_CHANNELS,
+    OTHER_CHANNELS,
     FAULTS
 } fault;
 
@@ -41,7 +41,7 @@ static kiln_cause spoil(kiln_mat *m, fault how)
     switch (how) {
     case OTHER_TYPE:
     case NO_TYPE:
-        m->type = (kiln_type)(how == NO_TYPE ? 99 : m->type ^ 1);
+        m->type = (kiln_type)(how == NO_TYPE ? 99 : m->type == KILN_UCHAR);
         return KILN_BAD_TYPE;
     case NO_CHANNELS:
     case MANY_CHANNELS:
@@ -66,7 +66,7 @@ static kiln_cause spoil(kiln_mat *m, fault how)
         *m = kiln_mat_wrap(m->data, (int64_t)1 << 32, (int64_t)1 << 32, m->channels, m->type, 0);
         return KILN_TOO_LARGE;
     case WRAPPING_ADDRESS:
-        m->data = (void *)(UINTPTR_MAX - 15);
+        m->data = (void *)(0 - size_of(m->type));
         return KILN_TOO_LARGE;
     case ODD_ADDRESS:
         m->data = (char *)m->data + 1;
@@ -82,20 +82,30 @@ static kiln_cause spoil(kiln_mat *m, fault how)
         *m = kiln_mat_wrap(NULL, 0, 0, m->channels, m->type, 0);
         return KILN_SIZE_MISMATCH;
     default:
-        *m = kiln_mat_wrap(m->data, m->rows, m->cols, 2, m->type, 0);
+        *m = kiln_mat_wrap(m->data, m->rows, m->cols, m->channels == 2 ? 1 : 2, m->type, 0);
         return KILN_CHANNEL_MISMATCH;
     }
 }
 
+/* Where views can differ in size or channels, the fault may be no fault or another view's. Their own tests cover it. */
+static bool has_a_say(const op_traits *op, int i, bool first, fault how)
+{
+    if (how >= FEWER_ROWS)
+        return !first && !(is_border(op->kind) && how < OTHER_CHANNELS) &&
+               !(op->kind == REORDER && how == OTHER_CHANNELS);
+    return !(op->kind == LUT && i == 1 && how == HUGE_STEP);
+}
+
 static void check_faults(const op_entry *op, const op_args *good, int i, bool first)
 {
-    for (int how = 0; how < (first ? FEWER_ROWS : FAULTS); how++) {
+    for (fault how = 0; how < FAULTS; how++) {
         op_args bad = *good;
-        kiln_mat *view = view_of(&bad, i);
-        if ((how == ODD_ADDRESS || how == ODD_STEP) && size_of(view->type) == 1)
+        kiln_mat *view = view_at(&bad, i);
+        if (!has_a_say(&op->traits, i, first, how) ||
+            ((how == ODD_ADDRESS || how == ODD_STEP) && size_of(view->type) == 1))
             continue;
-        const kiln_cause cause = spoil(view, (fault)how);
-        assert_refused(op->run(&bad), arguments[i], cause);
+        const kiln_cause cause = spoil(view, how);
+        assert_refused(op->run(&bad), argument_of(&op->traits, i), cause);
     }
 }
 
@@ -104,10 +114,11 @@ static void each_fault_in_each_view(void **state)
     (void)state;
     for (const op_entry *op = all_ops; op < all_ops + op_count; op++) {
         op_args good = arena_operands(&op->traits, ROWS, COLS, CHANNELS, false);
+        const int first = op->traits.sources ? 0 : FIRST_DST;
         arena_upload();
-        for (int i = 0, seen = 0; i < VIEWS; i++)
-            if (view_of(&good, i))
-                check_faults(op, &good, i, seen++ == 0);
+        for (int i = 0; i < VIEWS; i++)
+            if (view_at(&good, i)->channels)
+                check_faults(op, &good, i, i == first);
         arena_verify(op->name);
     }
 }
@@ -115,19 +126,21 @@ static void each_fault_in_each_view(void **state)
 static void check_overlaps(const op_entry *op, const op_args *good, int i)
 {
     op_args bad = *good;
-    kiln_mat *view = view_of(&bad, i);
-    view->data = (char *)bad.dst.data + kiln_type_size(view->type) * CHANNELS;
-    assert_refused(op->run(&bad), arguments[i], KILN_OVERLAP);
+    kiln_mat *view = view_at(&bad, i), *dst = bad.dst;
+    const int argument = argument_of(&op->traits, i);
+    *dst = arena_view(dst->rows, dst->cols, dst->channels, dst->type, 0, 1024); /* with room for what lands on it */
+    arena_upload();
+    view->data = (char *)dst->data + 8;
+    assert_refused(op->run(&bad), argument, KILN_OVERLAP);
 
-    view->data = bad.dst.data; /* one address, but another step */
-    view->step = 2 * (view->step + bad.dst.step);
-    assert_refused(op->run(&bad), arguments[i], KILN_OVERLAP);
+    view->data = dst->data; /* one address, but another step */
+    assert_refused(op->run(&bad), argument, KILN_OVERLAP);
 
-    bad.dst.step = view->step; /* one address and step, but another shape or pixel size */
+    view->step = dst->step = 8192; /* one address and step, but another shape or pixel size, or another destination */
     const bool same_rows = (size_t)(view->cols * view->channels) * size_of(view->type) ==
-                           (size_t)(bad.dst.cols * bad.dst.channels) * size_of(bad.dst.type);
-    if (!same_rows)
-        assert_refused(op->run(&bad), arguments[i], KILN_OVERLAP);
+                           (size_t)(dst->cols * dst->channels) * size_of(dst->type);
+    if (!same_rows || (i > FIRST_DST && i < MASK_VIEW))
+        assert_refused(op->run(&bad), argument, KILN_OVERLAP);
 }
 
 static void overlap_with_the_destination(void **state)
@@ -135,32 +148,47 @@ static void overlap_with_the_destination(void **state)
     (void)state;
     for (const op_entry *op = all_ops; op < all_ops + op_count; op++) {
         op_args good = arena_operands(&op->traits, 8, 16, CHANNELS, false);
-        arena_upload();
-        for (int i = 0; i < VIEWS; i++)
-            if (view_of(&good, i) && arguments[i] != KILN_ARG_DST)
-                check_overlaps(op, &good, i);
-        arena_verify(op->name);
+        for (int i = 0; i < VIEWS; i++) {
+            if (!view_at(&good, i)->channels || i == FIRST_DST)
+                continue;
+            check_overlaps(op, &good, i);
+            arena_verify(op->name);
+        }
     }
+}
+
+static void check_bad_values(const op_entry *op)
+{
+    static const double fractions[] = {0.5, -1e-300, 4294967296.5, NAN, INFINITY};
+    const op_kind kind = op->traits.kind;
+    const bool whole_numbers =
+        op->traits.scalars && is_integer(op->traits.type) && (is_bitwise(kind) || is_shift(kind));
+    op_args args = arena_operands(&op->traits, ROWS, COLS, 2, false);
+    arena_upload();
+    for (size_t i = 0; whole_numbers && i < COUNT(fractions); i++) {
+        args.scalar = kiln_scalar_of(1, fractions[i], 0, 0);
+        assert_refused(op->run(&args), KILN_ARG_SCALAR, KILN_NOT_INTEGER);
+    }
+    args.scalar = kiln_scalar_of(1, -1, 0, 0);
+    args.numbers[0] = NAN;
+    args.order[1] = random_below(2) ? -1 : 2;
+    *(random_below(2) ? &args.top : &args.left) = -1;
+    if (is_shift(kind) || is_among(kind, BINARY, TOZERO_INV) || kind == REORDER || is_border(kind))
+        assert_refused(op->run(&args), KILN_ARG_SCALAR, KILN_BAD_VALUE);
+    arena_verify(op->name);
 }
 
 static void bad_scalars(void **state)
 {
     (void)state;
-    static const double fractions[] = {0.5, -1e-300, 4294967296.5, NAN, INFINITY};
     for (const op_entry *op = all_ops; op < all_ops + op_count; op++) {
-        if (!op->traits.has_scalar)
-            continue;
+        check_bad_values(op);
         op_args args = arena_operands(&op->traits, ROWS, COLS, 5, false);
         arena_upload();
-        for (int i = 0; i < 4; i++) {
-            args.scalar = kiln_scalar_all(1);
-            args.scalar.v[i] = 2;
+        for (int i = 0; i < 4 * op->traits.scalars; i++) {
+            args.scalar = args.scalar2 = kiln_scalar_all(1);
+            (i < 4 ? &args.scalar : &args.scalar2)->v[i % 4] = 2;
             assert_refused(op->run(&args), KILN_ARG_SCALAR, KILN_NOT_UNIFORM);
-        }
-        args.a.channels = args.dst.channels = 2;
-        for (size_t i = 0; is_bitwise(op->traits.kind) && op->traits.type < KILN_FLOAT && i < COUNT(fractions); i++) {
-            args.scalar = kiln_scalar_of(1, fractions[i], 0, 0);
-            assert_refused(op->run(&args), KILN_ARG_SCALAR, KILN_NOT_INTEGER);
         }
         arena_verify(op->name);
     }
@@ -173,7 +201,9 @@ static void no_elements_is_a_success(void **state)
         for (int n = 0; n < 3; n++) {
             op_args args = arena_operands(&op->traits, n == 1 ? 5 : 0, n == 2 ? 5 : 0, CHANNELS, true);
             expect_reference(op, &args);
-            args.a.data = args.b.data = args.dst.data = args.mask.data = NULL;
+            for (int i = 0; i < VIEWS; i++)
+                if (view_at(&args, i)->rows * view_at(&args, i)->cols == 0)
+                    view_at(&args, i)->data = NULL;
             assert_ok(op->run(&args));
         }
     }

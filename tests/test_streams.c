@@ -14,18 +14,18 @@ static cudaStream_t new_stream(unsigned flags)
 static void calls_wait_for_earlier_work(void **state)
 {
     (void)state;
-    static const char *const names[] = {"bit_not", "copy_masked", "transpose"};
+    static const char *const names[] = {"bit_not", "copy_masked", "transpose", "flip_horizontal", "lut", "border_wrap"};
     for (size_t i = 0; i < 4 * COUNT(names); i++) {
         const op_entry *op = find_op(names[i / 4], KILN_UCHAR);
         op_args args = arena_operands(&op->traits, 50, 333, 1, true);
         args.stream = new_stream(i % 2 ? cudaStreamNonBlocking : cudaStreamDefault);
         arena_upload();
-        slow_fill(args.a, 1, args.stream);
+        slow_fill(args.src[0], 1, args.stream);
         if (i / 2 % 2)
-            assert_ok(kiln_set_uchar(kiln_scalar_all(2), args.a, args.stream));
+            assert_ok(kiln_set_uchar(kiln_scalar_all(2), args.src[0], args.stream));
         assert_ok(op->run(&args));
         assert_ok(kiln_synchronize(args.stream));
-        mirror_fill(args.a, i / 2 % 2 ? 2 : 1);
+        mirror_fill(args.src[0], i / 2 % 2 ? 2 : 1);
         mirror_apply(&op->traits, &args);
         arena_verify(op->name);
         assert_cuda(cudaStreamDestroy(args.stream));
@@ -37,7 +37,8 @@ static void a_long_chain_has_no_stale_read(void **state)
 {
     (void)state;
     enum { SIDE = 200, IMAGES = 4, CALLS = 1500 };
-    static const char *const names[] = {"bit_xor", "transpose", "bit_xor_scalar", "bit_xor_masked", "bit_not"};
+    static const char *const names[] = {"bit_xor",        "transpose", "bit_xor_scalar",
+                                        "bit_xor_masked", "bit_not",   "flip_both"};
     static op_args calls[CALLS];
     static const op_entry *ops[CALLS];
     kiln_mat images[IMAGES];
@@ -50,9 +51,11 @@ static void a_long_chain_has_no_stale_read(void **state)
     for (int i = 0; i < CALLS; i++) {
         const int first = random_below(IMAGES);
         ops[i] = find_op(names[random_below((int)COUNT(names))], KILN_UCHAR);
-        calls[i] = (op_args){images[first],      images[(first + 1) % IMAGES],
-                             images[first],      images[(first + 2) % IMAGES],
-                             kiln_scalar_all(i), stream};
+        calls[i] = (op_args){.src = {images[first], images[(first + 1) % IMAGES]},
+                             .dst = {images[first]},
+                             .mask = images[(first + 2) % IMAGES],
+                             .scalar = kiln_scalar_all(i),
+                             .stream = stream};
         assert_ok(ops[i]->run(&calls[i]));
     }
     assert_ok(kiln_synchronize(stream));
@@ -81,7 +84,7 @@ static void graphs_replay_on_new_data(void **state)
         assert_cuda(cudaGraphInstantiateWithFlags(&replay, graph, 0));
         arena_verify("a capture");
 
-        mirror_fill(op->traits.sources ? args.a : args.dst, 9);
+        mirror_fill(args.src[0].channels ? args.src[0] : args.dst[0], 9);
         arena_upload();
         assert_cuda(cudaGraphLaunch(replay, stream));
         assert_ok(kiln_synchronize(stream));

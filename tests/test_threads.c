@@ -62,7 +62,8 @@ static void first_calls_at_once(void **state)
     (void)state;
     for (const op_entry *op = all_ops; op < all_ops + op_count; op++) {
         workers[0].args[0] = workers[1].args[0] = arena_operands(&op->traits, 4, COLS, 3, true);
-        workers[1].args[0].dst = arena_view(4, COLS, 3, result_type(&op->traits), 0, 0);
+        for (kiln_mat *dst = workers[1].args[0].dst; dst->channels; dst++)
+            *dst = arena_view(dst->rows, dst->cols, dst->channels, dst->type, 0, 0);
         run_workers(op, 1);
     }
 }
@@ -74,8 +75,8 @@ static void each_call_keeps_its_scalar(void **state)
     for (int i = 0; i < WORKERS; i++) {
         const kiln_mat image = arena_view(ROUNDS, COLS, 3, KILN_UCHAR, 0, 0);
         for (int y = 0; y < ROUNDS; y++)
-            workers[i].args[y] =
-                (op_args){.dst = kiln_mat_roi(image, 0, y, COLS, 1), .scalar = kiln_scalar_of(i, y % 256, 200 - i, 0)};
+            workers[i].args[y] = (op_args){.dst[0] = kiln_mat_roi(image, 0, y, COLS, 1),
+                                           .scalar = kiln_scalar_of(i, y % 256, 200 - i, 0)};
     }
     run_workers(find_op("set", KILN_UCHAR), ROUNDS);
 }
@@ -95,8 +96,9 @@ static void two_streams_paint_disjoint_masks(void **state)
             mirror_put(masks[i], 0, x, 0, (element){i == owner});
     }
     for (int n = 0; n < WORKERS * BANDS; n++)
-        workers[n / BANDS].args[n % BANDS] = (op_args){
-            .dst = kiln_mat_roi(image, 0, n % BANDS, WIDTH, 1), .mask = masks[n / BANDS], .scalar = kiln_scalar_all(n)};
+        workers[n / BANDS].args[n % BANDS] = (op_args){.dst[0] = kiln_mat_roi(image, 0, n % BANDS, WIDTH, 1),
+                                                       .mask = masks[n / BANDS],
+                                                       .scalar = kiln_scalar_all(n)};
     run_workers(find_op("set_masked", KILN_UCHAR), BANDS);
 }
 

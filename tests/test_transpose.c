@@ -1,13 +1,16 @@
-/* Transpose against the reference, for every type and many pixel sizes. */
+/* Transposes and quarter turns against the reference, for every type and many pixel sizes. */
 #include "support/arena.h"
 
 static const int channel_counts[] = {1, 2, 3, 4, 5, 7, 33, 511, 512};
 
 static void check(kiln_type type, int64_t rows, int64_t cols, int channels, bool scattered)
 {
-    const op_entry *op = find_op("transpose", type);
-    const op_args args = arena_operands(&op->traits, rows, cols, channels, scattered);
-    expect_reference(op, &args);
+    static const char *const names[] = {"transpose", "rotate_cw", "rotate_ccw"};
+    for (size_t i = 0; i < COUNT(names); i++) {
+        const op_entry *op = find_op(names[i], type);
+        const op_args args = arena_operands(&op->traits, rows, cols, channels, scattered);
+        expect_reference(op, &args);
+    }
 }
 
 /* No tile of this pixel size has a longer side, unless the matrix is narrow. */
@@ -22,7 +25,7 @@ static int longest_side(kiln_type type, int channels)
 static void sizes_around_each_tile_edge(void **state)
 {
     (void)state;
-    for (kiln_type type = KILN_UCHAR; type <= KILN_DOUBLE; type++) {
+    for (kiln_type type = KILN_UCHAR; type <= KILN_HALF; type++) {
         for (size_t c = 0; c < COUNT(channel_counts); c++) {
             const int side = longest_side(type, channel_counts[c]);
             for (int rows = side - 1; rows <= side + 1; rows++)
@@ -37,7 +40,7 @@ static void small_and_narrow(void **state)
 {
     (void)state;
     static const int sides[] = {1, 2, 3, 17};
-    for (kiln_type type = KILN_UCHAR; type <= KILN_DOUBLE; type++) {
+    for (kiln_type type = KILN_UCHAR; type <= KILN_HALF; type++) {
         for (int channels = 1; channels <= 5; channels++) {
             for (size_t i = 0; i < COUNT(sides); i++) {
                 check(type, sides[i], 1 + random_below(5), channels, true);
@@ -55,8 +58,8 @@ static void each_operand_at_each_offset(void **state)
     for (size_t i = 0; i < COUNT(types); i++) {
         for (int offset = 0; offset < 32; offset++) {
             arena_reset();
-            const op_args args = {.a = arena_view(260, 40, 1, types[i], offset, 8),
-                                  .dst = arena_view(40, 260, 1, types[i], offset * 7 % 32, 28)};
+            const op_args args = {.src[0] = arena_view(260, 40, 1, types[i], offset, 8),
+                                  .dst[0] = arena_view(40, 260, 1, types[i], offset * 7 % 32, 28)};
             expect_reference(find_op("transpose", types[i]), &args);
         }
     }
@@ -65,15 +68,17 @@ static void each_operand_at_each_offset(void **state)
 static void square_in_place(void **state)
 {
     (void)state;
-    for (kiln_type type = KILN_UCHAR; type <= KILN_DOUBLE; type++) {
+    for (kiln_type type = KILN_UCHAR; type <= KILN_HALF; type++) {
         const op_entry *op = find_op("transpose", type);
         for (size_t c = 0; c < COUNT(channel_counts); c++) {
             const int side = longest_side(type, channel_counts[c]);
             const int sizes[] = {1, side, side + 1, 2 * side + 3, channel_counts[c] == 3 ? 113 : 3};
             for (size_t i = 0; i < COUNT(sizes); i++) {
                 op_args args = arena_operands(&op->traits, sizes[i], sizes[i], channel_counts[c], i != 1);
-                args.dst = args.a;
+                args.dst[0] = args.src[0];
                 expect_reference(op, &args);
+                assert_refused(find_op(i % 2 ? "rotate_cw" : "rotate_ccw", type)->run(&args), KILN_ARG_SRC,
+                               KILN_OVERLAP);
             }
         }
     }
@@ -85,7 +90,7 @@ static void random_cases(void **state)
     for (int i = 0; i < 200; i++) {
         const int channels = random_below(4) ? 1 + random_below(5) : 1 + random_below(512);
         const int rows = 1 + random_below(channels > 5 ? 20 : 300);
-        check((kiln_type)random_below(7), rows, 1 + random_below(1 + 40000 / (rows * channels)), channels, true);
+        check((kiln_type)random_below(8), rows, 1 + random_below(1 + 40000 / (rows * channels)), channels, true);
     }
 }
 

@@ -14,15 +14,15 @@ static void check_examples(const example *examples, size_t count)
     for (const example *e = examples; e < examples + count; e++) {
         const op_entry *op = find_op(e->op, e->type);
         arena_reset();
-        const op_args args = {.a = arena_view(1, WIDTH, 1, e->type, 1, 0),
-                              .b = arena_view(1, WIDTH, 1, e->type, 1, 0),
-                              .dst = arena_view(1, WIDTH, 1, result_type(&op->traits), 1, 0),
+        const op_args args = {.src[0] = arena_view(1, WIDTH, 1, e->type, 1, 0),
+                              .src[1] = arena_view(1, WIDTH, 1, e->type, 1, 0),
+                              .dst[0] = arena_view(1, WIDTH, 1, result_type(&op->traits), 1, 0),
                               .scalar = kiln_scalar_all(e->b)};
-        mirror_fill(args.a, e->a);
-        mirror_fill(args.b, e->b);
+        mirror_fill(args.src[0], e->a);
+        mirror_fill(args.src[1], e->b);
         arena_upload();
         assert_ok(op->run(&args));
-        mirror_fill(args.dst, e->result);
+        mirror_fill(args.dst[0], e->result);
         arena_verify(e->op);
     }
 }
@@ -92,21 +92,12 @@ static void comparisons_are_exact(void **state)
     check_examples(examples, COUNT(examples));
 }
 
-#define PIXELS(type, channels, ...) \
-    arena_values(type, channels, (const double[]){__VA_ARGS__}, COUNT(((const double[]){__VA_ARGS__})))
-
-static void expect_bytes(kiln_mat dst, const uint8_t *bytes)
-{
-    memcpy(mirror_of(dst).data, bytes, dst.step);
-    arena_verify("the written-out result");
-}
-
 static void each_channel_has_its_own_result(void **state)
 {
     (void)state;
     arena_reset();
-    const kiln_mat a = PIXELS(KILN_UCHAR, 3, 1, 2, 3), b = PIXELS(KILN_UCHAR, 3, 1, 0, 3);
-    const kiln_mat dst = PIXELS(KILN_UCHAR, 3, 9, 9, 9);
+    const kiln_mat a = ARENA_ROW(KILN_UCHAR, 3, 1, 2, 3), b = ARENA_ROW(KILN_UCHAR, 3, 1, 0, 3);
+    const kiln_mat dst = ARENA_ROW(KILN_UCHAR, 3, 9, 9, 9);
     arena_upload();
     assert_ok(kiln_cmp_eq_uchar(a, b, dst, NULL));
     expect_bytes(dst, (const uint8_t[]){255, 0, 255});
@@ -120,8 +111,8 @@ static void a_mask_selects_pixels_or_elements(void **state)
 {
     (void)state;
     arena_reset();
-    const kiln_mat src = PIXELS(KILN_UCHAR, 3, 1, 2, 3, 4, 5, 6), dst = PIXELS(KILN_UCHAR, 3, 9, 9, 9, 9, 9, 9);
-    const kiln_mat pixels = PIXELS(KILN_UCHAR, 1, 0, 255), elements = PIXELS(KILN_UCHAR, 3, 0, 1, 0, 128, 0, 0);
+    const kiln_mat src = ARENA_ROW(KILN_UCHAR, 3, 1, 2, 3, 4, 5, 6), dst = ARENA_ROW(KILN_UCHAR, 3, 9, 9, 9, 9, 9, 9);
+    const kiln_mat pixels = ARENA_ROW(KILN_UCHAR, 1, 0, 255), elements = ARENA_ROW(KILN_UCHAR, 3, 0, 1, 0, 128, 0, 0);
     arena_upload();
     assert_ok(kiln_bit_or_masked_uchar(src, src, dst, pixels, NULL));
     expect_bytes(dst, (const uint8_t[]){9, 9, 9, 4, 5, 6});
@@ -135,14 +126,17 @@ static void floats_move_bit_for_bit(void **state)
     /* A signalling NaN, a quiet one with a payload, -0.0 and a subnormal. */
     static const uint64_t bits[2][4] = {{0x7F800001, 0xFFC12345, 0x80000000, 1},
                                         {0x7FF0000000000001, 0xFFF8000012345678, 0x8000000000000000, 1}};
-    static const char *const names[] = {"copy", "copy_masked", "bit_and", "transpose"};
+    static const char *const names[] = {"copy",      "copy_masked", "bit_and", "select",
+                                        "transpose", "flip_both",   "merge",   "border_wrap"};
     for (kiln_type type = KILN_FLOAT; type <= KILN_DOUBLE; type++) {
         for (size_t i = 0; i < COUNT(names); i++) {
             const op_entry *op = find_op(names[i], type);
             op_args args = arena_operands(&op->traits, 9, 9, 4, true);
-            args.b = args.a;
-            for (int n = 0; n < 9 * 9 * 4; n++)
-                mirror_put(args.a, n / 36, n / 4 % 9, n % 4, (element){bits[type - KILN_FLOAT][n % 4]});
+            args.src[1] = args.src[0];
+            const kiln_mat src = args.src[0];
+            for (int n = 0; n < src.rows * src.cols * src.channels; n++)
+                mirror_put(src, n / src.channels / src.cols, n / src.channels % src.cols, n % src.channels,
+                           (element){bits[type - KILN_FLOAT][n % 4]});
             expect_reference(op, &args);
         }
     }
@@ -153,14 +147,14 @@ static void every_pair_of_bytes(void **state)
 {
     (void)state;
     for (const op_entry *op = all_ops; op < all_ops + op_count; op++) {
-        if (op->traits.sources != 2 || op->traits.has_mask || size_of(op->traits.type) != 1)
+        if (op->traits.sources != 2 || op->traits.has_mask || size_of(op->traits.type) != 1 || op->traits.kind == LUT)
             continue;
         for (int cols = 8; cols <= 256; cols *= 32) {
             op_args args = arena_operands(&op->traits, 65536 / cols, cols, 1, false);
-            args.dst = arena_view(65536 / cols, cols, 1, args.dst.type, 0, cols == 8);
+            args.dst[0] = arena_view(65536 / cols, cols, 1, args.dst[0].type, 0, cols == 8);
             for (int n = 0; n < 65536; n++) {
-                mirror_put(args.a, n / cols, n % cols, 0, (element){(uint64_t)n / 256});
-                mirror_put(args.b, n / cols, n % cols, 0, (element){(uint64_t)n % 256});
+                mirror_put(args.src[0], n / cols, n % cols, 0, (element){(uint64_t)n / 256});
+                mirror_put(args.src[1], n / cols, n % cols, 0, (element){(uint64_t)n % 256});
             }
             expect_reference(op, &args);
         }
@@ -171,11 +165,12 @@ static void every_byte_against_every_half_step(void **state)
 {
     (void)state;
     for (const op_entry *op = all_ops; op < all_ops + op_count; op++) {
-        if (!is_comparison(op->traits.kind) || !op->traits.has_scalar || size_of(op->traits.type) != 1)
+        const op_traits *t = &op->traits;
+        if (!is_among(t->kind, EQ, GREATEST) || !t->scalars || t->has_mask || size_of(t->type) != 1)
             continue;
         op_args args = arena_operands(&op->traits, 1, 256, 4, false);
         for (int n = 0; n < 1024; n++)
-            mirror_put(args.a, 0, n / 4, n % 4, (element){(uint64_t)n / 4});
+            mirror_put(args.src[0], 0, n / 4, n % 4, (element){(uint64_t)n / 4});
         for (int v = -130; v <= 258; v += 2) {
             args.scalar = kiln_scalar_of(v, v + 0.5, v + 1, v + 1.5);
             expect_reference(op, &args);

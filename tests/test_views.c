@@ -77,9 +77,9 @@ static void overlap_is_exact_within_a_parent(void **state)
         const int x = n / 2 % (COLS - SIDE + 1), y = n / 2 / (COLS - SIDE + 1);
         arena_reset();
         const kiln_mat parent = arena_view(ROWS, COLS, 3, KILN_SHORT, 1, 0);
-        const op_args args = {.a = kiln_mat_roi(parent, SIDE, SIDE, SIDE, SIDE),
-                              .dst = kiln_mat_roi(parent, x, y, SIDE, SIDE)};
-        if (rectangles_meet(x - SIDE, y - SIDE, SIDE, SIDE) && args.a.data != args.dst.data) {
+        const op_args args = {.src[0] = kiln_mat_roi(parent, SIDE, SIDE, SIDE, SIDE),
+                              .dst[0] = kiln_mat_roi(parent, x, y, SIDE, SIDE)};
+        if (rectangles_meet(x - SIDE, y - SIDE, SIDE, SIDE) && args.src[0].data != args.dst[0].data) {
             arena_upload();
             assert_refused(op->run(&args), KILN_ARG_SRC, KILN_OVERLAP);
             arena_verify("an overlap");
@@ -94,7 +94,7 @@ static void left_half_into_right_half(void **state)
     (void)state;
     arena_reset();
     const kiln_mat parent = arena_view(9, 202, 3, KILN_UCHAR, 0, 0);
-    const op_args args = {.a = kiln_mat_roi(parent, 0, 0, 101, 9), .dst = kiln_mat_roi(parent, 101, 0, 101, 9)};
+    const op_args args = {.src[0] = kiln_mat_roi(parent, 0, 0, 101, 9), .dst[0] = kiln_mat_roi(parent, 101, 0, 101, 9)};
     expect_reference(find_op("copy", KILN_UCHAR), &args);
 }
 
@@ -103,9 +103,9 @@ static void planes_of_one_buffer(void **state)
     (void)state;
     arena_reset();
     const kiln_mat parent = arena_view(15, 37, 1, KILN_UCHAR, 0, 0);
-    const op_args args = {.a = kiln_mat_roi(parent, 0, 0, 37, 5),
-                          .dst = kiln_mat_roi(parent, 0, 5, 37, 5),
-                          .b = kiln_mat_roi(parent, 0, 10, 37, 5)};
+    const op_args args = {.src[0] = kiln_mat_roi(parent, 0, 0, 37, 5),
+                          .dst[0] = kiln_mat_roi(parent, 0, 5, 37, 5),
+                          .src[1] = kiln_mat_roi(parent, 0, 10, 37, 5)};
     expect_reference(find_op("bit_xor", KILN_UCHAR), &args);
 }
 
@@ -114,9 +114,9 @@ static void sources_may_overlap_each_other(void **state)
     (void)state;
     arena_reset();
     const kiln_mat parent = arena_view(4, 200, 1, KILN_INT, 0, 0);
-    const op_args args = {.a = kiln_mat_roi(parent, 0, 0, 199, 4),
-                          .b = kiln_mat_roi(parent, 1, 0, 199, 4),
-                          .dst = arena_view(4, 199, 1, KILN_UCHAR, 0, 0)};
+    const op_args args = {.src[0] = kiln_mat_roi(parent, 0, 0, 199, 4),
+                          .src[1] = kiln_mat_roi(parent, 1, 0, 199, 4),
+                          .dst[0] = arena_view(4, 199, 1, KILN_UCHAR, 0, 0)};
     expect_reference(find_op("cmp_lt", KILN_INT), &args);
 }
 
@@ -127,13 +127,13 @@ static void dispatch_picks_by_type(void **state)
         const op_traits *invert = &find_op("bit_not", type)->traits;
         const op_args args = arena_operands(invert, 3, 40, 2, true);
         arena_upload();
-        assert_ok(kiln_set(kiln_scalar_all(7), args.a, NULL));
-        mirror_fill(args.a, 7);
+        assert_ok(kiln_set(kiln_scalar_all(7), args.src[0], NULL));
+        mirror_fill(args.src[0], 7);
         if (type == KILN_UCHAR || type == KILN_FLOAT) {
-            assert_ok(kiln_bit_not(args.a, args.dst, NULL));
+            assert_ok(kiln_bit_not(args.src[0], args.dst[0], NULL));
             mirror_apply(invert, &args);
         } else {
-            assert_refused(kiln_bit_not(args.a, args.dst, NULL), KILN_ARG_SRC, KILN_BAD_TYPE);
+            assert_refused(kiln_bit_not(args.src[0], args.dst[0], NULL), KILN_ARG_SRC, KILN_BAD_TYPE);
         }
         arena_verify("dispatch");
     }

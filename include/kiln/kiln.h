@@ -7,10 +7,13 @@
 #ifndef KILN_IMPL_KILN_H
 #define KILN_IMPL_KILN_H
 
+#include "core/pixel.h"
+#include "core/saturate.h"
 #include "core/stamp.h"
 #include "core/status.h"
 #include "core/types.h"
 #include "core/view.h"
+#include "ops/own_map.h"
 #include "ops/table.h"
 
 #endif

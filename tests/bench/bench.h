@@ -33,15 +33,20 @@ typedef struct {
 
 /* measure.c */
 timings measure(const bench_case *c);
+double time_floor(size_t bytes);
 void report_host_cost(void);
+
+/* own_functions.cu. False if a result was wrong. */
+bool report_own_maps(void);
 
 /* kernels.cu */
 void launch_floor(const void *src, void *dst, size_t bytes, cudaStream_t stream);
 void launch_empty(cudaStream_t stream);
 void fill_noise(void *data, size_t bytes, cudaStream_t stream);
 void draw_mask(kiln_mat mask, mask_kind kind, cudaStream_t stream);
-/* Whether the destination, which held fill_noise before the operation, now equals the reference. */
-bool matches_reference(const op_traits *op, const op_args *args);
+/* Whether the destinations, which held fill_noise before the operation, now equal the reference. Roughly, 99 elements
+ * in 100 are within 1 of it, or for reals within 0.1%. */
+bool matches_reference(const op_traits *op, const op_args *args, bool roughly);
 
 #ifdef __cplusplus
 }

@@ -41,9 +41,9 @@ template <typename T> struct fill {
 template <op_kind kind, typename T> bool transform(const op_traits *op, const op_args *args)
 {
     using result = cuda::std::conditional_t<(kind >= EQ), uint8_t, T>;
-    const auto *a = static_cast<const T *>(args->a.data), *b = static_cast<const T *>(args->b.data);
-    auto *dst = static_cast<result *>(args->dst.data);
-    const int64_t count = args->dst.rows * args->dst.cols * args->dst.channels;
+    const auto *a = static_cast<const T *>(args->src[0].data), *b = static_cast<const T *>(args->src[1].data);
+    auto *dst = static_cast<result *>(args->dst[0].data);
+    const int64_t count = args->dst[0].rows * args->dst[0].cols * args->dst[0].channels;
     const element scalar = nearest_element(args->scalar.v[0], op->type);
     T constant;
     memcpy(&constant, &scalar, sizeof constant);
@@ -80,11 +80,11 @@ template <op_kind kind> bool by_type(const op_traits *op, const op_args *args)
 
 bool run_cub(const bench_case *c, const op_args *args)
 {
-    static constexpr decltype(&by_type<COPY>) kinds[] = {by_type<COPY>, by_type<SET>, by_type<NOT>, by_type<AND>,
-                                                         by_type<OR>,   by_type<XOR>, by_type<EQ>,  by_type<NE>,
-                                                         by_type<LT>,   by_type<LE>,  by_type<GT>,  by_type<GE>};
+    static constexpr decltype(&by_type<COPY>) kinds[] = {
+        by_type<COPY>, by_type<SET>, nullptr /* SELECT */, by_type<NOT>, by_type<AND>, by_type<OR>, by_type<XOR>,
+        by_type<EQ>,   by_type<NE>,  by_type<LT>,          by_type<LE>,  by_type<GT>,  by_type<GE>};
     const op_traits *op = &c->op->traits;
-    if (c->layout != DENSE || op->has_mask || op->kind == TRANSPOSE || (op->has_scalar && c->channels > 1))
+    if (c->layout != DENSE || op->has_mask || op->kind > GE || (op->scalars && c->channels > 1))
         return false;
     return kinds[op->kind](op, args);
 }

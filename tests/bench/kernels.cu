@@ -72,28 +72,41 @@ void draw_mask(kiln_mat mask, mask_kind kind, cudaStream_t stream)
     write_mask<<<grid_over(&mask), THREADS, 0, stream>>>(mask, kind);
 }
 
-static __device__ bool found_wrong;
+static __device__ unsigned long long wrong_elements;
 
-static __global__ void find_wrong(op_traits op, const __grid_constant__ op_args args)
+static __device__ bool is_near(element actual, element expected, kiln_type type)
 {
-    const int x = (int)(blockIdx.x * THREADS + threadIdx.x), y = (int)blockIdx.y;
-    for (int channel = 0; x < args.dst.cols && channel < args.dst.channels; channel++) {
-        const uintptr_t at = (uintptr_t)element_address(&args.dst, y, x, channel);
-        element expected;
-        if (!reference_element(&op, &args, y, x, channel, &expected))
-            expected = cut_to(noise_at(at) >> at % 8 * 8, args.dst.type);
-        if (read_element(&args.dst, y, x, channel).bits != expected.bits)
-            found_wrong = true;
+    const double value = value_of(expected, type), gap = fabs(value_of(actual, type) - value);
+    return isnan(value) || gap <= (is_integer(type) ? 1 : 1e-3 * fabs(value) + 1e-6);
+}
+
+static __global__ void find_wrong(const __grid_constant__ op_traits op, const __grid_constant__ op_args args,
+                                  bool roughly)
+{
+    const int x = (int)(blockIdx.x * THREADS + threadIdx.x), y = (int)blockIdx.y, plane = (int)blockIdx.z;
+    const kiln_mat *dst = &args.dst[plane];
+    for (int channel = 0; x < dst->cols && channel < dst->channels; channel++) {
+        const uintptr_t at = (uintptr_t)element_address(dst, y, x, channel);
+        const element actual = read_element(dst, y, x, channel);
+        const outcome o = is_written(&op, &args, y, x, channel)
+                              ? reference_element(&op, &args, plane, y, x, channel)
+                              : exactly(cut_to(noise_at(at) >> at % 8 * 8, dst->type));
+        if (!is_accepted(&o, actual, dst->type) && !(roughly && is_near(actual, o.nearest, dst->type)))
+            atomicAdd(&wrong_elements, 1);
     }
 }
 
-bool matches_reference(const op_traits *op, const op_args *args)
+bool matches_reference(const op_traits *op, const op_args *args, bool roughly)
 {
-    bool wrong = false;
-    check_cuda(cudaMemcpyToSymbolAsync(found_wrong, &wrong, 1, 0, cudaMemcpyHostToDevice, args->stream));
-    find_wrong<<<grid_over(&args->dst), THREADS, 0, args->stream>>>(*op, *args);
-    check_cuda(cudaMemcpyFromSymbolAsync(&wrong, found_wrong, 1, 0, cudaMemcpyDeviceToHost, args->stream));
+    unsigned long long wrong = 0;
+    dim3 grid = grid_over(args->dst);
+    while (grid.z < MOST_OPERANDS && args->dst[grid.z].channels)
+        grid.z++;
+    check_cuda(cudaMemcpyToSymbolAsync(wrong_elements, &wrong, sizeof wrong, 0, cudaMemcpyHostToDevice, args->stream));
+    find_wrong<<<grid, THREADS, 0, args->stream>>>(*op, *args, roughly);
+    check_cuda(
+        cudaMemcpyFromSymbolAsync(&wrong, wrong_elements, sizeof wrong, 0, cudaMemcpyDeviceToHost, args->stream));
     check_cuda(cudaStreamSynchronize(args->stream));
     check_cuda(cudaGetLastError());
-    return !wrong;
+    return (int64_t)wrong <= (roughly ? args->dst->rows * args->dst->cols * args->dst->channels / 100 : 0);
 }

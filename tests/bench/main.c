@@ -7,17 +7,18 @@
 
 #include "bench.h"
 
-enum { EXIT_USAGE = 2, NAME_SIZE = 96 };
+enum { EXIT_USAGE = 2, NAME_SIZE = 96, CHANNELS = 4 };
 
 static const char usage[] =
     "usage: kiln-bench [--csv FILE] [--list] [FILTER]\n"
-    "       kiln-bench --host-cost\n"
+    "       kiln-bench --host-cost | --own\n"
     "\n"
     "A case is named op/type/channels/size/layout/mask, as in copy_masked/uchar/3/4k/roi/blobs.\n"
     "FILTER is an extended regular expression that picks cases by name; without one, all run.\n"
     "  --csv FILE    also write the results to FILE\n"
     "  --list        print the picked cases' names, and run nothing\n"
-    "  --host-cost   time what a call costs the CPU, beside a bare launch\n";
+    "  --host-cost   time what a call costs the CPU, beside a bare launch\n"
+    "  --own         time some functions of a user's, and the tensor examples\n";
 
 static void name_case(char *name, const bench_case *c, char separator)
 {
@@ -30,15 +31,15 @@ static void name_case(char *name, const bench_case *c, char separator)
 /* Fills `cases`, which has room for all, with those that match. */
 static size_t pick_cases(bench_case *cases, size_t all, const regex_t *filter)
 {
-    static const int channels[] = {1, 3, 4};
     size_t count = 0;
     for (size_t n = 0; n < all; n++) {
         const size_t mask = n % 3, how = n / 3 % LAYOUTS, rest = n / 3 / LAYOUTS;
-        const bench_case c = {&all_ops[rest / 3 % op_count], channels[rest % 3], (size_class)(rest / 3 / op_count),
-                              (layout)how, (mask_kind)mask};
+        const bench_case c = {&all_ops[rest / CHANNELS % op_count], (int)(1 + rest % CHANNELS),
+                              (size_class)(rest / CHANNELS / op_count), (layout)how, (mask_kind)mask};
         char name[NAME_SIZE];
         name_case(name, &c, '/');
-        if (c.op->traits.has_mask == (c.mask != NO_MASK) && regexec(filter, name, 0, NULL, 0) == 0)
+        if (c.op->traits.has_mask == (c.mask != NO_MASK) && channels_for(&c.op->traits, c.channels) == c.channels &&
+            regexec(filter, name, 0, NULL, 0) == 0)
             cases[count++] = c;
     }
     return count;
@@ -58,7 +59,7 @@ static const char *cell(char *text, double microseconds)
 static size_t run_cases(const bench_case *cases, size_t count, FILE *csv)
 {
     size_t wrong = 0;
-    printf("%11s %-52s %9s %9s %6s %9s %9s\n", "", "microseconds", "floor", "kiln", "eff.", "NPP", "CUB");
+    printf("%11s %-60s %9s %9s %6s %9s %9s\n", "", "microseconds", "floor", "kiln", "eff.", "NPP", "CUB");
     if (csv)
         (void)fputs("op,type,channels,size,layout,mask,floor_us,kiln_us,efficiency,npp_us,cub_us\n", csv);
     for (size_t i = 0; i < count; i++) {
@@ -70,7 +71,7 @@ static size_t run_cases(const bench_case *cases, size_t count, FILE *csv)
         const double efficiency = right ? t.floor / t.kiln : 0;
         wrong += !right;
         name_case(name, &cases[i], '/');
-        printf("%5zu/%-5zu %-52s %9.2f %9s %6.3f %9s %9s\n", i + 1, count, name, t.floor, kiln, efficiency, npp, cub);
+        printf("%5zu/%-5zu %-60s %9.2f %9s %6.3f %9s %9s\n", i + 1, count, name, t.floor, kiln, efficiency, npp, cub);
         (void)fflush(stdout);
         name_case(name, &cases[i], ',');
         if (csv)
@@ -112,7 +113,7 @@ static int run_filter(const char *pattern, bool list, const char *csv_path)
     regex_t filter;
     if (regcomp(&filter, pattern, REG_EXTENDED | REG_NOSUB) != 0)
         return complain(EXIT_USAGE, pattern, "not a regular expression");
-    const size_t all = op_count * SIZES * LAYOUTS * 3 * 3;
+    const size_t all = op_count * SIZES * LAYOUTS * 3 * CHANNELS;
     bench_case *cases = calloc(all, sizeof *cases);
     const size_t count = cases ? pick_cases(cases, all, &filter) : 0;
     regfree(&filter);
@@ -133,28 +134,29 @@ static int run_filter(const char *pattern, bool list, const char *csv_path)
 
 int main(int argc, char **argv)
 {
-    static const struct option options[] = {{"csv", required_argument, NULL, 'c'},
-                                            {"list", no_argument, NULL, 'l'},
-                                            {"host-cost", no_argument, NULL, 't'},
-                                            {"help", no_argument, NULL, 'h'},
-                                            {0}};
+    static const struct option options[] = {{"csv", required_argument, NULL, 'c'}, {"list", no_argument, NULL, 'l'},
+                                            {"host-cost", no_argument, NULL, 't'}, {"own", no_argument, NULL, 'o'},
+                                            {"help", no_argument, NULL, 'h'},      {0}};
     const char *csv_path = NULL;
-    bool list = false, host_cost = false, misused = false;
+    bool list = false, host_cost = false, own = false, misused = false;
     for (int option; (option = getopt_long(argc, argv, "h", options, NULL)) != -1;) {
         if (option == 'h')
             return fputs(usage, stdout) < 0;
         csv_path = option == 'c' ? optarg : csv_path;
         list |= option == 'l';
         host_cost |= option == 't';
+        own |= option == 'o';
         misused |= option == '?';
     }
-    if (misused || argc - optind > 1 || (host_cost && argc > 2)) {
+    if (misused || argc - optind > 1 || ((host_cost || own) && argc > 2)) {
         (void)fputs(usage, stderr);
         return EXIT_USAGE;
     }
-    if (!host_cost)
+    if (!host_cost && !own)
         return run_filter(optind < argc ? argv[optind] : ".", list, csv_path);
     start();
+    if (own)
+        return report_own_maps() ? EXIT_SUCCESS : complain(EXIT_FAILURE, "kiln", "some results are wrong");
     report_host_cost();
     return EXIT_SUCCESS;
 }

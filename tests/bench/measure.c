@@ -5,12 +5,12 @@
 
 #include "bench.h"
 
-enum { A, B, DST, MASK, OPERANDS };
+enum { BORDER = 8 }; /* pixels on each side */
 
 static struct {
     char *data;
     size_t size;
-} pools[OPERANDS];
+} pools[VIEWS];
 
 /* At least this many bytes of noise. */
 static char *pool(int operand, size_t bytes)
@@ -52,7 +52,7 @@ static double time_calls(contender *run, const workload *w)
 static bool run_floor(const bench_case *c, const op_args *args)
 {
     (void)c;
-    launch_floor(args->a.data, args->dst.data, args->dst.step, args->stream);
+    launch_floor(args->src[0].data, args->dst[0].data, args->dst[0].step, args->stream);
     return true;
 }
 
@@ -61,41 +61,39 @@ static bool run_kiln(const bench_case *c, const op_args *args)
     return c->op->run(args) == KILN_OK;
 }
 
-static double time_floor(size_t bytes)
+double time_floor(size_t bytes)
 {
     static workload w;
     const size_t half = whole_pages(bytes / 2);
     w.bytes = bytes;
     w.count = sets_for(bytes);
-    char *from = pool(A, half * (size_t)w.count), *to = pool(DST, half * (size_t)w.count);
+    char *from = pool(0, half * (size_t)w.count), *to = pool(FIRST_DST, half * (size_t)w.count);
     for (int i = 0; i < w.count; i++) {
-        w.sets[i].a.data = from + half * (size_t)i;
-        w.sets[i].dst = kiln_mat_wrap(to + half * (size_t)i, 1, (int64_t)bytes / 2, 1, KILN_UCHAR, 0);
+        w.sets[i].src[0].data = from + half * (size_t)i;
+        w.sets[i].dst[0] = kiln_mat_wrap(to + half * (size_t)i, 1, (int64_t)bytes / 2, 1, KILN_UCHAR, 0);
         w.sets[i].stream = bench_stream();
     }
     return time_calls(run_floor, &w);
 }
 
-/* An operand's parent, with no data. */
+/* An operand's parent, with no data, and with no channels if the operation has no such operand. */
 static kiln_mat parent_of(const bench_case *c, int operand)
 {
     const op_traits *op = &c->op->traits;
-    const int64_t side = (size_t)c->channels * size_of(op->type) < 8 ? 16384 : 8192;
+    const int64_t side =
+        (size_t)c->channels * (size_t)fmax((double)size_of(op->type), (double)size_of(op->to)) < 8 ? 16384 : 8192;
     const int64_t cols[SIZES] = {1920, 3840, side}, rows[SIZES] = {1080, 2160, side};
-    const bool turned = operand == DST && op->kind == TRANSPOSE;
-    return kiln_mat_wrap(NULL, (turned ? cols : rows)[c->size], (turned ? rows : cols)[c->size],
-                         operand == MASK ? 1 : c->channels,
-                         operand == MASK  ? KILN_UCHAR
-                         : operand == DST ? result_type(op)
-                                          : op->type,
-                         0);
+    const int64_t more = is_border(op->kind) && operand == FIRST_DST ? 2 * BORDER : 0;
+    const bool turned = is_turned(op->kind);
+    return shape_of_view(op, operand, (turned ? cols : rows)[c->size] + more, (turned ? rows : cols)[c->size] + more,
+                         c->channels);
 }
 
 static kiln_mat view_in(kiln_mat parent, layout how, int operand)
 {
-    /* In elements. Each source is out of phase with the destination, for every element size. */
-    static const size_t skews[OPERANDS] = {2, 4, 1, 7};
-    if (how == DENSE)
+    /* In elements. Each source is out of phase with the first destination, for every element size. */
+    static const size_t skews[VIEWS] = {2, 4, 6, 8, 10, 1, 2, 3, 4, 5, 7};
+    if (how == DENSE || parent.rows == 1) /* a table */
         return parent;
     kiln_mat view = kiln_mat_roi(parent, how == ROI, how == ROI, parent.cols - 1, parent.rows - 1);
     if (how == SKEWED)
@@ -108,20 +106,33 @@ static size_t bytes_in(kiln_mat m)
     return (size_t)(m.rows * m.cols * m.channels) * size_of(m.type);
 }
 
-static bool uses(const op_traits *op, int operand)
-{
-    return operand == MASK ? op->has_mask : operand == DST || operand < op->sources;
-}
-
 /* Each view's bytes once; a random mask leaves no sector whole, so memory has to read the destination too. */
 static size_t least_bytes(const bench_case *c, bool with_destination_read)
 {
     size_t total = 0;
-    for (int i = 0; i < OPERANDS; i++) {
-        const size_t bytes = uses(&c->op->traits, i) ? bytes_in(view_in(parent_of(c, i), c->layout, i)) : 0;
-        total += i == DST && with_destination_read ? 2 * bytes : bytes;
+    for (int i = 0; i < VIEWS; i++) {
+        const size_t bytes = bytes_in(view_in(parent_of(c, i), c->layout, i));
+        total += i == FIRST_DST && with_destination_read ? 2 * bytes : bytes;
     }
     return total;
+}
+
+static op_args parameters_of(const bench_case *c)
+{
+    const op_kind kind = c->op->traits.kind;
+    op_args args = {.scalar = kiln_scalar_of(91, 42, 7, 120),
+                    .scalar2 = kiln_scalar_of(200, 180, 160, 140),
+                    .numbers = {0.75, 0.25, 3},
+                    .top = BORDER,
+                    .left = BORDER,
+                    .stream = bench_stream()};
+    if (is_shift(kind) || kind == CONVERT_SCALED)
+        args.scalar = kiln_scalar_of(1, 2, 3, 4);
+    if (is_among(kind, BINARY, TOZERO_INV))
+        args.numbers[0] = is_integer(c->op->traits.type) ? 91 : 0;
+    for (int i = 0; i < c->channels; i++)
+        args.order[i] = c->channels - 1 - i;
+    return args;
 }
 
 static void lay_out(workload *w, const bench_case *c)
@@ -129,37 +140,36 @@ static void lay_out(workload *w, const bench_case *c)
     w->c = c;
     w->count = sets_for(least_bytes(c, false));
     for (int set = 0; set < w->count; set++)
-        w->sets[set] = (op_args){.scalar = kiln_scalar_of(91, 42, 7, 120), .stream = bench_stream()};
-    for (int i = 0; i < OPERANDS; i++) {
-        if (!uses(&c->op->traits, i))
-            continue;
+        w->sets[set] = parameters_of(c);
+    for (int i = 0; i < VIEWS; i++) {
         kiln_mat parent = parent_of(c, i);
         const size_t spacing = whole_pages(bytes_in(parent));
-        char *data = pool(i, spacing * (size_t)w->count);
-        for (int set = 0; set < w->count; set++) {
-            op_args *args = &w->sets[set];
-            kiln_mat *views[OPERANDS] = {&args->a, &args->b, &args->dst, &args->mask};
-            parent.data = data + spacing * (size_t)set;
-            *views[i] = view_in(parent, c->layout, i);
-            if (i == MASK)
-                draw_mask(args->mask, c->mask, bench_stream());
+        for (int set = 0; parent.channels && set < w->count; set++) {
+            parent.data = pool(i, spacing * (size_t)w->count) + spacing * (size_t)set;
+            *view_at(&w->sets[set], i) = view_in(parent, c->layout, i);
+            if (i == MASK_VIEW)
+                draw_mask(w->sets[set].mask, c->mask, bench_stream());
         }
     }
 }
 
+/* A peer's arithmetic may round another way, or have its own answer for a division by zero. */
 static double check_and_time(contender *run, const workload *w)
 {
-    fill_noise(pools[DST].data, bytes_in(parent_of(w->c, DST)), bench_stream());
+    const op_traits *op = &w->c->op->traits;
+    for (int i = FIRST_DST; i < MASK_VIEW && parent_of(w->c, i).channels; i++)
+        fill_noise(pools[i].data, whole_pages(bytes_in(parent_of(w->c, i))), bench_stream());
     if (!run(w->c, &w->sets[0]))
         return NAN;
-    return matches_reference(&w->c->op->traits, &w->sets[0]) ? time_calls(run, w) : -1;
+    const bool roughly = run != run_kiln && is_among(op->kind, ADD, SPECTRA_CONJ);
+    return matches_reference(op, &w->sets[0], roughly) ? time_calls(run, w) : -1;
 }
 
 timings measure(const bench_case *c)
 {
     static workload w;
     timings t = {.npp = NAN, .cub = NAN};
-    w.bytes = least_bytes(c, c->mask == RANDOM);
+    w.bytes = least_bytes(c, c->mask == RANDOM && c->op->traits.kind != SELECT);
     t.floor = time_floor(w.bytes);
     lay_out(&w, c);
     t.kiln = check_and_time(run_kiln, &w);
@@ -199,14 +209,16 @@ void report_host_cost(void)
     static workload w;
     printf("%-28s %8s %8s %6s\n", "host cost, us", "bare", "kiln", "ratio");
     for (const op_entry *op = all_ops; op < all_ops + op_count; op++) {
-        if (op->traits.type != KILN_UCHAR)
+        if (op->traits.type != KILN_UCHAR || op->traits.to != KILN_UCHAR)
             continue;
         const bench_case c = {op, 3, FULL_HD, SKEWED, op->traits.has_mask ? BLOBS : NO_MASK};
         lay_out(&w, &c);
         op_args *args = &w.sets[0];
-        kiln_mat *views[OPERANDS] = {&args->a, &args->b, &args->dst, &args->mask};
-        for (int i = 0; i < OPERANDS; i++)
-            *views[i] = kiln_mat_roi(*views[i], 0, 0, SIDE, SIDE);
+        for (int i = 0; i < VIEWS; i++) {
+            const int64_t side = i == 0 && is_border(op->traits.kind) ? SIDE - 2 * BORDER : SIDE;
+            if (view_at(args, i)->rows > 1)
+                *view_at(args, i) = kiln_mat_roi(*view_at(args, i), 0, 0, side, side);
+        }
         double bare[BURSTS], kiln[BURSTS];
         for (int i = 0; i < BURSTS; i++) {
             bare[i] = time_burst(run_empty, &c, args);

@@ -1,4 +1,4 @@
-sources = ['main.c', 'measure.c', 'timing.c', 'kernels.cu']
+sources = ['main.c', 'measure.c', 'timing.c', 'kernels.cu', 'own_functions.cu']
 flags = ['-D_POSIX_C_SOURCE=200809L']
 peers = []
 
@@ -6,9 +6,9 @@ peers = []
 toolkit = fs.parent(fs.parent(nvcc.full_path()))
 npp_dir = get_option('npp_dir') == '' ? toolkit : get_option('npp_dir')
 if fs.is_file(npp_dir / 'include/npp.h')
-  sources += 'npp.c'
+  sources += ['npp.c', 'npp_arithmetic.c', 'npp_tensors.c']
   flags += ['-DHAVE_NPP', '-isystem', npp_dir / 'include']
-  foreach part : ['nppc', 'nppial', 'nppidei', 'nppitc']
+  foreach part : ['nppc', 'nppial', 'nppicc', 'nppidei', 'nppig', 'nppist', 'nppitc']
     peers += cc.find_library(part, dirs: [npp_dir / 'lib64', npp_dir / 'lib'])
   endforeach
 endif
@@ -19,7 +19,7 @@ if have_cub
 endif
 summary({'NPP': peers.length() > 0, 'CUB': have_cub}, section: 'Benchmark peers', bool_yn: true)
 
-executable('kiln-bench', sources, c_args: flags, cuda_args: '-std=c++17', dependencies: [all_ops['cuda'], peers],
-           link_language: 'cpp')
+executable('kiln-bench', sources, c_args: flags, cuda_args: ['-std=c++17'] + (peers.length() > 0 ? ['-DHAVE_NPP'] : []),
+           include_directories: '../../examples/tensors', dependencies: [all_ops['cuda'], peers], link_language: 'cpp')
 executable('kiln-bench-match', 'match.c', 'match_kernels.cu', 'timing.c', c_args: '-D_POSIX_C_SOURCE=200809L',
            dependencies: all_ops['cuda'], link_language: 'cpp')

@@ -1,10 +1,8 @@
 /* NPP as a peer. An operation that only sees bits uses NPP's function for that element size, and one that treats all
  * channels alike uses the one-channel function on a wider image, so NPP is timed wherever it can do the job. */
-#include <npp.h>
+#include "npp_peer.h"
 
-#include "bench.h"
-
-static NppStreamContext context_for(cudaStream_t stream)
+NppStreamContext context_for(cudaStream_t stream)
 {
     static NppStreamContext context;
     if (context.hStream != stream) {
@@ -23,9 +21,6 @@ static NppStreamContext context_for(cudaStream_t stream)
     return context;
 }
 
-#define VIEW(m) args->m.data, (int)args->m.step
-#define CALL(function, ...) (function##_Ctx(__VA_ARGS__, context_for(args->stream)) == NPP_SUCCESS)
-
 /* These pick a function by `size`, in bytes, and by the channel count. */
 #define BY_SIZE(head, tail, ...)                        \
     (size == 1   ? CALL(head##_8u_##tail, __VA_ARGS__)  \
@@ -41,16 +36,11 @@ static NppStreamContext context_for(cudaStream_t stream)
     (channels == 1   ? (size == 1   ? CALL(head##_8u_C1##tail, ARGUMENTS(first.u8))    \
                         : size == 2 ? CALL(head##_16u_C1##tail, ARGUMENTS(first.u16))  \
                                     : CALL(head##_32s_C1##tail, ARGUMENTS(first.s32))) \
-     : channels == 3 ? BY_SIZE(head, C3##tail, ARGUMENTS((void *)constant))            \
-                     : BY_SIZE(head, C4##tail, ARGUMENTS((void *)constant)))
-#define SET_ARGUMENTS(value) value, VIEW(dst), pixels
-#define SET_MASKED_ARGUMENTS(value) value, VIEW(dst), pixels, VIEW(mask)
-#define BITWISE_ARGUMENTS(value) VIEW(a), value, VIEW(dst), pixels
-
-static NppiSize size_in(kiln_mat m, size_t per_pixel)
-{
-    return (NppiSize){(int)((size_t)m.cols * per_pixel), (int)m.rows};
-}
+     : channels == 3 ? BY_SIZE(head, C3##tail, ARGUMENTS((void *)&constant))           \
+                     : BY_SIZE(head, C4##tail, ARGUMENTS((void *)&constant)))
+#define SET_ARGUMENTS(value) value, VIEW(dst[0]), pixels
+#define SET_MASKED_ARGUMENTS(value) value, VIEW(dst[0]), pixels, VIEW(mask)
+#define BITWISE_ARGUMENTS(value) VIEW(src[0]), value, VIEW(dst[0]), pixels
 
 static bool compare(const op_traits *op, const op_args *args)
 {
@@ -59,13 +49,14 @@ static bool compare(const op_traits *op, const op_args *args)
                                          [LE] = NPP_CMP_LESS_EQ,
                                          [GT] = NPP_CMP_GREATER,
                                          [GE] = NPP_CMP_GREATER_EQ};
-    const NppiSize elements = size_in(args->dst, (size_t)args->dst.channels);
+    const NppiSize elements = size_in(args->dst[0], (size_t)args->dst[0].channels);
     const element s = nearest_element(args->scalar.v[0], op->type);
-    if (op->kind == NE || (op->has_scalar && args->dst.channels > 1))
+    if (op->kind == NE || (op->scalars && args->dst[0].channels > 1))
         return false;
-#define COMPARE(suffix, value)                                                                                    \
-    (op->has_scalar ? CALL(nppiCompareC_##suffix##_C1R, VIEW(a), value, VIEW(dst), elements, relations[op->kind]) \
-                    : CALL(nppiCompare_##suffix##_C1R, VIEW(a), VIEW(b), VIEW(dst), elements, relations[op->kind]))
+#define COMPARE(suffix, value)                                                                                 \
+    (op->scalars                                                                                               \
+         ? CALL(nppiCompareC_##suffix##_C1R, VIEW(src[0]), value, VIEW(dst[0]), elements, relations[op->kind]) \
+         : CALL(nppiCompare_##suffix##_C1R, VIEW(src[0]), VIEW(src[1]), VIEW(dst[0]), elements, relations[op->kind]))
     return op->type == KILN_UCHAR    ? COMPARE(8u, s.u8)
            : op->type == KILN_USHORT ? COMPARE(16u, s.u16)
            : op->type == KILN_SHORT  ? COMPARE(16s, s.s16)
@@ -75,14 +66,10 @@ static bool compare(const op_traits *op, const op_args *args)
 static bool with_scalar(const op_traits *op, const op_args *args)
 {
     const size_t size = size_of(op->type);
-    const int channels = args->dst.channels;
-    const NppiSize pixels = size_in(args->dst, 1);
+    const int channels = args->dst[0].channels;
+    const NppiSize pixels = size_in(args->dst[0], 1);
     const element first = nearest_element(args->scalar.v[0], op->type);
-    int32_t constant[4];
-    for (size_t i = 0; i < 4; i++) {
-        const element value = nearest_element(args->scalar.v[i], op->type);
-        memcpy((char *)constant + i * size, &value, size);
-    }
+    const npp_pixel constant = pixel_of(args->scalar, op->type);
     if (op->has_mask)
         return op->kind == SET && WITH_CONSTANT(nppiSet, MR, SET_MASKED_ARGUMENTS);
     return op->kind == SET   ? WITH_CONSTANT(nppiSet, R, SET_ARGUMENTS)
@@ -94,22 +81,59 @@ static bool with_scalar(const op_traits *op, const op_args *args)
 static bool on_pixels(const op_traits *op, const op_args *args)
 {
     const size_t size = size_of(op->type);
-    const int channels = args->dst.channels;
+    const int channels = args->dst[0].channels;
     if (op->kind == TRANSPOSE)
-        return BY_CHANNELS(nppiTranspose, R, VIEW(a), VIEW(dst), size_in(args->a, 1));
-    return op->kind == COPY && BY_CHANNELS(nppiCopy, MR, VIEW(a), VIEW(dst), size_in(args->dst, 1), VIEW(mask));
+        return BY_CHANNELS(nppiTranspose, R, VIEW(src[0]), VIEW(dst[0]), size_in(args->src[0], 1));
+    return op->kind == COPY &&
+           BY_CHANNELS(nppiCopy, MR, VIEW(src[0]), VIEW(dst[0]), size_in(args->dst[0], 1), VIEW(mask));
 }
 
 static bool on_bits(const op_traits *op, const op_args *args)
 {
-    const size_t pixel = (size_t)args->dst.channels * size_of(op->type);
+    const size_t pixel = (size_t)args->dst[0].channels * size_of(op->type);
     const size_t size = op->type == KILN_DOUBLE ? 4 : size_of(op->type);
-    const NppiSize elements = size_in(args->dst, pixel / size);
-    return op->kind == COPY  ? BY_SIZE(nppiCopy, C1R, VIEW(a), VIEW(dst), elements)
-           : op->kind == NOT ? CALL(nppiNot_8u_C1R, VIEW(a), VIEW(dst), size_in(args->dst, pixel))
-           : op->kind == AND ? BY_SIZE(nppiAnd, C1R, VIEW(a), VIEW(b), VIEW(dst), elements)
-           : op->kind == OR  ? BY_SIZE(nppiOr, C1R, VIEW(a), VIEW(b), VIEW(dst), elements)
-                             : BY_SIZE(nppiXor, C1R, VIEW(a), VIEW(b), VIEW(dst), elements);
+    const NppiSize elements = size_in(args->dst[0], pixel / size);
+    return op->kind == COPY  ? BY_SIZE(nppiCopy, C1R, VIEW(src[0]), VIEW(dst[0]), elements)
+           : op->kind == NOT ? CALL(nppiNot_8u_C1R, VIEW(src[0]), VIEW(dst[0]), size_in(args->dst[0], pixel))
+           : op->kind == AND ? BY_SIZE(nppiAnd, C1R, VIEW(src[0]), VIEW(src[1]), VIEW(dst[0]), elements)
+           : op->kind == OR  ? BY_SIZE(nppiOr, C1R, VIEW(src[0]), VIEW(src[1]), VIEW(dst[0]), elements)
+                             : BY_SIZE(nppiXor, C1R, VIEW(src[0]), VIEW(src[1]), VIEW(dst[0]), elements);
+}
+
+#define BORDER_ARGUMENTS VIEW(src[0]), size_in(args->src[0], 1), VIEW(dst[0]), pixels, args->top, args->left
+#define FILL_ARGUMENTS(value) BORDER_ARGUMENTS, value
+
+/* Its functions for planes take three or four, with one step. */
+#define BY_PLANES(tail3, tail4, ...) \
+    (channels == 3 ? BY_SIZE(nppiCopy, tail3, __VA_ARGS__) : BY_SIZE(nppiCopy, tail4, __VA_ARGS__))
+
+static bool layout_of(const op_traits *op, const op_args *args, int channels)
+{
+    static const NppiAxis axes[] = {NPP_VERTICAL_AXIS, NPP_HORIZONTAL_AXIS, NPP_BOTH_AXIS};
+    const size_t size = size_of(op->type);
+    const NppiSize pixels = size_in(args->dst[0], 1);
+    const kiln_mat *planes = op->kind == SPLIT ? args->dst : args->src;
+    void *pointers[] = {planes[0].data, planes[1].data, planes[2].data, planes[3].data};
+    const element first = nearest_element(args->scalar.v[0], op->type);
+    const npp_pixel constant = pixel_of(args->scalar, op->type);
+    if (is_among(op->kind, FLIP_HORIZONTAL, FLIP_BOTH))
+        return BY_CHANNELS(nppiMirror, R, VIEW(src[0]), VIEW(dst[0]), pixels, axes[op->kind - FLIP_HORIZONTAL]);
+    switch (op->kind) {
+    case SPLIT:
+        return channels > 1 && BY_PLANES(C3P3R, C4P4R, VIEW(src[0]), (void *)pointers, (int)planes->step, pixels);
+    case MERGE:
+        return channels > 1 && BY_PLANES(P3C3R, P4C4R, (void *)pointers, (int)planes->step, VIEW(dst[0]), pixels);
+    case REORDER:
+        return channels == 3
+                   ? BY_SIZE(nppiSwapChannels, C3R, VIEW(src[0]), VIEW(dst[0]), pixels, args->order)
+                   : channels == 4 && BY_SIZE(nppiSwapChannels, C4R, VIEW(src[0]), VIEW(dst[0]), pixels, args->order);
+    case PAD_CONSTANT:
+        return WITH_CONSTANT(nppiCopyConstBorder, R, FILL_ARGUMENTS);
+    case PAD_REPLICATE:
+        return BY_CHANNELS(nppiCopyReplicateBorder, R, BORDER_ARGUMENTS);
+    default:
+        return op->kind == PAD_WRAP && BY_CHANNELS(nppiCopyWrapBorder, R, BORDER_ARGUMENTS);
+    }
 }
 
 bool run_npp(const bench_case *c, const op_args *args)
@@ -117,10 +141,14 @@ bool run_npp(const bench_case *c, const op_args *args)
     const op_traits *op = &c->op->traits;
     if (is_comparison(op->kind))
         return compare(op, args);
-    if (!op->has_scalar && !op->has_mask && op->kind != TRANSPOSE)
+    if (is_among(op->kind, ADD, LUT))
+        return npp_arithmetic(op, args);
+    if (!op->scalars && !op->has_mask && op->kind < ADD)
         return on_bits(op, args);
     /* Its four-channel functions can fault on pixels that aren't aligned as a whole. */
-    if (c->channels == 4 && c->layout == SKEWED)
+    if ((c->channels == 4 && c->layout == SKEWED) || c->channels == 2 || op->type == KILN_DOUBLE)
         return false;
-    return op->type != KILN_DOUBLE && (op->has_scalar ? with_scalar(op, args) : on_pixels(op, args));
+    if (op->kind > TRANSPOSE)
+        return layout_of(op, args, c->channels);
+    return (op->scalars ? with_scalar(op, args) : on_pixels(op, args));
 }

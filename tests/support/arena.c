@@ -7,7 +7,7 @@
 enum { CAPACITY = 96 << 20, GUARD = 64, ALIGNMENT = 256 };
 
 static kiln_mat device;
-static char *base, *mirror, *scratch;
+static char *base, *mirror, *scratch, *seen;
 static size_t used;
 static uint64_t generator;
 
@@ -18,7 +18,8 @@ int arena_open(void **state)
     generator = seed ? strtoull(seed, NULL, 0) : 1;
     mirror = malloc(CAPACITY);
     scratch = malloc(CAPACITY);
-    if (!mirror || !scratch || kiln_mat_alloc(&device, 1, CAPACITY + ALIGNMENT, 1, KILN_UCHAR))
+    seen = malloc(CAPACITY);
+    if (!mirror || !scratch || !seen || kiln_mat_alloc(&device, 1, CAPACITY + ALIGNMENT, 1, KILN_UCHAR))
         return -1;
     base = (char *)device.data + (0 - (uintptr_t)device.data) % ALIGNMENT;
     return 0;
@@ -29,6 +30,7 @@ int arena_close(void **state)
     (void)state;
     free(mirror);
     free(scratch);
+    free(seen);
     return kiln_mat_free(&device);
 }
 
@@ -49,7 +51,7 @@ int64_t any_size(int bits)
     return (int64_t)(random_bits() >> (63 - random_below(bits)));
 }
 
-static double special_value(void)
+double special_value(void)
 {
     /* clang-format off */
     static const double values[] = {
@@ -65,11 +67,16 @@ void arena_reset(void)
     used = 0;
 }
 
-kiln_mat mirror_of(kiln_mat view)
+static kiln_mat moved_to(char *block, kiln_mat view)
 {
     if (view.data)
-        view.data = mirror + ((char *)view.data - base);
+        view.data = block + ((char *)view.data - base);
     return view;
+}
+
+kiln_mat mirror_of(kiln_mat view)
+{
+    return moved_to(mirror, view);
 }
 
 void mirror_put(kiln_mat view, int64_t y, int64_t x, int channel, element value)
@@ -124,16 +131,33 @@ void arena_upload(void)
     assert_ok(kiln_synchronize(NULL));
 }
 
+static void download(void)
+{
+    assert_ok(kiln_download(used_part(base), used_part(seen), NULL));
+    assert_ok(kiln_synchronize(NULL));
+}
+
+kiln_mat device_copy_of(kiln_mat view)
+{
+    download();
+    return moved_to(seen, view);
+}
+
 void arena_verify(const char *what)
 {
-    assert_ok(kiln_download(used_part(base), used_part(scratch), NULL));
-    assert_ok(kiln_synchronize(NULL));
-    if (memcmp(mirror, scratch, used) == 0)
+    download();
+    if (memcmp(mirror, seen, used) == 0)
         return;
     size_t at = 0;
-    while (mirror[at] == scratch[at])
+    while (mirror[at] == seen[at])
         at++;
-    fail_msg("%s: byte %zu of the arena is 0x%02X, not 0x%02X", what, at, scratch[at] & 255, mirror[at] & 255);
+    fail_msg("%s: byte %zu of the arena is 0x%02X, not 0x%02X", what, at, seen[at] & 255, mirror[at] & 255);
+}
+
+void expect_bytes(kiln_mat dst, const uint8_t *bytes)
+{
+    memcpy(mirror_of(dst).data, bytes, (size_t)(dst.cols * dst.channels));
+    arena_verify("the written-out result");
 }
 
 void mirror_draw_mask(kiln_mat mask, mask_pattern pattern)
@@ -150,69 +174,104 @@ void mirror_draw_mask(kiln_mat mask, mask_pattern pattern)
     }
 }
 
-kiln_scalar random_scalar(const op_traits *op, int channels)
+kiln_mat scattered_view(int64_t rows, int64_t cols, int channels, kiln_type type)
 {
-    kiln_scalar scalar;
-    for (int i = 0; i < 4; i++) {
-        double value = random_below(2) ? special_value() : (random_below(1200) - 400) / 2.0;
-        if (is_bitwise(op->kind) && op->type < KILN_FLOAT)
-            value = isfinite(value) && random_below(2) ? floor(value) : (double)(random_bits() >> 24);
-        scalar.v[i] = channels > 4 && i > 0 ? scalar.v[0] : value;
-    }
-    return scalar;
-}
-
-static kiln_mat operand(int64_t rows, int64_t cols, int channels, kiln_type type, bool scattered)
-{
-    if (!scattered)
-        return arena_view(rows, cols, channels, type, 0, 0);
     const int to_pitch = (int)(64 - cols * channels % 64);
     const int paddings[] = {0, to_pitch, to_pitch, 1 + 2 * random_below(9), random_below(40)};
     return arena_view(rows, cols, channels, type, random_below(35), paddings[random_below((int)COUNT(paddings))]);
 }
 
+/* Often equal to elements, or at the edge of their range. */
+static double random_value(const op_traits *op)
+{
+    if (is_shift(op->kind))
+        return random_below(8) ? random_below(8 * (int)size_of(op->type) + 2) : 1e10;
+    const double value =
+        random_below(2) ? special_value() : (random_below(1200) - 400) / (random_below(2) ? 2.0 : 300.0);
+    if (is_bitwise(op->kind) && is_integer(op->type))
+        return isfinite(value) && random_below(2) ? floor(value) : (double)(random_bits() >> 24);
+    return isnan(value) && is_among(op->kind, BINARY, TOZERO_INV) ? 100 : value;
+}
+
+static void draw_parameters(const op_traits *op, op_args *args, int channels)
+{
+    for (int i = 0; i < 4; i++) {
+        const double one = random_value(op), other = random_value(op);
+        const bool sorted = op->kind == IN_RANGE && random_below(8), repeated = channels > 4 && i > 0;
+        args->scalar.v[i] = repeated ? args->scalar.v[0] : sorted ? fmin(one, -fabs(other)) : one;
+        args->scalar2.v[i] = repeated ? args->scalar2.v[0] : sorted ? fmax(one, fabs(other)) : other;
+    }
+    for (size_t i = 0; i < COUNT(args->numbers); i++)
+        args->numbers[i] = random_value(op);
+    for (size_t i = 0; i < COUNT(args->order); i++)
+        args->order[i] = random_below(channels);
+}
+
+/* Leaves at least one of `size` to the source. */
+static int random_border(int64_t size)
+{
+    return size > 1 ? (int)(any_size(7) % size) : 0;
+}
+
 op_args arena_operands(const op_traits *op, int64_t rows, int64_t cols, int channels, bool scattered)
 {
-    op_args args = {.scalar = random_scalar(op, channels)};
+    op_args args = {0};
+    channels = channels_for(op, channels);
+    draw_parameters(op, &args, channels);
     arena_reset();
-    if (op->kind == TRANSPOSE)
-        args.a = operand(cols, rows, channels, op->type, scattered);
-    else if (op->sources > 0)
-        args.a = operand(rows, cols, channels, op->type, scattered);
-    if (op->sources > 1)
-        args.b = operand(rows, cols, channels, op->type, scattered);
-    args.dst = operand(rows, cols, channels, result_type(op), scattered);
-    if (op->has_mask) {
-        args.mask = operand(rows, cols, 1, KILN_UCHAR, scattered);
-        mirror_draw_mask(args.mask, MASK_RANDOM);
+    for (int i = 0; i < VIEWS; i++) {
+        kiln_mat m = shape_of_view(op, i, rows, cols, channels);
+        if (i == 0 && is_border(op->kind)) {
+            m.rows -= args.top = random_border(m.rows);
+            m.cols -= args.left = random_border(m.cols);
+            m.rows -= random_border(m.rows);
+            m.cols -= random_border(m.cols);
+        }
+        if (m.channels)
+            *view_at(&args, i) = scattered ? scattered_view(m.rows, m.cols, m.channels, m.type)
+                                           : arena_view(m.rows, m.cols, m.channels, m.type, 0, 0);
     }
+    if (op->has_mask)
+        mirror_draw_mask(args.mask, MASK_RANDOM);
     return args;
+}
+
+static void apply_to_plane(const op_traits *op, const op_args *before, int plane, kiln_mat dst)
+{
+    const kiln_mat actual = moved_to(seen, dst);
+    for (int64_t y = 0; y < dst.rows; y++) {
+        for (int64_t x = 0; x < dst.cols; x++) {
+            for (int channel = 0; channel < dst.channels; channel++) {
+                if (!is_written(op, before, y, x, channel))
+                    continue;
+                const outcome o = reference_element(op, before, plane, y, x, channel);
+                const element given = read_element(&actual, y, x, channel);
+                mirror_put(dst, y, x, channel, is_accepted(&o, given, dst.type) ? given : o.nearest);
+            }
+        }
+    }
 }
 
 void mirror_apply(const op_traits *op, const op_args *args)
 {
-    op_args before = *args; /* reads come from a copy, so that the destination may be any of them */
+    op_args before = *args; /* reads come from a copy, so that a destination may be any of them */
     memcpy(scratch, mirror, used);
-    kiln_mat *reads[] = {&before.a, &before.b, &before.mask};
-    for (size_t i = 0; i < COUNT(reads); i++)
-        if (reads[i]->data)
-            reads[i]->data = scratch + ((char *)reads[i]->data - base);
-
-    element result;
-    for (int64_t y = 0; y < args->dst.rows; y++)
-        for (int64_t x = 0; x < args->dst.cols; x++)
-            for (int channel = 0; channel < args->dst.channels; channel++)
-                if (reference_element(op, &before, y, x, channel, &result))
-                    mirror_put(args->dst, y, x, channel, result);
+    for (int i = 0; i < VIEWS; i++)
+        *view_at(&before, i) = moved_to(scratch, *view_at(&before, i));
+    if (is_among(op->kind, ADD, SPECTRA_CONJ))
+        download();
+    for (int plane = 0; plane < MOST_OPERANDS; plane++)
+        apply_to_plane(op, &before, plane, args->dst[plane]);
 }
 
 void expect_reference(const op_entry *op, const op_args *args)
 {
-    const kiln_mat *dst = &args->dst;
-    char what[160];
-    (void)snprintf(what, sizeof what, "%s_%s into %lld rows of %lld x %d at byte %td, step %zu", op->name,
-                   op->type_name, (long long)dst->rows, (long long)dst->cols, dst->channels, (char *)dst->data - base,
-                   dst->step);
+    const kiln_mat *dst = args->dst;
+    char what[240];
+    (void)snprintf(what, sizeof what, "%s_%s with %g, %g into %lld rows of %lld x %d at byte %td, step %zu", op->name,
+                   op->type_name, op->traits.numbers ? args->numbers[0] : args->scalar.v[0],
+                   op->traits.numbers ? args->numbers[1] : args->scalar2.v[0], (long long)dst->rows,
+                   (long long)dst->cols, dst->channels, (char *)dst->data - base, dst->step);
     arena_upload();
     assert_ok(op->run(args));
     mirror_apply(&op->traits, args);

@@ -15,7 +15,7 @@
 
 #define COUNT(array) (sizeof(array) / sizeof *(array)) /* NOLINT(bugprone-sizeof-expression) */
 #define assert_ok(call) require_ok(call, __FILE__, __LINE__)
-#define assert_refused(call, argument, cause) assert_int_equal(call, 100 * (argument) + (cause))
+#define assert_refused(call, argument, cause) assert_int_equal(call, 100 * (int)(argument) + (int)(cause))
 
 static inline void require_ok(kiln_status status, const char *file, int line)
 {
@@ -45,6 +45,9 @@ int random_below(int limit);
 /* A number of up to this many bits, small as often as large. */
 int64_t any_size(int bits);
 
+/* Zero, a limit of some type, a tie in rounding, NaN or the like. */
+double special_value(void);
+
 /* Forgets all views, to start a case. */
 void arena_reset(void);
 
@@ -54,6 +57,8 @@ kiln_mat arena_view(int64_t rows, int64_t cols, int channels, kiln_type type, in
 
 /* A dense row that holds these values. */
 kiln_mat arena_values(kiln_type type, int channels, const double *values, size_t count);
+#define ARENA_ROW(type, channels, ...) \
+    arena_values(type, channels, (const double[]){__VA_ARGS__}, COUNT(((const double[]){__VA_ARGS__})))
 
 /* The same view in the mirror. */
 kiln_mat mirror_of(kiln_mat view);
@@ -63,20 +68,27 @@ void mirror_fill(kiln_mat view, double value);
 /* Copies the mirror to the device. */
 void arena_upload(void);
 
+/* Waits for the default stream, and gives a view on the host of what the device holds. */
+kiln_mat device_copy_of(kiln_mat view);
+
 /* Waits for the default stream, and fails the test if the device differs from the mirror anywhere. */
 void arena_verify(const char *what);
+
+/* The same, when this row of bytes is all that has changed. */
+void expect_bytes(kiln_mat dst, const uint8_t *bytes);
 
 typedef enum { MASK_BLOBS, MASK_RANDOM, MASK_ZERO, MASK_FULL, MASK_PATTERNS } mask_pattern;
 void mirror_draw_mask(kiln_mat mask, mask_pattern pattern);
 
-/* A scalar that the operation accepts, often equal to elements or at the edge of their range. */
-kiln_scalar random_scalar(const op_traits *op, int channels);
+/* A view with a random offset and padding. */
+kiln_mat scattered_view(int64_t rows, int64_t cols, int channels, kiln_type type);
 
-/* Operands with a random offset and padding each, or dense and aligned ones. `rows` and `cols` are the destination's.
- */
+/* Scattered operands, or dense and aligned ones, with random parameters that the operation accepts. `rows` and `cols`
+ * are the destination's. */
 op_args arena_operands(const op_traits *op, int64_t rows, int64_t cols, int channels, bool scattered);
 
-/* Does to the mirror what the operation should do to the device. */
+/* Does to the mirror what the operation should have done to the device. Where more than one value is right, the
+ * mirror takes the device's if that is one of them. */
 void mirror_apply(const op_traits *op, const op_args *args);
 
 /* Uploads, runs the operation, and verifies it against the reference. */

@@ -1,6 +1,9 @@
 #include "opencv_peer.h"
 
+#include <vector>
+
 #include <opencv2/core.hpp>
+#include <opencv2/imgproc.hpp>
 
 static cv::Mat as_mat(const kiln_mat &m)
 {
@@ -9,28 +12,111 @@ static cv::Mat as_mat(const kiln_mat &m)
     return {static_cast<int>(m.rows), static_cast<int>(m.cols), CV_MAKETYPE(m.type, m.channels), m.data, m.step};
 }
 
-/* OpenCV compares every channel with one number. */
-static void compare_channels(const cv::Mat &a, const kiln_scalar &scalar, cv::Mat &dst, int relation)
+static cv::Scalar as_scalar(const kiln_scalar &s)
 {
-    for (int channel = 0; channel < a.channels(); channel++) {
-        cv::Mat plane, result;
-        cv::extractChannel(a, plane, channel);
-        cv::compare(plane, scalar.v[channel], result, relation);
-        cv::insertChannel(result, dst, channel);
+    return {s.v[0], s.v[1], s.v[2], s.v[3]};
+}
+
+using mats = std::vector<cv::Mat>;
+
+/* For what OpenCV does with one number for all channels. */
+static cv::Mat channel_by_channel(const op_traits *op, const op_args *args, const cv::Mat &a, int relation)
+{
+    mats planes;
+    cv::split(a, planes);
+    for (size_t i = 0; i < planes.size(); i++) {
+        cv::Mat result;
+        if (op->kind == CONVERT_SCALED)
+            planes[i].convertTo(result, op->to, args->scalar.v[i], args->scalar2.v[i]);
+        else
+            cv::compare(planes[i], args->scalar.v[i], result, relation);
+        planes[i] = result;
+    }
+    cv::Mat whole;
+    cv::merge(planes, whole);
+    return whole;
+}
+
+static void apply_complex(const op_traits *op, const op_args *args, mats src, mats &dst)
+{
+    const op_kind kind = op->kind;
+    const bool interleaved = is_interleaved(op),
+               degrees = kind == PHASE_DEGREES || kind == POLAR_DEGREES || kind == CART_DEGREES;
+    mats out(2);
+    if (kind >= SPECTRA) {
+        cv::Mat a = src[0], b = src[1], product;
+        if (!interleaved) {
+            cv::merge(mats{src[0].reshape(1), src[1].reshape(1)}, a = cv::Mat());
+            cv::merge(mats{src[2].reshape(1), src[3].reshape(1)}, b = cv::Mat());
+        }
+        cv::mulSpectrums(a, b, product, 0, kind == SPECTRA_CONJ);
+        cv::split(product * (op->numbers ? args->numbers[0] : 1), out);
+    } else {
+        if (interleaved)
+            cv::split(cv::Mat(src[0]), src = mats());
+        if (kind == CART || kind == CART_DEGREES)
+            cv::polarToCart(src[0], src[1], out[0], out[1], degrees);
+        else
+            cv::cartToPolar(src[0], src[1], out[0], out[1], degrees);
+        out[0] = kind == PHASE || kind == PHASE_DEGREES ? out[1]
+                 : kind == MAGNITUDE_SQR                ? cv::Mat(out[0].mul(out[0]))
+                                                        : out[0];
+    }
+    if (interleaved && has_two_results(kind))
+        return cv::merge(out, dst[0]);
+    for (int i = 0; i < op->destinations; i++)
+        out[i].reshape(dst[i].channels()).copyTo(dst[i]);
+}
+
+static void apply_layout(const op_traits *op, const op_args *args, const mats &src, mats &dst)
+{
+    static const int borders[] = {cv::BORDER_CONSTANT, cv::BORDER_REPLICATE, cv::BORDER_REFLECT, cv::BORDER_REFLECT_101,
+                                  cv::BORDER_WRAP};
+    std::vector<int> pairs;
+    switch (op->kind) {
+    case TRANSPOSE:
+        return cv::transpose(src[0], dst[0]);
+    case ROTATE_CW:
+    case ROTATE_CCW:
+        return cv::rotate(src[0], dst[0],
+                          op->kind == ROTATE_CW ? cv::ROTATE_90_CLOCKWISE : cv::ROTATE_90_COUNTERCLOCKWISE);
+    case FLIP_HORIZONTAL:
+    case FLIP_VERTICAL:
+    case FLIP_BOTH:
+        return cv::flip(src[0], dst[0], op->kind == FLIP_BOTH ? -1 : op->kind == FLIP_HORIZONTAL);
+    case SPLIT:
+        return cv::split(src[0], dst.data());
+    case MERGE:
+        return cv::merge(src.data(), dst[0].channels(), dst[0]);
+    case REORDER:
+        for (int i = 0; i < dst[0].channels(); i++)
+            pairs.insert(pairs.end(), {args->order[i], i});
+        return cv::mixChannels(src.data(), 1, dst.data(), 1, pairs.data(), pairs.size() / 2);
+    default:
+        return cv::copyMakeBorder(src[0], dst[0], args->top, dst[0].rows - src[0].rows - args->top, args->left,
+                                  dst[0].cols - src[0].cols - args->left, borders[op->kind - PAD_CONSTANT],
+                                  as_scalar(args->scalar));
     }
 }
 
-static void apply(const op_traits *op, const op_args *args, cv::Mat &dst)
+static void apply_to_elements(const op_traits *op, const op_args *args, const cv::Mat &a, const cv::Mat &b,
+                              cv::Mat &dst)
 {
     static const int relations[] = {cv::CMP_EQ, cv::CMP_NE, cv::CMP_LT, cv::CMP_LE, cv::CMP_GT, cv::CMP_GE};
-    const cv::Mat a = as_mat(args->a), b = as_mat(args->b), mask = as_mat(args->mask);
-    const cv::Scalar scalar(args->scalar.v[0], args->scalar.v[1], args->scalar.v[2], args->scalar.v[3]);
-    const cv::_InputArray other = op->has_scalar ? cv::_InputArray(scalar) : cv::_InputArray(b);
+    const cv::Mat mask = as_mat(args->mask);
+    const cv::Scalar scalar = as_scalar(args->scalar);
+    const cv::_InputArray other = op->scalars ? cv::_InputArray(scalar) : cv::_InputArray(b);
+    const double *numbers = args->numbers, scale = op->numbers ? numbers[0] : 1;
+    if (is_among(op->kind, BINARY, TOZERO_INV))
+        return (void)cv::threshold(a, dst, numbers[0], numbers[1], cv::THRESH_BINARY + (op->kind - BINARY));
     switch (op->kind) {
     case COPY:
         return a.copyTo(dst, mask);
     case SET:
         return (void)dst.setTo(scalar, mask);
+    case SELECT:
+        b.copyTo(dst);
+        return a.copyTo(dst, mask);
     case NOT:
         return cv::bitwise_not(a, dst, mask);
     case AND:
@@ -39,24 +125,71 @@ static void apply(const op_traits *op, const op_args *args, cv::Mat &dst)
         return cv::bitwise_or(a, other, dst, mask);
     case XOR:
         return cv::bitwise_xor(a, other, dst, mask);
-    case TRANSPOSE:
-        return cv::transpose(a, dst);
+    case ADD:
+        return cv::add(a, other, dst, mask, op->to);
+    case SUBTRACT:
+        return cv::subtract(a, other, dst, mask, op->to);
+    case SUBTRACT_FROM:
+        return cv::subtract(other, a, dst, mask, op->to);
+    case ABSDIFF:
+        return cv::absdiff(a, other, dst);
+    case MULTIPLY:
+        return cv::multiply(a, other, dst, scale, op->to);
+    case DIVIDE:
+        return cv::divide(a, other, dst, scale, op->to);
+    case DIVIDE_INTO:
+        return cv::divide(other, a, dst, 1, op->to);
+    case WEIGHTED:
+        return cv::addWeighted(a, numbers[0], b, numbers[1], numbers[2], dst, op->to);
+    case LEAST:
+        return cv::min(a, other, dst);
+    case GREATEST:
+        return cv::max(a, other, dst);
+    case ABS:
+        return cv::absdiff(a, cv::Scalar::all(0), dst);
+    case SQR:
+        return cv::multiply(a, a, dst);
+    case SQRT:
+        return cv::sqrt(a, dst);
+    case EXP:
+        return cv::exp(a, dst);
+    case LOG:
+        return cv::log(a, dst);
+    case POW:
+        return cv::pow(a, numbers[0], dst);
+    case CONVERT:
+        return a.convertTo(dst, op->to);
+    case CONVERT_SCALED:
+        return channel_by_channel(op, args, a, 0).copyTo(dst);
+    case IN_RANGE:
+        return cv::inRange(a, scalar, as_scalar(args->scalar2), dst);
+    case LUT:
+        return cv::LUT(a, b.clone(), dst);
     default:
-        if (op->has_scalar)
-            return compare_channels(a, args->scalar, dst, relations[op->kind - EQ]);
+        if (op->scalars)
+            return channel_by_channel(op, args, a, relations[op->kind - EQ]).copyTo(dst);
         return cv::compare(a, b, dst, relations[op->kind - EQ]);
     }
 }
 
 bool opencv_apply(const op_traits *op, const op_args *args)
 {
-    cv::Mat dst = as_mat(args->dst);
+    mats src, dst;
+    for (int i = 0; i < MOST_OPERANDS; i++) {
+        src.push_back(as_mat(args->src[i]));
+        dst.push_back(as_mat(args->dst[i]));
+    }
     try {
-        apply(op, args, dst);
+        if (op->kind >= TRANSPOSE)
+            apply_layout(op, args, src, dst);
+        else if (is_complex(op->kind))
+            apply_complex(op, args, src, dst);
+        else
+            apply_to_elements(op, args, src[0], src[1], dst[0]);
     } catch (const cv::Exception &) {
         return false;
     }
-    return dst.data == args->dst.data;
+    return dst[0].data == args->dst[0].data;
 }
 
 void opencv_knn(metric_kind metric, const kiln_mat *query, const kiln_mat *train, const kiln_mat *index,

@@ -1,6 +1,15 @@
-/* Exports every operation for the type STAMP_TYPE. The build compiles this once for each type and backend. */
-#include <kiln/kiln.h>
+/* Exports the tested stamps from the type STAMP_TYPE, with STAMP_LIST as UNFRAMED, FRAMED or PAIRED. The build compiles
+ * this for each of those and each backend. */
+#include "stamp_list.h"
 
-#define EXPORT_EXPANDED(op, type) KILN_EXPORT(op, type)
-#define EXPORT(op) EXPORT_EXPANDED(op, STAMP_TYPE)
+/* CUDA's sine of a double has a stack frame for huge angles, so these are built apart, where that is no error. */
+#define FRAME_IN_polar_to_cart_double KILN_IMPL_FOUND()
+#define FRAME_IN_polar_to_cart_complex_double KILN_IMPL_FOUND()
+#define FRAME_IN_polar_to_cart_degrees_double KILN_IMPL_FOUND()
+#define FRAME_IN_polar_to_cart_degrees_complex_double KILN_IMPL_FOUND()
+#define FRAMED(X, op, type) KILN_IMPL_IF(FRAME_IN_##op##_##type, ALONE, KILN_IMPL_NOTHING)(X, op, type)
+#define UNFRAMED(X, op, type) KILN_IMPL_IF(FRAME_IN_##op##_##type, KILN_IMPL_NOTHING, ALONE)(X, op, type)
+
+#define EXPORT_FROM(list, op, type) list(KILN_EXPORT, op, type)
+#define EXPORT(op) EXPORT_FROM(STAMP_LIST, op, STAMP_TYPE)
 KILN_IMPL_EACH_OP(EXPORT)

@@ -6,8 +6,10 @@
 
 #if KILN_IMPL_CUDA
 #include "cuda.h"
+#if KILN_IMPL_DEVICE_PASS
 #include "cuda_math.h"
 #include "cuda_warp.h"
+#endif
 #elif defined(KILN_HOST)
 #include "host.h"
 #include "host_math.h"

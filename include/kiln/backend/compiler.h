@@ -19,6 +19,25 @@
 #define KILN_IMPL_HAS_BACKEND 0
 #endif
 
+/* nvcc reads a file once for the host and once for each architecture. Reading is much of what a stamp costs, so each
+ * pass skips the code that only the other runs. Any other compiler makes one pass, which is both. */
+#if !KILN_IMPL_CUDA || defined(__CUDA_ARCH__)
+#define KILN_IMPL_DEVICE_PASS KILN_IMPL_HAS_BACKEND
+#define KILN_IMPL_FOR_DEVICE(...) __VA_ARGS__
+#else
+#define KILN_IMPL_DEVICE_PASS 0
+#define KILN_IMPL_FOR_DEVICE(...)
+#endif
+#if !KILN_IMPL_CUDA || !defined(__CUDA_ARCH__)
+#define KILN_IMPL_HOST_PASS KILN_IMPL_HAS_BACKEND
+#define KILN_IMPL_FOR_HOST(...) __VA_ARGS__
+#define KILN_IMPL_RESULT(...) (__VA_ARGS__)
+#else
+#define KILN_IMPL_HOST_PASS 0
+#define KILN_IMPL_FOR_HOST(...)
+#define KILN_IMPL_RESULT(...) 0 /* of host code */
+#endif
+
 #if defined(__GNUC__) || defined(__clang__)
 #define KILN_IMPL_UNUSED __attribute__((unused))
 #else
@@ -41,7 +60,11 @@
 #define KILN_IMPL_FN static __host__ __device__ inline KILN_IMPL_UNUSED
 #elif KILN_IMPL_CUDA
 #define KILN_IMPL_DEVICE static __device__ __forceinline__ KILN_IMPL_UNUSED
+#if KILN_IMPL_DEVICE_PASS
 #define KILN_IMPL_FN static __host__ __device__ __forceinline__ KILN_IMPL_UNUSED
+#else
+#define KILN_IMPL_FN static __host__ __device__ inline KILN_IMPL_UNUSED
+#endif
 #else
 #define KILN_IMPL_DEVICE KILN_IMPL_HOST
 #define KILN_IMPL_FN KILN_IMPL_HOST
@@ -64,10 +87,12 @@
 #define KILN_IMPL_EXTERN extern "C"
 #define KILN_IMPL_ASSERT(holds, message) static_assert(holds, message);
 #define KILN_IMPL_THREAD_LOCAL thread_local
+#define KILN_IMPL_IS_A(type, pointer) (sizeof(static_cast<type>(pointer)) > 0) /* or else an error of its own */
 #else
 #define KILN_IMPL_EXTERN extern
 #define KILN_IMPL_ASSERT(holds, message) _Static_assert(holds, message);
 #define KILN_IMPL_THREAD_LOCAL _Thread_local
+#define KILN_IMPL_IS_A(type, pointer) _Generic(pointer, type : true, default : false)
 #endif
 #define KILN_IMPL_ERROR(message) KILN_IMPL_ASSERT(false, message)
 

@@ -15,8 +15,8 @@
 #define KILN_IMPL_BOUNDED(name, bounds, job_type, call)                           \
     static __global__ void bounds name(const __grid_constant__ job_type argument) \
     {                                                                             \
-        const job_type *job = &argument;                                          \
-        call;                                                                     \
+        KILN_IMPL_FOR_DEVICE(const job_type *job = &argument; call;)              \
+        (void)argument;                                                           \
     }
 
 /* The architecture that device code is being compiled for. */
@@ -35,66 +35,10 @@
 #define KILN_IMPL_POKE(word, value) (*(volatile uint32_t *)(word) = (value))
 #endif
 
-/* Returns a cudaError_t. */
-KILN_IMPL_HOST int kiln_impl_ask(kiln_impl_kernel *kernel, kiln_impl_facts *facts)
-{
-    int device = 0, major = 0, multiprocessors = 0;
-    cudaError_t error = cudaGetDevice(&device);
-    const bool cached = error == cudaSuccess && device < KILN_IMPL_CACHED_DEVICES;
-    uint32_t word = cached ? KILN_IMPL_PEEK(&kernel->facts[device]) : 0;
-    memcpy(facts, &word, sizeof word);
-    if (error != cudaSuccess || word)
-        return (int)error;
+/* Declares shared memory inside a function that a user's kernel calls. */
+#define KILN_IMPL_BLOCK_STATIC static __shared__
 
-    struct cudaFuncAttributes compiled;
-    error = cudaFuncGetAttributes(&compiled, (const void *)kernel->entry);
-    if (error == cudaSuccess)
-        error = cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, device);
-    if (error == cudaSuccess)
-        error = cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device);
-    if (error != cudaSuccess)
-        return (int)error;
-    facts->compiled_for = (uint8_t)compiled.ptxVersion;
-    facts->runs_on = (uint8_t)(10 * major);
-    facts->multiprocessors = (uint16_t)multiprocessors;
-    memcpy(&word, facts, sizeof word);
-    if (cached)
-        KILN_IMPL_POKE(&kernel->facts[device], word);
-    return (int)cudaSuccess;
-}
-
-/* Returns this launch's own cudaError_t, and leaves an earlier call's error for its owner to collect.
- *
- * A kernel may start before the one ahead of it ends only if kiln_impl_await_stream() was compiled into it. That
- * depends on the PTX that this device runs, not on the device: sm_75 PTX runs on an H100 too. Graphs take such
- * launches from CUDA 12.3. */
-KILN_IMPL_HOST int kiln_impl_enqueue(const kiln_impl_launch *launch)
-{
-    kiln_impl_facts facts;
-    int error = kiln_impl_ask(launch->kernel, &facts);
-    if (!error && launch->shared_bytes > KILN_IMPL_USUAL_SHARED)
-        error = (int)cudaFuncSetAttribute((const void *)launch->kernel->entry,
-                                          cudaFuncAttributeMaxDynamicSharedMemorySize, KILN_IMPL_MOST_SHARED);
-    if (error)
-        return error;
-
-    cudaLaunchAttribute dependent;
-    dependent.id = cudaLaunchAttributeProgrammaticStreamSerialization;
-    dependent.val.programmaticStreamSerializationAllowed = 1;
-
-    cudaLaunchConfig_t config;
-    config.gridDim.x = launch->blocks;
-    config.gridDim.y = launch->images;
-    config.blockDim.x = launch->threads;
-    config.gridDim.z = config.blockDim.y = config.blockDim.z = 1;
-    config.dynamicSmemBytes = launch->shared_bytes;
-    config.stream = launch->stream;
-    config.attrs = &dependent;
-    config.numAttrs = facts.compiled_for >= 90 && CUDART_VERSION >= 12030;
-    void *argument = launch->job;
-    return (int)cudaLaunchKernelExC(&config, (const void *)launch->kernel->entry, &argument);
-}
-
+#if KILN_IMPL_DEVICE_PASS
 /* Waits for the kernel ahead in the stream. Every thread calls this before it touches global memory or returns.
  *
  * No kernel lets the next one in early with launch_dependents: that gains about 1% on most frames, and loses up to 20%
@@ -126,9 +70,6 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_image(void)
 {
     return blockIdx.y;
 }
-
-/* Declares shared memory inside a function that a user's kernel calls. */
-#define KILN_IMPL_BLOCK_STATIC static __shared__
 
 /* The block's shared memory. It is 16-byte aligned, being the kernel's only shared memory; an alignment attribute
  * would also move the shared memory of the user's kernels in the same file. */
@@ -253,5 +194,68 @@ KILN_IMPL_DEVICE void kiln_impl_await_copies(void)
     asm volatile("cp.async.wait_all;" ::: "memory");
 #endif
 }
+#endif
+
+#if KILN_IMPL_HOST_PASS
+/* Returns a cudaError_t. */
+KILN_IMPL_HOST int kiln_impl_ask(kiln_impl_kernel *kernel, kiln_impl_facts *facts)
+{
+    int device = 0, major = 0, multiprocessors = 0;
+    cudaError_t error = cudaGetDevice(&device);
+    const bool cached = error == cudaSuccess && device < KILN_IMPL_CACHED_DEVICES;
+    uint32_t word = cached ? KILN_IMPL_PEEK(&kernel->facts[device]) : 0;
+    memcpy(facts, &word, sizeof word);
+    if (error != cudaSuccess || word)
+        return (int)error;
+
+    struct cudaFuncAttributes compiled;
+    error = cudaFuncGetAttributes(&compiled, (const void *)kernel->entry);
+    if (error == cudaSuccess)
+        error = cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, device);
+    if (error == cudaSuccess)
+        error = cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device);
+    if (error != cudaSuccess)
+        return (int)error;
+    facts->compiled_for = (uint8_t)compiled.ptxVersion;
+    facts->runs_on = (uint8_t)(10 * major);
+    facts->multiprocessors = (uint16_t)multiprocessors;
+    memcpy(&word, facts, sizeof word);
+    if (cached)
+        KILN_IMPL_POKE(&kernel->facts[device], word);
+    return (int)cudaSuccess;
+}
+
+/* Returns this launch's own cudaError_t, and leaves an earlier call's error for its owner to collect.
+ *
+ * A kernel may start before the one ahead of it ends only if kiln_impl_await_stream() was compiled into it. That
+ * depends on the PTX that this device runs, not on the device: sm_75 PTX runs on an H100 too. Graphs take such
+ * launches from CUDA 12.3. */
+KILN_IMPL_HOST int kiln_impl_enqueue(const kiln_impl_launch *launch)
+{
+    kiln_impl_facts facts;
+    int error = kiln_impl_ask(launch->kernel, &facts);
+    if (!error && launch->shared_bytes > KILN_IMPL_USUAL_SHARED)
+        error = (int)cudaFuncSetAttribute((const void *)launch->kernel->entry,
+                                          cudaFuncAttributeMaxDynamicSharedMemorySize, KILN_IMPL_MOST_SHARED);
+    if (error)
+        return error;
+
+    cudaLaunchAttribute dependent;
+    dependent.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+    dependent.val.programmaticStreamSerializationAllowed = 1;
+
+    cudaLaunchConfig_t config;
+    config.gridDim.x = launch->blocks;
+    config.gridDim.y = launch->images;
+    config.blockDim.x = launch->threads;
+    config.gridDim.z = config.blockDim.y = config.blockDim.z = 1;
+    config.dynamicSmemBytes = launch->shared_bytes;
+    config.stream = launch->stream;
+    config.attrs = &dependent;
+    config.numAttrs = facts.compiled_for >= 90 && CUDART_VERSION >= 12030;
+    void *argument = launch->job;
+    return (int)cudaLaunchKernelExC(&config, (const void *)launch->kernel->entry, &argument);
+}
+#endif
 
 #endif

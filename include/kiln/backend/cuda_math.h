@@ -46,7 +46,8 @@ KILN_IMPL_DEVICE float kiln_impl_root_float(float x)
     return __fsqrt_rn(x);
 }
 
-/* The lesser and the greater of two floats, given as bits. NaN loses both, and subnormals keep their bits. */
+/* The lesser and the greater of two floats, given as bits. NaN loses both, -0 is below +0, and subnormals keep
+ * their bits. */
 KILN_IMPL_DEVICE uint32_t kiln_impl_min_float_bits(uint32_t a, uint32_t b)
 {
     asm("min.f32 %0, %0, %1;" : "+r"(a) : "r"(b));
@@ -89,6 +90,93 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_to_halves(float low, float high)
     (void)low, (void)high;
 #endif
     return pair;
+}
+
+/* Piece k of a word that is cut into pieces of 1 or 2 bytes. */
+KILN_IMPL_DEVICE int32_t kiln_impl_extend(uint32_t word, int k, int size, bool is_signed)
+{
+    const int low = size * k, above = is_signed ? 8 + low + size - 1 : 4; /* 8 + n spreads the sign of byte n */
+    int32_t value;
+    asm("prmt.b32 %0, %1, 0, %2;"
+        : "=r"(value)
+        : "r"(word), "r"(above * 0x1100 + (size == 2 ? low + 1 : above) * 16 + low));
+    return value;
+}
+
+/* A word of four bytes or two shorts, each clamped to its range. */
+KILN_IMPL_DEVICE uint32_t kiln_impl_pack_clamped(const int32_t *values, int size, bool is_signed)
+{
+    uint32_t word = 0;
+    if (size == 2 && is_signed)
+        asm("cvt.pack.sat.s16.s32 %0, %2, %1;" : "=r"(word) : "r"(values[0]), "r"(values[1]));
+    else if (size == 2)
+        asm("cvt.pack.sat.u16.s32 %0, %2, %1;" : "=r"(word) : "r"(values[0]), "r"(values[1]));
+    else if (is_signed)
+        asm("{.reg .b32 high; cvt.pack.sat.s8.s32.b32 high, %4, %3, 0; cvt.pack.sat.s8.s32.b32 %0, %2, %1, high;}"
+            : "=r"(word)
+            : "r"(values[0]), "r"(values[1]), "r"(values[2]), "r"(values[3]));
+    else
+        asm("{.reg .b32 high; cvt.pack.sat.u8.s32.b32 high, %4, %3, 0; cvt.pack.sat.u8.s32.b32 %0, %2, %1, high;}"
+            : "=r"(word)
+            : "r"(values[0]), "r"(values[1]), "r"(values[2]), "r"(values[3]));
+    return word;
+}
+
+/* For a value that it knows to be small, the compiler would pick a conversion with a quarter of the throughput. */
+KILN_IMPL_DEVICE float kiln_impl_float_of_int(int32_t value)
+{
+    float converted;
+    asm("cvt.rn.f32.s32 %0, %1;" : "=f"(converted) : "r"(value));
+    return converted;
+}
+
+/* NaN loses both, and -0 is below +0. */
+KILN_IMPL_DEVICE double kiln_impl_min_double(double a, double b)
+{
+    return fmin(a, b);
+}
+
+KILN_IMPL_DEVICE double kiln_impl_max_double(double a, double b)
+{
+    return fmax(a, b);
+}
+
+/* Correctly rounded. */
+KILN_IMPL_DEVICE float kiln_impl_divide_floats(float a, float b)
+{
+    return __fdiv_rn(a, b);
+}
+
+/* These three take integers of up to 16 bits, and are close enough to round to the same integer as the true result.
+ * A quotient that ends in a half is exact, and one by zero is NaN. */
+KILN_IMPL_DEVICE float kiln_impl_rough_quotient(float a, float b)
+{
+    float inverse;
+    asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(inverse) : "f"(b));
+    const float guess = a * inverse;
+    return fmaf(fmaf(-guess, b, a), inverse, guess);
+}
+
+KILN_IMPL_DEVICE float kiln_impl_rough_root(float x)
+{
+    asm("sqrt.approx.ftz.f32 %0, %0;" : "+f"(x));
+    return x;
+}
+
+KILN_IMPL_DEVICE float kiln_impl_rough_log(float x)
+{
+    asm("lg2.approx.ftz.f32 %0, %0;" : "+f"(x));
+    return x * 0.69314718F;
+}
+
+KILN_IMPL_DEVICE void kiln_impl_sin_cos(double x, double *sine, double *cosine)
+{
+    sincos(x, sine, cosine);
+}
+
+KILN_IMPL_DEVICE void kiln_impl_sin_cos_float(float x, float *sine, float *cosine)
+{
+    sincosf(x, sine, cosine);
 }
 
 #endif

@@ -9,6 +9,17 @@ KILN_IMPL_DEVICE void kiln_impl_sync_warp(void)
     __syncwarp();
 }
 
+/* A bit for each lane of the caller's aligned group. */
+KILN_IMPL_DEVICE uint32_t kiln_impl_group_lanes(uint32_t group)
+{
+    return UINT32_MAX >> (KILN_IMPL_WARP - group) << (kiln_impl_flat_thread() % KILN_IMPL_WARP & (0U - group));
+}
+
+KILN_IMPL_DEVICE void kiln_impl_sync_group(uint32_t group)
+{
+    __syncwarp(kiln_impl_group_lanes(group));
+}
+
 KILN_IMPL_DEVICE bool kiln_impl_warp_any(bool vote)
 {
     return __any_sync(UINT32_MAX, vote);
@@ -29,8 +40,7 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_shuffle(uint32_t word, uint32_t from)
 /* The word of the lane whose number differs in the bits `flip`. Only the caller's aligned group takes part. */
 KILN_IMPL_DEVICE uint32_t kiln_impl_swap(uint32_t word, uint32_t flip, uint32_t group)
 {
-    const uint32_t first = kiln_impl_flat_thread() % KILN_IMPL_WARP / group * group;
-    return __shfl_xor_sync(UINT32_MAX >> (KILN_IMPL_WARP - group) << first, word, (int)flip);
+    return __shfl_xor_sync(kiln_impl_group_lanes(group), word, (int)flip);
 }
 
 KILN_IMPL_DEVICE uint32_t kiln_impl_warp_min(uint32_t word)

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-#include "compiler.h"
+#include "convert.h"
 
 KILN_IMPL_DEVICE uint32_t kiln_impl_count_bits(uint32_t word)
 {
@@ -55,13 +55,13 @@ KILN_IMPL_DEVICE float kiln_impl_root_float(float x)
 KILN_IMPL_DEVICE uint32_t kiln_impl_min_float_bits(uint32_t a, uint32_t b)
 {
     const float x = kiln_impl_float_of(a), y = kiln_impl_float_of(b);
-    return x < y || y != y ? a : b;
+    return x < y || y != y || (x == y && signbit(x)) ? a : b;
 }
 
 KILN_IMPL_DEVICE uint32_t kiln_impl_max_float_bits(uint32_t a, uint32_t b)
 {
     const float x = kiln_impl_float_of(a), y = kiln_impl_float_of(b);
-    return x > y || y != y ? a : b;
+    return x > y || y != y || (x == y && signbit(y)) ? a : b;
 }
 
 KILN_IMPL_DEVICE uint32_t kiln_impl_min_pairs(uint32_t a, uint32_t b)
@@ -77,30 +77,73 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_pick_bytes(uint32_t low, uint32_t high, uint
     return word;
 }
 
-KILN_IMPL_HOST uint32_t kiln_impl_to_half(float value)
-{
-    const uint32_t bits = kiln_impl_bits_of(value), sign = bits >> 16 & 0x8000, size = bits & 0x7FFFFFFF;
-    if (value != value)
-        return 0x7FFF;
-    if (fabsf(value) >= 65520.0F)
-        return sign | 0x7C00;
-    if (size < 113U << 23) /* a subnormal: adding a half leaves a float whose last place is 2^-24 */
-        return sign | (kiln_impl_bits_of(fabsf(value) + 0.5F) & 0x7FF);
-    return sign | (size - (112U << 23) + 0xFFF + (size >> 13 & 1)) >> 13;
-}
-
-KILN_IMPL_HOST float kiln_impl_from_half(uint32_t half)
-{
-    const uint32_t size = half & 0x7FFF;
-    const float value = size < 0x400    ? (float)size / 16777216.0F
-                        : size < 0x7C00 ? kiln_impl_float_of((size << 13) + (112U << 23))
-                                        : kiln_impl_float_of(size << 13 | 255U << 23);
-    return half & 0x8000 ? -value : value;
-}
-
 KILN_IMPL_DEVICE uint32_t kiln_impl_to_halves(float low, float high)
 {
-    return kiln_impl_to_half(low) | kiln_impl_to_half(high) << 16;
+    return kiln_impl_float_to_half(low) | kiln_impl_float_to_half(high) << 16;
+}
+
+KILN_IMPL_DEVICE int32_t kiln_impl_extend(uint32_t word, int k, int size, bool is_signed)
+{
+    const uint32_t top = 1U << (8 * size - 1), piece = word >> 8 * size * k & (2 * top - 1);
+    return is_signed ? (int32_t)(piece ^ top) - (int32_t)top : (int32_t)piece;
+}
+
+KILN_IMPL_DEVICE uint32_t kiln_impl_pack_clamped(const int32_t *values, int size, bool is_signed)
+{
+    const int32_t count = 1 << 8 * size, lowest = is_signed ? -count / 2 : 0, highest = lowest + count - 1;
+    uint32_t word = 0;
+    for (int k = 0; k < 4 / size; k++) {
+        const int32_t value = values[k] < lowest ? lowest : values[k] > highest ? highest : values[k];
+        word |= (uint32_t)(value & (count - 1)) << 8 * size * k;
+    }
+    return word;
+}
+
+KILN_IMPL_DEVICE float kiln_impl_float_of_int(int32_t value)
+{
+    return (float)value;
+}
+
+KILN_IMPL_DEVICE double kiln_impl_min_double(double a, double b)
+{
+    return a < b || b != b || (a == b && signbit(a)) ? a : b;
+}
+
+KILN_IMPL_DEVICE double kiln_impl_max_double(double a, double b)
+{
+    return -kiln_impl_min_double(-a, -b);
+}
+
+KILN_IMPL_DEVICE float kiln_impl_divide_floats(float a, float b)
+{
+    return a / b;
+}
+
+KILN_IMPL_DEVICE float kiln_impl_rough_quotient(float a, float b)
+{
+    return b == 0 ? NAN : a / b;
+}
+
+KILN_IMPL_DEVICE float kiln_impl_rough_root(float x)
+{
+    return sqrtf(x);
+}
+
+KILN_IMPL_DEVICE float kiln_impl_rough_log(float x)
+{
+    return logf(x);
+}
+
+KILN_IMPL_DEVICE void kiln_impl_sin_cos(double x, double *sine, double *cosine)
+{
+    *sine = sin(x);
+    *cosine = cos(x);
+}
+
+KILN_IMPL_DEVICE void kiln_impl_sin_cos_float(float x, float *sine, float *cosine)
+{
+    *sine = sinf(x);
+    *cosine = cosf(x);
 }
 
 #endif

@@ -10,6 +10,11 @@ KILN_IMPL_DEVICE void kiln_impl_sync_warp(void)
     kiln_impl_meet(KILN_IMPL_WARP, NULL);
 }
 
+KILN_IMPL_DEVICE void kiln_impl_sync_group(uint32_t group)
+{
+    kiln_impl_meet(group, NULL);
+}
+
 /* Gives each thread the least, or else the sum, of the warp's words. */
 KILN_IMPL_HOST uint32_t kiln_impl_fold_warp(uint32_t word, bool least)
 {
@@ -72,8 +77,8 @@ KILN_IMPL_HOST uint32_t kiln_impl_add_products(kiln_impl_operand operand, uint32
     if (operand == KILN_IMPL_BITS)
         return sum + kiln_impl_count_bits(a & b);
     if (operand == KILN_IMPL_HALVES)
-        return kiln_impl_bits_of(kiln_impl_float_of(sum) + kiln_impl_from_half(a) * kiln_impl_from_half(b) +
-                                 kiln_impl_from_half(a >> 16) * kiln_impl_from_half(b >> 16));
+        return kiln_impl_bits_of(kiln_impl_float_of(sum) + kiln_impl_half_to_float(a) * kiln_impl_half_to_float(b) +
+                                 kiln_impl_half_to_float(a >> 16) * kiln_impl_half_to_float(b >> 16));
     for (int shift = 0; shift < 32; shift += 8)
         sum += (((a >> shift & 255) ^ 128) - 128) * (((b >> shift & 255) ^ 128) - 128);
     return sum;

@@ -4,10 +4,16 @@
 
 #include "compiler.h"
 
-enum { KILN_IMPL_WARP = 32, KILN_IMPL_CACHED_DEVICES = 64 };
+enum { KILN_IMPL_WARP = 32, KILN_IMPL_CACHED_DEVICES = 64, KILN_IMPL_MOST_ARGUMENT = 4096 };
 
 /* The shared memory that a block gets without asking, and what every card grants from sm_75 on. */
 enum { KILN_IMPL_USUAL_SHARED = 48 * 1024, KILN_IMPL_MOST_SHARED = 64 * 1024 };
+
+/* The most items of a row, and the most threads, in one launch. It keeps a kernel's indices within 31 bits; larger
+ * calls take several launches. Tests lower it. */
+#ifndef KILN_IMPL_SLICE
+#define KILN_IMPL_SLICE ((int64_t)1 << 30)
+#endif
 
 /* A stamped kernel, and what is known about it on each device. A launcher keeps one in static storage. */
 typedef struct {

@@ -18,45 +18,14 @@ typedef struct {
     kiln_stream stream;
     struct {
         const kiln_workspace *workspace;
-        const void *options; /* a parameter that is neither a view nor a kiln_scalar */
+        const void *options; /* any other parameter, such as a second scalar */
         int integers[2];
+        double numbers[3];
     } extras;
 } kiln_impl_call;
 
 /* clang-format off */
-#define KILN_IMPL_NO_EXTRAS {NULL, NULL, {0, 0}}
-
-#define KILN_IMPL_UNARY_PARAMS (kiln_mat src, kiln_mat dst, kiln_stream stream)
-#define KILN_IMPL_UNARY_ARGS (src, dst, stream)
-#define KILN_IMPL_UNARY_CALL {{&src}, NULL, {&dst}, NULL, stream, KILN_IMPL_NO_EXTRAS}
-
-#define KILN_IMPL_UNARY_MASKED_PARAMS (kiln_mat src, kiln_mat dst, kiln_mat mask, kiln_stream stream)
-#define KILN_IMPL_UNARY_MASKED_ARGS (src, dst, mask, stream)
-#define KILN_IMPL_UNARY_MASKED_CALL {{&src}, NULL, {&dst}, &mask, stream, KILN_IMPL_NO_EXTRAS}
-
-#define KILN_IMPL_FILL_PARAMS (kiln_scalar scalar, kiln_mat dst, kiln_stream stream)
-#define KILN_IMPL_FILL_ARGS (scalar, dst, stream)
-#define KILN_IMPL_FILL_CALL {{NULL}, &scalar, {&dst}, NULL, stream, KILN_IMPL_NO_EXTRAS}
-
-#define KILN_IMPL_FILL_MASKED_PARAMS (kiln_scalar scalar, kiln_mat dst, kiln_mat mask, kiln_stream stream)
-#define KILN_IMPL_FILL_MASKED_ARGS (scalar, dst, mask, stream)
-#define KILN_IMPL_FILL_MASKED_CALL {{NULL}, &scalar, {&dst}, &mask, stream, KILN_IMPL_NO_EXTRAS}
-
-#define KILN_IMPL_BINARY_PARAMS (kiln_mat a, kiln_mat b, kiln_mat dst, kiln_stream stream)
-#define KILN_IMPL_BINARY_ARGS (a, b, dst, stream)
-#define KILN_IMPL_BINARY_CALL {{&a, &b}, NULL, {&dst}, NULL, stream, KILN_IMPL_NO_EXTRAS}
-
-#define KILN_IMPL_BINARY_MASKED_PARAMS (kiln_mat a, kiln_mat b, kiln_mat dst, kiln_mat mask, kiln_stream stream)
-#define KILN_IMPL_BINARY_MASKED_ARGS (a, b, dst, mask, stream)
-#define KILN_IMPL_BINARY_MASKED_CALL {{&a, &b}, NULL, {&dst}, &mask, stream, KILN_IMPL_NO_EXTRAS}
-
-#define KILN_IMPL_SCALAR_PARAMS (kiln_mat a, kiln_scalar scalar, kiln_mat dst, kiln_stream stream)
-#define KILN_IMPL_SCALAR_ARGS (a, scalar, dst, stream)
-#define KILN_IMPL_SCALAR_CALL {{&a}, &scalar, {&dst}, NULL, stream, KILN_IMPL_NO_EXTRAS}
-
-#define KILN_IMPL_SCALAR_MASKED_PARAMS (kiln_mat a, kiln_scalar scalar, kiln_mat dst, kiln_mat mask, kiln_stream stream)
-#define KILN_IMPL_SCALAR_MASKED_ARGS (a, scalar, dst, mask, stream)
-#define KILN_IMPL_SCALAR_MASKED_CALL {{&a}, &scalar, {&dst}, &mask, stream, KILN_IMPL_NO_EXTRAS}
+#define KILN_IMPL_NO_EXTRAS {NULL, NULL, {0, 0}, {0}}
 /* clang-format on */
 
 /* The view whose type picks among an operation's launchers, and its name in a status. */

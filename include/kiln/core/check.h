@@ -81,7 +81,17 @@ KILN_IMPL_HOST bool kiln_impl_same_bytes(const kiln_impl_region *a, const kiln_i
            a->stride == b->stride;
 }
 
-/* Whether two checked, non-empty regions may share a byte. The answer is exact for single images with one step, and
+/* Whether an image of `second` may share a byte with one of `first` that starts `gap` bytes earlier. */
+KILN_IMPL_HOST bool kiln_impl_images_meet(const kiln_impl_region *first, const kiln_impl_region *second, size_t gap)
+{
+    if (gap >= kiln_impl_image_extent(first))
+        return false;
+    /* The second starts in one of the first's rows, or in the padding before another and may run into that. */
+    const size_t column = gap % first->step;
+    return first->step != second->step || column < first->row_bytes || column + second->row_bytes > first->step;
+}
+
+/* Whether two checked, non-empty regions may share a byte. The answer is exact for one step and one stride, and
  * otherwise goes by their address ranges. */
 KILN_IMPL_HOST bool kiln_impl_overlap(const kiln_impl_region *a, const kiln_impl_region *b)
 {
@@ -90,11 +100,12 @@ KILN_IMPL_HOST bool kiln_impl_overlap(const kiln_impl_region *a, const kiln_impl
     const size_t gap = second->start - first->start;
     if (gap >= kiln_impl_extent(first))
         return false;
-    if (a->step != b->step || a->images > 1)
+    if (first->stride == 0 && second->stride == 0)
+        return kiln_impl_images_meet(first, second, gap);
+    if (first->stride != second->stride)
         return true;
-    /* The second starts in one of the first's rows, or in the padding before another and may run into that. */
-    const size_t column = gap % a->step;
-    return column < first->row_bytes || column + second->row_bytes > a->step;
+    const size_t offset = gap % first->stride;
+    return kiln_impl_images_meet(first, second, offset) || kiln_impl_images_meet(second, first, first->stride - offset);
 }
 
 /* Checks a source and a destination for the same pixels, perhaps transposed. They may be the same view. */

@@ -15,6 +15,7 @@ typedef struct {
     kiln_argument arguments[KILN_IMPL_MOST_VIEWS];
 } kiln_impl_operands;
 
+#if KILN_IMPL_HOST_PASS
 KILN_IMPL_HOST void kiln_impl_refuse_if(kiln_impl_operands *all, bool wrong, kiln_argument argument, kiln_cause cause)
 {
     if (wrong && !all->status)
@@ -79,5 +80,6 @@ KILN_IMPL_HOST void kiln_impl_admit_workspace(kiln_impl_operands *all, const kil
     if (!all->status)
         kiln_impl_admit_region(all, &whole, KILN_ARG_WORKSPACE);
 }
+#endif
 
 #endif

@@ -4,18 +4,19 @@
 #define KILN_IMPL_CORE_STAMP_H
 
 #include "call.h"
+#include "type_sets.h"
 
 /* A macro's argument is expanded when it is passed on, but not when it is pasted. So each word of the user's gets its
  * underscore at the first chance, and `#define uchar unsigned char` does no harm. */
 
-/* A kernel, and its static launcher kiln_<op>_<type>. */
-#define KILN_DEFINE(op, ...) KILN_IMPL_LOOK_UP(KILN_IMPL_DEFINE, #op ", " #__VA_ARGS__, _##op, _##__VA_ARGS__, , )
+/* A kernel, and its static launcher kiln_<op>_<type>, or kiln_<op>_<type>_<type>. */
+#define KILN_DEFINE(op, ...) KILN_IMPL_LOOK_UP(KILN_IMPL_DEFINE, #op ", " #__VA_ARGS__, _##op, _##__VA_ARGS__, , , )
 
 /* The same with C linkage, once in a program. */
-#define KILN_EXPORT(op, ...) KILN_IMPL_LOOK_UP(KILN_IMPL_EXPORT, #op ", " #__VA_ARGS__, _##op, _##__VA_ARGS__, , )
+#define KILN_EXPORT(op, ...) KILN_IMPL_LOOK_UP(KILN_IMPL_EXPORT, #op ", " #__VA_ARGS__, _##op, _##__VA_ARGS__, , , )
 
 /* The prototype of an exported launcher. It needs no CUDA. */
-#define KILN_DECLARE(op, ...) KILN_IMPL_LOOK_UP(KILN_IMPL_DECLARE, #op ", " #__VA_ARGS__, _##op, _##__VA_ARGS__, , )
+#define KILN_DECLARE(op, ...) KILN_IMPL_LOOK_UP(KILN_IMPL_DECLARE, #op ", " #__VA_ARGS__, _##op, _##__VA_ARGS__, , , )
 
 /* A static kiln_<op> that picks among the listed types' launchers, which must be stamped or declared already. */
 #define KILN_DISPATCH(op, ...) KILN_IMPL_DISPATCH_WORDS(#op ", " #__VA_ARGS__, _##op, _##__VA_ARGS__, , , , , , , , )
@@ -26,6 +27,15 @@
 #define KILN_IMPL_IF(probe, yes, no) KILN_IMPL_THIRD(probe, yes, no, ~)
 #define KILN_IMPL_JOIN(a, b) KILN_IMPL_PASTE(a, b)
 #define KILN_IMPL_PASTE(a, b) a##b
+#define KILN_IMPL_FIRST(a, ...) a
+#define KILN_IMPL_SECOND(a, b) b
+#define KILN_IMPL_SPREAD(...) __VA_ARGS__
+#define KILN_IMPL_CALL_WITH(macro, ...) macro(__VA_ARGS__) /* for arguments that expand into several */
+#define KILN_IMPL_NOTHING(...)
+
+/* A word that was left out is one underscore, or two for a key. */
+#define KILN_IMPL_BLANK_ KILN_IMPL_FOUND()
+#define KILN_IMPL_BLANK__ KILN_IMPL_FOUND()
 
 /* The fields of a table row. */
 #define KILN_IMPL_ROW_TYPES(types, form, binder, detail) types
@@ -35,28 +45,37 @@
 #define KILN_IMPL_TYPES_OF(op, part) KILN_IMPL_JOIN(KILN_IMPL_OP##op(KILN_IMPL_ROW_TYPES), part)
 #define KILN_IMPL_FORM_OF(op, part) KILN_IMPL_JOIN(KILN_IMPL_OP##op(KILN_IMPL_ROW_FORM), part)
 
-/* Ends in action(op, type), or in one error that names the mistake. */
-#define KILN_IMPL_LOOK_UP(action, text, op, type, second, ...)                                  \
-    KILN_IMPL_IF(KILN_IMPL_OP##op(KILN_IMPL_FOUND), KILN_IMPL_CHECK_TYPE, KILN_IMPL_NO_SUCH_OP) \
-    (action, text, op, type, type##_##second)
-#define KILN_IMPL_CHECK_TYPE(action, text, op, type, key) \
-    KILN_IMPL_IF(KILN_IMPL_TYPES_OF(op, key), action, KILN_IMPL_NO_SUCH_TYPE)(text, op, type)
+/* Ends in action(text, op, suffix, source type, destination type), or in one error that names the mistake. */
+#define KILN_IMPL_LOOK_UP(action, text, op, type, second, third, ...)                            \
+    KILN_IMPL_IF(KILN_IMPL_OP##op(KILN_IMPL_FOUND), KILN_IMPL_COUNT_TYPES, KILN_IMPL_NO_SUCH_OP) \
+    (action, text, op, type, _##second, _##second##_##third)
+#define KILN_IMPL_COUNT_TYPES(action, text, op, type, to, key) \
+    KILN_IMPL_IF(KILN_IMPL_BLANK##key, KILN_IMPL_CHECK_TYPE, KILN_IMPL_CHECK_PAIR)(action, text, op, type, to, key)
+#define KILN_IMPL_CHECK_TYPE(action, text, op, type, ...) \
+    KILN_IMPL_IF(KILN_IMPL_TYPES_OF(op, type##_), action, KILN_IMPL_NO_SUCH_TYPE)(text, op, type, type, type)
+#define KILN_IMPL_CHECK_PAIR(action, text, op, type, to, key)                                                 \
+    KILN_IMPL_IF(KILN_IMPL_PAIR_SET(op, KILN_IMPL_FIRST, type##_),                                            \
+                 KILN_IMPL_IF(KILN_IMPL_PAIR_SET(op, KILN_IMPL_SECOND, key), action, KILN_IMPL_NO_SUCH_TYPE), \
+                 KILN_IMPL_NO_SUCH_TYPE)                                                                      \
+    (text, op, type##to, type, to)
+#define KILN_IMPL_PAIR_SET(op, which, key)                                                                            \
+    KILN_IMPL_JOIN(KILN_IMPL_IF(KILN_IMPL_TYPES_OF(op, _PAIR)(KILN_IMPL_FOUND), KILN_IMPL_TYPES_OF(op, _PAIR)(which), \
+                                KILN_IMPL_NO_SET),                                                                    \
+                   key)
 #define KILN_IMPL_NO_SUCH_OP(action, text, ...) KILN_IMPL_ERROR("kiln (" text "): no such operation")
-#define KILN_IMPL_NO_SUCH_TYPE(text, op, type) \
+#define KILN_IMPL_NO_SUCH_TYPE(text, op, ...) \
     KILN_IMPL_ERROR("kiln (" text "): wrong type; this operation takes " KILN_IMPL_TYPES_OF(op, _PHRASE))
 
-#define KILN_IMPL_DECLARE(text, op, type) KILN_IMPL_PROTOTYPES(kiln##op##type, KILN_IMPL_OP##op(KILN_IMPL_ROW_FORM))
-#define KILN_IMPL_DEFINE(text, op, type) KILN_IMPL_STAMP_ROW(text, KILN_IMPL_HOST, op, type)
-#define KILN_IMPL_EXPORT(text, op, type) \
-    KILN_IMPL_DECLARE(text, op, type) KILN_IMPL_STAMP_ROW(text, KILN_IMPL_EXTERN, op, type)
-#define KILN_IMPL_STAMP_ROW(text, linkage, op, type)                                              \
-    KILN_IMPL_STAMP(text, linkage, kiln##op##type, kiln_impl_kernel##op##type, type,              \
+#define KILN_IMPL_DECLARE(text, op, suffix, ...) \
+    KILN_IMPL_PROTOTYPES(kiln##op##suffix, KILN_IMPL_OP##op(KILN_IMPL_ROW_FORM))
+#define KILN_IMPL_DEFINE(...) KILN_IMPL_STAMP_ROW(KILN_IMPL_HOST, __VA_ARGS__)
+#define KILN_IMPL_EXPORT(...) KILN_IMPL_DECLARE(__VA_ARGS__) KILN_IMPL_STAMP_ROW(KILN_IMPL_EXTERN, __VA_ARGS__)
+#define KILN_IMPL_STAMP_ROW(linkage, text, op, suffix, type, to)                                  \
+    KILN_IMPL_STAMP(text, linkage, kiln##op##suffix, kiln_impl_kernel##op##suffix, type, to,      \
                     KILN_IMPL_OP##op(KILN_IMPL_ROW_FORM), KILN_IMPL_OP##op(KILN_IMPL_ROW_BINDER), \
                     KILN_IMPL_OP##op(KILN_IMPL_ROW_DETAIL))
 
-#define KILN_IMPL_NOTHING(...)
 #define KILN_IMPL_IF_SIZED(form, action) KILN_IMPL_IF(KILN_IMPL_JOIN(form, _SIZED), action, KILN_IMPL_NOTHING)
-#define KILN_IMPL_SECOND(a, b) b
 #define KILN_IMPL_SIZE_PART(sized, part) KILN_IMPL_JOIN(KILN_IMPL_SECOND(sized), part)
 #define KILN_IMPL_PROTOTYPES(launcher, form)                             \
     KILN_IMPL_EXTERN kiln_status launcher KILN_IMPL_JOIN(form, _PARAMS); \
@@ -64,35 +83,43 @@
 #define KILN_IMPL_SIZE_PROTOTYPE(launcher, form) \
     KILN_IMPL_EXTERN size_t launcher##_workspace_size KILN_IMPL_SIZE_PART(form##_SIZED, _SIZE_PARAMS);
 
-/* binder(name, type, form, detail) defines the kernel `name`, and name_launch(kernel, call) to check and enqueue it.
- * For a form with a workspace it also defines name_size(call). */
+/* binder(name, type, to, form, detail) defines the kernel `name`, and a KILN_IMPL_LAUNCHER. For a form with a workspace
+ * it also defines name_size(call). */
 #if KILN_IMPL_HAS_BACKEND
-#define KILN_IMPL_STAMP(text, linkage, launcher, name, type, form, binder, detail) \
-    KILN_IMPL_BIND(linkage, launcher, name, type, form, binder, detail)
+#define KILN_IMPL_STAMP(text, ...) KILN_IMPL_BIND(__VA_ARGS__)
 #else
 #define KILN_IMPL_STAMP(text, ...) KILN_IMPL_NO_BACKEND(text)
 #endif
 #define KILN_IMPL_NO_BACKEND(text) \
     KILN_IMPL_ERROR("kiln (" text "): compile stamps with nvcc or -DKILN_HOST; other files use KILN_DECLARE")
 /* clang-format off */
-#define KILN_IMPL_BIND(linkage, launcher, name, type, form, binder, detail) \
-    binder(name, type, form, detail)                                        \
-    linkage kiln_status launcher form##_PARAMS                              \
-    {                                                                       \
-        static kiln_impl_kernel kernel = {(void (*)(void))name, {0}};       \
-        const kiln_impl_call call = form##_CALL;                            \
-        return name##_launch(&kernel, &call);                               \
-    }                                                                       \
+#define KILN_IMPL_BIND(linkage, launcher, name, type, to, form, binder, detail) \
+    binder(name, type, to, form, detail)                                        \
+    linkage kiln_status launcher form##_PARAMS                                  \
+    {                                                                           \
+        static kiln_impl_kernel kernel = {(void (*)(void))name, {0}};           \
+        const kiln_impl_call call = form##_CALL;                                \
+        return name##_launch(&kernel, &call);                                   \
+    }                                                                           \
     KILN_IMPL_IF_SIZED(form, KILN_IMPL_BIND_SIZE)(linkage, launcher, name, form)
 #define KILN_IMPL_BIND_SIZE(linkage, launcher, name, form)                                   \
     linkage size_t launcher##_workspace_size KILN_IMPL_SIZE_PART(form##_SIZED, _SIZE_PARAMS) \
     {                                                                                        \
         const kiln_impl_call call = KILN_IMPL_SIZE_PART(form##_SIZED, _SIZE_CALL);           \
-        return name##_size(&call);                                                           \
+        (void)call;                                                                          \
+        return KILN_IMPL_RESULT(name##_size(&call));                                         \
+    }
+
+/* Defines name_launch(), which gives `result` from `kernel` and `call`. */
+#define KILN_IMPL_LAUNCHER(name, result)                                                           \
+    KILN_IMPL_HOST kiln_status name##_launch(kiln_impl_kernel *kernel, const kiln_impl_call *call) \
+    {                                                                                              \
+        (void)kernel, (void)call;                                                                  \
+        return KILN_IMPL_RESULT(result);                                                           \
     }
 /* clang-format on */
 
-/* There is a place for each kiln_type. An empty one is a lone underscore. */
+/* There is a place for each kiln_type. */
 #define KILN_IMPL_DISPATCH_WORDS(text, op, t0, t1, t2, t3, t4, t5, t6, t7, ...)               \
     KILN_IMPL_IF(KILN_IMPL_OP##op(KILN_IMPL_FOUND), KILN_IMPL_DISPATCH, KILN_IMPL_NO_SUCH_OP) \
     (~, text, op, t0, _##t1, _##t2, _##t3, _##t4, _##t5, _##t6, _##t7)
@@ -118,13 +145,12 @@
     KILN_IMPL_CASE(to, text, op, t6) KILN_IMPL_CASE(to, text, op, t7)
 /* clang-format on */
 #define KILN_IMPL_KEY_OF(op) KILN_IMPL_IF(KILN_IMPL_FORM_OF(op, _KEYED), 1, 0)
-#define KILN_IMPL_BLANK_ KILN_IMPL_FOUND()
 #define KILN_IMPL_CASE(to, text, op, word) \
-    KILN_IMPL_IF(KILN_IMPL_BLANK##word, KILN_IMPL_NOTHING, KILN_IMPL_CHECK_TYPE)(to, text, op, word, word##_)
-#define KILN_IMPL_FORWARD(text, op, word)                                         \
+    KILN_IMPL_IF(KILN_IMPL_BLANK##word, KILN_IMPL_NOTHING, KILN_IMPL_CHECK_TYPE)(to, text, op, word, ~)
+#define KILN_IMPL_FORWARD(text, op, word, ...)                                    \
     if (kiln_impl_key(&call, KILN_IMPL_KEY_OF(op))->type == KILN_IMPL_TYPE##word) \
         return kiln##op##word KILN_IMPL_FORM_OF(op, _ARGS);
-#define KILN_IMPL_FORWARD_SIZE(text, op, word)                                    \
+#define KILN_IMPL_FORWARD_SIZE(text, op, word, ...)                               \
     if (kiln_impl_key(&call, KILN_IMPL_KEY_OF(op))->type == KILN_IMPL_TYPE##word) \
         return kiln##op##word##_workspace_size KILN_IMPL_SIZE_PART(KILN_IMPL_FORM_OF(op, _SIZED), _SIZE_ARGS);
 

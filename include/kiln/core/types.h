@@ -16,6 +16,11 @@ typedef enum {
     KILN_HALF
 } kiln_type;
 
+/* The bits of an IEEE 754 half-precision number. It is for storage: core/saturate.h converts it. */
+typedef struct {
+    uint16_t bits;
+} kiln_half;
+
 /* One value for each channel. On more than four channels, all four must be equal. */
 typedef struct {
     double v[4];
@@ -62,6 +67,7 @@ KILN_IMPL_FN kiln_scalar kiln_scalar_all(double v)
 #define KILN_IMPL_TYPE_int KILN_INT
 #define KILN_IMPL_TYPE_float KILN_FLOAT
 #define KILN_IMPL_TYPE_double KILN_DOUBLE
+#define KILN_IMPL_TYPE_half KILN_HALF
 
 #define KILN_IMPL_C_TYPE_uchar uint8_t
 #define KILN_IMPL_C_TYPE_schar int8_t
@@ -70,29 +76,6 @@ KILN_IMPL_FN kiln_scalar kiln_scalar_all(double v)
 #define KILN_IMPL_C_TYPE_int int32_t
 #define KILN_IMPL_C_TYPE_float float
 #define KILN_IMPL_C_TYPE_double double
-
-/* Sets of types, for a row of the operation table: a macro for each member, and a phrase for compile errors. */
-#define KILN_IMPL_SEVEN_uchar_ KILN_IMPL_FOUND()
-#define KILN_IMPL_SEVEN_schar_ KILN_IMPL_FOUND()
-#define KILN_IMPL_SEVEN_ushort_ KILN_IMPL_FOUND()
-#define KILN_IMPL_SEVEN_short_ KILN_IMPL_FOUND()
-#define KILN_IMPL_SEVEN_int_ KILN_IMPL_FOUND()
-#define KILN_IMPL_SEVEN_float_ KILN_IMPL_FOUND()
-#define KILN_IMPL_SEVEN_double_ KILN_IMPL_FOUND()
-#define KILN_IMPL_SEVEN_PHRASE "one of uchar, schar, ushort, short, int, float, double"
-
-#define KILN_IMPL_INTEGERS_uchar_ KILN_IMPL_FOUND()
-#define KILN_IMPL_INTEGERS_schar_ KILN_IMPL_FOUND()
-#define KILN_IMPL_INTEGERS_ushort_ KILN_IMPL_FOUND()
-#define KILN_IMPL_INTEGERS_short_ KILN_IMPL_FOUND()
-#define KILN_IMPL_INTEGERS_int_ KILN_IMPL_FOUND()
-#define KILN_IMPL_INTEGERS_PHRASE "one of uchar, schar, ushort, short, int"
-
-#define KILN_IMPL_REALS_float_ KILN_IMPL_FOUND()
-#define KILN_IMPL_REALS_double_ KILN_IMPL_FOUND()
-#define KILN_IMPL_REALS_PHRASE "float or double"
-
-#define KILN_IMPL_SINGLE_float_ KILN_IMPL_FOUND()
-#define KILN_IMPL_SINGLE_PHRASE "float"
+#define KILN_IMPL_C_TYPE_half kiln_half
 
 #endif

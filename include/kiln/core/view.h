@@ -14,6 +14,13 @@ typedef struct {
     kiln_type type;
 } kiln_mat;
 
+/* Images of one shape and step. */
+typedef struct {
+    kiln_mat first;
+    int64_t images;
+    size_t stride; /* bytes from one image to the next */
+} kiln_batch;
+
 /* Sizes are unsigned, so a senseless view wraps round here and is refused by the launcher that gets it. */
 KILN_IMPL_FN size_t kiln_impl_pixel_bytes(const kiln_mat *m)
 {
@@ -55,6 +62,19 @@ KILN_IMPL_FN kiln_mat kiln_mat_roi(kiln_mat m, int64_t x, int64_t y, int64_t wid
     m.rows = height;
     m.cols = width;
     return m;
+}
+
+/* The address of a pixel, which must be inside m. Nothing is checked. */
+KILN_IMPL_FN void *kiln_mat_at(const kiln_mat *m, int64_t x, int64_t y)
+{
+    return (char *)m->data + (size_t)y * m->step + (size_t)x * kiln_impl_pixel_bytes(m);
+}
+
+/* A source with a stride of 0 repeats one image. */
+KILN_IMPL_FN kiln_batch kiln_batch_of(kiln_mat first, int64_t images, size_t stride)
+{
+    const kiln_batch batch = {first, images, stride};
+    return batch;
 }
 
 #endif

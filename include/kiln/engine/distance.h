@@ -12,6 +12,7 @@ typedef struct {
     uint32_t tiles_across;
 } kiln_impl_distance_job;
 
+#if KILN_IMPL_DEVICE_PASS
 KILN_IMPL_DEVICE void kiln_impl_row_distances(const kiln_impl_distance_job *job, const kiln_impl_metric *metric,
                                               void *sum)
 {
@@ -57,7 +58,9 @@ KILN_IMPL_DEVICE void kiln_impl_pair_distances(const kiln_impl_distance_job *job
                                  kiln_impl_reported(metric, finished), metric->is.wide);
     }
 }
+#endif
 
+#if KILN_IMPL_HOST_PASS
 KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_distances(kiln_impl_kernel *kernel, kiln_impl_metric_traits is,
                                                              bool all_pairs, const kiln_impl_call *call)
 {
@@ -88,5 +91,6 @@ KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_distances(kiln_impl_kernel *k
                                      shared, call->stream, all.regions,      all.count};
     return kiln_impl_from_cuda(kiln_impl_enqueue(&launch));
 }
+#endif
 
 #endif

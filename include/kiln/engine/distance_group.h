@@ -20,6 +20,7 @@ typedef struct {
     void *of_warps; /* shared memory for a sum from each warp, if the group has several */
 } kiln_impl_team;
 
+#if KILN_IMPL_DEVICE_PASS
 KILN_IMPL_DEVICE const char *kiln_impl_element_at(const void *vector, int64_t element, int size)
 {
     return (const char *)((uintptr_t)vector + (size_t)(element * size));
@@ -148,5 +149,6 @@ KILN_IMPL_DEVICE double kiln_impl_uncached_distance(const kiln_impl_metric *metr
     }
     return kiln_impl_group_result(metric, team);
 }
+#endif
 
 #endif

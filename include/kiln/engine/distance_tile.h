@@ -28,12 +28,6 @@ typedef struct {
     bool grouped;        /* a thread's train rows are neighbours, not 16 apart */
 } kiln_impl_pair_tile;
 
-/* Some warps have less to do than others. Blocks differ in which those are, so that no scheduler gets them all. */
-KILN_IMPL_DEVICE uint32_t kiln_impl_tile_thread(void)
-{
-    return (kiln_impl_thread() + (kiln_impl_block() * 0x9E3779B9U >> 30) * KILN_IMPL_WARP) % KILN_IMPL_TILE_THREADS;
-}
-
 /* A thread's queries and train rows. Larger sums leave room for fewer. */
 KILN_IMPL_FN int kiln_impl_thread_queries(const kiln_impl_metric_traits *is)
 {
@@ -58,6 +52,13 @@ KILN_IMPL_FN int kiln_impl_tile_trains(const kiln_impl_metric_traits *is)
 KILN_IMPL_FN int kiln_impl_chunk_bytes(const kiln_impl_metric_traits *is)
 {
     return (kiln_impl_tile_queries(is) + kiln_impl_tile_trains(is)) * KILN_IMPL_CHUNK_PITCH;
+}
+
+#if KILN_IMPL_DEVICE_PASS
+/* Some warps have less to do than others. Blocks differ in which those are, so that no scheduler gets them all. */
+KILN_IMPL_DEVICE uint32_t kiln_impl_tile_thread(void)
+{
+    return (kiln_impl_thread() + (kiln_impl_block() * 0x9E3779B9U >> 30) * KILN_IMPL_WARP) % KILN_IMPL_TILE_THREADS;
 }
 
 /* The tile's row for a thread's i-th query, and for the j-th train row of the threads in one column. */
@@ -214,6 +215,7 @@ KILN_IMPL_DEVICE void kiln_impl_place_tile(const kiln_impl_metric *metric, kiln_
     tile->queries = (int)kiln_impl_least(queries - query, kiln_impl_tile_queries(&metric->is));
     tile->trains = (int)kiln_impl_least(tile->pairs->trains - train, kiln_impl_tile_trains(&metric->is));
 }
+#endif
 
 /* NOLINTEND(bugprone-implicit-widening-of-multiplication-result) */
 

@@ -4,11 +4,6 @@
 
 #include "map_job.h"
 
-/* Defines the kernel `name` for a shape and its functions, either of which may be null. The body is kiln_impl_map, or
- * kiln_impl_map_masked for a masked shape; naming it here spares the compiler the other one. */
-#define KILN_IMPL_MAP_KERNEL(name, body, shape, item, word) \
-    KILN_IMPL_KERNEL(name, KILN_IMPL_MAP_THREADS, kiln_impl_map_job, body(job, shape, item, word, NULL))
-
 /* A thread's place in the job, with the constants of its stamp. */
 typedef struct {
     const kiln_impl_map_job *job;
@@ -33,6 +28,7 @@ KILN_IMPL_DEVICE char *kiln_impl_address(const kiln_impl_cursor *c, const kiln_i
     return kiln_impl_row(c, plane) + (size_t)x * (size_t)kiln_impl_item_size(code);
 }
 
+/* Either function may be null. */
 KILN_IMPL_DEVICE kiln_impl_cursor kiln_impl_find_place(const kiln_impl_map_job *job, kiln_impl_shape shape,
                                                        kiln_impl_item_fn *item, kiln_impl_word_fn *word,
                                                        const void *params)
@@ -67,13 +63,10 @@ KILN_IMPL_DEVICE void kiln_impl_for_each(uint32_t codes, kiln_impl_step *step, c
         step(3, c, p, x, edge);
 }
 
-KILN_IMPL_DEVICE void kiln_impl_start_source(int i, const kiln_impl_cursor *c, kiln_impl_packets *p, uint32_t x,
-                                             bool edge)
+KILN_IMPL_DEVICE void kiln_impl_start_items(int i, const kiln_impl_cursor *c, kiln_impl_packets *p, const char *from,
+                                            bool edge)
 {
     const uint32_t code = kiln_impl_code(c->shape.sources, i);
-    if (code & KILN_IMPL_IS_CONSTANT)
-        return;
-    const char *from = kiln_impl_address(c, &c->job->src[i].plane, code, x);
     const int size = kiln_impl_item_size(code), grain = kiln_impl_element_size(code);
     if (edge)
         kiln_impl_load_pieces(p->src[i], from, size, grain);
@@ -81,41 +74,109 @@ KILN_IMPL_DEVICE void kiln_impl_start_source(int i, const kiln_impl_cursor *c, k
         p->phases[i] = kiln_impl_start_load(p->src[i], from, c->items * size, grain);
 }
 
-/* Puts a source's items in place. A constant is its pattern, shifted to the channel of item x. */
+KILN_IMPL_DEVICE void kiln_impl_start_source(int i, const kiln_impl_cursor *c, kiln_impl_packets *p, uint32_t x,
+                                             bool edge)
+{
+    const uint32_t code = kiln_impl_code(c->shape.sources, i);
+    if (kiln_impl_is_walked(code))
+        kiln_impl_start_items(i, c, p, kiln_impl_address(c, &c->job->src[i].plane, code, x), edge);
+}
+
+/* Starts all the loads of the packet or the edge item at x. */
+typedef void kiln_impl_starter(const kiln_impl_cursor *c, kiln_impl_packets *p, uint32_t x, bool edge);
+
+KILN_IMPL_DEVICE void kiln_impl_start_sources(const kiln_impl_cursor *c, kiln_impl_packets *p, uint32_t x, bool edge)
+{
+    kiln_impl_for_each(c->shape.sources, kiln_impl_start_source, c, p, x, edge);
+}
+
+/* The pattern of constant source i, shifted to the channel of item x. */
+KILN_IMPL_DEVICE void kiln_impl_get_constant(uint32_t *words, int i, const kiln_impl_cursor *c, uint32_t x, bool edge)
+{
+    const int size = kiln_impl_element_size(kiln_impl_code(c->shape.sources, i));
+    const int bytes = size * (edge ? 1 : c->items > 4 && c->items * size > KILN_IMPL_VECTOR ? 4 : c->items);
+    const uint32_t channel = x - kiln_impl_divide(x, &c->job->period) * c->job->period.value;
+    KILN_IMPL_UNROLL
+    for (int w = 0; w < kiln_impl_words_in(bytes + 3 * size); w++)
+        words[w] = c->job->src[i].pattern[w];
+    kiln_impl_shift_down(words, bytes, channel * (uint32_t)size, size, 4 * size);
+}
+
+/* Puts a source's items in place. */
 KILN_IMPL_DEVICE void kiln_impl_finish_source(int i, const kiln_impl_cursor *c, kiln_impl_packets *p, uint32_t x,
                                               bool edge)
 {
     const uint32_t code = kiln_impl_code(c->shape.sources, i);
-    const int size = kiln_impl_item_size(code), bytes = edge ? size : c->items * size;
-    if (code & KILN_IMPL_IS_CONSTANT) {
-        const uint32_t channel = x - kiln_impl_divide(x, &c->job->period) * c->job->period.value;
-        KILN_IMPL_UNROLL
-        for (int w = 0; w < kiln_impl_words_in(bytes + 3 * size); w++)
-            p->src[i][w] = c->job->src[i].pattern[w];
-        kiln_impl_shift_down(p->src[i], bytes, channel * (uint32_t)size, size, 4 * size);
-    } else if (!edge) {
-        kiln_impl_finish_load(p->src[i], p->phases[i], bytes, kiln_impl_element_size(code));
+    if (code & KILN_IMPL_IS_CONSTANT)
+        kiln_impl_get_constant(p->src[i], i, c, x, edge);
+    else if (!edge)
+        kiln_impl_finish_load(p->src[i], p->phases[i], c->items * kiln_impl_item_size(code),
+                              kiln_impl_element_size(code));
+}
+
+/* Copies item k of a packet to a variable of its C type. */
+KILN_IMPL_DEVICE void kiln_impl_get_item(void *item, const uint32_t *words, int k, uint32_t code)
+{
+    const int size = kiln_impl_item_size(code), piece = (int)kiln_impl_least(kiln_impl_element_size(code), 4);
+    KILN_IMPL_UNROLL
+    for (int n = 0; n < size / piece; n++) {
+        const uint32_t bits = kiln_impl_piece(words, k * size / piece + n, piece);
+        memcpy((char *)item + (ptrdiff_t)n * piece, &bits, (size_t)piece);
     }
+}
+
+KILN_IMPL_DEVICE void kiln_impl_put_item(uint32_t *words, int k, const void *item, uint32_t code)
+{
+    const int size = kiln_impl_item_size(code), piece = (int)kiln_impl_least(kiln_impl_element_size(code), 4);
+    KILN_IMPL_UNROLL
+    for (int n = 0; n < size / piece; n++) {
+        uint32_t bits = 0;
+        memcpy(&bits, (const char *)item + (ptrdiff_t)n * piece, (size_t)piece);
+        kiln_impl_set_piece(words, k * size / piece + n, piece, bits);
+    }
+}
+
+/* The item that is item k of the packet at x. A dealt packet starts at x, and has an item in each row of lanes; past
+ * the last packet it repeats the last item, so that a function's loads need no branch. */
+KILN_IMPL_DEVICE kiln_place kiln_impl_place_of(const kiln_impl_cursor *c, uint32_t x, int k, bool edge)
+{
+    const kiln_impl_map_job *job = c->job;
+    const bool dealt = !edge && kiln_impl_is_dealt(c->shape);
+    const uint32_t wanted = x + (uint32_t)k * (dealt ? c->lanes : 1),
+                   last = c->head + job->packets * (uint32_t)c->items - 1;
+    const uint32_t item = dealt && wanted > last ? last : wanted;
+    const uint32_t pixel =
+        kiln_impl_has_pixels(c->shape.sources | c->shape.destinations) ? item : kiln_impl_divide(item, &job->per_pixel);
+    const kiln_place place = {job->x + pixel, job->y + c->row, job->image + kiln_impl_image(),
+                              (int)(item - pixel * job->per_pixel.value)};
+    return place;
 }
 
 KILN_IMPL_DEVICE void kiln_impl_compute(const kiln_impl_cursor *c, kiln_impl_packets *p, uint32_t x, bool edge)
 {
-    const int items = edge ? 1 : c->items;
+    const uint32_t code = kiln_impl_code(c->shape.destinations, 0);
+    const int items = edge ? 1 : c->items, size = kiln_impl_item_size(code), words = kiln_impl_words_in(items * size);
     kiln_impl_for_each(c->shape.sources, kiln_impl_finish_source, c, p, x, edge);
     if (c->word && !(edge && c->item)) {
-        const int bytes = items * kiln_impl_item_size(kiln_impl_code(c->shape.destinations, 0));
         KILN_IMPL_UNROLL
-        for (int w = 0; w < kiln_impl_words_in(bytes); w++) {
+        for (int w = 0; w < words; w++) {
             const uint32_t in[KILN_IMPL_OPERANDS] = {p->src[0][w], p->src[1][w], p->src[2][w], p->src[3][w]};
             p->dst[0][w] = c->word(in);
         }
     } else if (c->item) {
         KILN_IMPL_UNROLL
         for (int k = 0; k < items; k++) {
-            const kiln_impl_place at = {c->job->x + x + k, c->job->y + c->row, c->job->image + kiln_impl_image(),
-                                        c->params};
+            kiln_impl_context at = {{0, 0, 0, 0}, c->job, c->params};
+            if (c->shape.flags & (KILN_IMPL_PLACED | KILN_IMPL_COUNTED))
+                at.place = kiln_impl_place_of(c, x, k, edge);
             c->item(p, k, &at);
         }
+    }
+    if (c->shape.flags & KILN_IMPL_UNCLAMPED) {
+        const bool is_signed = kiln_impl_type_of(code) == KILN_SCHAR || kiln_impl_type_of(code) == KILN_SHORT;
+        KILN_IMPL_UNROLL
+        for (int w = 0; w < words; w++)
+            p->dst[0][w] = kiln_impl_pack_clamped((const int32_t *)p->dst[1] + 4 / size * w, size, is_signed);
     }
 }
 
@@ -124,53 +185,50 @@ KILN_IMPL_DEVICE void kiln_impl_store_result(int i, const kiln_impl_cursor *c, k
 {
     const uint32_t code = kiln_impl_code(c->shape.destinations, i);
     char *to = kiln_impl_address(c, &c->job->dst[i], code, x);
-    const int bytes = (edge ? 1 : c->items) * kiln_impl_item_size(code), size = kiln_impl_access_size(bytes);
-    /* A head aligns the first destination, unless its pixels have an even number of channels. */
-    const bool aligned = i == 0 && kiln_impl_fixed_channels(code) != 2 && kiln_impl_fixed_channels(code) != 4;
-    if (!edge && (aligned || (uintptr_t)to % (size_t)size == 0))
-        kiln_impl_store_pieces(to, p->dst[i], bytes, size);
-    else
-        kiln_impl_store_pieces(to, p->dst[i], bytes, kiln_impl_element_size(code));
+    const int bytes = (edge ? 1 : c->items) * kiln_impl_item_size(code);
+    kiln_impl_store_pieces(to, p->dst[i], bytes, edge ? kiln_impl_element_size(code) : kiln_impl_access_size(bytes));
 }
 
-/* Maps a thread's packets or edge items, with all their loads in flight together. Packets under a mask go elsewhere. */
-KILN_IMPL_DEVICE void kiln_impl_map_run(const kiln_impl_cursor *c, bool edge)
+/* Maps a thread's aligned packets or its edge items, with all their loads in flight together. */
+KILN_IMPL_DEVICE void kiln_impl_map_run(const kiln_impl_cursor *c, kiln_impl_starter *start, bool edge)
 {
     const kiln_impl_map_job *job = c->job;
     const int depth = edge ? (int)KILN_IMPL_EDGE_ITEMS : kiln_impl_depth(c->shape, c->items);
     const uint32_t first = (c->run - (edge ? job->packet_runs : 0)) * (uint32_t)depth * c->lanes + c->lane;
     kiln_impl_packets p[KILN_IMPL_MAX_DEPTH] = {{{{0}}, {{0}}, {0}, 0}};
     uint32_t x[KILN_IMPL_MAX_DEPTH] = {0};
+    bool present[KILN_IMPL_MAX_DEPTH] = {false};
 
     KILN_IMPL_UNROLL
     for (int d = 0; d < depth; d++) {
         const uint32_t n = first + (uint32_t)d * c->lanes;
         x[d] = !edge ? c->head + n * (uint32_t)c->items : n < c->head ? n : n + job->packets * (uint32_t)c->items;
-        if (n >= (edge ? job->edge_items : job->packets))
-            continue;
-        p[d].selected = 1;
-        if (c->shape.flags & KILN_IMPL_MASKED)
-            kiln_impl_load(&p[d].selected, kiln_impl_row(c, &job->mask) + kiln_impl_divide(x[d], &job->mask_span), 1);
-        kiln_impl_for_each(c->shape.sources, kiln_impl_start_source, c, &p[d], x[d], edge);
+        present[d] = n < (edge ? job->edge_items : job->packets);
+        if (present[d])
+            start(c, &p[d], x[d], edge);
     }
     KILN_IMPL_UNROLL
     for (int d = 0; d < depth; d++) {
-        if (!p[d].selected)
+        if (c->shape.flags & KILN_IMPL_MASKED ? !p[d].selected : !present[d])
             continue;
         kiln_impl_compute(c, &p[d], x[d], edge);
         kiln_impl_for_each(c->shape.destinations, kiln_impl_store_result, c, &p[d], x[d], edge);
     }
 }
 
-KILN_IMPL_DEVICE void kiln_impl_map(const kiln_impl_map_job *job, kiln_impl_shape shape, kiln_impl_item_fn *item,
-                                    kiln_impl_word_fn *word, const void *params)
+KILN_IMPL_DEVICE void kiln_impl_map_from(kiln_impl_cursor c, kiln_impl_starter *start)
 {
-    const kiln_impl_cursor c = kiln_impl_find_place(job, shape, item, word, params);
     kiln_impl_await_stream();
     if (c.on_edge)
-        kiln_impl_map_run(&c, true);
+        kiln_impl_map_run(&c, start, true);
     if (c.on_packets)
-        kiln_impl_map_run(&c, false);
+        kiln_impl_map_run(&c, start, false);
+}
+
+/* The plainest of the kernel bodies. A stamp names the one that it needs, which spares the compiler the others. */
+KILN_IMPL_DEVICE void kiln_impl_map(kiln_impl_cursor c)
+{
+    kiln_impl_map_from(c, kiln_impl_start_sources);
 }
 
 #endif

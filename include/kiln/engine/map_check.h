@@ -7,96 +7,94 @@
 
 enum { KILN_IMPL_MAX_VIEWS = 2 * KILN_IMPL_OPERANDS + 1 };
 
-/* A call's views are its first image. The strides, in bytes, lead to the next. */
-typedef struct {
-    size_t images, src[KILN_IMPL_OPERANDS], dst[KILN_IMPL_OPERANDS], mask;
-} kiln_impl_batch;
-
 typedef struct {
     const kiln_mat *mat;
     kiln_impl_plane *plane; /* its entry in the job */
     int argument;
     uint32_t code;
-    size_t stride;
 } kiln_impl_view;
 
-/* The views of a call in the order of its arguments, so the first sets the size and a mask comes last. */
+/* The views of a call in the order of its arguments, so a mask comes last. */
 typedef struct {
     int count;
+    const kiln_mat *first; /* of those that are walked; it sets the size */
+    int per_pixel;         /* items */
+    int64_t images;
     kiln_impl_view views[KILN_IMPL_MAX_VIEWS];
     kiln_impl_region regions[KILN_IMPL_MAX_VIEWS];
 } kiln_impl_views;
 
+KILN_IMPL_HOST void kiln_impl_list_view(kiln_impl_views *list, const kiln_mat *mat, kiln_impl_plane *plane,
+                                        int argument, uint32_t code)
+{
+    const kiln_impl_view view = {mat, plane, argument, code};
+    if (mat)
+        list->views[list->count++] = view;
+    if (!list->first && kiln_impl_is_walked(code))
+        list->first = mat;
+}
+
 KILN_IMPL_HOST void kiln_impl_list_views(kiln_impl_views *list, kiln_impl_map_job *job, kiln_impl_shape shape,
-                                         const kiln_impl_call *call, const kiln_impl_batch *batch)
+                                         const kiln_impl_call *call)
 {
     list->count = 0;
-    for (int i = 0; i < KILN_IMPL_OPERANDS; i++) {
-        if (!call->src[i])
-            continue;
-        const kiln_impl_view view = {call->src[i], &job->src[i].plane, KILN_ARG_SRC + i,
-                                     kiln_impl_code(shape.sources, i), batch->src[i]};
-        list->views[list->count++] = view;
-    }
-    for (int i = 0; i < KILN_IMPL_OPERANDS && call->dst[i]; i++) {
-        const kiln_impl_view view = {call->dst[i], &job->dst[i], KILN_ARG_DST + i,
-                                     kiln_impl_code(shape.destinations, i), batch->dst[i]};
-        list->views[list->count++] = view;
-    }
-    if (call->mask) {
-        const kiln_impl_view view = {call->mask, &job->mask, KILN_ARG_MASK, KILN_IMPL_ELEMENTS(KILN_UCHAR),
-                                     batch->mask};
-        list->views[list->count++] = view;
-    }
+    list->first = NULL;
+    for (int i = 0; i < KILN_IMPL_OPERANDS; i++)
+        kiln_impl_list_view(list, call->src[i], &job->src[i].plane, KILN_ARG_SRC + i, kiln_impl_code(shape.sources, i));
+    for (int i = 0; i < KILN_IMPL_OPERANDS; i++)
+        kiln_impl_list_view(list, call->dst[i], &job->dst[i], KILN_ARG_DST + i, kiln_impl_code(shape.destinations, i));
+    kiln_impl_list_view(list, call->mask, &job->mask, KILN_ARG_MASK, KILN_IMPL_ELEMENTS(KILN_UCHAR));
+    list->per_pixel = kiln_impl_has_pixels(shape.sources | shape.destinations) ? 1 : list->first->channels;
+    list->images = shape.flags & KILN_IMPL_BATCHED ? ((const kiln_batch *)list->first)->images : 1;
 }
 
-/* Items that make up one pixel of a view. */
-KILN_IMPL_HOST int kiln_impl_items_per_pixel(const kiln_impl_view *view)
-{
-    return kiln_impl_fixed_channels(view->code) ? 1 : view->mat->channels;
-}
-
-KILN_IMPL_HOST kiln_cause kiln_impl_check_operand(const kiln_impl_view *view, const kiln_impl_view *first,
-                                                  size_t images, kiln_impl_region *region)
+KILN_IMPL_HOST kiln_cause kiln_impl_check_operand(const kiln_impl_views *list, const kiln_impl_view *view, bool batched,
+                                                  kiln_impl_region *region)
 {
     const kiln_mat *m = view->mat;
     const kiln_cause cause = kiln_impl_check_view(m, kiln_impl_type_of(view->code), region);
-    if (cause)
+    if (cause || !kiln_impl_is_walked(view->code))
         return cause;
-    if (m->rows != first->mat->rows || m->cols != first->mat->cols)
+    const int64_t images = batched ? ((const kiln_batch *)m)->images : 1;
+    if (images < 0)
+        return KILN_BAD_SHAPE;
+    if (m->rows != list->first->rows || m->cols != list->first->cols || images != list->images)
         return KILN_SIZE_MISMATCH;
     const int fixed = kiln_impl_fixed_channels(view->code);
     const bool pixel_mask = view->argument == KILN_ARG_MASK && m->channels == 1;
-    if (m->channels != (fixed ? fixed : kiln_impl_items_per_pixel(first)) && !pixel_mask)
+    if (m->channels != (fixed ? fixed : list->per_pixel) && !pixel_mask)
         return KILN_CHANNEL_MISMATCH;
     region->writable = view->argument >= KILN_ARG_DST && view->argument <= KILN_ARG_DST4;
     if (images > 1 && !kiln_impl_is_empty(m))
-        return kiln_impl_check_batch(region, m->type, images, view->stride);
+        return kiln_impl_check_batch(region, m->type, (size_t)images, ((const kiln_batch *)m)->stride);
     return KILN_NO_CAUSE;
 }
 
-/* A destination may be exactly a source or the mask. The status names the other view of an overlapping pair. */
+/* A destination may be exactly a source that is walked, or the mask. The status names the other view of an overlapping
+ * pair. */
 KILN_IMPL_HOST kiln_status kiln_impl_check_overlaps(const kiln_impl_views *list)
 {
     for (int d = 0; d < list->count; d++) {
         const kiln_impl_region *dst = &list->regions[d];
         for (int i = 0; dst->writable && i < list->count; i++) {
             const kiln_impl_region *other = &list->regions[i];
-            if (i != d && kiln_impl_overlap(dst, other) && (other->writable || !kiln_impl_same_bytes(dst, other)))
+            if (i == d || kiln_impl_is_empty(list->views[i].mat) || !kiln_impl_overlap(dst, other))
+                continue;
+            if (other->writable || !kiln_impl_is_walked(list->views[i].code) || !kiln_impl_same_bytes(dst, other))
                 return kiln_impl_refusal(list->views[i].argument, KILN_OVERLAP);
         }
     }
     return KILN_OK;
 }
 
-KILN_IMPL_HOST kiln_status kiln_impl_check_views(kiln_impl_views *list, size_t images)
+KILN_IMPL_HOST kiln_status kiln_impl_check_views(kiln_impl_views *list, bool batched)
 {
     for (int i = 0; i < list->count; i++) {
-        const kiln_cause cause = kiln_impl_check_operand(&list->views[i], &list->views[0], images, &list->regions[i]);
+        const kiln_cause cause = kiln_impl_check_operand(list, &list->views[i], batched, &list->regions[i]);
         if (cause)
             return kiln_impl_refusal(list->views[i].argument, cause);
     }
-    if (images == 0 || kiln_impl_is_empty(list->views[0].mat))
+    if (list->images == 0 || kiln_impl_is_empty(list->first))
         return KILN_OK;
     return kiln_impl_check_overlaps(list);
 }

@@ -3,43 +3,7 @@
 #define KILN_IMPL_ENGINE_MAP_LAUNCH_H
 
 #include "map_check.h"
-#include "map_masked.h"
-
-/* The most items of a row, and the most threads, in one launch. It keeps the kernel's indices within 31 bits; larger
- * calls take several launches. Tests lower it. */
-#ifndef KILN_IMPL_SLICE
-#define KILN_IMPL_SLICE ((int64_t)1 << 30)
-#endif
-
-/* Turns one channel of the call's scalar into an element for each constant source, or refuses it. */
-typedef kiln_cause kiln_impl_scalar_fn(double value, kiln_type type, uint64_t *constants);
-
-/* Writes the patterns of the constant sources. */
-KILN_IMPL_HOST kiln_cause kiln_impl_plan_constants(kiln_impl_map_job *job, kiln_impl_shape shape, int items,
-                                                   const kiln_impl_call *call, kiln_impl_scalar_fn *convert)
-{
-    const kiln_mat *key = kiln_impl_key(call, 0);
-    const int period = key->channels <= 4 ? key->channels : 1;
-    uint64_t constants[4][KILN_IMPL_OPERANDS] = {{0}};
-    kiln_cause cause = kiln_impl_check_scalar(call->scalar, key->channels);
-    for (int channel = 0; channel < period && !cause; channel++)
-        cause = convert(call->scalar->v[channel], key->type, constants[channel]);
-
-    job->period = kiln_impl_divisor_of(period);
-    for (int i = 0, next = 0; i < KILN_IMPL_OPERANDS; i++) {
-        const uint32_t code = kiln_impl_code(shape.sources, i);
-        if (!(code & KILN_IMPL_IS_CONSTANT))
-            continue;
-        const int size = kiln_impl_element_size(code);
-        unsigned char *pattern = (unsigned char *)job->src[i].pattern;
-        for (int channel = 0; channel < period; channel++)
-            memcpy(pattern + (ptrdiff_t)channel * size, &constants[channel][next], (size_t)size);
-        for (int byte = period * size; byte < (items + 3) * size; byte++)
-            pattern[byte] = pattern[byte - period * size];
-        next++;
-    }
-    return cause;
-}
+#include "map_scalars.h"
 
 /* A box of items: all of a call, or one launch's part. */
 typedef struct {
@@ -52,20 +16,27 @@ KILN_IMPL_HOST size_t kiln_impl_row_spacing(const kiln_impl_plane *plane, const 
     return (box->rows > 1 ? plane->step : 0) | (box->images > 1 ? plane->stride : 0);
 }
 
-/* Whether every packet of every source and of the mask is aligned, when each row has the same head. */
-KILN_IMPL_HOST bool kiln_impl_in_phase(const kiln_impl_map_job *job, const kiln_impl_views *list,
-                                       const kiln_impl_box *box, int items, uint32_t head)
+/* Sets the job's margin and what it stages, from which views' packets are aligned. */
+KILN_IMPL_HOST void kiln_impl_plan_phases(kiln_impl_map_job *job, kiln_impl_shape shape, const kiln_impl_views *list,
+                                          const kiln_impl_box *box, int items, bool same_heads)
 {
+    job->margin = job->staged = 0;
+    const size_t head = kiln_impl_head(job, shape, job->dst[0].data);
     for (int i = 0; i < list->count; i++) {
         const kiln_impl_view *view = &list->views[i];
-        if (list->regions[i].writable || (view->argument == KILN_ARG_MASK && job->mask_span.value > 1))
-            continue;
-        const int size = kiln_impl_item_size(view->code);
-        const size_t first = (uintptr_t)view->plane->data + (size_t)head * (size_t)size;
-        if ((first | kiln_impl_row_spacing(view->plane, box)) & (size_t)(kiln_impl_access_size(items * size) - 1))
-            return false;
+        const int size = kiln_impl_item_size(view->code), access = kiln_impl_access_size(items * size);
+        const size_t places =
+            ((uintptr_t)view->plane->data + head * (size_t)size) | kiln_impl_row_spacing(view->plane, box);
+        const bool aligned = same_heads && places % (size_t)access == 0;
+        const bool steers = view->argument == KILN_ARG_DST && !kiln_impl_has_pixels(view->code);
+        const bool read_in_vectors =
+            view->argument == KILN_ARG_MASK ? job->mask_span.value == 1 : kiln_impl_is_walked(view->code);
+        const int64_t reach = kiln_impl_divide_up(access - kiln_impl_element_size(view->code), size);
+        if (!list->regions[i].writable && read_in_vectors && !aligned)
+            job->margin = (uint32_t)kiln_impl_greatest(job->margin, reach);
+        if (list->regions[i].writable && (kiln_impl_is_dealt(shape) || access != items * size || !(aligned || steers)))
+            job->staged |= 1U << (view->argument - KILN_ARG_DST);
     }
-    return true;
 }
 
 /* Cuts a row into packets, edge items and runs, in a way that holds for every row of the box. */
@@ -78,15 +49,20 @@ KILN_IMPL_HOST void kiln_impl_plan_rows(kiln_impl_map_job *job, kiln_impl_shape 
     const bool by_lines = shape.flags & KILN_IMPL_MASKED && !kiln_impl_prefetches(shape, items);
     const int short_row = by_lines ? LINE_PACKETS : SECTOR_PACKETS;
     const int align = items * (box->width >= (int64_t)LONG_ROW * items ? (int)KILN_IMPL_WARP : short_row);
-    const int align_bytes = align * kiln_impl_item_size(kiln_impl_code(shape.destinations, 0));
-    const bool same_heads = kiln_impl_row_spacing(&job->dst[0], box) % (size_t)align_bytes == 0;
+    const size_t size = (size_t)kiln_impl_item_size(kiln_impl_code(shape.destinations, 0));
+    const bool same_heads = kiln_impl_row_spacing(&job->dst[0], box) % ((size_t)align * (size & (0 - size))) == 0;
     job->align_mask = (uint32_t)align - 1;
-    job->margin = 0;
-    if (!same_heads || !kiln_impl_in_phase(job, list, box, items, kiln_impl_head(job, shape, job->dst[0].data)))
-        job->margin = (uint32_t)items - 1;
+    kiln_impl_plan_phases(job, shape, list, box, items, same_heads);
+
+    int64_t end = box->width - job->margin; /* of the packets */
+    if (shape.flags & KILN_IMPL_BORDERED) {
+        const int64_t left = (job->with.border.left - job->x) * list->per_pixel;
+        job->margin = (uint32_t)kiln_impl_least(kiln_impl_greatest(left + items - 1, 0), box->width);
+        end = kiln_impl_least(left + job->with.border.cols * list->per_pixel - (items - 1), box->width);
+    }
     const int64_t head = same_heads ? kiln_impl_head(job, shape, job->dst[0].data) : job->margin + job->align_mask;
 
-    const int64_t packets = kiln_impl_greatest(box->width - head - job->margin, 0) / items;
+    const int64_t packets = kiln_impl_greatest(end - head, 0) / items;
     const int64_t edge_items = box->width - packets * items;
     const int64_t packet_lanes = kiln_impl_divide_up(packets, kiln_impl_depth(shape, items));
     const int64_t edge_lanes = kiln_impl_divide_up(edge_items, KILN_IMPL_EDGE_ITEMS);
@@ -98,30 +74,30 @@ KILN_IMPL_HOST void kiln_impl_plan_rows(kiln_impl_map_job *job, kiln_impl_shape 
     job->runs = kiln_impl_divisor_of(job->packet_runs + kiln_impl_divide_up(edge_lanes, lanes));
 }
 
-/* Points the job's planes at its x, y and image. */
-KILN_IMPL_HOST void kiln_impl_aim(kiln_impl_map_job *job, const kiln_impl_views *list)
+/* Points the planes of the views that are walked at the job's x, y and image. */
+KILN_IMPL_HOST void kiln_impl_aim(const kiln_impl_map_job *job, const kiln_impl_views *list)
 {
     for (int i = 0; i < list->count; i++) {
         const kiln_impl_view *view = &list->views[i];
-        view->plane->data = (char *)view->mat->data;
-        view->plane->step = view->mat->step;
-        view->plane->stride = view->stride;
-        if ((job->x | job->y | job->image) == 0)
-            continue;
-        const size_t pixel = (size_t)(job->x / kiln_impl_items_per_pixel(&list->views[0]));
-        view->plane->data += (size_t)job->image * view->stride + (size_t)job->y * view->mat->step +
-                             pixel * kiln_impl_pixel_bytes(view->mat);
+        const kiln_impl_plane plane = {(char *)view->mat->data, view->mat->step, list->regions[i].stride};
+        *view->plane = plane;
+        if (kiln_impl_is_walked(view->code))
+            view->plane->data = (char *)kiln_mat_at(view->mat, job->x, job->y) + (size_t)job->image * plane.stride;
     }
 }
 
 /* Launches the part of the call that starts at the job's x and image, and has the box's size. */
 KILN_IMPL_HOST int kiln_impl_launch_box(kiln_impl_launch *launch, kiln_impl_shape shape, const kiln_impl_views *list,
-                                        const kiln_impl_box *box, int items)
+                                        const kiln_impl_box *box)
 {
     kiln_impl_map_job *job = (kiln_impl_map_job *)launch->job;
+    const int items = kiln_impl_packet_items(shape);
     job->y = 0;
     kiln_impl_aim(job, list);
     kiln_impl_plan_rows(job, shape, list, box, items);
+    const bool shares = shape.flags & KILN_IMPL_MASKED || job->staged;
+    launch->shared_bytes =
+        shares ? KILN_IMPL_MAP_THREADS * kiln_impl_slots_before(shape, items, KILN_IMPL_OPERANDS) : 0;
     const int64_t row_threads = (int64_t)job->runs.value << job->lane_bits;
     const int64_t most_rows = kiln_impl_greatest(KILN_IMPL_SLICE / row_threads, 1);
     for (;;) {
@@ -136,64 +112,51 @@ KILN_IMPL_HOST int kiln_impl_launch_box(kiln_impl_launch *launch, kiln_impl_shap
     }
 }
 
-/* The call's size in items. Dense views count as one long row. */
-KILN_IMPL_HOST kiln_impl_box kiln_impl_whole_box(kiln_impl_shape shape, const kiln_impl_views *list, size_t images)
-{
-    const kiln_mat *first = list->views[0].mat;
-    kiln_impl_box box = {first->cols * kiln_impl_items_per_pixel(&list->views[0]), first->rows, (int64_t)images};
-    bool dense = !(shape.flags & KILN_IMPL_PLACED);
-    for (int i = 0; i < list->count; i++)
-        dense = dense && list->regions[i].step == list->regions[i].row_bytes;
-    if (dense) {
-        box.width *= box.rows;
-        box.rows = 1;
-    }
-    return box;
-}
-
 /* Checks a call and enqueues its kernel. The job is zeroed by the caller, and may be the first member of a larger
  * kernel argument that holds a function's parameters. */
 KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_map_job(kiln_impl_kernel *kernel, kiln_impl_map_job *job,
                                                            kiln_impl_shape shape, const kiln_impl_call *call,
-                                                           const kiln_impl_batch *batch, kiln_impl_scalar_fn *convert)
+                                                           kiln_impl_prepare_fn *prepare, kiln_impl_scalar_fn *convert)
 {
     enum { MOST_IMAGES = 65535 }; /* CUDA's limit on a grid's height */
-    const int items = kiln_impl_packet_items(shape);
     kiln_impl_views list;
-    kiln_impl_list_views(&list, job, shape, call, batch);
-    kiln_status status = kiln_impl_check_views(&list, batch->images);
-    if (!status && call->scalar)
-        status = kiln_impl_refusal(KILN_ARG_SCALAR, kiln_impl_plan_constants(job, shape, items, call, convert));
-    if (status || kiln_impl_is_empty(call->dst[0]))
+    kiln_impl_list_views(&list, job, shape, call);
+    kiln_status status = kiln_impl_check_views(&list, shape.flags & KILN_IMPL_BATCHED);
+    if (!status && prepare)
+        status = prepare(job, shape, call, convert);
+    if (status || kiln_impl_is_empty(list.first))
         return status;
 
-    const int per_pixel = kiln_impl_items_per_pixel(&list.views[0]);
+    job->per_pixel = kiln_impl_divisor_of(list.per_pixel);
+    if (call->mask)
+        job->mask_span = kiln_impl_divisor_of(list.per_pixel / call->mask->channels);
+    bool dense = !(shape.flags & (KILN_IMPL_PLACED | KILN_IMPL_BORDERED)); /* views that count as one long row */
+    for (int i = 0; i < list.count; i++)
+        dense =
+            dense && (list.regions[i].step == list.regions[i].row_bytes || !kiln_impl_is_walked(list.views[i].code));
+    const int64_t cols = list.first->cols * (dense ? list.first->rows : 1), rows = dense ? 1 : list.first->rows;
+    const int64_t most_cols = KILN_IMPL_SLICE / KILN_MAX_CHANNELS * (KILN_MAX_CHANNELS / list.per_pixel);
+
     kiln_impl_launch launch = {kernel, job, 0, 0, KILN_IMPL_MAP_THREADS, 0, call->stream, list.regions, list.count};
-    if (call->mask) {
-        job->mask_span = kiln_impl_divisor_of(per_pixel / call->mask->channels);
-        launch.shared_bytes = kiln_impl_staging_bytes(shape, items);
-    }
-    const kiln_impl_box whole = kiln_impl_whole_box(shape, &list, batch->images);
-    const int64_t most_items = KILN_IMPL_SLICE / KILN_MAX_CHANNELS * per_pixel * (KILN_MAX_CHANNELS / per_pixel);
     int error = 0;
-    for (job->image = 0; job->image < whole.images && !error; job->image += MOST_IMAGES) {
-        for (job->x = 0; job->x < whole.width && !error; job->x += most_items) {
-            const kiln_impl_box box = {kiln_impl_least(whole.width - job->x, most_items), whole.rows,
-                                       kiln_impl_least(whole.images - job->image, MOST_IMAGES)};
-            error = kiln_impl_launch_box(&launch, shape, &list, &box, items);
+    for (job->image = 0; job->image < list.images && !error; job->image += MOST_IMAGES) {
+        for (job->x = 0; job->x < cols && !error; job->x += most_cols) {
+            const kiln_impl_box box = {kiln_impl_least(cols - job->x, most_cols) * list.per_pixel, rows,
+                                       kiln_impl_least(list.images - job->image, MOST_IMAGES)};
+            error = kiln_impl_launch_box(&launch, shape, &list, &box);
         }
     }
     return kiln_impl_from_cuda(error);
 }
 
-/* The same for one image and no parameters. */
+/* The same for a function with no parameters. */
 KILN_IMPL_HOST kiln_status kiln_impl_launch_map(kiln_impl_kernel *kernel, kiln_impl_shape shape,
-                                                const kiln_impl_call *call, kiln_impl_scalar_fn *convert)
+                                                const kiln_impl_call *call, kiln_impl_prepare_fn *prepare,
+                                                kiln_impl_scalar_fn *convert)
 {
-    static const kiln_impl_batch single = {1, {0}, {0}, 0};
     kiln_impl_map_job job;
     memset(&job, 0, sizeof job);
-    return kiln_impl_launch_map_job(kernel, &job, shape, call, &single, convert);
+    return kiln_impl_launch_map_job(kernel, &job, shape, call, prepare, convert);
 }
 
 #endif

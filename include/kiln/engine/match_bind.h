@@ -13,6 +13,13 @@
     typedef sums##state name##_sum;                                                                               \
     typedef sums##result name##_result;                                                                           \
     enum { name##_packed = (packed) && KILN_IMPL_TYPE##a_type == KILN_IMPL_TYPE##b_type };                        \
+    KILN_IMPL_FN kiln_impl_metric_traits name##_traits(void)                                                      \
+    {                                                                                                             \
+        const kiln_impl_metric_traits kiln_is = {KILN_IMPL_TYPE##a_type, (int)sizeof(name##_sum),                 \
+                                                 sizeof(name##_result) == 8, root, name##_packed != 0};           \
+        return kiln_is;                                                                                           \
+    }                                                                                                             \
+    KILN_IMPL_FOR_DEVICE(                                                                                         \
     KILN_IMPL_DEVICE void name##_start(void *kiln_sum)                                                            \
     {                                                                                                             \
         *(name##_sum *)kiln_sum = sums##start();                                                                  \
@@ -30,18 +37,12 @@
     {                                                                                                             \
         return (double)(name##_result)sums##finish(*(const name##_sum *)kiln_sum);                                \
     }                                                                                                             \
-    KILN_IMPL_FN kiln_impl_metric_traits name##_traits(void)                                                      \
-    {                                                                                                             \
-        const kiln_impl_metric_traits kiln_is = {KILN_IMPL_TYPE##a_type, (int)sizeof(name##_sum),                 \
-                                                 sizeof(name##_result) == 8, root, name##_packed != 0};           \
-        return kiln_is;                                                                                           \
-    }                                                                                                             \
     KILN_IMPL_DEVICE kiln_impl_metric name##_metric(void)                                                         \
     {                                                                                                             \
         const kiln_impl_metric kiln_metric = {name##_traits(), name##_start, name##_step, name##_combine,         \
                                               name##_finish, packed_step};                                        \
         return kiln_metric;                                                                                       \
-    }
+    })
 
 /* A kernel in which `call` has the metric and room for some sums. */
 #define KILN_IMPL_METRIC_KERNEL(kernel, name, threads, blocks, job_type, count, call) \
@@ -54,10 +55,7 @@
 #define KILN_IMPL_DISTANCE_KERNEL(name, engine, count, all_pairs)                                  \
     KILN_IMPL_METRIC_KERNEL(name, name, KILN_IMPL_TILE_THREADS, KILN_IMPL_BLOCKS_FOR(name),        \
                             kiln_impl_distance_job, count, engine(job, &metric, sums))             \
-    KILN_IMPL_HOST kiln_status name##_launch(kiln_impl_kernel *kernel, const kiln_impl_call *call) \
-    {                                                                                              \
-        return kiln_impl_launch_distances(kernel, name##_traits(), all_pairs, call);               \
-    }
+    KILN_IMPL_LAUNCHER(name, kiln_impl_launch_distances(kernel, name##_traits(), all_pairs, call))
 
 /* The tensor scans: X(name, operand, width, tiles, group, steps, vectors, warps, blocks), as in kiln_impl_tensor_shape.
  * A warp's queries take up to 128 registers of each lane, and the rest of the shape fits what they leave. Large blocks
@@ -77,11 +75,11 @@
     X(name, KILN_IMPL_HALVES, 512, 2, 4, 2, 4, 8, 1)
 
 #define KILN_IMPL_TENSOR_KERNEL(name, operand, width, tiles, group, steps, vectors, warps, blocks)          \
-    KILN_IMPL_DEVICE void name##_tensor_##width##_scan(const kiln_impl_match_job *job)                      \
+    KILN_IMPL_FOR_DEVICE(KILN_IMPL_DEVICE void name##_tensor_##width##_scan(const kiln_impl_match_job *job) \
     {                                                                                                       \
         const kiln_impl_tensor_shape shape = {operand, width, tiles, group, steps, vectors, warps, blocks}; \
         kiln_impl_tensor_scan(job, &shape);                                                                 \
-    }                                                                                                       \
+    })                                                                                                      \
     KILN_IMPL_RESIDENT_KERNEL(name##_tensor_##width, warps * KILN_IMPL_WARP, blocks, kiln_impl_match_job,   \
                               name##_tensor_##width##_scan(job))
 #define KILN_IMPL_TENSOR_ENTRY(name, operand, width, ...) \
@@ -94,18 +92,20 @@
                             kiln_impl_match_job, KILN_IMPL_TILE_SUMS,                                     \
                             kiln_impl_scan(job, &metric, sums, ((variant) & KILN_IMPL_PAIR_MASK) != 0))   \
     scans(KILN_IMPL_TENSOR_KERNEL, name)                                                                  \
-    KILN_IMPL_HOST kiln_status name##_launch(kiln_impl_kernel *finish, const kiln_impl_call *call)        \
+    static kiln_impl_kernel name##_plain KILN_IMPL_UNUSED = {(void (*)(void))name##_scan, {0}};           \
+    static kiln_impl_tensor_kernel name##_tensors[] KILN_IMPL_UNUSED = {                                  \
+        scans(KILN_IMPL_TENSOR_ENTRY, name) {{KILN_IMPL_BITS, 0, 0, 0, 0, 0, 0, 0}, {NULL, {0}}}};        \
+    KILN_IMPL_FOR_HOST(                                                                                   \
+    KILN_IMPL_HOST kiln_status name##_search(kiln_impl_kernel *finish, const kiln_impl_call *call)        \
     {                                                                                                     \
-        static kiln_impl_kernel scan = {(void (*)(void))name##_scan, {0}};                                \
-        static kiln_impl_tensor_kernel tensor_scans[] = {                                                 \
-            scans(KILN_IMPL_TENSOR_ENTRY, name) {{KILN_IMPL_BITS, 0, 0, 0, 0, 0, 0, 0}, {NULL, {0}}}};    \
-        const kiln_impl_matcher matcher = {name##_traits(), variant, finish, &scan, tensor_scans};        \
+        const kiln_impl_matcher matcher = {name##_traits(), variant, finish, &name##_plain, name##_tensors};\
         return kiln_impl_launch_match(&matcher, call);                                                    \
     }                                                                                                     \
     KILN_IMPL_HOST size_t name##_size(const kiln_impl_call *call)                                         \
     {                                                                                                     \
         return kiln_impl_match_size(call, call->extras.integers[1], name##_traits());                     \
-    }
+    })                                                                                                    \
+    KILN_IMPL_LAUNCHER(name, name##_search(kernel, call))
 
 /* The finish waits on memory, so it wants as many blocks as it can have without spilling registers. */
 #define KILN_IMPL_FINISH_BLOCKS(name, variant) \
@@ -124,19 +124,19 @@
         uint32_t kiln_impl_words[impl##_runs * ((impl##_run * sizeof(impl##_a) + 3) / 4)];                             \
         int kiln_impl_length;                                                                                          \
     } name##_query;                                                                                                    \
-    KILN_IMPL_DEVICE kiln_impl_team impl##_team(impl##_sum *kiln_sums)                                                 \
+    KILN_IMPL_FOR_DEVICE(KILN_IMPL_DEVICE kiln_impl_team impl##_team(impl##_sum *kiln_sums)                            \
     {                                                                                                                  \
         KILN_IMPL_BLOCK_STATIC impl##_sum kiln_of_warps[KILN_IMPL_WARP];                                               \
         const kiln_impl_team kiln_team = {(int)sizeof(impl##_a), (int)sizeof(impl##_b), group, impl##_run,             \
             impl##_runs, most, kiln_sums, (group) > KILN_IMPL_WARP ? kiln_of_warps : NULL};                            \
         return kiln_team;                                                                                              \
-    }                                                                                                                  \
+    })                                                                                                                 \
     KILN_IMPL_DEVICE name##_query impl##_load(const impl##_a *kiln_query, int kiln_length, bool kiln_full)             \
     {                                                                                                                  \
-        const kiln_impl_team kiln_team = impl##_team(NULL);                                                            \
         name##_query kiln_cached;                                                                                      \
         kiln_cached.kiln_impl_length = kiln_length;                                                                    \
-        kiln_impl_cache_query(&kiln_team, kiln_cached.kiln_impl_words, kiln_query, kiln_length, kiln_full);            \
+        KILN_IMPL_FOR_DEVICE(const kiln_impl_team kiln_team = impl##_team(NULL);                                       \
+            kiln_impl_cache_query(&kiln_team, kiln_cached.kiln_impl_words, kiln_query, kiln_length, kiln_full);)       \
         return kiln_cached;                                                                                            \
     }                                                                                                                  \
     KILN_IMPL_DEVICE name##_query name##_load(const impl##_a *kiln_query, int kiln_length)                             \
@@ -154,13 +154,15 @@
     KILN_IMPL_GROUP_DISTANCE(name##_distance_uncached, impl,                                                           \
         (const impl##_a *kiln_query, const impl##_b *kiln_train, int64_t kiln_length),                                 \
         kiln_impl_uncached_distance, kiln_query, kiln_train, kiln_length)
-#define KILN_IMPL_GROUP_DISTANCE(function, impl, parameters, engine, ...)    \
-    KILN_IMPL_DEVICE impl##_result function parameters                       \
-    {                                                                        \
-        impl##_sum kiln_sums[2];                                             \
-        const kiln_impl_metric kiln_metric = impl##_metric();                \
-        const kiln_impl_team kiln_team = impl##_team(kiln_sums);             \
-        return (impl##_result)engine(&kiln_metric, &kiln_team, __VA_ARGS__); \
+#define KILN_IMPL_GROUP_DISTANCE(function, impl, parameters, engine, ...)                    \
+    KILN_IMPL_DEVICE impl##_result function parameters                                       \
+    {                                                                                        \
+        double kiln_distance = 0;                                                            \
+        KILN_IMPL_FOR_DEVICE(impl##_sum kiln_sums[2];                                        \
+                             const kiln_impl_metric kiln_metric = impl##_metric();           \
+                             const kiln_impl_team kiln_team = impl##_team(kiln_sums);        \
+                             kiln_distance = engine(&kiln_metric, &kiln_team, __VA_ARGS__);) \
+        return (impl##_result)kiln_distance;                                                 \
     }
 /* clang-format on */
 

@@ -20,6 +20,7 @@ typedef struct {
     kiln_impl_tensor_kernel *tensor_scans;
 } kiln_impl_matcher;
 
+#if KILN_IMPL_HOST_PASS
 KILN_IMPL_HOST int64_t kiln_impl_longest_image(const kiln_impl_call *call)
 {
     int64_t longest = 0;
@@ -102,5 +103,6 @@ KILN_IMPL_HOST kiln_impl_rank kiln_impl_reach_of(double radius, const kiln_impl_
     const kiln_impl_rank reach = {low, 0};
     return reach;
 }
+#endif
 
 #endif

@@ -23,6 +23,7 @@ typedef struct {
     double distance;
 } kiln_impl_match;
 
+#if KILN_IMPL_DEVICE_PASS
 /* The distance to a query's i-th neighbour, or NaN if there is none. */
 KILN_IMPL_DEVICE double kiln_impl_distance_to(const kiln_impl_filter_job *job, int64_t query, int i, bool wide)
 {
@@ -89,7 +90,9 @@ KILN_IMPL_DEVICE void kiln_impl_filter(const kiln_impl_filter_job *job, bool wid
     if (thread == 0 && (!job->writing || end == job->queries))
         kiln_impl_store_word(job->writing ? job->count : job->block_counts + 4 * (size_t)block, count);
 }
+#endif
 
+#if KILN_IMPL_HOST_PASS
 KILN_IMPL_HOST size_t kiln_impl_filter_size(const kiln_impl_call *call)
 {
     return call->src[0]->rows > 0 ? 4 * KILN_IMPL_FILTER_BLOCKS : 0;
@@ -154,17 +157,13 @@ KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_filter(kiln_impl_kernel *kern
     job.writing = true;
     return kiln_impl_from_cuda(error ? error : kiln_impl_enqueue(&launch));
 }
+#endif
 
-#define KILN_IMPL_BIND_FILTER(name, type, form, detail)                                            \
-    KILN_IMPL_KERNEL(name, KILN_IMPL_FILTER_THREADS, kiln_impl_filter_job,                         \
-                     kiln_impl_filter(job, KILN_IMPL_TYPE##type == KILN_DOUBLE, form##_VARIANT))   \
-    KILN_IMPL_HOST kiln_status name##_launch(kiln_impl_kernel *kernel, const kiln_impl_call *call) \
-    {                                                                                              \
-        return kiln_impl_launch_filter(kernel, KILN_IMPL_TYPE##type, form##_VARIANT, call);        \
-    }                                                                                              \
-    KILN_IMPL_HOST size_t name##_size(const kiln_impl_call *call)                                  \
-    {                                                                                              \
-        return kiln_impl_filter_size(call);                                                        \
-    }
+#define KILN_IMPL_BIND_FILTER(name, type, to, form, detail)                                               \
+    KILN_IMPL_KERNEL(name, KILN_IMPL_FILTER_THREADS, kiln_impl_filter_job,                                \
+                     kiln_impl_filter(job, KILN_IMPL_TYPE##type == KILN_DOUBLE, form##_VARIANT))          \
+    KILN_IMPL_LAUNCHER(name, kiln_impl_launch_filter(kernel, KILN_IMPL_TYPE##type, form##_VARIANT, call)) \
+    KILN_IMPL_FOR_HOST(                                                                                   \
+        KILN_IMPL_HOST size_t name##_size(const kiln_impl_call *call) { return kiln_impl_filter_size(call); })
 
 #endif

@@ -6,6 +6,7 @@
 
 enum { KILN_IMPL_FINISH_WARPS = 4, KILN_IMPL_FINISH_THREADS = KILN_IMPL_FINISH_WARPS * KILN_IMPL_WARP };
 
+#if KILN_IMPL_DEVICE_PASS
 /* The last image that starts at or before a row. The current one's start isn't in the table yet. */
 KILN_IMPL_DEVICE uint32_t kiln_impl_find_image(const kiln_impl_match_job *job, uint32_t *row)
 {
@@ -95,5 +96,6 @@ KILN_IMPL_DEVICE void kiln_impl_finish(const kiln_impl_match_job *job, const kil
         kiln_impl_finish_query(&search);
     }
 }
+#endif
 
 #endif

@@ -52,29 +52,9 @@ typedef struct {
     kiln_impl_rows index, distance, third; /* the third destination has images, or counts */
 } kiln_impl_match_job;
 
-/* After every real rank. */
-KILN_IMPL_FN kiln_impl_rank kiln_impl_no_rank(bool wide)
+KILN_IMPL_FN int kiln_impl_rank_bytes(bool wide)
 {
-    const kiln_impl_rank none = {wide ? UINT64_MAX : UINT32_MAX, UINT32_MAX};
-    return none;
-}
-
-KILN_IMPL_FN bool kiln_impl_is_rank(kiln_impl_rank rank)
-{
-    return rank.tag != UINT32_MAX;
-}
-
-KILN_IMPL_FN bool kiln_impl_before(kiln_impl_rank a, kiln_impl_rank b, bool wide)
-{
-    if (wide)
-        return a.score < b.score || (a.score == b.score && a.tag < b.tag);
-    return (a.score << 32 | a.tag) < (b.score << 32 | b.tag);
-}
-
-KILN_IMPL_FN kiln_impl_rank kiln_impl_either(bool first, kiln_impl_rank a, kiln_impl_rank b)
-{
-    const kiln_impl_rank rank = {first ? a.score : b.score, first ? a.tag : b.tag};
-    return rank;
+    return wide ? 16 : 8;
 }
 
 /* A NaN or infinite distance gets the score of no rank, and -0 that of 0. */
@@ -102,15 +82,36 @@ KILN_IMPL_FN double kiln_impl_distance_of(uint64_t score, bool wide)
     return distance;
 }
 
-KILN_IMPL_FN kiln_impl_rank kiln_impl_rank_of(uint64_t score, uint32_t row, bool wide)
+#if KILN_IMPL_DEVICE_PASS
+/* After every real rank. */
+KILN_IMPL_DEVICE kiln_impl_rank kiln_impl_no_rank(bool wide)
 {
-    const kiln_impl_rank rank = {score, score == kiln_impl_no_rank(wide).score ? UINT32_MAX : 2 * row};
+    const kiln_impl_rank none = {wide ? UINT64_MAX : UINT32_MAX, UINT32_MAX};
+    return none;
+}
+
+KILN_IMPL_DEVICE bool kiln_impl_is_rank(kiln_impl_rank rank)
+{
+    return rank.tag != UINT32_MAX;
+}
+
+KILN_IMPL_DEVICE bool kiln_impl_before(kiln_impl_rank a, kiln_impl_rank b, bool wide)
+{
+    if (wide)
+        return a.score < b.score || (a.score == b.score && a.tag < b.tag);
+    return (a.score << 32 | a.tag) < (b.score << 32 | b.tag);
+}
+
+KILN_IMPL_DEVICE kiln_impl_rank kiln_impl_either(bool first, kiln_impl_rank a, kiln_impl_rank b)
+{
+    const kiln_impl_rank rank = {first ? a.score : b.score, first ? a.tag : b.tag};
     return rank;
 }
 
-KILN_IMPL_FN int kiln_impl_rank_bytes(bool wide)
+KILN_IMPL_DEVICE kiln_impl_rank kiln_impl_rank_of(uint64_t score, uint32_t row, bool wide)
 {
-    return wide ? 16 : 8;
+    const kiln_impl_rank rank = {score, score == kiln_impl_no_rank(wide).score ? UINT32_MAX : 2 * row};
+    return rank;
 }
 
 KILN_IMPL_DEVICE kiln_impl_rank kiln_impl_unpack_rank(const uint32_t *words, bool wide)
@@ -167,5 +168,6 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_active_queries(const kiln_impl_match_job *jo
 {
     return job->retry ? kiln_impl_load_word(job->doubts) : (uint32_t)job->pairs.queries;
 }
+#endif
 
 #endif

@@ -17,6 +17,7 @@ typedef struct {
     kiln_impl_match_job job;
 } kiln_impl_matching;
 
+#if KILN_IMPL_HOST_PASS
 /* Short rows would be mostly padding, and in few dimensions a filter can't tell near neighbours apart. */
 KILN_IMPL_HOST kiln_impl_tensor_kernel *kiln_impl_pick_tensor_scan(kiln_impl_tensor_kernel *scans, int64_t bytes,
                                                                    const kiln_impl_facts *facts)
@@ -191,5 +192,6 @@ KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_match(const kiln_impl_matcher
         error = kiln_impl_enqueue_batch(&m, first, kiln_impl_least(batch, queries - first));
     return kiln_impl_from_cuda(error);
 }
+#endif
 
 #endif

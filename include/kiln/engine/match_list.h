@@ -19,6 +19,7 @@ KILN_IMPL_FN int64_t kiln_impl_list_room(int64_t size)
     return size <= KILN_IMPL_WARP ? 0 : 2 * size + KILN_IMPL_SWEEP;
 }
 
+#if KILN_IMPL_DEVICE_PASS
 KILN_IMPL_DEVICE bool kiln_impl_is_long(const kiln_impl_list *list)
 {
     return list->size > KILN_IMPL_WARP;
@@ -116,5 +117,6 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_list_count(const kiln_impl_list *list, bool 
     return kiln_impl_count_bits(
         kiln_impl_ballot(kiln_impl_is_rank(kiln_impl_listed(list, kiln_impl_lane_number(), wide))));
 }
+#endif
 
 #endif

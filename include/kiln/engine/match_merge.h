@@ -18,6 +18,7 @@ typedef struct {
     int64_t queries;
 } kiln_impl_merge_job;
 
+#if KILN_IMPL_DEVICE_PASS
 /* Here a rank's tag is just the index. */
 KILN_IMPL_DEVICE kiln_impl_rank kiln_impl_neighbour(const kiln_impl_neighbours *list, int64_t query, int64_t i,
                                                     bool wide)
@@ -65,7 +66,9 @@ KILN_IMPL_DEVICE void kiln_impl_merge(const kiln_impl_merge_job *job, bool wide,
                                  wide);
     }
 }
+#endif
 
+#if KILN_IMPL_HOST_PASS
 /* Views of indices and of their distances, which are consecutive arguments. */
 KILN_IMPL_HOST kiln_impl_neighbours kiln_impl_admit_neighbours(kiln_impl_operands *all, const kiln_mat *const *views,
                                                                kiln_argument first, kiln_type type, int64_t queries)
@@ -100,13 +103,11 @@ KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_merge(kiln_impl_kernel *kerne
                                      0,      call->stream, all.regions, all.count};
     return kiln_impl_from_cuda(kiln_impl_enqueue(&launch));
 }
+#endif
 
-#define KILN_IMPL_BIND_MERGE(name, type, form, root)                                               \
-    KILN_IMPL_KERNEL(name, KILN_IMPL_MERGE_THREADS, kiln_impl_merge_job,                           \
-                     kiln_impl_merge(job, KILN_IMPL_TYPE##type == KILN_DOUBLE, root))              \
-    KILN_IMPL_HOST kiln_status name##_launch(kiln_impl_kernel *kernel, const kiln_impl_call *call) \
-    {                                                                                              \
-        return kiln_impl_launch_merge(kernel, KILN_IMPL_TYPE##type, call);                         \
-    }
+#define KILN_IMPL_BIND_MERGE(name, type, to, form, root)                              \
+    KILN_IMPL_KERNEL(name, KILN_IMPL_MERGE_THREADS, kiln_impl_merge_job,              \
+                     kiln_impl_merge(job, KILN_IMPL_TYPE##type == KILN_DOUBLE, root)) \
+    KILN_IMPL_LAUNCHER(name, kiln_impl_launch_merge(kernel, KILN_IMPL_TYPE##type, call))
 
 #endif

@@ -33,6 +33,7 @@ KILN_IMPL_FN int kiln_impl_narrowing(kiln_impl_operand operand)
     return operand == KILN_IMPL_HALVES ? 2 : 1;
 }
 
+#if KILN_IMPL_DEVICE_PASS
 KILN_IMPL_DEVICE uint32_t kiln_impl_floats_to_operand(uint32_t *words, const uint32_t *raw, int count, uint32_t signs)
 {
     float even = 0, odd = 0;
@@ -171,5 +172,6 @@ KILN_IMPL_DEVICE kiln_impl_rank kiln_impl_rank_of_key(kiln_impl_operand operand,
     return kiln_impl_rank_of(exists ? kiln_impl_score_of(bound, false) : UINT32_MAX,
                              first_row + number * (uint32_t)group, false);
 }
+#endif
 
 #endif

@@ -12,6 +12,7 @@ typedef struct {
     uint32_t count;
 } kiln_impl_pile;
 
+#if KILN_IMPL_DEVICE_PASS
 KILN_IMPL_DEVICE kiln_impl_rank kiln_impl_rank_from(kiln_impl_rank rank, uint32_t lane, bool wide)
 {
     const uint64_t high = wide ? kiln_impl_shuffle((uint32_t)(rank.score >> 32), lane) : 0;
@@ -153,5 +154,6 @@ KILN_IMPL_DEVICE void kiln_impl_sort(const kiln_impl_pile *pile, bool wide)
         for (uint32_t top = run; top > 0; top /= 2)
             kiln_impl_order_pairs(pile, top, top == run ? 2 * run - 1 : top, wide);
 }
+#endif
 
 #endif

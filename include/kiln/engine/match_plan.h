@@ -15,6 +15,7 @@ enum {
     KILN_IMPL_MOST_POOL_BYTES = 224 << 20
 };
 
+#if KILN_IMPL_HOST_PASS
 /* Cells for each query, such that the finish seldom has to measure the rest of one: about k^2 / 2C of them hold two of
  * the k nearest groups, and each has 1 / C of the rows. With exact bounds, two groups settle the two nearest. */
 KILN_IMPL_HOST int64_t kiln_impl_wanted_cells(int64_t k, bool exact_knn)
@@ -163,5 +164,6 @@ KILN_IMPL_HOST kiln_impl_scan_plan kiln_impl_plan_tensor_scan(const kiln_impl_te
                                       wanted_cells};
     return plan;
 }
+#endif
 
 #endif

@@ -10,6 +10,7 @@ KILN_IMPL_FN int kiln_impl_score_place(const kiln_impl_metric_traits *is, int qu
     return kiln_impl_chunk_bytes(is) + (query * (KILN_IMPL_ACROSS + 1) + group) * (is->wide ? 8 : 4);
 }
 
+#if KILN_IMPL_DEVICE_PASS
 /* The least score of a thread's i-th query among its first `present` train rows that the mask allows. */
 KILN_IMPL_DEVICE uint64_t kiln_impl_group_score(const kiln_impl_metric *metric, void *sums, const uint32_t *counts,
                                                 int i, int present, const uint32_t *mask)
@@ -119,5 +120,6 @@ KILN_IMPL_DEVICE void kiln_impl_scan(const kiln_impl_match_job *job, const kiln_
         }
     }
 }
+#endif
 
 #endif

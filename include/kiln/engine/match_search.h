@@ -15,6 +15,7 @@ typedef struct {
     kiln_impl_list results;
 } kiln_impl_search;
 
+#if KILN_IMPL_DEVICE_PASS
 /* Rows at or after this rank can be left out. */
 KILN_IMPL_DEVICE kiln_impl_rank kiln_impl_horizon(const kiln_impl_search *search)
 {
@@ -190,5 +191,6 @@ KILN_IMPL_DEVICE bool kiln_impl_search_cells(kiln_impl_search *search, char *mem
             return true;
     }
 }
+#endif
 
 #endif

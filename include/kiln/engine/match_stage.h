@@ -48,6 +48,7 @@ KILN_IMPL_FN int kiln_impl_stage_bytes(const kiln_impl_tensor_shape *shape, int 
     return rows * (shape->width + kiln_impl_bias_bytes(shape->operand));
 }
 
+#if KILN_IMPL_DEVICE_PASS
 /* The bytes of a row that each of its four lanes takes at a time. */
 KILN_IMPL_DEVICE int kiln_impl_lane_bytes(const kiln_impl_tensor_shape *shape)
 {
@@ -175,6 +176,7 @@ KILN_IMPL_DEVICE void kiln_impl_store_stage(const kiln_impl_match_job *job, cons
     if (part < copies)
         kiln_impl_store_shared(biases + 4 * (2 * (slot / 2 * copies + part) + slot % 2), &bias, 4);
 }
+#endif
 
 /* NOLINTEND(bugprone-implicit-widening-of-multiplication-result) */
 

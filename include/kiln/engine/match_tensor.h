@@ -10,6 +10,7 @@
 
 /* NOLINTBEGIN(bugprone-implicit-widening-of-multiplication-result): places in registers and shared memory */
 
+#if KILN_IMPL_DEVICE_PASS
 /* Multiplies the warp's queries with eight rows, and lowers each query's least key by this lane's two. */
 KILN_IMPL_DEVICE void kiln_impl_multiply_rows(const kiln_impl_tensor_shape *shape, const kiln_impl_lane *lane,
                                               const char *operands, const char *biases, uint32_t *least, bool first)
@@ -141,6 +142,7 @@ KILN_IMPL_DEVICE void kiln_impl_tensor_scan(const kiln_impl_match_job *job, cons
         }
     }
 }
+#endif
 
 /* NOLINTEND(bugprone-implicit-widening-of-multiplication-result) */
 

@@ -21,12 +21,15 @@ typedef struct {
     bool plain; /* all rows are whole, aligned vectors */
 } kiln_impl_pairs;
 
-KILN_IMPL_HOST void kiln_impl_note_alignment(kiln_impl_pairs *pairs)
+/* The shared memory for each warp that calls kiln_impl_measure_in_warp(). */
+KILN_IMPL_FN int kiln_impl_warp_chunks(int64_t bytes, bool one_query)
 {
-    const uintptr_t starts = (uintptr_t)pairs->query.data | (uintptr_t)pairs->train.data;
-    pairs->plain = (starts | pairs->query.step | pairs->train.step | (size_t)pairs->bytes) % KILN_IMPL_VECTOR == 0;
+    return bytes <= KILN_IMPL_SHORT_ROW
+               ? 0
+               : (KILN_IMPL_WARP + (one_query ? 1 : (int)KILN_IMPL_WARP)) * KILN_IMPL_CHUNK_PITCH;
 }
 
+#if KILN_IMPL_DEVICE_PASS
 KILN_IMPL_DEVICE uint32_t kiln_impl_lane_number(void)
 {
     return kiln_impl_thread() % KILN_IMPL_WARP;
@@ -84,14 +87,6 @@ KILN_IMPL_DEVICE double kiln_impl_measure(const kiln_impl_metric *metric, void *
         kiln_impl_step_packet(metric, sum, x, y, count, present / size);
     }
     return metric->finish(sum);
-}
-
-/* The shared memory for each warp that calls kiln_impl_measure_in_warp(). */
-KILN_IMPL_FN int kiln_impl_warp_chunks(int64_t bytes, bool one_query)
-{
-    return bytes <= KILN_IMPL_SHORT_ROW
-               ? 0
-               : (KILN_IMPL_WARP + (one_query ? 1 : (int)KILN_IMPL_WARP)) * KILN_IMPL_CHUNK_PITCH;
 }
 
 /* Copies a chunk of the row that each of the `lanes` names, eight lanes to a row. `rows` starts at the chunk. */
@@ -189,6 +184,15 @@ KILN_IMPL_DEVICE double kiln_impl_measure_in_warp(const kiln_impl_metric *metric
     }
     return metric->finish(sum);
 }
+#endif
+
+#if KILN_IMPL_HOST_PASS
+KILN_IMPL_HOST void kiln_impl_note_alignment(kiln_impl_pairs *pairs)
+{
+    const uintptr_t starts = (uintptr_t)pairs->query.data | (uintptr_t)pairs->train.data;
+    pairs->plain = (starts | pairs->query.step | pairs->train.step | (size_t)pairs->bytes) % KILN_IMPL_VECTOR == 0;
+}
+#endif
 
 /* NOLINTEND(bugprone-implicit-widening-of-multiplication-result) */
 

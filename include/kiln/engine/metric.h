@@ -39,6 +39,7 @@ KILN_IMPL_FN bool kiln_impl_outgrows_packing(const kiln_impl_metric_traits *is, 
     return is->packed && bytes > KILN_IMPL_PACKED_BYTES;
 }
 
+#if KILN_IMPL_DEVICE_PASS
 KILN_IMPL_DEVICE double kiln_impl_reported(const kiln_impl_metric *metric, double finished)
 {
     return metric->is.root ? kiln_impl_root(finished, metric->is.wide) : finished;
@@ -57,5 +58,6 @@ KILN_IMPL_DEVICE void kiln_impl_step_packet(const kiln_impl_metric *metric, void
         if (k < present)
             metric->step(sum, a, b, k);
 }
+#endif
 
 #endif

@@ -22,6 +22,7 @@ KILN_IMPL_FN int kiln_impl_access_size(int packet_bytes)
     return (int)kiln_impl_alignment((uint64_t)packet_bytes, KILN_IMPL_VECTOR);
 }
 
+#if KILN_IMPL_DEVICE_PASS
 /* Piece k of a packet that is cut into pieces of 1, 2 or 4 bytes, in the low bytes of the result. */
 KILN_IMPL_FN uint32_t kiln_impl_piece(const uint32_t *words, int k, int size)
 {
@@ -139,5 +140,25 @@ KILN_IMPL_DEVICE void kiln_impl_finish_load(uint32_t *words, uint32_t phase, int
     if (phase)
         kiln_impl_shift_down(words, bytes, phase, grain, kiln_impl_access_size(bytes));
 }
+
+/* A stretch of memory, cut into a middle of aligned vectors and the ends on either side of that. All are in bytes. */
+typedef struct {
+    uint32_t head, middle, ends;
+} kiln_impl_span;
+
+KILN_IMPL_DEVICE kiln_impl_span kiln_impl_span_of(const char *start, uint32_t bytes)
+{
+    const uint32_t head = (0U - (uint32_t)(uintptr_t)start) % KILN_IMPL_VECTOR;
+    const uint32_t middle = bytes > head ? (bytes - head) & (0U - KILN_IMPL_VECTOR) : 0;
+    const kiln_impl_span span = {head, middle, bytes - middle};
+    return span;
+}
+
+/* Where byte n of the ends is, from the start. */
+KILN_IMPL_DEVICE uint32_t kiln_impl_end_byte(kiln_impl_span span, uint32_t n)
+{
+    return n < span.head ? n : n + span.middle;
+}
+#endif
 
 #endif

@@ -12,14 +12,7 @@ typedef struct {
     size_t step;
 } kiln_impl_rows;
 
-/* The view from row y and column x on. */
-KILN_IMPL_HOST kiln_impl_rows kiln_impl_rows_of(const kiln_mat *m, int64_t y, int64_t x)
-{
-    const uintptr_t start = (uintptr_t)m->data + (size_t)y * m->step + (size_t)x * kiln_type_size(m->type);
-    const kiln_impl_rows rows = {(char *)start, m->step};
-    return rows;
-}
-
+#if KILN_IMPL_DEVICE_PASS
 /* The address may be outside the view, or the view may have none, as long as nothing is read there. */
 KILN_IMPL_DEVICE char *kiln_impl_byte_at(const kiln_impl_rows *rows, int64_t y, int64_t offset)
 {
@@ -97,5 +90,16 @@ KILN_IMPL_DEVICE void kiln_impl_load_ragged(uint32_t *words, const char *from, i
                 kiln_impl_load_piece(words, from, k, grain);
     }
 }
+#endif
+
+#if KILN_IMPL_HOST_PASS
+/* The view from row y and column x on. */
+KILN_IMPL_HOST kiln_impl_rows kiln_impl_rows_of(const kiln_mat *m, int64_t y, int64_t x)
+{
+    const uintptr_t start = (uintptr_t)m->data + (size_t)y * m->step + (size_t)x * kiln_type_size(m->type);
+    const kiln_impl_rows rows = {(char *)start, m->step};
+    return rows;
+}
+#endif
 
 #endif

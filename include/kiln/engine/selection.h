@@ -51,28 +51,13 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_select(const char *row, const kiln_impl_divi
     return kiln_impl_select_pixels(row + pixel, items, seen, 5, left < seen ? seen - left : 0);
 }
 
-/* Shared memory for kiln_impl_store_selected: each thread's selection, then each thread's packet. */
-KILN_IMPL_HOST uint32_t kiln_impl_staging_bytes(kiln_impl_shape shape, int items)
-{
-    int widest = 0;
-    for (int i = 0; i < kiln_impl_count(shape.destinations); i++)
-        widest = (int)kiln_impl_greatest(widest, kiln_impl_item_size(kiln_impl_code(shape.destinations, i)));
-    return (uint32_t)(KILN_IMPL_MAP_THREADS * (4 + items * widest));
-}
-
-KILN_IMPL_DEVICE char *kiln_impl_staged_packet(uint32_t thread, int bytes)
-{
-    return kiln_impl_shared() + (size_t)(4 * KILN_IMPL_MAP_THREADS + thread * (uint32_t)bytes);
-}
-
-/* Stores item lane + offset of the packets that the threads from `leader` on have staged, if it is selected. The offset
- * is a whole number of packets. */
-KILN_IMPL_DEVICE void kiln_impl_store_staged(char *run, uint32_t leader, uint32_t lane, int offset, int items,
-                                             uint32_t code)
+/* Stores item lane + offset of a staged run, if it is selected. The offset is a whole number of packets. */
+KILN_IMPL_DEVICE void kiln_impl_store_if_selected(char *run, const char *staged, const char *selections, uint32_t lane,
+                                                  int offset, int items, uint32_t code)
 {
     const int size = kiln_impl_element_size(code), item_size = kiln_impl_item_size(code);
-    const char *selection = kiln_impl_shared() + (size_t)(4 * (leader + lane / (uint32_t)items));
-    const char *item = kiln_impl_staged_packet(leader, items * item_size) + (size_t)(lane * (uint32_t)item_size);
+    const char *selection = selections + (size_t)(4 * (lane / (uint32_t)items));
+    const char *item = staged + (size_t)(lane * (uint32_t)item_size);
     char *to = run + (size_t)lane * (size_t)item_size;
     uint32_t selected = 0;
     kiln_impl_load_shared(&selected, selection + (ptrdiff_t)4 * (offset / items), 4);
@@ -85,30 +70,27 @@ KILN_IMPL_DEVICE void kiln_impl_store_staged(char *run, uint32_t leader, uint32_
     }
 }
 
-/* Stores the selected items of a warp's packets; `run` is where the first packet of this thread's group goes.
+/* Stores the selected items of a warp's packets. This thread's group has laid its own side by side at `staged`, and
+ * they go to `run`.
  *
- * If each thread stored its own elements one by one, every store would touch all of the warp's sectors. So the packets
- * pass through shared memory and are dealt out again, with neighbouring items going to neighbouring lanes. */
-KILN_IMPL_DEVICE void kiln_impl_store_selected(char *run, const uint32_t *words, uint32_t selected, uint32_t lanes,
+ * If each thread stored its own elements one by one, every store would touch all of the warp's sectors. So they are
+ * dealt out again, with neighbouring items going to neighbouring lanes. */
+KILN_IMPL_DEVICE void kiln_impl_store_selected(char *run, const char *staged, uint32_t selected, uint32_t lanes,
                                                int items, uint32_t code)
 {
-    const int bytes = items * kiln_impl_item_size(code), size = kiln_impl_access_size(bytes);
     const uint32_t thread = kiln_impl_thread(), lane = thread & (lanes - 1);
-    char *staged = kiln_impl_staged_packet(thread, bytes);
+    const char *selections = kiln_impl_shared() + (size_t)(4 * (thread - lane));
     kiln_impl_store_shared(kiln_impl_shared() + (size_t)4 * thread, &selected, 4);
-    KILN_IMPL_UNROLL
-    for (int offset = 0; offset < bytes; offset += size)
-        kiln_impl_store_shared(staged + offset, words + offset / 4, size);
     kiln_impl_sync_warp();
 
     if (lanes == KILN_IMPL_WARP) { /* the usual case, in which every offset is a constant */
         KILN_IMPL_UNROLL
         for (int round = 0; round < items; round++)
-            kiln_impl_store_staged(run, thread - lane, lane, round * KILN_IMPL_WARP, items, code);
+            kiln_impl_store_if_selected(run, staged, selections, lane, round * KILN_IMPL_WARP, items, code);
     } else {
         KILN_IMPL_NO_UNROLL
         for (uint32_t round = 0; round < (uint32_t)items; round++)
-            kiln_impl_store_staged(run, thread - lane, round * lanes + lane, 0, items, code);
+            kiln_impl_store_if_selected(run, staged, selections, round * lanes + lane, 0, items, code);
     }
     kiln_impl_sync_warp(); /* before the next packets are staged */
 }

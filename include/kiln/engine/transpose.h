@@ -20,8 +20,8 @@ enum {
 typedef struct {
     const char *src;
     char *dst;
-    size_t src_step, dst_step;
-    int64_t rows, cols; /* of the source */
+    ptrdiff_t src_step, dst_step; /* a quarter turn walks one of them upwards */
+    int64_t rows, cols;           /* of the source */
     int tile_rows, tile_cols, halo;
     kiln_impl_divisor units;   /* in a pixel */
     kiln_impl_divisor vectors; /* that hold a tile's row, in any phase */
@@ -47,6 +47,7 @@ KILN_IMPL_FN uint32_t kiln_impl_tile_row(uint32_t row, uint32_t vectors)
     return row * (4 * vectors + KILN_IMPL_TILE_SLACK) + row / 32 + KILN_IMPL_TILE_SLACK;
 }
 
+#if KILN_IMPL_DEVICE_PASS
 /* The block's tile, or its mirror image across the diagonal. */
 KILN_IMPL_DEVICE kiln_impl_tile kiln_impl_find_tile(const kiln_impl_transpose_job *job, uint32_t across, uint32_t down,
                                                     bool mirrored, int unit)
@@ -58,7 +59,7 @@ KILN_IMPL_DEVICE kiln_impl_tile kiln_impl_find_tile(const kiln_impl_transpose_jo
     tile.height = (int)kiln_impl_least(job->rows - tile.y, job->tile_rows);
     tile.halo = tile.y ? job->halo : 0;
     tile.pixel = (int)job->units.value * unit;
-    tile.origin = job->src + (size_t)(tile.y - tile.halo) * job->src_step + tile.x * tile.pixel;
+    tile.origin = job->src + (tile.y - tile.halo) * job->src_step + tile.x * tile.pixel;
     tile.shared = kiln_impl_shared() + (mirrored ? job->mirror : 0);
     return tile;
 }
@@ -191,7 +192,7 @@ KILN_IMPL_DEVICE void kiln_impl_write_words(const kiln_impl_transpose_job *job, 
     const int x_step = KILN_IMPL_TRANSPOSE_THREADS >> job->lane_bits;
     if (owned[0] && owned[3]) {
         KILN_IMPL_UNROLL_4
-        for (int x = first_x; x < tile->width; x += x_step, to += (size_t)x_step * job->dst_step) {
+        for (int x = first_x; x < tile->width; x += x_step, to += x_step * job->dst_step) {
             uint32_t words[4] = {0};
             kiln_impl_gather(words, tile->shared + (ptrdiff_t)(x * tile->pixel), slots, unit);
             kiln_impl_store(to, words, 4 * unit);
@@ -199,7 +200,7 @@ KILN_IMPL_DEVICE void kiln_impl_write_words(const kiln_impl_transpose_job *job, 
         return;
     }
     KILN_IMPL_NO_UNROLL
-    for (int x = first_x; x < tile->width; x += x_step, to += (size_t)x_step * job->dst_step) {
+    for (int x = first_x; x < tile->width; x += x_step, to += x_step * job->dst_step) {
         uint32_t words[4] = {0};
         kiln_impl_gather(words, tile->shared + (ptrdiff_t)(x * tile->pixel), slots, unit);
         KILN_IMPL_UNROLL
@@ -217,7 +218,7 @@ KILN_IMPL_DEVICE void kiln_impl_write_tile(const kiln_impl_transpose_job *job, c
     const int first_x = (int)(kiln_impl_thread() >> job->lane_bits);
     if (first_x >= tile->width)
         return;
-    char *first_row = job->dst + (size_t)(tile->x + first_x) * job->dst_step + tile->y * tile->pixel;
+    char *first_row = job->dst + (tile->x + first_x) * job->dst_step + tile->y * tile->pixel;
     const int phase = (int)((uint32_t)(uintptr_t)first_row & job->align_mask) / unit;
     const bool halo_below = job->halo && tile->y + tile->height < job->rows;
     const int begin = tile->halo ? -phase : 0, end = tile->height * (int)job->units.value - (halo_below ? phase : 0);
@@ -257,5 +258,6 @@ KILN_IMPL_DEVICE void kiln_impl_transpose(const kiln_impl_transpose_job *job, in
         kiln_impl_write_tile(job, &tile, unit);
     }
 }
+#endif
 
 #endif

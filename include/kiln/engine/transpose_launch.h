@@ -2,8 +2,8 @@
 #ifndef KILN_IMPL_ENGINE_TRANSPOSE_LAUNCH_H
 #define KILN_IMPL_ENGINE_TRANSPOSE_LAUNCH_H
 
-#include "../core/call.h"
 #include "../core/check.h"
+#include "../core/stamp.h"
 #include "transpose.h"
 
 enum {
@@ -11,11 +11,15 @@ enum {
     KILN_IMPL_TILE_BYTES = 16 * 1024 /* half pays too much set-up for each byte; double leaves SMs idle on a frame */
 };
 
+/* Clockwise is a transpose of the source upside down, and anticlockwise one into the destination upside down. */
+typedef enum { KILN_IMPL_UNTURNED, KILN_IMPL_CLOCKWISE, KILN_IMPL_ANTICLOCKWISE } kiln_impl_turn;
+
 KILN_IMPL_FN int kiln_impl_unit_of(kiln_type type)
 {
     return (int)kiln_impl_alignment(kiln_type_size(type), 4);
 }
 
+#if KILN_IMPL_HOST_PASS
 /* The most by which an address can be past a multiple of `align`, when it starts at `start` and moves by multiples of
  * `spacing`. */
 KILN_IMPL_HOST int kiln_impl_worst_phase(const void *start, size_t spacing, uint32_t align)
@@ -55,15 +59,16 @@ KILN_IMPL_HOST void kiln_impl_plan_stores(kiln_impl_transpose_job *job, int pixe
 
     /* Tiles meet at a multiple of `align`, which must fall alike in all the rows that one thread writes. */
     const size_t x_step = (size_t)KILN_IMPL_TRANSPOSE_THREADS >> job->lane_bits;
-    const size_t thread_spacing = (size_t)job->tile_cols > x_step ? x_step * job->dst_step : 0;
+    const size_t thread_spacing = (size_t)job->tile_cols > x_step ? x_step * (size_t)job->dst_step : 0;
     uint32_t align = kiln_impl_alignment(thread_spacing | (size_t)run, KILN_IMPL_SECTOR);
     const bool halo = !in_place && align >= (uint32_t)word && job->rows > job->tile_rows;
     job->align_mask = (halo ? align : (uint32_t)word) - 1;
-    job->halo = halo ? (int)kiln_impl_divide_up(kiln_impl_worst_phase(job->dst, job->dst_step, align), pixel) : 0;
+    job->halo =
+        halo ? (int)kiln_impl_divide_up(kiln_impl_worst_phase(job->dst, (size_t)job->dst_step, align), pixel) : 0;
 }
 
 KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_transpose(kiln_impl_kernel *kernel, kiln_type type,
-                                                             const kiln_impl_call *call)
+                                                             kiln_impl_turn turn, const kiln_impl_call *call)
 {
     const kiln_mat *src = call->src[0], *dst = call->dst[0];
     kiln_impl_region regions[2];
@@ -73,11 +78,13 @@ KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_transpose(kiln_impl_kernel *k
 
     const int pixel = (int)kiln_impl_pixel_bytes(src), unit = kiln_impl_unit_of(type);
     const bool in_place = src->data == dst->data;
+    if (in_place && turn != KILN_IMPL_UNTURNED)
+        return kiln_impl_refusal(KILN_ARG_SRC, KILN_OVERLAP);
     kiln_impl_transpose_job job;
-    job.src = (const char *)src->data;
-    job.dst = (char *)dst->data;
-    job.src_step = src->step;
-    job.dst_step = dst->step;
+    job.src = (const char *)kiln_mat_at(src, 0, turn == KILN_IMPL_CLOCKWISE ? src->rows - 1 : 0);
+    job.dst = (char *)kiln_mat_at(dst, 0, turn == KILN_IMPL_ANTICLOCKWISE ? dst->rows - 1 : 0);
+    job.src_step = (turn == KILN_IMPL_CLOCKWISE ? -1 : 1) * (ptrdiff_t)src->step;
+    job.dst_step = (turn == KILN_IMPL_ANTICLOCKWISE ? -1 : 1) * (ptrdiff_t)dst->step;
     job.rows = src->rows;
     job.cols = src->cols;
     job.units = kiln_impl_divisor_of(pixel / unit);
@@ -85,7 +92,7 @@ KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_transpose(kiln_impl_kernel *k
     kiln_impl_plan_stores(&job, pixel, unit, in_place);
 
     const int row_bytes = job.tile_cols * pixel;
-    const int phase = kiln_impl_worst_phase(job.src, job.src_step | (size_t)row_bytes, KILN_IMPL_VECTOR);
+    const int phase = kiln_impl_worst_phase(job.src, (size_t)job.src_step | (size_t)row_bytes, KILN_IMPL_VECTOR);
     job.vectors = kiln_impl_divisor_of(kiln_impl_divide_up(phase + row_bytes, KILN_IMPL_VECTOR));
     job.pass = (uint32_t)kiln_impl_greatest(KILN_IMPL_TRANSPOSE_THREADS / job.vectors.value, 1);
     const uint32_t tile_bytes = 4 * kiln_impl_tile_row((uint32_t)(job.halo + job.tile_rows), job.vectors.value);
@@ -101,13 +108,11 @@ KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_transpose(kiln_impl_kernel *k
         regions, 2};
     return kiln_impl_from_cuda(kiln_impl_enqueue(&launch));
 }
+#endif
 
-#define KILN_IMPL_BIND_TRANSPOSE(name, type, form, detail)                                         \
-    KILN_IMPL_KERNEL(name, KILN_IMPL_TRANSPOSE_THREADS, kiln_impl_transpose_job,                   \
-                     kiln_impl_transpose(job, kiln_impl_unit_of(KILN_IMPL_TYPE##type)))            \
-    KILN_IMPL_HOST kiln_status name##_launch(kiln_impl_kernel *kernel, const kiln_impl_call *call) \
-    {                                                                                              \
-        return kiln_impl_launch_transpose(kernel, KILN_IMPL_TYPE##type, call);                     \
-    }
+#define KILN_IMPL_BIND_TRANSPOSE(name, type, to, form, turn)                            \
+    KILN_IMPL_KERNEL(name, KILN_IMPL_TRANSPOSE_THREADS, kiln_impl_transpose_job,        \
+                     kiln_impl_transpose(job, kiln_impl_unit_of(KILN_IMPL_TYPE##type))) \
+    KILN_IMPL_LAUNCHER(name, kiln_impl_launch_transpose(kernel, KILN_IMPL_TYPE##type, turn, call))
 
 #endif

@@ -2,10 +2,10 @@
 #ifndef KILN_IMPL_OPS_BITWISE_H
 #define KILN_IMPL_OPS_BITWISE_H
 
-#include "../core/saturate.h"
+#include "../core/image_call.h"
 
 /* clang-format off */
-#define KILN_IMPL_BITWISE_ROW(X, form, word) X(KILN_IMPL_SEVEN, form, KILN_IMPL_BIND_BITWISE, word)
+#define KILN_IMPL_BITWISE_ROW(X, form, word) X(KILN_IMPL_SEVEN, form, KILN_IMPL_BIND_WORDS, (word, kiln_impl_bits_of_scalar))
 #define KILN_IMPL_OP_bit_not(X)               KILN_IMPL_BITWISE_ROW(X, KILN_IMPL_UNARY,         kiln_impl_not)
 #define KILN_IMPL_OP_bit_not_masked(X)        KILN_IMPL_BITWISE_ROW(X, KILN_IMPL_UNARY_MASKED,  kiln_impl_not)
 #define KILN_IMPL_OP_bit_and(X)               KILN_IMPL_BITWISE_ROW(X, KILN_IMPL_BINARY,        kiln_impl_and)
@@ -30,46 +30,45 @@
 
 #if KILN_IMPL_HAS_BACKEND
 #include "../engine/map_bind.h"
+#endif
 
-KILN_IMPL_FN uint32_t kiln_impl_not(const uint32_t *in)
+#if KILN_IMPL_DEVICE_PASS
+KILN_IMPL_DEVICE uint32_t kiln_impl_not(const uint32_t *in)
 {
     return ~in[0];
 }
 
-KILN_IMPL_FN uint32_t kiln_impl_and(const uint32_t *in)
+KILN_IMPL_DEVICE uint32_t kiln_impl_and(const uint32_t *in)
 {
     return in[0] & in[1];
 }
 
-KILN_IMPL_FN uint32_t kiln_impl_or(const uint32_t *in)
+KILN_IMPL_DEVICE uint32_t kiln_impl_or(const uint32_t *in)
 {
     return in[0] | in[1];
 }
 
-KILN_IMPL_FN uint32_t kiln_impl_xor(const uint32_t *in)
+KILN_IMPL_DEVICE uint32_t kiln_impl_xor(const uint32_t *in)
 {
     return in[0] ^ in[1];
 }
+#endif
 
+#if KILN_IMPL_HOST_PASS
 /* On integers a scalar gives the low bits of a whole number, in two's complement. On floats it gives its own bits. */
-KILN_IMPL_HOST kiln_cause kiln_impl_bits_of_scalar(double value, kiln_type type, uint64_t *constants)
+KILN_IMPL_HOST kiln_cause kiln_impl_bits_of_scalar(double value, int n, kiln_type type, kiln_impl_shape shape,
+                                                   uint64_t *bits)
 {
     const double two_32 = 4294967296.0, two_84 = two_32 * two_32 * 1048576.0;
-    if (!kiln_impl_is_integer(type)) {
-        constants[0] = kiln_impl_element_bits(value, type);
-        return KILN_NO_CAUSE;
-    }
+    if (!kiln_impl_is_integer(type))
+        return kiln_impl_nearest_scalar(value, n, type, shape, bits);
     if (value * 0 != 0) /* NaN or infinite */
         return KILN_NOT_INTEGER;
     /* A double beyond 2^84 is a multiple of 2^32. */
     const double low = value > -two_84 && value < two_84 ? value - (double)(int64_t)(value / two_32) * two_32 : 0;
-    constants[0] = (uint64_t)(int64_t)low;
+    *bits = (uint64_t)(int64_t)low;
     return (double)(int64_t)low == low ? KILN_NO_CAUSE : KILN_NOT_INTEGER;
 }
-
-#define KILN_IMPL_BIND_BITWISE(name, type, form, word)                                                          \
-    KILN_IMPL_BIND_MAP(name, form##_BODY, form##_SHAPE(KILN_IMPL_TYPE##type, KILN_IMPL_TYPE##type), NULL, word, \
-                       kiln_impl_bits_of_scalar)
 #endif
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef KILN_IMPL_OPS_COMPARE_H
 #define KILN_IMPL_OPS_COMPARE_H
 
-#include "../core/saturate.h"
+#include "../core/image_call.h"
 
 /* clang-format off */
 #define KILN_IMPL_OP_cmp_eq(X)        X(KILN_IMPL_SEVEN, KILN_IMPL_BINARY, KILN_IMPL_BIND_COMPARE, KILN_IMPL_EQ)
@@ -37,47 +37,6 @@ typedef enum { KILN_IMPL_EQ, KILN_IMPL_NE, KILN_IMPL_LT, KILN_IMPL_LE, KILN_IMPL
      : (relation) == KILN_IMPL_GT ? (a) > (b)  \
                                   : (a) >= (b))
 
-/* The top bit of each byte tells whether a's is at least b's, unsigned. The subtraction compares the low seven bits. */
-KILN_IMPL_FN uint32_t kiln_impl_at_least_bytes(uint32_t a, uint32_t b)
-{
-    const uint32_t low = (a | 0x80808080U) - (b & 0x7F7F7F7FU);
-    return (a & ~b) | (~(a ^ b) & low);
-}
-
-/* Four byte comparisons at once. */
-KILN_IMPL_FN uint32_t kiln_impl_compare_bytes(kiln_impl_relation relation, kiln_type type, uint32_t a, uint32_t b)
-{
-    const uint32_t tops = 0x80808080U, bias = type == KILN_SCHAR ? tops : 0;
-    const uint32_t holds = relation == KILN_IMPL_EQ   ? ~kiln_impl_nonzero_bytes(a ^ b)
-                           : relation == KILN_IMPL_NE ? kiln_impl_nonzero_bytes(a ^ b)
-                           : relation == KILN_IMPL_LT ? ~kiln_impl_at_least_bytes(a ^ bias, b ^ bias)
-                           : relation == KILN_IMPL_LE ? kiln_impl_at_least_bytes(b ^ bias, a ^ bias)
-                           : relation == KILN_IMPL_GT ? ~kiln_impl_at_least_bytes(b ^ bias, a ^ bias)
-                                                      : kiln_impl_at_least_bytes(a ^ bias, b ^ bias);
-    return ((holds & tops) >> 7) * 255;
-}
-
-/* On floats a scalar is just the nearest element. On integers it becomes three constants: an element, rounded the way
- * that keeps the comparison exact; the result where that fails; and the bits that flip where it holds. A scalar that no
- * element can equal or pass settles the result alone, and flips nothing. */
-KILN_IMPL_HOST kiln_cause kiln_impl_compared_scalar(kiln_impl_relation relation, double value, kiln_type type,
-                                                    uint64_t *constants)
-{
-    if (!kiln_impl_is_integer(type)) {
-        constants[0] = kiln_impl_element_bits(value, type);
-        return KILN_NO_CAUSE;
-    }
-    const double lowest = (double)kiln_impl_lowest(type);
-    const bool in_range = value >= lowest && value <= (double)kiln_impl_highest(type);
-    const int64_t below = in_range ? kiln_impl_floor(value) : 0;
-    const bool whole = (double)below == value;
-    constants[0] = (uint64_t)(below + (!whole && (relation == KILN_IMPL_LT || relation == KILN_IMPL_GE)));
-    const bool settled = !in_range || (!whole && (relation == KILN_IMPL_EQ || relation == KILN_IMPL_NE));
-    constants[1] = settled && KILN_IMPL_HOLDS(relation, lowest, value) ? 255 : 0;
-    constants[2] = settled ? 0 : 255;
-    return KILN_NO_CAUSE;
-}
-
 KILN_IMPL_FN bool kiln_impl_has_results(kiln_impl_shape shape)
 {
     const uint32_t second = kiln_impl_code(shape.sources, 1);
@@ -91,40 +50,81 @@ KILN_IMPL_FN kiln_impl_shape kiln_impl_with_results(kiln_impl_shape shape)
     return shape;
 }
 
+/* clang-format off */
+#define KILN_IMPL_BIND_COMPARE(name, type, to, form, relation)                                                    \
+    KILN_IMPL_BIND_RELATION(name, type, form, relation,                                                           \
+                            form##_SHAPE(KILN_IMPL_CODE(type), KILN_IMPL_TYPE##type, KILN_IMPL_CODE(_uchar), 0))
+#define KILN_IMPL_BIND_RELATION(name, type, form, relation, shape)                                                \
+    KILN_IMPL_ITEM(name, kiln_impl_set_outcome(shape, p, k,                                                       \
+        KILN_IMPL_HOLDS(relation, kiln_impl_get##type(p->src[0], k), kiln_impl_get##type(p->src[1], k))))         \
+    KILN_IMPL_FOR_DEVICE(KILN_IMPL_DEVICE uint32_t name##_word(const uint32_t *in)                                \
+    {                                                                                                             \
+        return kiln_impl_outcome(shape, kiln_impl_compare_bytes(relation, KILN_IMPL_TYPE##type, in[0], in[1]), in); \
+    })                                                                                                            \
+    KILN_IMPL_FOR_HOST(KILN_IMPL_HOST kiln_cause name##_convert(double value, int n, kiln_type element,           \
+                                                                kiln_impl_shape whole, uint64_t *bits)            \
+    {                                                                                                             \
+        (void)element, (void)whole;                                                                               \
+        *bits = kiln_impl_compared_scalar(relation, value, n, KILN_IMPL_TYPE##type);                              \
+        return KILN_NO_CAUSE;                                                                                     \
+    })                                                                                                            \
+    KILN_IMPL_BIND_FORM(name, form, kiln_impl_with_results(shape), name##_item,                                   \
+                        sizeof(KILN_IMPL_C_TYPE##type) == 1 ? name##_word : NULL, name##_convert)
+/* clang-format on */
+#endif
+
+#if KILN_IMPL_DEVICE_PASS
+/* The top bit of each byte tells whether a's is at least b's, unsigned. The subtraction compares the low seven bits. */
+KILN_IMPL_DEVICE uint32_t kiln_impl_at_least_bytes(uint32_t a, uint32_t b)
+{
+    const uint32_t low = (a | 0x80808080U) - (b & 0x7F7F7F7FU);
+    return (a & ~b) | (~(a ^ b) & low);
+}
+
+/* Four byte comparisons at once. */
+KILN_IMPL_DEVICE uint32_t kiln_impl_compare_bytes(kiln_impl_relation relation, kiln_type type, uint32_t a, uint32_t b)
+{
+    const uint32_t tops = 0x80808080U, bias = type == KILN_SCHAR ? tops : 0;
+    const uint32_t holds = relation == KILN_IMPL_EQ   ? ~kiln_impl_nonzero_bytes(a ^ b)
+                           : relation == KILN_IMPL_NE ? kiln_impl_nonzero_bytes(a ^ b)
+                           : relation == KILN_IMPL_LT ? ~kiln_impl_at_least_bytes(a ^ bias, b ^ bias)
+                           : relation == KILN_IMPL_LE ? kiln_impl_at_least_bytes(b ^ bias, a ^ bias)
+                           : relation == KILN_IMPL_GT ? ~kiln_impl_at_least_bytes(b ^ bias, a ^ bias)
+                                                      : kiln_impl_at_least_bytes(a ^ bias, b ^ bias);
+    return ((holds & tops) >> 7) * 255;
+}
+
 /* `holds` has 255 in each byte for which the comparison is true. */
-KILN_IMPL_FN uint32_t kiln_impl_outcome(kiln_impl_shape shape, uint32_t holds, const uint32_t *in)
+KILN_IMPL_DEVICE uint32_t kiln_impl_outcome(kiln_impl_shape shape, uint32_t holds, const uint32_t *in)
 {
     return kiln_impl_has_results(shape) ? in[2] ^ (holds & in[3]) : holds;
 }
 
-KILN_IMPL_FN void kiln_impl_set_outcome(kiln_impl_shape shape, kiln_impl_packets *p, int k, bool holds)
+KILN_IMPL_DEVICE void kiln_impl_set_outcome(kiln_impl_shape shape, kiln_impl_packets *p, int k, bool holds)
 {
     const uint32_t flip = (kiln_impl_has_results(shape) ? p->src[3][k / 4] : ~0U) & 255U << k % 4 * 8;
     const uint32_t before = k % 4 == 0 && kiln_impl_has_results(shape) ? p->src[2][k / 4] : p->dst[0][k / 4];
     p->dst[0][k / 4] = holds ? before ^ flip : before;
 }
+#endif
 
-#define KILN_IMPL_BIND_COMPARE(name, type, form, relation) \
-    KILN_IMPL_BIND_RELATION(name, type, form##_SHAPE(KILN_IMPL_TYPE##type, KILN_UCHAR), relation)
-#define KILN_IMPL_BIND_RELATION(name, type, shape, relation)                                                  \
-    KILN_IMPL_FN void name##_item(kiln_impl_packets *p, int k, const kiln_impl_place *at)                     \
-    {                                                                                                         \
-        (void)at;                                                                                             \
-        kiln_impl_set_outcome(                                                                                \
-            shape, p, k,                                                                                      \
-            KILN_IMPL_HOLDS(relation, kiln_impl_get##type(p->src[0], k), kiln_impl_get##type(p->src[1], k))); \
-    }                                                                                                         \
-    KILN_IMPL_FN uint32_t name##_word(const uint32_t *in)                                                     \
-    {                                                                                                         \
-        const uint32_t holds = kiln_impl_compare_bytes(relation, KILN_IMPL_TYPE##type, in[0], in[1]);         \
-        return kiln_impl_outcome(shape, holds, in);                                                           \
-    }                                                                                                         \
-    KILN_IMPL_HOST kiln_cause name##_convert(double value, kiln_type element, uint64_t *constants)            \
-    {                                                                                                         \
-        return kiln_impl_compared_scalar(relation, value, element, constants);                                \
-    }                                                                                                         \
-    KILN_IMPL_BIND_MAP(name, kiln_impl_map, kiln_impl_with_results(shape), name##_item,                       \
-                       kiln_type_size(KILN_IMPL_TYPE##type) == 1 ? name##_word : NULL, name##_convert)
+#if KILN_IMPL_HOST_PASS
+/* On floats a scalar is just the nearest element. On integers it becomes three constants: an element, rounded the way
+ * that keeps the comparison exact; the result where that fails; and the bits that flip where it holds. A scalar that no
+ * element can equal or pass settles the result alone, and flips nothing. */
+KILN_IMPL_HOST uint64_t kiln_impl_compared_scalar(kiln_impl_relation relation, double value, int n, kiln_type type)
+{
+    if (!kiln_impl_is_integer(type))
+        return kiln_impl_element_bits(value, type);
+    const double lowest = kiln_impl_lowest(type);
+    const bool in_range = value >= lowest && value <= kiln_impl_highest(type);
+    const int64_t below = in_range ? kiln_impl_floor(value) : 0;
+    const bool whole = (double)below == value;
+    const bool settled = !in_range || (!whole && (relation == KILN_IMPL_EQ || relation == KILN_IMPL_NE));
+    if (n == 0)
+        return (uint64_t)(below + (!whole && (relation == KILN_IMPL_LT || relation == KILN_IMPL_GE)));
+    return (n == 1 ? settled && KILN_IMPL_HOLDS(relation, lowest, value) : !settled) ? 255 : 0;
+}
 #endif
 
 #endif

@@ -106,9 +106,9 @@
 #define KILN_DEFINE_MATCHER(name, use, metric, type)                                                           \
     KILN_IMPL_IF(KILN_IMPL_USE_##use(KILN_IMPL_FOUND, metric##_), KILN_IMPL_OWN_MATCHER, KILN_IMPL_NO_SUCH_OP) \
     (name, #name ", " #use ", " #metric ", " #type, _##use, metric##_, _##type)
-#define KILN_IMPL_OWN_MATCHER(name, text, use, metric, type)                                                 \
-    KILN_IMPL_IF(KILN_IMPL_METRIC_TAKES(metric, type), KILN_IMPL_STAMP, KILN_IMPL_NOT_FOR_METRIC)            \
-    (text, KILN_IMPL_HOST, name, kiln_impl_own_##name, type, KILN_IMPL_USE##use(KILN_IMPL_ROW_FORM, metric), \
+#define KILN_IMPL_OWN_MATCHER(name, text, use, metric, type)                                                       \
+    KILN_IMPL_IF(KILN_IMPL_METRIC_TAKES(metric, type), KILN_IMPL_STAMP, KILN_IMPL_NOT_FOR_METRIC)                  \
+    (text, KILN_IMPL_HOST, name, kiln_impl_own_##name, type, type, KILN_IMPL_USE##use(KILN_IMPL_ROW_FORM, metric), \
      KILN_IMPL_USE##use(KILN_IMPL_ROW_BINDER, metric), metric)
 
 /* Device functions name_load(), name_distance() and their kin, for `group` threads of the user's own kernel. */
@@ -130,16 +130,16 @@
 #define KILN_IMPL_OWN_DISTANCE(text, name, metric, a, b, group, length) \
     KILN_IMPL_WITH_METRIC(kiln_impl_own_##name, metric, a, b)           \
     KILN_IMPL_GROUP_FUNCTIONS(text, name, kiln_impl_own_##name, a, b, group, length)
-#define KILN_IMPL_BIND_ROWS(name, type, form, metric) \
+#define KILN_IMPL_BIND_ROWS(name, type, to, form, metric) \
     KILN_IMPL_WITH_METRIC(name, metric, type, type) KILN_IMPL_DISTANCE_KERNEL(name, kiln_impl_row_distances, 1, false)
-#define KILN_IMPL_BIND_PAIRS(name, type, form, metric) \
-    KILN_IMPL_WITH_METRIC(name, metric, type, type)    \
+#define KILN_IMPL_BIND_PAIRS(name, type, to, form, metric) \
+    KILN_IMPL_WITH_METRIC(name, metric, type, type)        \
     KILN_IMPL_DISTANCE_KERNEL(name, kiln_impl_pair_distances, KILN_IMPL_TILE_SUMS, true)
-#define KILN_IMPL_BIND_SEARCH(name, type, form, metric) \
-    KILN_IMPL_WITH_METRIC(name, metric, type, type)     \
+#define KILN_IMPL_BIND_SEARCH(name, type, to, form, metric) \
+    KILN_IMPL_WITH_METRIC(name, metric, type, type)         \
     KILN_IMPL_SEARCH_KERNELS(name, form##_VARIANT, KILN_IMPL_SCANS_OF(metric, type))
-#define KILN_IMPL_BIND_MASKED_SEARCH(name, type, form, metric) \
-    KILN_IMPL_WITH_METRIC(name, metric, type, type)            \
+#define KILN_IMPL_BIND_MASKED_SEARCH(name, type, to, form, metric) \
+    KILN_IMPL_WITH_METRIC(name, metric, type, type)                \
     KILN_IMPL_SEARCH_KERNELS(name, form##_VARIANT, KILN_IMPL_NO_SCANS)
 #else
 #define KILN_IMPL_OWN_DISTANCE(text, ...) KILN_IMPL_NO_BACKEND(text)

@@ -4,26 +4,39 @@
 
 #include "../engine/metric.h"
 
+/* What each kind of sum keeps, and what it gives. */
+typedef uint64_t kiln_impl_count_state, kiln_impl_long_count_state;
+typedef float kiln_impl_count_result, kiln_impl_floats_state, kiln_impl_floats_result, kiln_impl_angle_result;
+typedef double kiln_impl_long_count_result, kiln_impl_doubles_state, kiln_impl_doubles_result, kiln_impl_halved_result;
+
+/* One square of ints can fill 64 bits, so the squares' upper and lower halves are summed apart. */
+typedef struct {
+    uint64_t high, low;
+} kiln_impl_halved_state;
+
+typedef struct {
+    float ab, aa, bb;
+} kiln_impl_angle_state;
+
+#if KILN_IMPL_DEVICE_PASS
 /* A sum that is one number. */
-#define KILN_IMPL_PLAIN_SUM(prefix, sum_type, result_type)            \
-    typedef sum_type prefix##state;                                   \
-    typedef result_type prefix##result;                               \
-    KILN_IMPL_DEVICE sum_type prefix##start(void)                     \
-    {                                                                 \
-        return 0;                                                     \
-    }                                                                 \
-    KILN_IMPL_DEVICE sum_type prefix##combine(sum_type a, sum_type b) \
-    {                                                                 \
-        return a + b;                                                 \
-    }                                                                 \
-    KILN_IMPL_DEVICE result_type prefix##finish(sum_type sum)         \
-    {                                                                 \
-        return (result_type)sum;                                      \
+#define KILN_IMPL_PLAIN_SUM(prefix)                                                  \
+    KILN_IMPL_DEVICE prefix##state prefix##start(void)                               \
+    {                                                                                \
+        return 0;                                                                    \
+    }                                                                                \
+    KILN_IMPL_DEVICE prefix##state prefix##combine(prefix##state a, prefix##state b) \
+    {                                                                                \
+        return a + b;                                                                \
+    }                                                                                \
+    KILN_IMPL_DEVICE prefix##result prefix##finish(prefix##state sum)                \
+    {                                                                                \
+        return (prefix##result)sum;                                                  \
     }
-KILN_IMPL_PLAIN_SUM(kiln_impl_count_, uint64_t, float)
-KILN_IMPL_PLAIN_SUM(kiln_impl_long_count_, uint64_t, double)
-KILN_IMPL_PLAIN_SUM(kiln_impl_floats_, float, float)
-KILN_IMPL_PLAIN_SUM(kiln_impl_doubles_, double, double)
+KILN_IMPL_PLAIN_SUM(kiln_impl_count_)
+KILN_IMPL_PLAIN_SUM(kiln_impl_long_count_)
+KILN_IMPL_PLAIN_SUM(kiln_impl_floats_)
+KILN_IMPL_PLAIN_SUM(kiln_impl_doubles_)
 
 KILN_IMPL_DEVICE uint64_t kiln_impl_l1_integers(uint64_t sum, int32_t a, int32_t b)
 {
@@ -69,12 +82,6 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_l2_packed(uint32_t sum, const uint32_t *a, c
     }
     return sum;
 }
-
-/* One square of ints can fill 64 bits, so the squares' upper and lower halves are summed apart. */
-typedef struct {
-    uint64_t high, low;
-} kiln_impl_halved_state;
-typedef double kiln_impl_halved_result;
 
 KILN_IMPL_DEVICE kiln_impl_halved_state kiln_impl_halved_start(void)
 {
@@ -142,11 +149,6 @@ KILN_IMPL_DEVICE float kiln_impl_inner_floats(float sum, float a, float b)
     return fmaf(-a, b, sum);
 }
 
-typedef struct {
-    float ab, aa, bb;
-} kiln_impl_angle_state;
-typedef float kiln_impl_angle_result;
-
 KILN_IMPL_DEVICE kiln_impl_angle_state kiln_impl_angle_start(void)
 {
     const kiln_impl_angle_state zero = {0, 0, 0};
@@ -172,5 +174,6 @@ KILN_IMPL_DEVICE kiln_impl_angle_state kiln_impl_cosine_floats(kiln_impl_angle_s
     const kiln_impl_angle_state next = {fmaf(a, b, sum.ab), fmaf(a, a, sum.aa), fmaf(b, b, sum.bb)};
     return next;
 }
+#endif
 
 #endif

@@ -4,19 +4,33 @@
  *
  *     #define KILN_IMPL_OP_<name>(X) X(types, form, binder, detail)
  *
- * `types` is a set from core/types.h and `form` a signature from core/call.h. The binder joins `detail`, usually the
- * element function, to an engine. */
+ * `types` is a set from core/type_sets.h and `form` a signature from core/image_call.h. The binder joins `detail`,
+ * usually the element function, to an engine. */
 #ifndef KILN_IMPL_OPS_TABLE_H
 #define KILN_IMPL_OPS_TABLE_H
 
+/* A row for engine/formula.h, with the prefixes left out. */
+#define KILN_IMPL_FORMULA(X, types, form, formula, rule) \
+    X(KILN_IMPL_##types, KILN_IMPL_##form, KILN_IMPL_BIND_FORMULA, (kiln_impl_formula_##formula, KILN_IMPL_##rule))
+
+#include "arithmetic.h"
 #include "bitwise.h"
+#include "border.h"
 #include "compare.h"
+#include "complex.h"
+#include "convert.h"
 #include "copy.h"
+#include "functions.h"
 #include "layout.h"
 #include "match.h"
+#include "threshold.h"
 
 /* X(name) for every operation on images. Those on descriptors are in KILN_IMPL_MATCH_OPS. */
-#define KILN_IMPL_EACH_OP(X) \
-    KILN_IMPL_COPY_OPS(X) KILN_IMPL_BITWISE_OPS(X) KILN_IMPL_COMPARE_OPS(X) KILN_IMPL_LAYOUT_OPS(X)
+/* clang-format off */
+#define KILN_IMPL_EACH_OP(X)                                                                               \
+    KILN_IMPL_COPY_OPS(X) KILN_IMPL_BITWISE_OPS(X) KILN_IMPL_COMPARE_OPS(X) KILN_IMPL_ARITHMETIC_OPS(X)    \
+    KILN_IMPL_FUNCTION_OPS(X) KILN_IMPL_THRESHOLD_OPS(X) KILN_IMPL_CONVERT_OPS(X) KILN_IMPL_COMPLEX_OPS(X) \
+    KILN_IMPL_LAYOUT_OPS(X) KILN_IMPL_BORDER_OPS(X)
+/* clang-format on */
 
 #endif

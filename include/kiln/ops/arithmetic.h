@@ -1,0 +1,204 @@
+/* Arithmetic on two matrices, or on a matrix and a scalar. */
+#ifndef KILN_IMPL_OPS_ARITHMETIC_H
+#define KILN_IMPL_OPS_ARITHMETIC_H
+
+#include "../core/image_call.h"
+
+/* clang-format off */
+#define KILN_IMPL_OP_add(X)                         KILN_IMPL_FORMULA(X, ONE_OR_TWO, BINARY, add, WORKING)
+#define KILN_IMPL_OP_add_masked(X)                  KILN_IMPL_FORMULA(X, ONE_OR_TWO, BINARY_MASKED, add, WORKING)
+#define KILN_IMPL_OP_add_scalar(X)                  KILN_IMPL_FORMULA(X, ONE_OR_TWO, SCALAR, add, ADDEND)
+#define KILN_IMPL_OP_add_scalar_masked(X)           KILN_IMPL_FORMULA(X, ONE_OR_TWO, SCALAR_MASKED, add, ADDEND)
+#define KILN_IMPL_OP_subtract(X)                    KILN_IMPL_FORMULA(X, ONE_OR_TWO, BINARY, subtract, WORKING)
+#define KILN_IMPL_OP_subtract_masked(X)             KILN_IMPL_FORMULA(X, ONE_OR_TWO, BINARY_MASKED, subtract, WORKING)
+#define KILN_IMPL_OP_subtract_scalar(X)             KILN_IMPL_FORMULA(X, ONE_OR_TWO, SCALAR, subtract, ADDEND)
+#define KILN_IMPL_OP_subtract_scalar_masked(X)      KILN_IMPL_FORMULA(X, ONE_OR_TWO, SCALAR_MASKED, subtract, ADDEND)
+#define KILN_IMPL_OP_subtract_from_scalar(X)        KILN_IMPL_FORMULA(X, ONE_OR_TWO, SCALAR, subtract_from, ADDEND)
+#define KILN_IMPL_OP_subtract_from_scalar_masked(X) \
+    KILN_IMPL_FORMULA(X, ONE_OR_TWO, SCALAR_MASKED, subtract_from, ADDEND)
+#define KILN_IMPL_OP_multiply(X)                    KILN_IMPL_FORMULA(X, ONE_OR_TWO, BINARY, product, WORKING)
+#define KILN_IMPL_OP_multiply_scaled(X)             KILN_IMPL_FORMULA(X, ONE_OR_TWO, SCALED, scaled_product, WORKING)
+#define KILN_IMPL_OP_multiply_scalar(X)             KILN_IMPL_FORMULA(X, ONE_OR_TWO, SCALAR, product, FACTOR)
+#define KILN_IMPL_OP_divide(X)                      KILN_IMPL_FORMULA(X, ONE_OR_TWO, BINARY, quotient, WORKING)
+#define KILN_IMPL_OP_divide_scaled(X)               KILN_IMPL_FORMULA(X, ONE_OR_TWO, SCALED, scaled_quotient, WORKING)
+#define KILN_IMPL_OP_divide_scalar(X)               KILN_IMPL_FORMULA(X, ONE_OR_TWO, SCALAR, quotient, FACTOR)
+#define KILN_IMPL_OP_divide_scalar_by(X)            KILN_IMPL_FORMULA(X, ONE_OR_TWO, SCALAR, inverse_quotient, FACTOR)
+#define KILN_IMPL_OP_add_weighted(X)                KILN_IMPL_FORMULA(X, ONE_OR_TWO, WEIGHTED, weighted_sum, WORKING)
+#define KILN_IMPL_OP_absdiff(X)                     KILN_IMPL_FORMULA(X, SEVEN, BINARY, absdiff, WORKING)
+#define KILN_IMPL_OP_absdiff_scalar(X)              KILN_IMPL_FORMULA(X, SEVEN, SCALAR, absdiff, ADDEND)
+#define KILN_IMPL_OP_min(X)                         KILN_IMPL_FORMULA(X, SEVEN, BINARY, min, WORKING)
+#define KILN_IMPL_OP_min_scalar(X)                  KILN_IMPL_FORMULA(X, SEVEN, SCALAR, min, CEILING)
+#define KILN_IMPL_OP_max(X)                         KILN_IMPL_FORMULA(X, SEVEN, BINARY, max, WORKING)
+#define KILN_IMPL_OP_max_scalar(X)                  KILN_IMPL_FORMULA(X, SEVEN, SCALAR, max, FLOOR)
+#define KILN_IMPL_OP_shift_left(X)                  KILN_IMPL_FORMULA(X, INTEGERS, SCALAR, shift_left, SHIFT)
+#define KILN_IMPL_OP_shift_right(X)                 KILN_IMPL_FORMULA(X, INTEGERS, SCALAR, shift_right, SHIFT)
+
+#define KILN_IMPL_ARITHMETIC_OPS(X) \
+    X(add) X(add_masked) X(add_scalar) X(add_scalar_masked) X(subtract) X(subtract_masked) X(subtract_scalar) \
+    X(subtract_scalar_masked) X(subtract_from_scalar) X(subtract_from_scalar_masked) X(multiply) X(multiply_scaled) \
+    X(multiply_scalar) X(divide) X(divide_scaled) X(divide_scalar) X(divide_scalar_by) X(add_weighted) X(absdiff) \
+    X(absdiff_scalar) X(min) X(min_scalar) X(max) X(max_scalar) X(shift_left) X(shift_right)
+/* clang-format on */
+
+#if KILN_IMPL_HAS_BACKEND
+#include "../engine/formula.h"
+
+#define KILN_IMPL_ADDEND_TYPE kiln_impl_addend_type
+#define KILN_IMPL_ADDEND_CONVERT kiln_impl_addend
+#define KILN_IMPL_FACTOR_TYPE(from, to) KILN_DOUBLE
+#define KILN_IMPL_FACTOR_CONVERT kiln_impl_nearest_scalar
+#define KILN_IMPL_CEILING_TYPE(from, to) from
+#define KILN_IMPL_CEILING_CONVERT kiln_impl_ceiling
+#define KILN_IMPL_FLOOR_TYPE(from, to) from
+#define KILN_IMPL_FLOOR_CONVERT kiln_impl_floor_scalar
+#define KILN_IMPL_SHIFT_TYPE(from, to) KILN_UCHAR
+#define KILN_IMPL_SHIFT_CONVERT kiln_impl_shift_count
+
+KILN_IMPL_FN kiln_type kiln_impl_addend_type(kiln_type from, kiln_type to)
+{
+    return kiln_impl_is_narrow(from) && kiln_impl_is_narrow(to) ? KILN_INT : kiln_impl_working_type(from, to);
+}
+#endif
+
+#if KILN_IMPL_HOST_PASS
+/* Between integer types a scalar is rounded, but not clamped to either. */
+KILN_IMPL_HOST kiln_cause kiln_impl_addend(double value, int n, kiln_type type, kiln_impl_shape shape, uint64_t *bits)
+{
+    if (kiln_impl_is_integer(kiln_impl_type_of(shape.sources)) &&
+        kiln_impl_is_integer(kiln_impl_type_of(shape.destinations))) {
+        const double limit = type == KILN_INT ? (double)KILN_IMPL_SCALAR_LIMIT : 1e10;
+        value = value != value ? 0 : (double)kiln_impl_round(value < -limit ? -limit : value > limit ? limit : value);
+    }
+    return kiln_impl_nearest_scalar(value, n, type, shape, bits);
+}
+
+/* For min and max, NaN is a bound that changes nothing. */
+KILN_IMPL_HOST kiln_cause kiln_impl_ceiling(double value, int n, kiln_type type, kiln_impl_shape shape, uint64_t *bits)
+{
+    return kiln_impl_nearest_scalar(value != value && kiln_impl_is_integer(type) ? INT32_MAX : value, n, type, shape,
+                                    bits);
+}
+
+KILN_IMPL_HOST kiln_cause kiln_impl_floor_scalar(double value, int n, kiln_type type, kiln_impl_shape shape,
+                                                 uint64_t *bits)
+{
+    return kiln_impl_nearest_scalar(value != value && kiln_impl_is_integer(type) ? INT32_MIN : value, n, type, shape,
+                                    bits);
+}
+
+/* A count of 32 already shifts every bit out. */
+KILN_IMPL_HOST kiln_cause kiln_impl_shift_count(double value, int n, kiln_type type, kiln_impl_shape shape,
+                                                uint64_t *bits)
+{
+    if (value * 0 != 0 || (value > -1e18 && value < 1e18 && (double)(int64_t)value != value))
+        return KILN_NOT_INTEGER;
+    return value < 0 ? KILN_BAD_VALUE : kiln_impl_nearest_scalar(value < 32 ? value : 32, n, type, shape, bits);
+}
+#endif
+
+#if KILN_IMPL_DEVICE_PASS
+/* The first input: exact if it is an integer, and otherwise in the working type. */
+KILN_IMPL_DEVICE kiln_impl_number kiln_impl_operand_a(const kiln_impl_terms *t)
+{
+    return kiln_impl_as(kiln_impl_is_integer(t->from) ? KILN_INT : t->work, t->in[0]);
+}
+
+KILN_IMPL_DEVICE void kiln_impl_formula_add(kiln_impl_terms *t)
+{
+    t->out[0] = kiln_impl_plus(kiln_impl_operand_a(t), t->in[1]);
+}
+
+KILN_IMPL_DEVICE void kiln_impl_formula_subtract(kiln_impl_terms *t)
+{
+    t->out[0] = kiln_impl_minus(kiln_impl_operand_a(t), t->in[1]);
+}
+
+KILN_IMPL_DEVICE void kiln_impl_formula_subtract_from(kiln_impl_terms *t)
+{
+    t->out[0] = kiln_impl_minus(t->in[1], kiln_impl_operand_a(t));
+}
+
+KILN_IMPL_DEVICE void kiln_impl_formula_absdiff(kiln_impl_terms *t)
+{
+    t->out[0] = kiln_impl_absolute(kiln_impl_minus(t->in[0], t->in[1]));
+}
+
+KILN_IMPL_DEVICE void kiln_impl_formula_product(kiln_impl_terms *t)
+{
+    t->out[0] = kiln_impl_times(kiln_impl_operand_a(t), t->in[1]);
+}
+
+KILN_IMPL_DEVICE void kiln_impl_formula_scaled_product(kiln_impl_terms *t)
+{
+    t->out[0] = kiln_impl_times(kiln_impl_times(t->in[2], t->in[0]), t->in[1]);
+}
+
+/* Between integer types, dividing by zero gives 0. */
+KILN_IMPL_DEVICE void kiln_impl_set_quotient(kiln_impl_terms *t, kiln_impl_number quotient, kiln_impl_number divisor)
+{
+    const bool zero = divisor.type == KILN_INT ? (int32_t)divisor.i == 0 : kiln_impl_as_double(divisor) == 0;
+    const bool integers = kiln_impl_is_integer(t->from) && kiln_impl_is_integer(t->to);
+    t->out[0] = integers ? kiln_impl_or_zero(!zero, quotient) : quotient;
+}
+
+/* The working type has room enough that a quotient of integers rounds as the exact one would. NaN saturates to 0. */
+KILN_IMPL_DEVICE void kiln_impl_formula_quotient(kiln_impl_terms *t)
+{
+    const kiln_impl_number a = kiln_impl_as(t->work, t->in[0]), b = t->in[1];
+    if (kiln_impl_is_narrow(t->from) && kiln_impl_is_narrow(t->to) && b.type == KILN_INT)
+        t->out[0] = kiln_impl_single(kiln_impl_rough_quotient(a.f, kiln_impl_as_float(b)));
+    else
+        kiln_impl_set_quotient(t, kiln_impl_over(b.type == KILN_DOUBLE ? t->in[0] : a, b), b);
+}
+
+KILN_IMPL_DEVICE void kiln_impl_formula_inverse_quotient(kiln_impl_terms *t)
+{
+    kiln_impl_set_quotient(t, kiln_impl_over(t->in[1], t->in[0]), t->in[0]);
+}
+
+KILN_IMPL_DEVICE void kiln_impl_formula_scaled_quotient(kiln_impl_terms *t)
+{
+    kiln_impl_set_quotient(t, kiln_impl_over(kiln_impl_times(t->in[2], t->in[0]), t->in[1]), t->in[1]);
+}
+
+KILN_IMPL_DEVICE void kiln_impl_formula_weighted_sum(kiln_impl_terms *t)
+{
+    t->out[0] = kiln_impl_fused(t->in[0], t->in[2], kiln_impl_fused(t->in[1], t->in[3], t->in[4]));
+}
+
+KILN_IMPL_DEVICE void kiln_impl_formula_min(kiln_impl_terms *t)
+{
+    const kiln_impl_number a = t->in[0], b = t->in[1];
+    t->out[0] = kiln_impl_integer((int32_t)a.i < (int32_t)b.i ? (int32_t)a.i : (int32_t)b.i, a.bits);
+    if (a.type == KILN_FLOAT)
+        t->out[0] = kiln_impl_single(
+            kiln_impl_float_of(kiln_impl_min_float_bits(kiln_impl_bits_of(a.f), kiln_impl_bits_of(b.f))));
+    if (a.type == KILN_DOUBLE)
+        t->out[0] = kiln_impl_double(kiln_impl_min_double(a.d, b.d));
+}
+
+KILN_IMPL_DEVICE void kiln_impl_formula_max(kiln_impl_terms *t)
+{
+    const kiln_impl_number a = t->in[0], b = t->in[1];
+    t->out[0] = kiln_impl_integer((int32_t)a.i > (int32_t)b.i ? (int32_t)a.i : (int32_t)b.i, a.bits);
+    if (a.type == KILN_FLOAT)
+        t->out[0] = kiln_impl_single(
+            kiln_impl_float_of(kiln_impl_max_float_bits(kiln_impl_bits_of(a.f), kiln_impl_bits_of(b.f))));
+    if (a.type == KILN_DOUBLE)
+        t->out[0] = kiln_impl_double(kiln_impl_max_double(a.d, b.d));
+}
+
+/* Bits that leave the element are lost. */
+KILN_IMPL_DEVICE void kiln_impl_formula_shift_left(kiln_impl_terms *t)
+{
+    const uint32_t bits = (uint32_t)((uint64_t)(uint32_t)t->in[0].i << t->in[1].i);
+    t->out[0] = kiln_impl_number_in(&bits, 0, t->from);
+}
+
+KILN_IMPL_DEVICE void kiln_impl_formula_shift_right(kiln_impl_terms *t)
+{
+    t->out[0] = kiln_impl_integer(t->in[0].i >> t->in[1].i, t->in[0].bits);
+}
+#endif
+
+#endif

@@ -1,0 +1,85 @@
+/* Borders. Each mode says which row or column stands in for one outside the source. */
+#ifndef KILN_IMPL_OPS_BORDER_H
+#define KILN_IMPL_OPS_BORDER_H
+
+#include "../core/image_call.h"
+
+/* clang-format off */
+#define KILN_IMPL_OP_border_constant(X) \
+    X(KILN_IMPL_EIGHT, KILN_IMPL_BORDER_FILL, KILN_IMPL_BIND_BORDER, kiln_impl_fold_constant)
+#define KILN_IMPL_OP_border_replicate(X) \
+    X(KILN_IMPL_EIGHT, KILN_IMPL_BORDER, KILN_IMPL_BIND_BORDER, kiln_impl_fold_replicate)
+#define KILN_IMPL_OP_border_reflect(X) \
+    X(KILN_IMPL_EIGHT, KILN_IMPL_BORDER, KILN_IMPL_BIND_BORDER, kiln_impl_fold_reflect)
+#define KILN_IMPL_OP_border_reflect_101(X) \
+    X(KILN_IMPL_EIGHT, KILN_IMPL_BORDER, KILN_IMPL_BIND_BORDER, kiln_impl_fold_reflect_101)
+#define KILN_IMPL_OP_border_wrap(X) \
+    X(KILN_IMPL_EIGHT, KILN_IMPL_BORDER, KILN_IMPL_BIND_BORDER, kiln_impl_fold_wrap)
+
+#define KILN_IMPL_BORDER_OPS(X) \
+    X(border_constant) X(border_replicate) X(border_reflect) X(border_reflect_101) X(border_wrap)
+/* clang-format on */
+
+#if KILN_IMPL_HAS_BACKEND
+#include "copy.h"
+
+/* clang-format off */
+#define KILN_IMPL_BIND_BORDER(name, type, to, form, fold)                                                        \
+    KILN_IMPL_FOR_DEVICE(                                                                                        \
+    KILN_IMPL_DEVICE void name##_start(const kiln_impl_cursor *c, kiln_impl_packets *p, uint32_t x, bool edge)   \
+    {                                                                                                            \
+        kiln_impl_start_bordered(c, p, x, edge, fold);                                                           \
+    }                                                                                                            \
+    KILN_IMPL_DEVICE void name##_body(kiln_impl_cursor c)                                                        \
+    {                                                                                                            \
+        kiln_impl_map_from(c, name##_start);                                                                     \
+    })                                                                                                           \
+    KILN_IMPL_BIND_MAP(name, name##_body, form##_SHAPE(KILN_IMPL_TYPE##type), NULL, kiln_impl_same,              \
+                       kiln_impl_plan_border, kiln_impl_nearest_scalar)
+#define KILN_IMPL_BORDER_SHAPE(t) \
+    KILN_IMPL_SHAPE(KILN_IMPL_WHOLE(t), 0, 0, KILN_IMPL_ELEMENTS(t), 0, KILN_IMPL_BORDERED)
+#define KILN_IMPL_BORDER_FILL_SHAPE(t) \
+    KILN_IMPL_SHAPE(KILN_IMPL_WHOLE(t), KILN_IMPL_CONSTANT(t), 0, KILN_IMPL_ELEMENTS(t), 0, KILN_IMPL_BORDERED)
+/* clang-format on */
+#endif
+
+#if KILN_IMPL_DEVICE_PASS
+KILN_IMPL_DEVICE int64_t kiln_impl_fold_constant(int64_t at, int64_t size)
+{
+    (void)at, (void)size;
+    return -1;
+}
+
+KILN_IMPL_DEVICE int64_t kiln_impl_fold_replicate(int64_t at, int64_t size)
+{
+    return at < 0 ? 0 : size - 1;
+}
+
+/* Only a border wider than the source needs the division. */
+KILN_IMPL_DEVICE int64_t kiln_impl_remainder(int64_t n, int64_t period)
+{
+    return n < period ? n : n < 2 * period ? n - period : (int64_t)((uint64_t)n % (uint64_t)period);
+}
+
+KILN_IMPL_DEVICE int64_t kiln_impl_fold_wrap(int64_t at, int64_t size)
+{
+    const int64_t phase = kiln_impl_remainder(at < 0 ? -1 - at : at, size);
+    return at < 0 ? size - 1 - phase : phase;
+}
+
+/* The outermost pixel is repeated. */
+KILN_IMPL_DEVICE int64_t kiln_impl_fold_reflect(int64_t at, int64_t size)
+{
+    const int64_t phase = kiln_impl_remainder(at < 0 ? -1 - at : at, 2 * size);
+    return phase < size ? phase : 2 * size - 1 - phase;
+}
+
+/* The outermost pixel is the mirror. */
+KILN_IMPL_DEVICE int64_t kiln_impl_fold_reflect_101(int64_t at, int64_t size)
+{
+    const int64_t period = size > 1 ? 2 * size - 2 : 1, phase = kiln_impl_remainder(at < 0 ? -at : at, period);
+    return phase < size ? phase : period - phase;
+}
+#endif
+
+#endif

@@ -1,0 +1,169 @@
+/* Tests of elements against levels: thresholds, and ranges. */
+#ifndef KILN_IMPL_OPS_THRESHOLD_H
+#define KILN_IMPL_OPS_THRESHOLD_H
+
+#include "../core/image_call.h"
+
+/* clang-format off */
+#define KILN_IMPL_OP_threshold_binary(X)     KILN_IMPL_FORMULA(X, SEVEN, NUMBERS, binary, LEVEL)
+#define KILN_IMPL_OP_threshold_binary_inv(X) KILN_IMPL_FORMULA(X, SEVEN, NUMBERS, binary_inv, LEVEL)
+#define KILN_IMPL_OP_threshold_trunc(X)      KILN_IMPL_FORMULA(X, SEVEN, NUMBER, trunc, LEVEL)
+#define KILN_IMPL_OP_threshold_tozero(X)     KILN_IMPL_FORMULA(X, SEVEN, NUMBER, tozero, LEVEL)
+#define KILN_IMPL_OP_threshold_tozero_inv(X) KILN_IMPL_FORMULA(X, SEVEN, NUMBER, tozero_inv, LEVEL)
+#define KILN_IMPL_OP_in_range(X)             X(KILN_IMPL_SEVEN, KILN_IMPL_SCALARS, KILN_IMPL_BIND_RANGE, ~)
+
+#define KILN_IMPL_THRESHOLD_OPS(X) \
+    X(threshold_binary) X(threshold_binary_inv) X(threshold_trunc) X(threshold_tozero) X(threshold_tozero_inv) \
+    X(in_range)
+/* clang-format on */
+
+#if KILN_IMPL_HAS_BACKEND
+#include "../engine/formula.h"
+
+/* A threshold on integers may be outside their range, so it travels in a wider type. */
+#define KILN_IMPL_LEVEL_TYPE(from, to) (kiln_impl_is_narrow(from) ? KILN_INT : kiln_impl_working_type(from, to))
+#define KILN_IMPL_LEVEL_CONVERT kiln_impl_level
+
+/* clang-format off */
+/* A range has a kernel for each count of channels up to four, and one that gathers any more. */
+#define KILN_IMPL_BIND_RANGE(name, type, to, form, detail)                                                   \
+    KILN_IMPL_RANGE_KERNEL(name, KILN_IMPL_TYPE##type, 1, kiln_impl_map)                                     \
+    KILN_IMPL_RANGE_KERNEL(name##_2, KILN_IMPL_TYPE##type, 2, kiln_impl_map)                                 \
+    KILN_IMPL_RANGE_KERNEL(name##_3, KILN_IMPL_TYPE##type, 3, kiln_impl_map)                                 \
+    KILN_IMPL_RANGE_KERNEL(name##_4, KILN_IMPL_TYPE##type, 4, kiln_impl_map)                                 \
+    KILN_IMPL_RANGE_KERNEL(name##_5, KILN_IMPL_TYPE##type, 5, kiln_impl_map_staged)                          \
+    static kiln_impl_kernel name##_others[] KILN_IMPL_UNUSED = {                                             \
+        {(void (*)(void))name##_2, {0}}, {(void (*)(void))name##_3, {0}},                                    \
+        {(void (*)(void))name##_4, {0}}, {(void (*)(void))name##_5, {0}}};                                   \
+    KILN_IMPL_LAUNCHER(name, kiln_impl_launch_range(kernel, name##_others, KILN_IMPL_TYPE##type, call))
+#define KILN_IMPL_RANGE_KERNEL(name, type, channels, body)                 \
+    KILN_IMPL_ITEM(name, kiln_impl_test_range(p, k, at, type, channels))   \
+    KILN_IMPL_MAP_KERNEL(name, body, kiln_impl_range_shape(type, channels), name##_item, NULL)
+/* clang-format on */
+
+/* The job's numbers for a range are the lower and upper bound of each channel in turn. Beyond four channels all have
+ * the same bounds, and the count takes the place of the second channel's. */
+enum { KILN_IMPL_RANGE_CHANNELS = 2 };
+
+KILN_IMPL_FN kiln_impl_shape kiln_impl_range_shape(kiln_type type, int channels)
+{
+    const uint32_t source = channels > 4 ? KILN_IMPL_WHOLE(type) : KILN_IMPL_PIXELS(type, channels > 1 ? channels : 0);
+    return kiln_impl_shape_of(source, KILN_IMPL_ELEMENTS(KILN_UCHAR), 0, channels > 4 ? KILN_IMPL_PLACED : 0);
+}
+#endif
+
+#if KILN_IMPL_HOST_PASS
+/* On integers, "above 2.7" is "above 2". The second number is the maximum, an element like any other. */
+KILN_IMPL_HOST kiln_cause kiln_impl_level(double value, int n, kiln_type type, kiln_impl_shape shape, uint64_t *bits)
+{
+    if (n == 0 && value != value)
+        return KILN_BAD_VALUE;
+    if (kiln_impl_is_integer(kiln_impl_type_of(shape.sources))) {
+        const double limit = type == KILN_INT ? (double)KILN_IMPL_SCALAR_LIMIT : 1e10;
+        value = value < -limit ? -limit : value > limit ? limit : value;
+        value = n == 0 ? (double)kiln_impl_floor(value) : value;
+    }
+    return kiln_impl_nearest_scalar(value, n, type, shape, bits);
+}
+
+/* On integers the bounds move inwards to elements. With none between them, they become 1 and 0. */
+KILN_IMPL_HOST void kiln_impl_set_bounds(uint64_t *bounds, double lower, double upper, kiln_type type)
+{
+    if (kiln_impl_is_integer(type)) {
+        const double lowest = kiln_impl_lowest(type), highest = kiln_impl_highest(type);
+        const bool meets = lower <= highest && upper >= lowest;
+        lower = meets ? (double)-kiln_impl_floor(-(lower > lowest ? lower : lowest)) : 1;
+        upper = meets ? (double)kiln_impl_floor(upper < highest ? upper : highest) : 0;
+    }
+    bounds[0] = kiln_impl_element_bits(lower, type);
+    bounds[1] = kiln_impl_element_bits(upper, type);
+}
+
+KILN_IMPL_HOST kiln_status kiln_impl_plan_range(kiln_impl_map_job *job, kiln_impl_shape shape,
+                                                const kiln_impl_call *call, kiln_impl_scalar_fn *convert)
+{
+    const kiln_mat *src = call->src[0], *dst = call->dst[0];
+    const kiln_scalar *lower = call->scalar, *upper = (const kiln_scalar *)call->extras.options;
+    (void)shape, (void)convert;
+    if (dst->rows != src->rows || dst->cols != src->cols)
+        return kiln_impl_refusal(KILN_ARG_DST, KILN_SIZE_MISMATCH);
+    if (dst->channels != 1)
+        return kiln_impl_refusal(KILN_ARG_DST, KILN_CHANNEL_MISMATCH);
+    if (kiln_impl_check_scalar(lower, src->channels) || kiln_impl_check_scalar(upper, src->channels))
+        return kiln_impl_refusal(KILN_ARG_SCALAR, KILN_NOT_UNIFORM);
+    for (ptrdiff_t channel = 0; channel < 4; channel++)
+        kiln_impl_set_bounds(&job->with.numbers[2 * channel], lower->v[channel], upper->v[channel], src->type);
+    if (src->channels > 4)
+        job->with.numbers[KILN_IMPL_RANGE_CHANNELS] = (uint64_t)src->channels;
+    return KILN_OK;
+}
+
+KILN_IMPL_HOST kiln_status kiln_impl_launch_range(kiln_impl_kernel *for_one, kiln_impl_kernel *others, kiln_type type,
+                                                  const kiln_impl_call *call)
+{
+    const int channels = (int)kiln_impl_least(kiln_impl_greatest(call->src[0]->channels, 1), 5);
+    return kiln_impl_launch_map(channels == 1 ? for_one : &others[channels - 2], kiln_impl_range_shape(type, channels),
+                                call, kiln_impl_plan_range, NULL);
+}
+#endif
+
+#if KILN_IMPL_DEVICE_PASS
+/* NaN is neither above the threshold nor at most that. */
+KILN_IMPL_DEVICE void kiln_impl_formula_binary(kiln_impl_terms *t)
+{
+    t->out[0] = kiln_impl_or_zero(kiln_impl_below(t->in[1], t->in[0]), t->in[2]);
+}
+
+KILN_IMPL_DEVICE void kiln_impl_formula_binary_inv(kiln_impl_terms *t)
+{
+    t->out[0] = kiln_impl_or_zero(kiln_impl_at_most(t->in[0], t->in[1]), t->in[2]);
+}
+
+KILN_IMPL_DEVICE void kiln_impl_formula_trunc(kiln_impl_terms *t)
+{
+    t->out[0] = kiln_impl_one_of(kiln_impl_at_most(t->in[0], t->in[1]), t->in[0], t->in[1]);
+}
+
+KILN_IMPL_DEVICE void kiln_impl_formula_tozero(kiln_impl_terms *t)
+{
+    t->out[0] = kiln_impl_or_zero(kiln_impl_below(t->in[1], t->in[0]), t->in[0]);
+}
+
+KILN_IMPL_DEVICE void kiln_impl_formula_tozero_inv(kiln_impl_terms *t)
+{
+    t->out[0] = kiln_impl_or_zero(kiln_impl_at_most(t->in[0], t->in[1]), t->in[0]);
+}
+
+/* Whether element k of a packet is within the bounds of a channel. */
+KILN_IMPL_DEVICE bool kiln_impl_within_bounds(const uint32_t *words, int k, const kiln_impl_map_job *job, int channel,
+                                              kiln_type type)
+{
+    const kiln_impl_number value = kiln_impl_number_in(words, k, type);
+    const bool from_lower = kiln_impl_at_most(kiln_impl_job_number(job, 2 * channel, type), value);
+    return kiln_impl_at_most(value, kiln_impl_job_number(job, 2 * channel + 1, type)) && from_lower;
+}
+
+KILN_IMPL_DEVICE void kiln_impl_test_range(kiln_impl_packets *p, int k, const kiln_impl_context *at, kiln_type type,
+                                           int channels)
+{
+    bool inside = true;
+    if (channels <= 4) {
+        KILN_IMPL_UNROLL
+        for (int channel = 0; channel < channels; channel++)
+            inside = kiln_impl_within_bounds(p->src[0], k * channels + channel, at->job, channel, type) && inside;
+    } else {
+        const int size = (int)kiln_type_size(type), count = (int)at->job->with.numbers[KILN_IMPL_RANGE_CHANNELS];
+        const kiln_impl_plane *source = &at->job->src[0].plane;
+        const char *from = source->data + (size_t)at->place.y * source->step + at->place.x * count * size;
+        KILN_IMPL_UNROLL_4
+        for (int channel = 0; channel < count; channel++, from += size) {
+            uint32_t words[2] = {0};
+            kiln_impl_load(words, from, size);
+            inside = kiln_impl_within_bounds(words, 0, at->job, 0, type) && inside;
+        }
+    }
+    kiln_impl_set_piece(p->dst[0], k, 1, inside ? 255 : 0);
+}
+#endif
+
+#endif

@@ -1,0 +1,283 @@
+/* Times some functions of a user's, and the two tensor examples beside NPP. Each result is checked against the same
+ * function on the CPU, on a sample of rows. */
+#include <cstdio>
+#include <vector>
+
+#include <kiln/memory.h>
+
+#include "letterbox.h"
+#include "normalise.h"
+#include "npp_tensors.h"
+#include "own_maps.h"
+
+KILN_FN kiln_uchar3 inverted(kiln_uchar3 bgr)
+{
+    return {{(uint8_t)~bgr.v[2], (uint8_t)~bgr.v[1], (uint8_t)~bgr.v[0]}};
+}
+
+KILN_FN uint8_t grey(kiln_uchar3 bgr)
+{
+    return (uint8_t)((29 * bgr.v[0] + 150 * bgr.v[1] + 77 * bgr.v[2] + 128) >> 8);
+}
+
+KILN_FN float mixed(float a, float b, uint8_t weight)
+{
+    return fmaf(b - a, (float)weight / 256, a);
+}
+
+KILN_DEFINE_MAP(find_motion, moved, motion, (uchar, uchar), uchar)
+KILN_DEFINE_MAP(invert, inverted, void, (uchar3), uchar3)
+KILN_DEFINE_MAP(to_grey, grey, void, (uchar3), uchar)
+KILN_DEFINE_MAP(put_alpha, add_alpha, void, (uchar3, uchar), uchar4)
+KILN_DEFINE_MAP(mix, mixed, void, (float, float, uchar), float)
+
+namespace
+{
+const motion limit = {25};
+const levels imagenet = {{0.0171F, 0.0175F, 0.0174F}, {-2.118F, -2.036F, -1.804F}};
+
+template <typename F> double time_of(size_t bytes, F call)
+{
+    const auto run = [](const void *f, int number) {
+        check_cuda((*static_cast<const F *>(f))(number) ? cudaSuccess : cudaErrorInvalidValue);
+    };
+    return time_batches(run, &call, (int)fmin(fmax(3e9 / (double)bytes, 3), 200));
+}
+
+/* Copies of a matrix of noise, one after another. */
+class rotation
+{
+  public:
+    rotation(int64_t rows, int64_t cols, int channels, kiln_type type, int copies)
+        : first(kiln_mat_wrap(nullptr, rows, cols, channels, type, 0)), spacing(whole_pages(first.step * rows)),
+          count(copies)
+    {
+        check_cuda(cudaMalloc(&first.data, spacing * count));
+        fill_noise(first.data, spacing * count, bench_stream());
+    }
+    rotation(const rotation &) = delete;
+    rotation &operator=(const rotation &) = delete;
+    ~rotation()
+    {
+        cudaFree(first.data);
+    }
+    kiln_mat at(int number, bool roi) const
+    {
+        kiln_mat m = first;
+        m.data = static_cast<char *>(m.data) + spacing * (number % count);
+        return roi ? kiln_mat_roi(m, 1, 1, m.cols - 1, m.rows - 1) : m;
+    }
+
+  private:
+    kiln_mat first;
+    size_t spacing;
+    int count;
+};
+
+template <typename T> std::vector<T> rows_of(kiln_mat m, int64_t y, int64_t rows = 1)
+{
+    std::vector<T> values(rows * m.cols);
+    check_cuda(cudaStreamSynchronize(bench_stream()));
+    check_cuda(cudaMemcpy2D(values.data(), m.cols * sizeof(T), kiln_mat_at(&m, 0, y), m.step, m.cols * sizeof(T), rows,
+                            cudaMemcpyDeviceToHost));
+    return values;
+}
+
+/* Whether the first, middle and last rows of dst are the function of the sources. */
+template <typename D, typename... S, typename F, typename... M> bool is_right(F function, kiln_mat dst, M... src)
+{
+    bool right = true;
+    for (const int64_t y : {(int64_t)0, dst.rows / 2, dst.rows - 1}) {
+        const auto compare = [&](const std::vector<D> &actual, const std::vector<S> &...in) {
+            for (size_t x = 0; x < actual.size(); x++)
+                right = right && function(actual[x], in[x]...);
+        };
+        compare(rows_of<D>(dst, y), rows_of<S>(src, y)...);
+    }
+    return right;
+}
+
+template <typename T> bool same(T a, T b)
+{
+    return memcmp(a.v, b.v, sizeof a.v) == 0;
+}
+
+struct frame_size {
+    const char *name;
+    int64_t rows, cols;
+    bool roi;
+    size_t bytes(size_t per_pixel) const
+    {
+        return (rows - roi) * (cols - roi) * per_pixel;
+    }
+};
+
+bool print_row(const char *name, const frame_size &size, size_t bytes, double kiln, bool right)
+{
+    const double floor = time_floor(bytes);
+    printf("%-12s %-6s %-6s %9.2f %9.2f %6.3f%s\n", name, size.name, size.roi ? "roi" : "dense", floor, kiln,
+           floor / kiln, right ? "" : " wrong");
+    return right;
+}
+
+bool report_functions(const frame_size &size)
+{
+    const int copies = sets_for(size.bytes(3));
+    const auto make = [&](int channels, kiln_type type) {
+        return rotation(size.rows, size.cols, channels, type, copies);
+    };
+    const rotation a = make(1, KILN_UCHAR), b = make(1, KILN_UCHAR), c = make(1, KILN_UCHAR), bgr = make(3, KILN_UCHAR),
+                   rgb = make(3, KILN_UCHAR);
+    const rotation rgba = make(4, KILN_UCHAR), x = make(1, KILN_FLOAT), y = make(1, KILN_FLOAT),
+                   z = make(1, KILN_FLOAT);
+    const bool roi = size.roi;
+    cudaStream_t stream = bench_stream();
+    bool right = true;
+    const auto row = [&](const char *name, size_t per_pixel, auto call, auto check) {
+        const double time = time_of(size.bytes(per_pixel), [&](int n) { return call(n) == KILN_OK; });
+        right = print_row(name, size, size.bytes(per_pixel), time, check()) && right;
+    };
+    row(
+        "motion", 3, [&](int n) { return find_motion(a.at(n, roi), b.at(n, roi), limit, c.at(n, roi), stream); },
+        [&] {
+            return is_right<uint8_t, uint8_t, uint8_t>(
+                [](uint8_t d, uint8_t p, uint8_t q) { return d == moved(p, q, &limit); }, c.at(0, roi), a.at(0, roi),
+                b.at(0, roi));
+        });
+    row(
+        "invert", 6, [&](int n) { return invert(bgr.at(n, roi), rgb.at(n, roi), stream); },
+        [&] {
+            return is_right<kiln_uchar3, kiln_uchar3>([](kiln_uchar3 d, kiln_uchar3 p) { return same(d, inverted(p)); },
+                                                      rgb.at(0, roi), bgr.at(0, roi));
+        });
+    row(
+        "grey", 4, [&](int n) { return to_grey(bgr.at(n, roi), c.at(n, roi), stream); },
+        [&] {
+            return is_right<uint8_t, kiln_uchar3>([](uint8_t d, kiln_uchar3 p) { return d == grey(p); }, c.at(0, roi),
+                                                  bgr.at(0, roi));
+        });
+    row(
+        "alpha", 8, [&](int n) { return put_alpha(bgr.at(n, roi), a.at(n, roi), rgba.at(n, roi), stream); },
+        [&] {
+            return is_right<kiln_uchar4, kiln_uchar3, uint8_t>(
+                [](kiln_uchar4 d, kiln_uchar3 p, uint8_t q) { return same(d, add_alpha(p, q)); }, rgba.at(0, roi),
+                bgr.at(0, roi), a.at(0, roi));
+        });
+    row(
+        "mix", 13, [&](int n) { return mix(x.at(n, roi), y.at(n, roi), a.at(n, roi), z.at(n, roi), stream); },
+        [&] {
+            return is_right<float, float, float, uint8_t>(
+                [](float d, float p, float q, uint8_t w) { return d == mixed(p, q, w); }, z.at(0, roi), x.at(0, roi),
+                y.at(0, roi), a.at(0, roi));
+        });
+    return right;
+}
+
+bool is_normalised(kiln_mat image, kiln_mat tensor)
+{
+    bool right = true;
+    for (int i = 0; i < 3; i++) {
+        const auto near = [&](float actual, kiln_uchar3 pixel) {
+            float planes[3];
+            normalise_pixel(pixel, &imagenet, planes, planes + 1, planes + 2);
+            return fabsf(actual - planes[i]) < 1e-5F;
+        };
+        right = right && is_right<float, kiln_uchar3>(
+                             near, kiln_mat_roi(tensor, 0, i * image.rows, image.cols, image.rows), image);
+    }
+    return right;
+}
+
+bool report_normalise(const frame_size &size)
+{
+    const size_t bytes = size.bytes(15);
+    const rotation images(size.rows, size.cols, 3, KILN_UCHAR, sets_for(bytes));
+    const rotation tensors(3 * (size.rows - size.roi), size.cols - size.roi, 1, KILN_FLOAT, sets_for(bytes));
+    const auto tensor = [&](int n) { return static_cast<float *>(tensors.at(n, false).data); };
+    const auto check = [&] { return is_normalised(images.at(0, size.roi), tensors.at(0, false)); };
+    const double time = time_of(bytes, [&](int n) {
+        return image_to_tensor(images.at(n, size.roi), imagenet, tensor(n), bench_stream()) == KILN_OK;
+    });
+    const bool right = print_row("normalise", size, bytes, time, check());
+#ifdef HAVE_NPP
+    const rotation scratch(size.rows, size.cols, NPP_SCRATCH, KILN_UCHAR, 1);
+    for (const bool split_first : {false, true}) {
+        fill_noise(tensor(0), size.bytes(12), bench_stream());
+        const double peer = time_of(bytes, [&](int n) {
+            return npp_normalise(images.at(n, size.roi), imagenet.scale, imagenet.offset, tensor(n),
+                                 static_cast<char *>(scratch.at(0, false).data), split_first);
+        });
+        printf("    NPP, splitting %-5s %21.2f %6.1f times%s\n", split_first ? "first" : "last", peer, peer / time,
+               check() ? "" : " wrong");
+    }
+#endif
+    return right;
+}
+
+/* The mean difference from the function on the CPU. */
+double letterbox_error(kiln_mat frame, const box *crops, kiln_mat tensor)
+{
+    const std::vector<kiln_uchar3> pixels = rows_of<kiln_uchar3>(frame, 0, frame.rows);
+    const std::vector<kiln_half> actual = rows_of<kiln_half>(tensor, 0, tensor.rows);
+    const int64_t side = tensor.cols, plane = side * side;
+    letterboxing l = {kiln_mat_wrap(pixels.data(), frame.rows, frame.cols, 3, KILN_UCHAR, 0), {}};
+    for (int i = 0; i < CROPS; i++)
+        l.crops[i] = fit(crops[i], (int)side);
+    double error = 0;
+    for (int64_t n = 0; n < CROPS * plane; n++) {
+        kiln_half rgb[3];
+        letterbox_pixel({n % side, n % plane / side, n / plane, 0}, &l, rgb, rgb + 1, rgb + 2);
+        for (int64_t i = 0; i < 3; i++)
+            error += fabsf(kiln_half_value(rgb[i]) - kiln_half_value(actual[(n / plane * 3 + i) * plane + n % plane]));
+    }
+    return error / (double)actual.size();
+}
+
+bool report_letterbox(int side)
+{
+    const size_t bytes = (size_t)CROPS * 6 * side * side;
+    const rotation frames(1080, 1920, 3, KILN_UCHAR, sets_for(bytes)),
+        tensors((int64_t)CROPS * 3 * side, side, 1, KILN_HALF, sets_for(bytes));
+    const auto tensor = [&](int n) { return static_cast<kiln_half *>(tensors.at(n, false).data); };
+    box crops[CROPS], boxes[CROPS][2];
+    for (int i = 0; i < CROPS; i++) {
+        boxes[i][0] = crops[i] = {i * 41, i * 7 % 32 * 15, 100 + i * 11 % 32 * 15, 100 + i * 19 % 32 * 15};
+        boxes[i][1] = fit(crops[i], side).to;
+    }
+    const auto error = [&] { return letterbox_error(frames.at(0, false), crops, tensors.at(0, false)); };
+    const double time = time_of(bytes, [&](int n) {
+        return crops_to_tensor(frames.at(n, false), crops, side, tensor(n), bench_stream()) == KILN_OK;
+    });
+    const bool right = error() < 1e-4;
+    printf("letterbox, %d crops into %d x %d %13.2f%s\n", CROPS, side, side, time, right ? "" : " wrong");
+#ifdef HAVE_NPP
+    const rotation scratch((int64_t)CROPS * side, side, NPP_SCRATCH, KILN_UCHAR, 1);
+    for (const int together : {1, (int)CROPS}) {
+        const double peer = time_of(50 * bytes, [&](int n) {
+            return npp_letterbox(frames.at(n, false), &boxes[0][0].x, CROPS, side, BAR_GREY, tensor(n),
+                                 static_cast<char *>(scratch.at(0, false).data), together);
+        });
+        printf("    NPP, %2d crops together %19.2f %6.1f times, mean difference %.4f\n", together, peer, peer / time,
+               error());
+    }
+#endif
+    return right;
+}
+} // namespace
+
+bool report_own_maps(void)
+{
+    const frame_size sizes[] = {{"1080p", 1080, 1920, true},
+                                {"4k", 2160, 3840, false},
+                                {"4k", 2160, 3840, true},
+                                {"large", 16384, 16384, false},
+                                {"large", 16384, 16384, true}};
+    bool right = true;
+    printf("%-26s %9s %9s %6s\n", "microseconds", "floor", "kiln", "eff.");
+    for (const frame_size &size : sizes) {
+        right = report_functions(size) && right;
+        right = report_normalise(size) && right;
+    }
+    right = report_letterbox(224) && right;
+    return report_letterbox(640) && right;
+}
