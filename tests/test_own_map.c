@@ -155,7 +155,7 @@ static void check_saturated(kiln_mat dst, int channel, kiln_type type, kiln_mat 
 {
     const kiln_mat actual = device_copy_of(dst);
     for (int64_t n = 0; n < ROWS * trial.cols; n++) {
-        const outcome o = {nearest_element(value_of(mirror_get(src, n, 0), src.type), type), true, 0, 0, 0};
+        const outcome o = {nearest_element(value_of(mirror_get(src, n, 0), src.type), type), true, 0, 0, false, 0};
         assert_true(is_accepted(&o, read_element(&actual, n / dst.cols, n % dst.cols, channel), type));
     }
 }

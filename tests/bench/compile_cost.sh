@@ -9,9 +9,9 @@ cd "$work"
 names=(empty)
 echo '__global__ void empty() {}' >empty.cu
 for stamp in copy,float bit_and,uchar cmp_lt,short cmp_lt_scalar,short bit_and_scalar_masked,uchar transpose,uchar \
-    knn_hamming,uchar knn_l2,float; do
-    names+=("${stamp/,/_}")
-    printf '#include <kiln/kiln.h>\nKILN_EXPORT(%s)\n' "$stamp" >"${stamp/,/_}.cu"
+    add,uchar convert_scaled,uchar,float flip_horizontal,uchar knn_hamming,uchar knn_l2,float; do
+    names+=("${stamp//,/_}")
+    printf '#include <kiln/kiln.h>\nKILN_EXPORT(%s)\n' "$stamp" >"${stamp//,/_}.cu"
 done
 names+=(28_comparisons)
 {

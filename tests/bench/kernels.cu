@@ -91,7 +91,8 @@ static __global__ void find_wrong(const __grid_constant__ op_traits op, const __
         const outcome o = is_written(&op, &args, y, x, channel)
                               ? reference_element(&op, &args, plane, y, x, channel)
                               : exactly(cut_to(noise_at(at) >> at % 8 * 8, dst->type));
-        if (!is_accepted(&o, actual, dst->type) && !(roughly && is_near(actual, o.nearest, dst->type)))
+        const bool undefined = op.kind == LOG && value_at(args.src, y, x, channel) < 0;
+        if (!is_accepted(&o, actual, dst->type) && !(roughly && (undefined || is_near(actual, o.nearest, dst->type))))
             atomicAdd(&wrong_elements, 1);
     }
 }

@@ -52,14 +52,14 @@ class rotation
         : first(kiln_mat_wrap(nullptr, rows, cols, channels, type, 0)), spacing(whole_pages(first.step * rows)),
           count(copies)
     {
-        check_cuda(cudaMalloc(&first.data, spacing * count));
+        check_cuda(cudaMallocAsync(&first.data, spacing * count, bench_stream()));
         fill_noise(first.data, spacing * count, bench_stream());
     }
     rotation(const rotation &) = delete;
     rotation &operator=(const rotation &) = delete;
     ~rotation()
     {
-        cudaFree(first.data);
+        cudaFreeAsync(first.data, bench_stream());
     }
     kiln_mat at(int number, bool roi) const
     {
@@ -272,6 +272,11 @@ bool report_own_maps(void)
                                 {"4k", 2160, 3840, true},
                                 {"large", 16384, 16384, false},
                                 {"large", 16384, 16384, true}};
+    /* Freed memory stays in the pool. Given back to the driver, it slows whatever is timed next. */
+    cudaMemPool_t pool = nullptr;
+    uint64_t keep_all = UINT64_MAX;
+    check_cuda(cudaDeviceGetDefaultMemPool(&pool, 0));
+    check_cuda(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &keep_all));
     bool right = true;
     printf("%-26s %9s %9s %6s\n", "microseconds", "floor", "kiln", "eff.");
     for (const frame_size &size : sizes) {

@@ -18,9 +18,10 @@ KILN_IMPL_DEVICE const void *row_of(const kiln_mat *m, int64_t y)
 }
 
 /* Groups within a warp leave on their own. Larger ones stay with their block, on the last query. */
+/* clang-format off */
 #define STAMP(name, metric, a, b, group, most)                                                                  \
     KILN_DEFINE_DISTANCE(own_##name, metric, a, b, group, most)                                                 \
-    KILN_IMPL_DEVICE void measure_##name(const distance_job *job)                                               \
+    KILN_IMPL_FOR_DEVICE(KILN_IMPL_DEVICE void measure_##name(const distance_job *job)                          \
     {                                                                                                           \
         const int64_t y = (kiln_impl_block() * THREADS(group) + kiln_impl_thread()) / (group);                  \
         kiln_impl_await_stream();                                                                               \
@@ -39,15 +40,16 @@ KILN_IMPL_DEVICE const void *row_of(const kiln_mat *m, int64_t y)
             if (y < job->query.rows && kiln_impl_thread() % (group) == x * 37 % (group))                        \
                 ((double *)((char *)job->dst.data + (size_t)y * job->dst.step))[x] = distance;                  \
         }                                                                                                       \
-    }                                                                                                           \
+    })                                                                                                          \
     KILN_IMPL_KERNEL(kernel_##name, THREADS(group), distance_job, measure_##name(job))                          \
     static kiln_status run_##name(distance_job job)                                                             \
     {                                                                                                           \
         static kiln_impl_kernel kernel = {(void (*)(void))kernel_##name, {0}};                                  \
         const uint32_t blocks = (uint32_t)kiln_impl_divide_up(job.query.rows * (group), THREADS(group));        \
         const kiln_impl_launch launch = {&kernel, &job, blocks, 1, THREADS(group), 0, NULL, NULL, 0};           \
-        return kiln_impl_from_cuda(kiln_impl_enqueue(&launch));                                                 \
+        return (void)launch, KILN_IMPL_RESULT(kiln_impl_from_cuda(kiln_impl_enqueue(&launch)));                 \
     }
+/* clang-format on */
 STAMPS(STAMP)
 
 #define ROW(name, metric, a, b, group, most)                                                                 \

@@ -10,6 +10,7 @@
 #define TRAITS_KILN_IMPL_BINARY        2, 1, 0, 0, false
 #define TRAITS_KILN_IMPL_BINARY_MASKED 2, 1, 0, 0, true
 #define TRAITS_KILN_IMPL_SCALAR        1, 1, 1, 0, false
+#define TRAITS_KILN_IMPL_DIVISOR       1, 1, 1, 0, false
 #define TRAITS_KILN_IMPL_SCALAR_MASKED 1, 1, 1, 0, true
 #define TRAITS_KILN_IMPL_SCALARS       1, 1, 2, 0, false
 #define TRAITS_KILN_IMPL_NUMBER        1, 1, 0, 1, false
@@ -32,6 +33,7 @@
 #define ARGS_KILN_IMPL_BINARY        p->src[0], p->src[1], p->dst[0]
 #define ARGS_KILN_IMPL_BINARY_MASKED p->src[0], p->src[1], p->dst[0], p->mask
 #define ARGS_KILN_IMPL_SCALAR        p->src[0], p->scalar, p->dst[0]
+#define ARGS_KILN_IMPL_DIVISOR       p->src[0], p->scalar, p->dst[0]
 #define ARGS_KILN_IMPL_SCALAR_MASKED p->src[0], p->scalar, p->dst[0], p->mask
 #define ARGS_KILN_IMPL_SCALARS       p->src[0], p->scalar, p->scalar2, p->dst[0]
 #define ARGS_KILN_IMPL_NUMBER        p->src[0], p->numbers[0], p->dst[0]

@@ -7,7 +7,7 @@
 
 REFERENCE_FN outcome exactly(element e)
 {
-    const outcome o = {e, false, 0, 0, 0};
+    const outcome o = {e, false, 0, 0, false, 0};
     return o;
 }
 

@@ -22,6 +22,7 @@ typedef struct {
     bool any_nan;  /* the result of arithmetic, whose NaN may have any payload */
     precise exact; /* with a slack above 0, any element this close to `exact` will do */
     double slack;
+    bool or_nan; /* C leaves open whether a signalling NaN overrides pow(x, 0) or hypot(x, infinity) */
     double turn; /* 0, or the size of the circle that an angle lies on */
 } outcome;
 
@@ -43,7 +44,7 @@ REFERENCE_FN double fused_step(const op_traits *op, double a, double b, double c
 
 REFERENCE_FN outcome rounded(const op_traits *op, double value)
 {
-    const outcome o = {nearest_element(value, op->to), true, 0, 0, 0};
+    const outcome o = {nearest_element(value, op->to), true, 0, 0, false, 0};
     return o;
 }
 
@@ -57,13 +58,19 @@ REFERENCE_FN outcome close_to(const op_traits *op, precise exact, double scale)
     return o;
 }
 
+REFERENCE_FN outcome or_nan_if(bool input_is_nan, outcome o)
+{
+    o.or_nan = input_is_nan;
+    return o;
+}
+
 REFERENCE_FN bool is_accepted(const outcome *o, element actual, kiln_type type)
 {
     if (actual.bits == o->nearest.bits || !o->any_nan)
         return actual.bits == o->nearest.bits;
     const double value = value_of(actual, type), nearest = value_of(o->nearest, type);
     if (isnan(value) || isnan(nearest))
-        return isnan(value) && isnan(nearest);
+        return isnan(value) && (isnan(nearest) || o->or_nan);
     const double gap = (double)PRECISE(fabs)(value - o->exact);
     return o->slack > 0 &&
            (gap <= o->slack + (is_integer(type) ? 0.5 : 0) || (o->turn > 0 && value == 0 && o->turn - gap <= o->slack));
@@ -161,7 +168,7 @@ REFERENCE_FN outcome reference_real(const op_traits *op, double a, double b, dou
     case LOG:
         return op->type < KILN_INT ? rounded(op, log(a)) : close_to(op, PRECISE(log)(a), 1);
     case POW:
-        return close_to(op, PRECISE(pow)(a, step(op, numbers[0])), 1);
+        return or_nan_if(isnan(a), close_to(op, PRECISE(pow)(a, step(op, numbers[0])), 1));
     default:
         return rounded(op, a);
     }
@@ -201,7 +208,7 @@ REFERENCE_FN outcome reference_complex(const op_traits *op, const double *in, in
         return close_to(op, in[0] * sine_or_cosine(in[1], kind == CART_DEGREES, part), fabs(in[0]));
     if (kind == PHASE || kind == PHASE_DEGREES || part)
         return reference_angle(op, in[0], in[1], kind == PHASE_DEGREES || kind == POLAR_DEGREES);
-    return close_to(op, PRECISE(hypot)(in[0], in[1]), 1);
+    return or_nan_if(isnan(in[0]) || isnan(in[1]), close_to(op, PRECISE(hypot)(in[0], in[1]), 1));
 }
 
 #endif

@@ -33,6 +33,11 @@
 #define KILN_IMPL_SCALAR_ARGS (a, scalar, dst, stream)
 #define KILN_IMPL_SCALAR_CALL {{&a}, &scalar, {&dst}, NULL, stream, KILN_IMPL_NO_EXTRAS}
 
+/* The same signature, for a scalar that travels with its reciprocal. */
+#define KILN_IMPL_DIVISOR_PARAMS KILN_IMPL_SCALAR_PARAMS
+#define KILN_IMPL_DIVISOR_ARGS KILN_IMPL_SCALAR_ARGS
+#define KILN_IMPL_DIVISOR_CALL KILN_IMPL_SCALAR_CALL
+
 #define KILN_IMPL_SCALAR_MASKED_PARAMS (kiln_mat a, kiln_scalar scalar, kiln_mat dst, kiln_mat mask, kiln_stream stream)
 #define KILN_IMPL_SCALAR_MASKED_ARGS (a, scalar, dst, mask, stream)
 #define KILN_IMPL_SCALAR_MASKED_CALL {{&a}, &scalar, {&dst}, &mask, stream, KILN_IMPL_NO_EXTRAS}

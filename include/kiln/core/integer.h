@@ -32,6 +32,14 @@ KILN_IMPL_FN uint32_t kiln_impl_alignment(uint64_t n, uint32_t limit)
     return bits & (0U - bits);
 }
 
+/* The most by which an address can be past a multiple of `align`, when it starts at `start` and moves by multiples of
+ * `spacing`. */
+KILN_IMPL_HOST int kiln_impl_worst_phase(const void *start, size_t spacing, uint32_t align)
+{
+    const uint32_t kept = kiln_impl_alignment(spacing, align);
+    return (int)(align - kept + ((uint32_t)(uintptr_t)start & (kept - 1)));
+}
+
 KILN_IMPL_HOST uint32_t kiln_impl_log2_up(int64_t n)
 {
     uint32_t bits = 0;

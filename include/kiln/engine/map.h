@@ -114,42 +114,30 @@ KILN_IMPL_DEVICE void kiln_impl_finish_source(int i, const kiln_impl_cursor *c, 
                               kiln_impl_element_size(code));
 }
 
-/* Copies item k of a packet to a variable of its C type. */
-KILN_IMPL_DEVICE void kiln_impl_get_item(void *item, const uint32_t *words, int k, uint32_t code)
-{
-    const int size = kiln_impl_item_size(code), piece = (int)kiln_impl_least(kiln_impl_element_size(code), 4);
-    KILN_IMPL_UNROLL
-    for (int n = 0; n < size / piece; n++) {
-        const uint32_t bits = kiln_impl_piece(words, k * size / piece + n, piece);
-        memcpy((char *)item + (ptrdiff_t)n * piece, &bits, (size_t)piece);
-    }
-}
-
-KILN_IMPL_DEVICE void kiln_impl_put_item(uint32_t *words, int k, const void *item, uint32_t code)
-{
-    const int size = kiln_impl_item_size(code), piece = (int)kiln_impl_least(kiln_impl_element_size(code), 4);
-    KILN_IMPL_UNROLL
-    for (int n = 0; n < size / piece; n++) {
-        uint32_t bits = 0;
-        memcpy(&bits, (const char *)item + (ptrdiff_t)n * piece, (size_t)piece);
-        kiln_impl_set_piece(words, k * size / piece + n, piece, bits);
-    }
-}
-
-/* The item that is item k of the packet at x. A dealt packet starts at x, and has an item in each row of lanes; past
- * the last packet it repeats the last item, so that a function's loads need no branch. */
-KILN_IMPL_DEVICE kiln_place kiln_impl_place_of(const kiln_impl_cursor *c, uint32_t x, int k, bool edge)
+KILN_IMPL_DEVICE kiln_place kiln_impl_place_of(const kiln_impl_cursor *c, uint32_t item)
 {
     const kiln_impl_map_job *job = c->job;
-    const bool dealt = !edge && kiln_impl_is_dealt(c->shape);
-    const uint32_t wanted = x + (uint32_t)k * (dealt ? c->lanes : 1),
-                   last = c->head + job->packets * (uint32_t)c->items - 1;
-    const uint32_t item = dealt && wanted > last ? last : wanted;
-    const uint32_t pixel =
-        kiln_impl_has_pixels(c->shape.sources | c->shape.destinations) ? item : kiln_impl_divide(item, &job->per_pixel);
+    const bool pixels = kiln_impl_has_pixels(c->shape.sources | c->shape.destinations);
+    const uint32_t pixel = pixels ? item : kiln_impl_divide(item, &job->per_pixel);
     const kiln_place place = {job->x + pixel, job->y + c->row, job->image + kiln_impl_image(),
-                              (int)(item - pixel * job->per_pixel.value)};
+                              pixels ? 0 : (int)(item - pixel * job->per_pixel.value)};
     return place;
+}
+
+/* Moves from item k - 1 of the packet at x to item k. A dealt packet has an item in each row of lanes; past the last
+ * packet it repeats the last item, so that a function's loads need no branch. */
+KILN_IMPL_DEVICE void kiln_impl_advance(kiln_place *place, const kiln_impl_cursor *c, uint32_t x, int k, bool edge)
+{
+    if (!edge && kiln_impl_is_dealt(c->shape)) {
+        const uint32_t wanted = x + (uint32_t)k * c->lanes, last = c->head + c->job->packets * (uint32_t)c->items - 1;
+        *place = kiln_impl_place_of(c, wanted < last ? wanted : last);
+    } else if (k == 0 || kiln_impl_has_pixels(c->shape.sources | c->shape.destinations)) {
+        *place = kiln_impl_place_of(c, x + (uint32_t)k);
+    } else {
+        const uint32_t next = (uint32_t)place->channel + 1, wrapped = next - c->job->per_pixel.value;
+        place->channel = (int)(wrapped < next ? wrapped : next);
+        place->x += place->channel == 0;
+    }
 }
 
 KILN_IMPL_DEVICE void kiln_impl_compute(const kiln_impl_cursor *c, kiln_impl_packets *p, uint32_t x, bool edge)
@@ -164,11 +152,11 @@ KILN_IMPL_DEVICE void kiln_impl_compute(const kiln_impl_cursor *c, kiln_impl_pac
             p->dst[0][w] = c->word(in);
         }
     } else if (c->item) {
+        kiln_impl_context at = {{0, 0, 0, 0}, c->job, c->params};
         KILN_IMPL_UNROLL
         for (int k = 0; k < items; k++) {
-            kiln_impl_context at = {{0, 0, 0, 0}, c->job, c->params};
             if (c->shape.flags & (KILN_IMPL_PLACED | KILN_IMPL_COUNTED))
-                at.place = kiln_impl_place_of(c, x, k, edge);
+                kiln_impl_advance(&at.place, c, x, k, edge);
             c->item(p, k, &at);
         }
     }
@@ -193,7 +181,7 @@ KILN_IMPL_DEVICE void kiln_impl_store_result(int i, const kiln_impl_cursor *c, k
 KILN_IMPL_DEVICE void kiln_impl_map_run(const kiln_impl_cursor *c, kiln_impl_starter *start, bool edge)
 {
     const kiln_impl_map_job *job = c->job;
-    const int depth = edge ? (int)KILN_IMPL_EDGE_ITEMS : kiln_impl_depth(c->shape, c->items);
+    const int depth = edge ? kiln_impl_edge_depth(c->shape) : kiln_impl_depth(c->shape, c->items);
     const uint32_t first = (c->run - (edge ? job->packet_runs : 0)) * (uint32_t)depth * c->lanes + c->lane;
     kiln_impl_packets p[KILN_IMPL_MAX_DEPTH] = {{{{0}}, {{0}}, {0}, 0}};
     uint32_t x[KILN_IMPL_MAX_DEPTH] = {0};

@@ -15,7 +15,6 @@
 
 enum {
     KILN_IMPL_MAP_THREADS = 256, /* with 128, an H100 can't start blocks fast enough for a masked fill */
-    KILN_IMPL_EDGE_ITEMS = 2,    /* that a thread takes, so that one warp covers a usual row's edge */
     KILN_IMPL_MAX_DEPTH = 2,     /* packets or edge items that any thread takes */
     KILN_IMPL_PATTERN_WORDS = 14 /* four doubles, from any of four channels */
 };
@@ -83,5 +82,29 @@ typedef struct {
  * both, `word` takes the packets and `item` the edges. */
 typedef void kiln_impl_item_fn(kiln_impl_packets *p, int k, const kiln_impl_context *at);
 typedef uint32_t kiln_impl_word_fn(const uint32_t *in);
+
+#if KILN_IMPL_DEVICE_PASS
+/* Copies item k of a packet to a variable of its C type. */
+KILN_IMPL_DEVICE void kiln_impl_get_item(void *item, const uint32_t *words, int k, uint32_t code)
+{
+    const int size = kiln_impl_item_size(code), piece = (int)kiln_impl_least(kiln_impl_element_size(code), 4);
+    KILN_IMPL_UNROLL
+    for (int n = 0; n < size / piece; n++) {
+        const uint32_t bits = kiln_impl_piece(words, k * size / piece + n, piece);
+        memcpy((char *)item + (ptrdiff_t)n * piece, &bits, (size_t)piece);
+    }
+}
+
+KILN_IMPL_DEVICE void kiln_impl_put_item(uint32_t *words, int k, const void *item, uint32_t code)
+{
+    const int size = kiln_impl_item_size(code), piece = (int)kiln_impl_least(kiln_impl_element_size(code), 4);
+    KILN_IMPL_UNROLL
+    for (int n = 0; n < size / piece; n++) {
+        uint32_t bits = 0;
+        memcpy(&bits, (const char *)item + (ptrdiff_t)n * piece, (size_t)piece);
+        kiln_impl_set_piece(words, k * size / piece + n, piece, bits);
+    }
+}
+#endif
 
 #endif

@@ -65,7 +65,7 @@ KILN_IMPL_HOST void kiln_impl_plan_rows(kiln_impl_map_job *job, kiln_impl_shape 
     const int64_t packets = kiln_impl_greatest(end - head, 0) / items;
     const int64_t edge_items = box->width - packets * items;
     const int64_t packet_lanes = kiln_impl_divide_up(packets, kiln_impl_depth(shape, items));
-    const int64_t edge_lanes = kiln_impl_divide_up(edge_items, KILN_IMPL_EDGE_ITEMS);
+    const int64_t edge_lanes = kiln_impl_divide_up(edge_items, kiln_impl_edge_depth(shape));
     job->lane_bits = kiln_impl_log2_up(kiln_impl_least(kiln_impl_greatest(packet_lanes, edge_lanes), KILN_IMPL_WARP));
     const int64_t lanes = (int64_t)1 << job->lane_bits;
     job->packets = (uint32_t)packets;

@@ -133,6 +133,13 @@ KILN_IMPL_FN int kiln_impl_depth(kiln_impl_shape shape, int items)
     return read == 0 || (read <= KILN_IMPL_VECTOR && written < read) ? 2 : 1;
 }
 
+/* Edge items that a thread takes. With two, one warp covers a usual row's edge. A border's would take too many
+ * registers. */
+KILN_IMPL_FN int kiln_impl_edge_depth(kiln_impl_shape shape)
+{
+    return shape.flags & KILN_IMPL_BORDERED ? 1 : 2;
+}
+
 /* Memory has to read a sector that is partly written, and asking for it early is worth up to a quarter of the speed
  * under a random mask. Wide items with sources to read do better without, if their warps are aligned to cache lines. */
 KILN_IMPL_FN bool kiln_impl_prefetches(kiln_impl_shape shape, int items)

@@ -8,6 +8,7 @@
 
 enum {
     KILN_IMPL_VECTOR = 16,      /* bytes in the widest load or store */
+    KILN_IMPL_SECTOR = 32,      /* bytes that memory reads or writes together */
     KILN_IMPL_PACKET_WORDS = 16 /* three vectors of three-channel pixels, and one more to shift from */
 };
 

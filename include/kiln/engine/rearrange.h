@@ -29,7 +29,8 @@ typedef struct {
     uint32_t length, group_bytes;     /* a segment's pixels, and its shared memory */
     kiln_impl_divisor segments;       /* in a row */
     kiln_impl_divisor moves;
-    uint32_t pass; /* pixels that a group moves at once */
+    uint32_t pass;                       /* pixels that a group moves at once */
+    uint32_t lead, lead_mask, lead_bits; /* segments start at multiples of mask + 1 in this strand, of 2^bits a pixel */
     uint32_t sources, count;
     kiln_impl_strand strands[KILN_IMPL_MOST_PLANES + 1]; /* the sources, then the destinations */
 } kiln_impl_rearrange_job;
@@ -184,15 +185,19 @@ KILN_IMPL_DEVICE void kiln_impl_rearrange(const kiln_impl_rearrange_job *job, co
     kiln_impl_segment s;
     s.shared = kiln_impl_shared() + (size_t)(in_block * job->group_bytes);
     s.row = kiln_impl_divide(group, &job->segments);
-    s.x = (int64_t)(group - s.row * job->segments.value) * job->length;
-    s.pixels = (uint32_t)kiln_impl_least(job->cols - s.x, job->length);
+    const kiln_impl_strand *lead = &job->strands[job->lead];
+    const uint32_t early =
+        (((uint32_t)(uintptr_t)lead->data + s.row * (uint32_t)lead->step) & job->lead_mask) >> job->lead_bits;
+    const int64_t x = (int64_t)(group - s.row * job->segments.value) * job->length - early;
+    s.x = kiln_impl_greatest(x, 0);
+    s.pixels = (uint32_t)(kiln_impl_least(x + job->length, job->cols) - s.x);
     s.lanes = 1U << job->lane_bits;
     s.lane = kiln_impl_thread() & (s.lanes - 1);
     s.before = (uint32_t)kiln_impl_least(s.x, KILN_IMPL_VECTOR);
     s.after = (uint32_t)kiln_impl_least(job->cols - s.x - s.pixels, KILN_IMPL_VECTOR);
     s.unit = unit;
     kiln_impl_await_stream();
-    if (s.row >= job->rows)
+    if (s.row >= job->rows || s.x >= job->cols)
         return;
 
     KILN_IMPL_NO_UNROLL

@@ -45,8 +45,20 @@ KILN_IMPL_HOST void kiln_impl_add_strand(kiln_impl_rearrange_job *job, bool sour
     job->sources += source;
 }
 
-/* Cuts a row into segments of equal length, and lays out their buffers. */
-KILN_IMPL_HOST void kiln_impl_plan_segments(kiln_impl_rearrange_job *job)
+/* Picks the strand, if any, in which segments meet at whole sectors. Returns the most pixels by which that moves them.
+ */
+KILN_IMPL_HOST int64_t kiln_impl_plan_lead(kiln_impl_rearrange_job *job, bool wanted)
+{
+    job->lead = KILN_IMPL_SECTOR % job->strands[job->sources].size == 0 ? job->sources : 0;
+    const kiln_impl_strand *lead = &job->strands[job->lead];
+    const bool leads = wanted && KILN_IMPL_SECTOR % lead->size == 0 && !lead->gap && !lead->backwards;
+    job->lead_mask = leads ? KILN_IMPL_SECTOR - 1 : 0;
+    job->lead_bits = kiln_impl_log2_up(lead->size);
+    return kiln_impl_worst_phase(lead->data, (size_t)lead->step, job->lead_mask + 1) >> job->lead_bits;
+}
+
+/* Cuts a row into segments of equal length, and lays out their buffers. Returns how many there are. */
+KILN_IMPL_HOST int64_t kiln_impl_plan_segments(kiln_impl_rearrange_job *job)
 {
     /* With this much for each lane, sources and destinations together, the most blocks still fit on an H100's SM. */
     enum { LANE_BYTES = 96 };
@@ -57,8 +69,9 @@ KILN_IMPL_HOST void kiln_impl_plan_segments(kiln_impl_rearrange_job *job)
     const int64_t grain = room >= 4 * (int64_t)KILN_IMPL_WARP ? (int)KILN_IMPL_WARP
                           : room >= KILN_IMPL_VECTOR          ? 8
                                                               : 1; /* keeps to sectors */
-    const int64_t even = kiln_impl_divide_up(job->cols, kiln_impl_divide_up(job->cols, room / grain * grain));
-    job->length = (uint32_t)kiln_impl_least(kiln_impl_round_up(even, grain), job->cols);
+    const int64_t reach = job->cols + kiln_impl_plan_lead(job, grain == KILN_IMPL_WARP && job->cols > room);
+    const int64_t even = kiln_impl_divide_up(reach, kiln_impl_divide_up(reach, room / grain * grain));
+    job->length = (uint32_t)kiln_impl_least(kiln_impl_round_up(even, grain), reach);
     job->lane_bits =
         kiln_impl_log2_up(kiln_impl_least(kiln_impl_divide_up(job->length * pixel, LANE_BYTES), KILN_IMPL_WARP));
     job->moves = kiln_impl_divisor_of(job->strands[job->count - 1].end);
@@ -72,6 +85,7 @@ KILN_IMPL_HOST void kiln_impl_plan_segments(kiln_impl_rearrange_job *job)
     job->groups = KILN_IMPL_REARRANGE_THREADS >> job->lane_bits;
     while (job->groups * job->group_bytes > KILN_IMPL_USUAL_SHARED)
         job->groups /= 2;
+    return kiln_impl_divide_up(reach, job->length);
 }
 
 /* Enqueues the launch's job, whose strands are set, over this many rows and columns. */
@@ -84,8 +98,7 @@ KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_strands(kiln_impl_launch *lau
         dense = dense && strand->step == (strand->backwards ? -cols : cols) * (strand->size + strand->gap);
     }
     job->cols = dense ? rows * cols : cols;
-    kiln_impl_plan_segments(job);
-    const int64_t segments = kiln_impl_divide_up(job->cols, job->length);
+    const int64_t segments = kiln_impl_plan_segments(job);
     if (segments > INT32_MAX / 2) /* about a terabyte */
         return kiln_impl_refusal(KILN_ARG_SRC, KILN_TOO_LARGE);
     job->segments = kiln_impl_divisor_of(segments);

@@ -7,7 +7,6 @@
 #include "transpose.h"
 
 enum {
-    KILN_IMPL_SECTOR = 32,
     KILN_IMPL_TILE_BYTES = 16 * 1024 /* half pays too much set-up for each byte; double leaves SMs idle on a frame */
 };
 
@@ -20,14 +19,6 @@ KILN_IMPL_FN int kiln_impl_unit_of(kiln_type type)
 }
 
 #if KILN_IMPL_HOST_PASS
-/* The most by which an address can be past a multiple of `align`, when it starts at `start` and moves by multiples of
- * `spacing`. */
-KILN_IMPL_HOST int kiln_impl_worst_phase(const void *start, size_t spacing, uint32_t align)
-{
-    const uint32_t kept = kiln_impl_alignment(spacing, align);
-    return (int)(align - kept + ((uint32_t)(uintptr_t)start & (kept - 1)));
-}
-
 /* Picks a tile near KILN_IMPL_TILE_BYTES that is as square as the matrix allows, so that both reads
  * and writes come in long runs. */
 KILN_IMPL_HOST void kiln_impl_size_tile(kiln_impl_transpose_job *job, int pixel, bool in_place)

@@ -21,7 +21,7 @@
 #define KILN_IMPL_OP_multiply_scalar(X)             KILN_IMPL_FORMULA(X, ONE_OR_TWO, SCALAR, product, FACTOR)
 #define KILN_IMPL_OP_divide(X)                      KILN_IMPL_FORMULA(X, ONE_OR_TWO, BINARY, quotient, WORKING)
 #define KILN_IMPL_OP_divide_scaled(X)               KILN_IMPL_FORMULA(X, ONE_OR_TWO, SCALED, scaled_quotient, WORKING)
-#define KILN_IMPL_OP_divide_scalar(X)               KILN_IMPL_FORMULA(X, ONE_OR_TWO, SCALAR, quotient, FACTOR)
+#define KILN_IMPL_OP_divide_scalar(X)               KILN_IMPL_FORMULA(X, ONE_OR_TWO, DIVISOR, quotient_by, DIVISOR)
 #define KILN_IMPL_OP_divide_scalar_by(X)            KILN_IMPL_FORMULA(X, ONE_OR_TWO, SCALAR, inverse_quotient, FACTOR)
 #define KILN_IMPL_OP_add_weighted(X)                KILN_IMPL_FORMULA(X, ONE_OR_TWO, WEIGHTED, weighted_sum, WORKING)
 #define KILN_IMPL_OP_absdiff(X)                     KILN_IMPL_FORMULA(X, SEVEN, BINARY, absdiff, WORKING)
@@ -47,12 +47,19 @@
 #define KILN_IMPL_ADDEND_CONVERT kiln_impl_addend
 #define KILN_IMPL_FACTOR_TYPE(from, to) KILN_DOUBLE
 #define KILN_IMPL_FACTOR_CONVERT kiln_impl_nearest_scalar
+#define KILN_IMPL_DIVISOR_TYPE(from, to) KILN_DOUBLE
+#define KILN_IMPL_DIVISOR_CONVERT kiln_impl_scalar_divisor
 #define KILN_IMPL_CEILING_TYPE(from, to) from
 #define KILN_IMPL_CEILING_CONVERT kiln_impl_ceiling
 #define KILN_IMPL_FLOOR_TYPE(from, to) from
 #define KILN_IMPL_FLOOR_CONVERT kiln_impl_floor_scalar
 #define KILN_IMPL_SHIFT_TYPE(from, to) KILN_UCHAR
 #define KILN_IMPL_SHIFT_CONVERT kiln_impl_shift_count
+
+KILN_IMPL_FN bool kiln_impl_between_integers(kiln_type from, kiln_type to)
+{
+    return kiln_impl_is_integer(from) && kiln_impl_is_integer(to);
+}
 
 KILN_IMPL_FN kiln_type kiln_impl_addend_type(kiln_type from, kiln_type to)
 {
@@ -64,10 +71,21 @@ KILN_IMPL_FN kiln_type kiln_impl_addend_type(kiln_type from, kiln_type to)
 /* Between integer types a scalar is rounded, but not clamped to either. */
 KILN_IMPL_HOST kiln_cause kiln_impl_addend(double value, int n, kiln_type type, kiln_impl_shape shape, uint64_t *bits)
 {
-    if (kiln_impl_is_integer(kiln_impl_type_of(shape.sources)) &&
-        kiln_impl_is_integer(kiln_impl_type_of(shape.destinations))) {
+    if (kiln_impl_between_integers(kiln_impl_type_of(shape.sources), kiln_impl_type_of(shape.destinations))) {
         const double limit = type == KILN_INT ? (double)KILN_IMPL_SCALAR_LIMIT : 1e10;
         value = value != value ? 0 : (double)kiln_impl_round(value < -limit ? -limit : value > limit ? limit : value);
+    }
+    return kiln_impl_nearest_scalar(value, n, type, shape, bits);
+}
+
+/* The scalar, then its reciprocal. Between integer types, one beyond 10^30 either way acts like that, and 0 gives 0. */
+KILN_IMPL_HOST kiln_cause kiln_impl_scalar_divisor(double value, int n, kiln_type type, kiln_impl_shape shape,
+                                                   uint64_t *bits)
+{
+    if (kiln_impl_between_integers(kiln_impl_type_of(shape.sources), kiln_impl_type_of(shape.destinations))) {
+        const double size = value < 0 ? -value : value,
+                     kept = size > 0 && size < 1e30 ? (size > 1e-30 ? size : 1e-30) : 1e30;
+        value = (value < 0 ? -1 : 1) * (n == 0 ? kept : 1 / kept);
     }
     return kiln_impl_nearest_scalar(value, n, type, shape, bits);
 }
@@ -137,18 +155,31 @@ KILN_IMPL_DEVICE void kiln_impl_formula_scaled_product(kiln_impl_terms *t)
 KILN_IMPL_DEVICE void kiln_impl_set_quotient(kiln_impl_terms *t, kiln_impl_number quotient, kiln_impl_number divisor)
 {
     const bool zero = divisor.type == KILN_INT ? (int32_t)divisor.i == 0 : kiln_impl_as_double(divisor) == 0;
-    const bool integers = kiln_impl_is_integer(t->from) && kiln_impl_is_integer(t->to);
-    t->out[0] = integers ? kiln_impl_or_zero(!zero, quotient) : quotient;
+    t->out[0] = kiln_impl_between_integers(t->from, t->to) ? kiln_impl_or_zero(!zero, quotient) : quotient;
 }
 
 /* The working type has room enough that a quotient of integers rounds as the exact one would. NaN saturates to 0. */
 KILN_IMPL_DEVICE void kiln_impl_formula_quotient(kiln_impl_terms *t)
 {
     const kiln_impl_number a = kiln_impl_as(t->work, t->in[0]), b = t->in[1];
-    if (kiln_impl_is_narrow(t->from) && kiln_impl_is_narrow(t->to) && b.type == KILN_INT)
+    if (kiln_impl_is_narrow(t->from) && kiln_impl_is_narrow(t->to))
         t->out[0] = kiln_impl_single(kiln_impl_rough_quotient(a.f, kiln_impl_as_float(b)));
     else
-        kiln_impl_set_quotient(t, kiln_impl_over(b.type == KILN_DOUBLE ? t->in[0] : a, b), b);
+        kiln_impl_set_quotient(t, kiln_impl_over(a, b), b);
+}
+
+KILN_IMPL_DEVICE double kiln_impl_corrected(double quotient, double a, double b, double reciprocal)
+{
+    return fma(fma(-quotient, b, a), reciprocal, quotient);
+}
+
+/* Where nothing can overflow, two corrections of a product with the reciprocal give the correctly rounded quotient. */
+KILN_IMPL_DEVICE void kiln_impl_formula_quotient_by(kiln_impl_terms *t)
+{
+    const double a = kiln_impl_as_double(t->in[0]), b = t->in[1].d, reciprocal = t->in[2].d;
+    const double close = kiln_impl_corrected(a * reciprocal, a, b, reciprocal);
+    t->out[0] = kiln_impl_double(
+        kiln_impl_between_integers(t->from, t->to) ? kiln_impl_corrected(close, a, b, reciprocal) : a / b);
 }
 
 KILN_IMPL_DEVICE void kiln_impl_formula_inverse_quotient(kiln_impl_terms *t)

@@ -55,10 +55,17 @@ KILN_IMPL_DEVICE int64_t kiln_impl_fold_replicate(int64_t at, int64_t size)
     return at < 0 ? 0 : size - 1;
 }
 
-/* Only a border wider than the source needs the division. */
+/* Long division, which usually has nothing to do, and takes less code than a 64-bit %. */
 KILN_IMPL_DEVICE int64_t kiln_impl_remainder(int64_t n, int64_t period)
 {
-    return n < period ? n : n < 2 * period ? n - period : (int64_t)((uint64_t)n % (uint64_t)period);
+    int64_t multiple = period;
+    KILN_IMPL_NO_UNROLL
+    while (multiple <= n >> 1)
+        multiple *= 2;
+    KILN_IMPL_NO_UNROLL
+    for (; n >= period; multiple >>= 1)
+        n -= n >= multiple ? multiple : 0;
+    return n;
 }
 
 KILN_IMPL_DEVICE int64_t kiln_impl_fold_wrap(int64_t at, int64_t size)
