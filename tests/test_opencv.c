@@ -1,4 +1,4 @@
-/* The same values as OpenCV on the CPU, apart from the differences that docs/operations.md lists. */
+/* The same values as OpenCV on the CPU, apart from the differences that docs/opencv.md lists. */
 #include "support/match_cases.h"
 #include "support/opencv_peer.h"
 

@@ -43,9 +43,33 @@ one_error stamp 'KILN_DEFINE_MATCHER(mine, nearest, l1, float)' 'kiln (mine, nea
 one_error stamp 'KILN_DEFINE_MATCHER(mine, knn, own, long)' 'kiln (mine, knn, own, long): wrong type'
 one_error stamp 'KILN_DEFINE_DISTANCE(mine, cosine, float, uchar, 8, 64)' 'wrong type for this metric'
 one_error stamp 'KILN_DEFINE_DISTANCE(mine, l1, float, uchar, 24, 64)' 'the group is a power of two'
+one_error stamp 'KILN_DEFINE(add, half)' 'kiln (add, half): wrong type'
+one_error stamp 'KILN_DEFINE(convert, float)' 'takes a source and a destination type'
+one_error stamp 'KILN_DEFINE(convert, float, int, int)' 'kiln (convert, float, int, int): wrong type'
+one_error stamp 'KILN_DEFINE(lut, short, float)' 'takes uchar or schar'
+one_error stamp 'KILN_DEFINE(shift_left, float)' 'takes one of uchar, schar, ushort, short, int'
+for operands in '(long), int' '(int), uchar5' '(int), ()' '(int, int, int, int, int), int' '(int), int, mask'; do
+    one_error stamp "KILN_DEFINE_MAP(mine, f, void, $operands)" "kiln (mine, f, void, $operands): a map has 0 to 4"
+done
+one_error stamp 'typedef struct { char c[3100]; } big; KILN_FN int f(int a, const big *b) { return a + b->c[0]; }
+    KILN_DEFINE_MAP(mine, f, big, (int), int)' 'larger than KILN_MAX_PARAMETERS'
+one_error plain_c 'KILN_DEFINE_MAP(mine, f, void, (int), int)' 'compile stamps with nvcc or -DKILN_HOST'
 one_error plain_c 'KILN_DEFINE_DISTANCE(mine, l1, float, float, 8, 64)' 'compile stamps with nvcc or -DKILN_HOST'
 one_error plain_c 'KILN_DECLARE(transpose, byte)' 'kiln (transpose, byte): wrong type'
 one_error plain_c 'KILN_DEFINE(copy, int)' 'compile stamps with nvcc or -DKILN_HOST'
+
+# C would convert each of these without a word.
+for signature in 'uint8_t f(uint8_t a)' 'int f(uint8_t a)' 'uint8_t f(int8_t a)' 'uint8_t f(float a)'; do
+    echo "a map from uchar to uchar, of $signature"
+    printf '#include <kiln/kiln.h>\nKILN_FN %s { return a > 0; }\n' "$signature" >own.cu
+    echo 'KILN_DEFINE_MAP(mine, f, void, (uchar), uchar)' >>own.cu
+    if [ "$signature" = 'uint8_t f(uint8_t a)' ]; then
+        stamp -I"$include" -c own.cu
+    else
+        ! stamp -I"$include" -c own.cu >log 2>&1 || fail "it compiled"
+        grep -q signature log || fail "$(cat log)"
+    fi
+done
 
 echo "a user's macros, and unused stamps"
 cat >clash.cu <<'END'
@@ -53,11 +77,16 @@ cat >clash.cu <<'END'
 #define ushort unsigned short
 #define min(a, b) ((a) < (b) ? (a) : (b))
 #define max(a, b) ((a) > (b) ? (a) : (b))
+#define half float
 typedef long schar;
 #include <kiln/kiln.h>
 #include <kiln/memory.h>
 #define MINE(X) X(cmp_lt_scalar, uchar) X(transpose, ushort)
 MINE(KILN_DEFINE)
+KILN_DEFINE(convert, ushort, half)
+KILN_FN void call(uchar a, kiln_ushort2 b, uchar *c) { *c = KILN_SATURATE(uchar, a * 0.5F + (float)b.v[1]); }
+KILN_DEFINE_MAP(mine, call, void, (uchar, ushort2), (uchar))
+KILN_DECLARE_MAP(other, call, void, ushort, uchar, masked)
 KILN_EACH_TYPE(KILN_DECLARE, set)
 KILN_DISPATCH(set, schar, uchar, ushort)
 KILN_DEFINE_DISTANCE(unused, l2, uchar, ushort, 64, 100)
@@ -67,7 +96,7 @@ if [ "$backend" = host ]; then
 else
     stamp -I"$include" -Xptxas -v -c clash.cu 2>log
     echo "an object holds only the kernels of its stamps"
-    [ "$(grep -c 'Compiling entry function' log)" = 2 ] || fail "$(cat log)"
+    [ "$(grep -c 'Compiling entry function' log)" = 4 ] || fail "$(cat log)"
     echo "a debug build"
     stamp -I"$include" -G -c clash.cu
 fi
@@ -77,7 +106,7 @@ if [ -d /usr/include/opencv4 ]; then
         echo "including $order"
         # shellcheck disable=SC2086
         printf '#include <%s>\n' $order >opencv.cu
-        echo 'using namespace cv; KILN_DEFINE(cmp_eq, uchar) KILN_DEFINE(copy_masked, schar)' >>opencv.cu
+        echo 'using namespace cv; KILN_DEFINE(cmp_eq, uchar) KILN_DEFINE(min, schar)' >>opencv.cu
         stamp_cpp -I"$include" -isystem /usr/include/opencv4 -c opencv.cu
     done
 fi

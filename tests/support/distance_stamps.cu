@@ -2,10 +2,10 @@
 #include "peak_metric.h"
 
 /* clang-format off */
-#define STAMPS(X) \
-    X(a, l2, float, float, 32, 128) X(b, l2, float, uchar, 8, 100) X(c, l1, uchar, uchar, 4, 128) \
-    X(d, l2sqr, schar, schar, 1, 7) X(e, hamming, uchar, uchar, 2, 61) X(f, hamming2, short, schar, 16, 33) \
-    X(g, l2sqr, ushort, short, 64, 512) X(h, l1, int, float, 128, 300) X(i, l2, int, int, 1024, 2048) \
+#define STAMPS(X)                                                                                                    \
+    X(a, l2, float, float, 32, 128) X(b, l2, float, uchar, 8, 100) X(c, l1, uchar, uchar, 4, 128)                    \
+    X(d, l2sqr, schar, schar, 1, 7) X(e, hamming, uchar, uchar, 2, 61) X(f, hamming2, short, schar, 16, 33)          \
+    X(g, l2sqr, ushort, short, 64, 512) X(h, l1, int, float, 128, 300) X(i, l2, int, int, 1024, 2048)                \
     X(j, cosine, float, float, 16, 64) X(k, inner_product, float, float, 256, 1024) X(l, peak, uchar, float, 64, 70) \
     X(m, l2, double, short, 32, 20)
 /* clang-format on */

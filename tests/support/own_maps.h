@@ -81,22 +81,22 @@ SATURATE_ALL(saturate_float, float)
 SATURATE_ALL(saturate_double, double)
 
 /* clang-format off */
-#define OWN_MAPS(X)                                                                                   \
-    X(motion_mask, moved, motion, (uchar, uchar), uchar)                                              \
-    X(motion_mask_masked, moved, motion, (uchar, uchar), uchar, masked)                               \
-    X(split_to_floats, to_planes, void, (uchar3), (float, float, float))                              \
-    X(split_to_floats_masked, to_planes, void, (uchar3), (float, float, float), masked)               \
-    X(split_batch, to_planes, void, (uchar3), (float, float, float), batched)                         \
-    X(reverse_four, backwards, void, (uchar, half, int, double), (double, int, half, uchar))          \
+#define OWN_MAPS(X)                                                                                         \
+    X(motion_mask, moved, motion, (uchar, uchar), uchar)                                                    \
+    X(motion_mask_masked, moved, motion, (uchar, uchar), uchar, masked)                                     \
+    X(split_to_floats, to_planes, void, (uchar3), (float, float, float))                                    \
+    X(split_to_floats_masked, to_planes, void, (uchar3), (float, float, float), masked)                     \
+    X(split_batch, to_planes, void, (uchar3), (float, float, float), batched)                               \
+    X(reverse_four, backwards, void, (uchar, half, int, double), (double, int, half, uchar))                \
     X(reverse_four_masked, backwards, void, (uchar, half, int, double), (double, int, half, uchar), masked) \
-    X(with_alpha, add_alpha, void, (uchar3, uchar), uchar4)                                           \
-    X(without_alpha, drop_alpha, void, uchar4, (uchar3, double2))                                     \
-    X(widen_masked, widen, void, (schar3), short3, masked)                                            \
-    X(write_places, place_of_pixel, int, (), int3, placed, batched)                                   \
-    X(add_places, add_place, void, (short), short, batched, masked, placed)                           \
-    X(gather_mirrored, mirrored, kiln_mat, (), uchar, placed)                                         \
-    X(saturate_ints, saturate_int, void, (int), (uchar2, ushort2, int, half))                         \
-    X(saturate_floats, saturate_float, void, (float), (uchar2, ushort2, int, half))                   \
+    X(with_alpha, add_alpha, void, (uchar3, uchar), uchar4)                                                 \
+    X(without_alpha, drop_alpha, void, uchar4, (uchar3, double2))                                           \
+    X(widen_masked, widen, void, (schar3), short3, masked)                                                  \
+    X(write_places, place_of_pixel, int, (), int3, placed, batched)                                         \
+    X(add_places, add_place, void, (short), short, batched, masked, placed)                                 \
+    X(gather_mirrored, mirrored, kiln_mat, (), uchar, placed)                                               \
+    X(saturate_ints, saturate_int, void, (int), (uchar2, ushort2, int, half))                               \
+    X(saturate_floats, saturate_float, void, (float), (uchar2, ushort2, int, half))                         \
     X(saturate_doubles, saturate_double, void, (double), (uchar2, ushort2, int, half))
 /* clang-format on */
 OWN_MAPS(KILN_DECLARE_MAP)

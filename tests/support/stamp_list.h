@@ -12,9 +12,10 @@
 #define ALONE(X, op, type) KILN_IMPL_IF(KILN_IMPL_TYPES_OF(_##op, _##type##_), X, KILN_IMPL_NOTHING)(op, type)
 #define PAIRED(X, op, type) \
     KILN_IMPL_IF(KILN_IMPL_PAIR_SET(_##op, KILN_IMPL_FIRST, _##type##_), PICK_PAIRS, KILN_IMPL_NOTHING)(X, op, type)
-#define PICK_PAIRS(X, op, type) KILN_IMPL_IF(PAIRS_##op(KILN_IMPL_FOUND), PAIRS_##op(KILN_IMPL_SPREAD), PARTNER)(X, op, type)
+#define PICK_PAIRS(X, op, type) \
+    KILN_IMPL_IF(PAIRS_##op(KILN_IMPL_FOUND), PAIRS_##op(KILN_IMPL_SPREAD), PARTNER)(X, op, type)
 
-#define EACH_OF_EIGHT(list, X, op)                                                              \
+#define EACH_OF_EIGHT(list, X, op)                                                                \
     list(X, op, uchar) list(X, op, schar) list(X, op, ushort) list(X, op, short) list(X, op, int) \
     list(X, op, float) list(X, op, double) list(X, op, half)
 
@@ -26,8 +27,9 @@
 #define PAIRS_convert_scaled(X) X(ALL_EIGHT)
 #define PAIRS_lut(X) X(ALL_EIGHT)
 
-#define ALL_EIGHT(X, op, t) \
-    X(op, t, uchar) X(op, t, schar) X(op, t, ushort) X(op, t, short) X(op, t, int) X(op, t, float) X(op, t, double) X(op, t, half)
+#define ALL_EIGHT(X, op, t)                                                                        \
+    X(op, t, uchar) X(op, t, schar) X(op, t, ushort) X(op, t, short) X(op, t, int) X(op, t, float) \
+    X(op, t, double) X(op, t, half)
 #define OTHERS(X, op, type) KILN_IMPL_CALL_WITH(SIX, X, op, type, OTHERS_##type)
 #define PARTNER(X, op, type) KILN_IMPL_CALL_WITH(FIRST_OF_SIX, X, op, type, OTHERS_##type)
 #define SIX(X, op, t, a, b, c, d, e, f) X(op, t, a) X(op, t, b) X(op, t, c) X(op, t, d) X(op, t, e) X(op, t, f)

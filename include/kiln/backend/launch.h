@@ -4,7 +4,7 @@
 
 #include "compiler.h"
 
-enum { KILN_IMPL_WARP = 32, KILN_IMPL_CACHED_DEVICES = 64, KILN_IMPL_MOST_ARGUMENT = 4096 };
+enum { KILN_IMPL_WARP = 32, KILN_IMPL_CACHED_DEVICES = 64 };
 
 /* The shared memory that a block gets without asking, and what every card grants from sm_75 on. */
 enum { KILN_IMPL_USUAL_SHARED = 48 * 1024, KILN_IMPL_MOST_SHARED = 64 * 1024 };

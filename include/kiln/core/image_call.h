@@ -74,7 +74,7 @@
 #define KILN_IMPL_FOUR_TO_TWO_CALL \
     {{&a_re, &a_im, &b_re, &b_im}, NULL, {&dst, &dst2}, NULL, stream, KILN_IMPL_NO_EXTRAS}
 
-#define KILN_IMPL_FOUR_SCALED_PARAMS \
+#define KILN_IMPL_FOUR_SCALED_PARAMS                                                                        \
     (kiln_mat a_re, kiln_mat a_im, kiln_mat b_re, kiln_mat b_im, double scale, kiln_mat dst, kiln_mat dst2, \
      kiln_stream stream)
 #define KILN_IMPL_FOUR_SCALED_ARGS (a_re, a_im, b_re, b_im, scale, dst, dst2, stream)

@@ -6,7 +6,7 @@
 
 /* Defines kiln_uchar2, kiln_uchar3, kiln_uchar4 and so on, whose channels are v[0] and up. */
 /* clang-format off */
-#define KILN_IMPL_PIXEL_TYPES(word)                              \
+#define KILN_IMPL_PIXEL_TYPES(word)                                \
     typedef struct { KILN_IMPL_C_TYPE##word v[2]; } kiln##word##2; \
     typedef struct { KILN_IMPL_C_TYPE##word v[3]; } kiln##word##3; \
     typedef struct { KILN_IMPL_C_TYPE##word v[4]; } kiln##word##4;

@@ -15,16 +15,18 @@
 #define KILN_IMPL_SATURATE_int KILN_IMPL_TO_INTEGER
 #define KILN_IMPL_SATURATE_float(type, value) ((float)(value))
 #define KILN_IMPL_SATURATE_double(type, value) ((double)(value))
+/* clang-format off */
 #define KILN_IMPL_SATURATE_half(type, value)                                        \
     kiln_impl_half_of(sizeof(value) > 4 ? kiln_impl_double_to_half((double)(value)) \
                                         : kiln_impl_float_to_half((float)(value)))
 
 /* One divided by two is zero only in an integer type. */
-#define KILN_IMPL_TO_INTEGER(type, value)                                                                             \
-    ((KILN_IMPL_C_TYPE##type)kiln_impl_clamp((true ? 1 : (value)) / 2 <= 0 ? kiln_impl_long_to_int((int64_t)(value))  \
-                                             : sizeof(value) > 4           ? kiln_impl_double_to_int((double)(value)) \
-                                                                           : kiln_impl_float_to_int((float)(value)),            \
-                                             KILN_IMPL_TYPE##type))
+#define KILN_IMPL_TO_INTEGER(type, value)                                        \
+    ((KILN_IMPL_C_TYPE##type)kiln_impl_clamp(                                    \
+        (true ? 1 : (value)) / 2 <= 0 ? kiln_impl_long_to_int((int64_t)(value))  \
+        : sizeof(value) > 4           ? kiln_impl_double_to_int((double)(value)) \
+                                      : kiln_impl_float_to_int((float)(value)), KILN_IMPL_TYPE##type))
+/* clang-format on */
 
 KILN_IMPL_FN float kiln_half_value(kiln_half stored)
 {

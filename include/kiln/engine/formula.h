@@ -14,15 +14,17 @@ KILN_IMPL_FN kiln_type kiln_impl_working_type(kiln_type from, kiln_type to)
 /* clang-format off */
 /* The detail is (formula, rule). For its scalars or numbers, a rule gives rule_TYPE(from, to), the type in which they
  * travel, and rule_CONVERT, a kiln_impl_scalar_fn. */
-#define KILN_IMPL_BIND_FORMULA(name, type, to, form, detail) \
-    KILN_IMPL_FORMULA_PARTS(name, KILN_IMPL_TYPE##type, KILN_IMPL_TYPE##to, form, KILN_IMPL_FIRST detail, KILN_IMPL_SECOND detail)
-#define KILN_IMPL_FORMULA_PARTS(name, from, to, form, formula, rule)                                            \
-    KILN_IMPL_FN kiln_impl_shape name##_shape(void)                                                             \
-    {                                                                                                           \
-        const uint32_t flags = kiln_impl_is_narrow(to) ? KILN_IMPL_UNCLAMPED : 0;                               \
-        return form##_SHAPE(KILN_IMPL_ELEMENTS(from), KILN_IMPL_JOIN(rule, _TYPE)(from, to), KILN_IMPL_ELEMENTS(to), flags); \
-    }                                                                                                           \
-    KILN_IMPL_ITEM(name, kiln_impl_evaluate(name##_shape(), formula, p, k, at->job))                            \
+#define KILN_IMPL_BIND_FORMULA(name, type, to, form, detail)                                              \
+    KILN_IMPL_FORMULA_PARTS(name, KILN_IMPL_TYPE##type, KILN_IMPL_TYPE##to, form, KILN_IMPL_FIRST detail, \
+                            KILN_IMPL_SECOND detail)
+#define KILN_IMPL_FORMULA_PARTS(name, from, to, form, formula, rule)                         \
+    KILN_IMPL_FN kiln_impl_shape name##_shape(void)                                          \
+    {                                                                                        \
+        const uint32_t flags = kiln_impl_is_narrow(to) ? KILN_IMPL_UNCLAMPED : 0;            \
+        return form##_SHAPE(KILN_IMPL_ELEMENTS(from), KILN_IMPL_JOIN(rule, _TYPE)(from, to), \
+                            KILN_IMPL_ELEMENTS(to), flags);                                  \
+    }                                                                                        \
+    KILN_IMPL_ITEM(name, kiln_impl_evaluate(name##_shape(), formula, p, k, at->job))         \
     KILN_IMPL_BIND_FORM(name, form, name##_shape(), name##_item, NULL, KILN_IMPL_JOIN(rule, _CONVERT))
 /* clang-format on */
 

@@ -23,15 +23,16 @@
     KILN_IMPL_LAUNCHER(name, kiln_impl_launch_map(kernel, shape, call, prepare, convert))
 
 /* The same with a form's own body and preparation. */
-#define KILN_IMPL_BIND_FORM(name, form, shape, item, word, convert)                                 \
-    KILN_IMPL_BIND_MAP(name, form##_ENGINE(KILN_IMPL_FIRST), shape, item, word, form##_ENGINE(KILN_IMPL_SECOND), convert)
+#define KILN_IMPL_BIND_FORM(name, form, shape, item, word, convert)             \
+    KILN_IMPL_BIND_MAP(name, form##_ENGINE(KILN_IMPL_FIRST), shape, item, word, \
+                       form##_ENGINE(KILN_IMPL_SECOND), convert)
 
 /* Defines name_item(), whose statement has the arguments of a kiln_impl_item_fn. */
-#define KILN_IMPL_ITEM(name, ...)                                                                                \
+#define KILN_IMPL_ITEM(name, ...)                                                                                    \
     KILN_IMPL_FOR_DEVICE(KILN_IMPL_DEVICE void name##_item(kiln_impl_packets *p, int k, const kiln_impl_context *at) \
-    {                                                                                                            \
-        (void)at;                                                                                                \
-        __VA_ARGS__;                                                                                             \
+    {                                                                                                                \
+        (void)at;                                                                                                    \
+        __VA_ARGS__;                                                                                                 \
     })
 
 /* The shape of each form in core/image_call.h: s and d are the codes of its views, t is the type of its scalars or
@@ -72,7 +73,7 @@
 #define KILN_IMPL_SCALAR_MASKED_ENGINE(X) X(kiln_impl_map_masked, kiln_impl_plan_constants)
 
 /* For a function on words, which serves every type. The detail is (function, how a scalar becomes an element). */
-#define KILN_IMPL_BIND_WORDS(name, type, to, form, detail)                                                      \
+#define KILN_IMPL_BIND_WORDS(name, type, to, form, detail)                                                             \
     KILN_IMPL_BIND_FORM(name, form, form##_SHAPE(KILN_IMPL_CODE(type), KILN_IMPL_TYPE##type, KILN_IMPL_CODE(type), 0), \
                         NULL, KILN_IMPL_FIRST detail, KILN_IMPL_SECOND detail)
 #define KILN_IMPL_CODE(word) KILN_IMPL_ELEMENTS(KILN_IMPL_TYPE##word)

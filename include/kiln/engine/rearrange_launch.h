@@ -18,8 +18,8 @@ enum { KILN_IMPL_LEFTWARDS = 1, KILN_IMPL_UPWARDS = 2, KILN_IMPL_BOTH_WAYS = 3 }
 #define KILN_IMPL_BIND_PLANES(name, type, to, form, splitting) \
     KILN_IMPL_REARRANGE_KERNEL(name, type)                     \
     KILN_IMPL_LAUNCHER(name, kiln_impl_launch_planes(kernel, KILN_IMPL_TYPE##type, splitting, call))
-#define KILN_IMPL_BIND_REORDER(name, type, to, form, detail)                                         \
-    KILN_IMPL_KERNEL(name, KILN_IMPL_REARRANGE_THREADS, kiln_impl_reorder_job,                       \
+#define KILN_IMPL_BIND_REORDER(name, type, to, form, detail)                                          \
+    KILN_IMPL_KERNEL(name, KILN_IMPL_REARRANGE_THREADS, kiln_impl_reorder_job,                        \
                      kiln_impl_rearrange(&job->job, job->order, (int)sizeof(KILN_IMPL_C_TYPE##type))) \
     KILN_IMPL_LAUNCHER(name, kiln_impl_launch_reorder(kernel, KILN_IMPL_TYPE##type, call))
 /* clang-format on */

@@ -33,10 +33,10 @@
 #define KILN_IMPL_OP_shift_left(X)                  KILN_IMPL_FORMULA(X, INTEGERS, SCALAR, shift_left, SHIFT)
 #define KILN_IMPL_OP_shift_right(X)                 KILN_IMPL_FORMULA(X, INTEGERS, SCALAR, shift_right, SHIFT)
 
-#define KILN_IMPL_ARITHMETIC_OPS(X) \
-    X(add) X(add_masked) X(add_scalar) X(add_scalar_masked) X(subtract) X(subtract_masked) X(subtract_scalar) \
+#define KILN_IMPL_ARITHMETIC_OPS(X)                                                                                 \
+    X(add) X(add_masked) X(add_scalar) X(add_scalar_masked) X(subtract) X(subtract_masked) X(subtract_scalar)       \
     X(subtract_scalar_masked) X(subtract_from_scalar) X(subtract_from_scalar_masked) X(multiply) X(multiply_scaled) \
-    X(multiply_scalar) X(divide) X(divide_scaled) X(divide_scalar) X(divide_scalar_by) X(add_weighted) X(absdiff) \
+    X(multiply_scalar) X(divide) X(divide_scaled) X(divide_scalar) X(divide_scalar_by) X(add_weighted) X(absdiff)   \
     X(absdiff_scalar) X(min) X(min_scalar) X(max) X(max_scalar) X(shift_left) X(shift_right)
 /* clang-format on */
 

@@ -5,7 +5,8 @@
 #include "../core/image_call.h"
 
 /* clang-format off */
-#define KILN_IMPL_BITWISE_ROW(X, form, word) X(KILN_IMPL_SEVEN, form, KILN_IMPL_BIND_WORDS, (word, kiln_impl_bits_of_scalar))
+#define KILN_IMPL_BITWISE_ROW(X, form, word) \
+    X(KILN_IMPL_SEVEN, form, KILN_IMPL_BIND_WORDS, (word, kiln_impl_bits_of_scalar))
 #define KILN_IMPL_OP_bit_not(X)               KILN_IMPL_BITWISE_ROW(X, KILN_IMPL_UNARY,         kiln_impl_not)
 #define KILN_IMPL_OP_bit_not_masked(X)        KILN_IMPL_BITWISE_ROW(X, KILN_IMPL_UNARY_MASKED,  kiln_impl_not)
 #define KILN_IMPL_OP_bit_and(X)               KILN_IMPL_BITWISE_ROW(X, KILN_IMPL_BINARY,        kiln_impl_and)
@@ -21,10 +22,10 @@
 #define KILN_IMPL_OP_bit_xor_masked(X)        KILN_IMPL_BITWISE_ROW(X, KILN_IMPL_BINARY_MASKED, kiln_impl_xor)
 #define KILN_IMPL_OP_bit_xor_scalar_masked(X) KILN_IMPL_BITWISE_ROW(X, KILN_IMPL_SCALAR_MASKED, kiln_impl_xor)
 
-#define KILN_IMPL_BITWISE_OPS(X) \
-    X(bit_not) X(bit_not_masked) \
+#define KILN_IMPL_BITWISE_OPS(X)                                            \
+    X(bit_not) X(bit_not_masked)                                            \
     X(bit_and) X(bit_and_scalar) X(bit_and_masked) X(bit_and_scalar_masked) \
-    X(bit_or)  X(bit_or_scalar)  X(bit_or_masked)  X(bit_or_scalar_masked) \
+    X(bit_or)  X(bit_or_scalar)  X(bit_or_masked)  X(bit_or_scalar_masked)  \
     X(bit_xor) X(bit_xor_scalar) X(bit_xor_masked) X(bit_xor_scalar_masked)
 /* clang-format on */
 

@@ -18,7 +18,7 @@
 #define KILN_IMPL_OP_cmp_gt_scalar(X) X(KILN_IMPL_SEVEN, KILN_IMPL_SCALAR, KILN_IMPL_BIND_COMPARE, KILN_IMPL_GT)
 #define KILN_IMPL_OP_cmp_ge_scalar(X) X(KILN_IMPL_SEVEN, KILN_IMPL_SCALAR, KILN_IMPL_BIND_COMPARE, KILN_IMPL_GE)
 
-#define KILN_IMPL_COMPARE_OPS(X) \
+#define KILN_IMPL_COMPARE_OPS(X)                                \
     X(cmp_eq) X(cmp_ne) X(cmp_lt) X(cmp_le) X(cmp_gt) X(cmp_ge) \
     X(cmp_eq_scalar) X(cmp_ne_scalar) X(cmp_lt_scalar) X(cmp_le_scalar) X(cmp_gt_scalar) X(cmp_ge_scalar)
 /* clang-format on */
@@ -51,24 +51,24 @@ KILN_IMPL_FN kiln_impl_shape kiln_impl_with_results(kiln_impl_shape shape)
 }
 
 /* clang-format off */
-#define KILN_IMPL_BIND_COMPARE(name, type, to, form, relation)                                                    \
-    KILN_IMPL_BIND_RELATION(name, type, form, relation,                                                           \
+#define KILN_IMPL_BIND_COMPARE(name, type, to, form, relation) \
+    KILN_IMPL_BIND_RELATION(name, type, form, relation,        \
                             form##_SHAPE(KILN_IMPL_CODE(type), KILN_IMPL_TYPE##type, KILN_IMPL_CODE(_uchar), 0))
-#define KILN_IMPL_BIND_RELATION(name, type, form, relation, shape)                                                \
-    KILN_IMPL_ITEM(name, kiln_impl_set_outcome(shape, p, k,                                                       \
-        KILN_IMPL_HOLDS(relation, kiln_impl_get##type(p->src[0], k), kiln_impl_get##type(p->src[1], k))))         \
-    KILN_IMPL_FOR_DEVICE(KILN_IMPL_DEVICE uint32_t name##_word(const uint32_t *in)                                \
-    {                                                                                                             \
+#define KILN_IMPL_BIND_RELATION(name, type, form, relation, shape)                                                  \
+    KILN_IMPL_ITEM(name, kiln_impl_set_outcome(shape, p, k,                                                         \
+        KILN_IMPL_HOLDS(relation, kiln_impl_get##type(p->src[0], k), kiln_impl_get##type(p->src[1], k))))           \
+    KILN_IMPL_FOR_DEVICE(KILN_IMPL_DEVICE uint32_t name##_word(const uint32_t *in)                                  \
+    {                                                                                                               \
         return kiln_impl_outcome(shape, kiln_impl_compare_bytes(relation, KILN_IMPL_TYPE##type, in[0], in[1]), in); \
-    })                                                                                                            \
-    KILN_IMPL_FOR_HOST(KILN_IMPL_HOST kiln_cause name##_convert(double value, int n, kiln_type element,           \
-                                                                kiln_impl_shape whole, uint64_t *bits)            \
-    {                                                                                                             \
-        (void)element, (void)whole;                                                                               \
-        *bits = kiln_impl_compared_scalar(relation, value, n, KILN_IMPL_TYPE##type);                              \
-        return KILN_NO_CAUSE;                                                                                     \
-    })                                                                                                            \
-    KILN_IMPL_BIND_FORM(name, form, kiln_impl_with_results(shape), name##_item,                                   \
+    })                                                                                                              \
+    KILN_IMPL_FOR_HOST(KILN_IMPL_HOST kiln_cause name##_convert(double value, int n, kiln_type element,             \
+                                                                kiln_impl_shape whole, uint64_t *bits)              \
+    {                                                                                                               \
+        (void)element, (void)whole;                                                                                 \
+        *bits = kiln_impl_compared_scalar(relation, value, n, KILN_IMPL_TYPE##type);                                \
+        return KILN_NO_CAUSE;                                                                                       \
+    })                                                                                                              \
+    KILN_IMPL_BIND_FORM(name, form, kiln_impl_with_results(shape), name##_item,                                     \
                         sizeof(KILN_IMPL_C_TYPE##type) == 1 ? name##_word : NULL, name##_convert)
 /* clang-format on */
 #endif

@@ -38,12 +38,12 @@
     KILN_IMPL_COMPLEX(X, FOUR_SCALED, scaled_spectra_conj, 0, 0)
 #define KILN_IMPL_OP_multiply_spectra_conj_scaled_complex(X) KILN_IMPL_COMPLEX(X, SCALED, scaled_spectra_conj, 2, 2)
 
-#define KILN_IMPL_COMPLEX_OPS(X) \
-    X(magnitude) X(magnitude_complex) X(magnitude_sqr) X(magnitude_sqr_complex) X(phase) X(phase_complex) \
+#define KILN_IMPL_COMPLEX_OPS(X)                                                                                 \
+    X(magnitude) X(magnitude_complex) X(magnitude_sqr) X(magnitude_sqr_complex) X(phase) X(phase_complex)        \
     X(phase_degrees) X(phase_degrees_complex) X(cart_to_polar) X(cart_to_polar_complex) X(cart_to_polar_degrees) \
-    X(cart_to_polar_degrees_complex) X(polar_to_cart) X(polar_to_cart_complex) X(polar_to_cart_degrees) \
-    X(polar_to_cart_degrees_complex) X(multiply_spectra) X(multiply_spectra_complex) X(multiply_spectra_scaled) \
-    X(multiply_spectra_scaled_complex) X(multiply_spectra_conj) X(multiply_spectra_conj_complex) \
+    X(cart_to_polar_degrees_complex) X(polar_to_cart) X(polar_to_cart_complex) X(polar_to_cart_degrees)          \
+    X(polar_to_cart_degrees_complex) X(multiply_spectra) X(multiply_spectra_complex) X(multiply_spectra_scaled)  \
+    X(multiply_spectra_scaled_complex) X(multiply_spectra_conj) X(multiply_spectra_conj_complex)                 \
     X(multiply_spectra_conj_scaled) X(multiply_spectra_conj_scaled_complex)
 /* clang-format on */
 
@@ -53,12 +53,12 @@
 /* clang-format off */
 #define KILN_IMPL_BIND_COMPLEX(name, type, to, form, detail) \
     KILN_IMPL_CALL_WITH(KILN_IMPL_COMPLEX_PARTS, name, KILN_IMPL_TYPE##type, form, KILN_IMPL_SPREAD detail)
-#define KILN_IMPL_COMPLEX_PARTS(name, type, form, formula, from, to)                                      \
-    KILN_IMPL_FN kiln_impl_shape name##_shape(void)                                                       \
-    {                                                                                                     \
-        return form##_SHAPE(KILN_IMPL_PIXELS(type, from), type, KILN_IMPL_PIXELS(type, to), 0);           \
-    }                                                                                                     \
-    KILN_IMPL_ITEM(name, kiln_impl_evaluate(name##_shape(), formula, p, k, at->job))                      \
+#define KILN_IMPL_COMPLEX_PARTS(name, type, form, formula, from, to)                                          \
+    KILN_IMPL_FN kiln_impl_shape name##_shape(void)                                                           \
+    {                                                                                                         \
+        return form##_SHAPE(KILN_IMPL_PIXELS(type, from), type, KILN_IMPL_PIXELS(type, to), 0);               \
+    }                                                                                                         \
+    KILN_IMPL_ITEM(name, kiln_impl_evaluate(name##_shape(), formula, p, k, at->job))                          \
     KILN_IMPL_BIND_MAP(name, kiln_impl_map_staged, name##_shape(), name##_item, NULL, kiln_impl_plan_numbers, \
                        kiln_impl_nearest_scalar)
 /* clang-format on */

@@ -5,7 +5,8 @@
 #include "../core/image_call.h"
 
 /* clang-format off */
-#define KILN_IMPL_COPY_ROW(X, form) X(KILN_IMPL_EIGHT, form, KILN_IMPL_BIND_WORDS, (kiln_impl_same, kiln_impl_nearest_scalar))
+#define KILN_IMPL_COPY_ROW(X, form) \
+    X(KILN_IMPL_EIGHT, form, KILN_IMPL_BIND_WORDS, (kiln_impl_same, kiln_impl_nearest_scalar))
 #define KILN_IMPL_OP_copy(X)        KILN_IMPL_COPY_ROW(X, KILN_IMPL_UNARY)
 #define KILN_IMPL_OP_copy_masked(X) KILN_IMPL_COPY_ROW(X, KILN_IMPL_UNARY_MASKED)
 #define KILN_IMPL_OP_set(X)         KILN_IMPL_COPY_ROW(X, KILN_IMPL_FILL)

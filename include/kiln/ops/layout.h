@@ -20,7 +20,7 @@
     X(KILN_IMPL_EIGHT, KILN_IMPL_INTERLEAVE, KILN_IMPL_BIND_PLANES, false)
 #define KILN_IMPL_OP_reorder(X)         X(KILN_IMPL_EIGHT, KILN_IMPL_REORDER, KILN_IMPL_BIND_REORDER, ~)
 
-#define KILN_IMPL_LAYOUT_OPS(X) \
+#define KILN_IMPL_LAYOUT_OPS(X)                                                                                \
     X(transpose) X(rotate_cw) X(rotate_ccw) X(flip_horizontal) X(flip_vertical) X(flip_both) X(split) X(merge) \
     X(reorder)
 /* clang-format on */

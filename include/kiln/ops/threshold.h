@@ -12,7 +12,7 @@
 #define KILN_IMPL_OP_threshold_tozero_inv(X) KILN_IMPL_FORMULA(X, SEVEN, NUMBER, tozero_inv, LEVEL)
 #define KILN_IMPL_OP_in_range(X)             X(KILN_IMPL_SEVEN, KILN_IMPL_SCALARS, KILN_IMPL_BIND_RANGE, ~)
 
-#define KILN_IMPL_THRESHOLD_OPS(X) \
+#define KILN_IMPL_THRESHOLD_OPS(X)                                                                             \
     X(threshold_binary) X(threshold_binary_inv) X(threshold_trunc) X(threshold_tozero) X(threshold_tozero_inv) \
     X(in_range)
 /* clang-format on */
@@ -26,18 +26,18 @@
 
 /* clang-format off */
 /* A range has a kernel for each count of channels up to four, and one that gathers any more. */
-#define KILN_IMPL_BIND_RANGE(name, type, to, form, detail)                                                   \
-    KILN_IMPL_RANGE_KERNEL(name, KILN_IMPL_TYPE##type, 1, kiln_impl_map)                                     \
-    KILN_IMPL_RANGE_KERNEL(name##_2, KILN_IMPL_TYPE##type, 2, kiln_impl_map)                                 \
-    KILN_IMPL_RANGE_KERNEL(name##_3, KILN_IMPL_TYPE##type, 3, kiln_impl_map)                                 \
-    KILN_IMPL_RANGE_KERNEL(name##_4, KILN_IMPL_TYPE##type, 4, kiln_impl_map)                                 \
-    KILN_IMPL_RANGE_KERNEL(name##_5, KILN_IMPL_TYPE##type, 5, kiln_impl_map_staged)                          \
-    static kiln_impl_kernel name##_others[] KILN_IMPL_UNUSED = {                                             \
-        {(void (*)(void))name##_2, {0}}, {(void (*)(void))name##_3, {0}},                                    \
-        {(void (*)(void))name##_4, {0}}, {(void (*)(void))name##_5, {0}}};                                   \
+#define KILN_IMPL_BIND_RANGE(name, type, to, form, detail)                          \
+    KILN_IMPL_RANGE_KERNEL(name, KILN_IMPL_TYPE##type, 1, kiln_impl_map)            \
+    KILN_IMPL_RANGE_KERNEL(name##_2, KILN_IMPL_TYPE##type, 2, kiln_impl_map)        \
+    KILN_IMPL_RANGE_KERNEL(name##_3, KILN_IMPL_TYPE##type, 3, kiln_impl_map)        \
+    KILN_IMPL_RANGE_KERNEL(name##_4, KILN_IMPL_TYPE##type, 4, kiln_impl_map)        \
+    KILN_IMPL_RANGE_KERNEL(name##_5, KILN_IMPL_TYPE##type, 5, kiln_impl_map_staged) \
+    static kiln_impl_kernel name##_others[] KILN_IMPL_UNUSED = {                    \
+        {(void (*)(void))name##_2, {0}}, {(void (*)(void))name##_3, {0}},           \
+        {(void (*)(void))name##_4, {0}}, {(void (*)(void))name##_5, {0}}};          \
     KILN_IMPL_LAUNCHER(name, kiln_impl_launch_range(kernel, name##_others, KILN_IMPL_TYPE##type, call))
-#define KILN_IMPL_RANGE_KERNEL(name, type, channels, body)                 \
-    KILN_IMPL_ITEM(name, kiln_impl_test_range(p, k, at, type, channels))   \
+#define KILN_IMPL_RANGE_KERNEL(name, type, channels, body)               \
+    KILN_IMPL_ITEM(name, kiln_impl_test_range(p, k, at, type, channels)) \
     KILN_IMPL_MAP_KERNEL(name, body, kiln_impl_range_shape(type, channels), name##_item, NULL)
 /* clang-format on */
 

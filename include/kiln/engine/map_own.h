@@ -1,0 +1,77 @@
+/* Binds a user's function to the element-wise engine. Local names have kiln's prefix, so that none hides the user's. */
+#ifndef KILN_IMPL_ENGINE_MAP_OWN_H
+#define KILN_IMPL_ENGINE_MAP_OWN_H
+
+#include "../core/own_call.h"
+#include "map_bind.h"
+
+/* clang-format off */
+/* What a word becomes in each place. */
+#define KILN_IMPL_CODE_FROM(c_type, type, channels) KILN_IMPL_PIXELS(type, channels)
+#define KILN_IMPL_AS_CODE(with, i, word) | KILN_IMPL_WORD##word(KILN_IMPL_CODE_FROM) << 8 * i
+#define KILN_IMPL_AS_ARGUMENT(prefix, i, word) , prefix##i
+#define KILN_IMPL_AS_OPERAND(side, i, word) kiln_call.side[i] = (const kiln_mat *)&kiln_##side##i;
+#define KILN_IMPL_AS_INPUT(with, i, word) \
+    KILN_IMPL_AS_TYPE(word) kiln_in##i;   \
+    kiln_impl_get_item(&kiln_in##i, kiln_p->src[i], kiln_k, KILN_IMPL_WORD##word(KILN_IMPL_CODE_FROM));
+#define KILN_IMPL_AS_OUTPUT(with, i, word) \
+    KILN_IMPL_AS_TYPE(word) kiln_out##i;   \
+    memset(&kiln_out##i, 0, sizeof kiln_out##i);
+#define KILN_IMPL_AS_RESULT(with, i, word) \
+    kiln_impl_put_item(kiln_p->dst[i], kiln_k, &kiln_out##i, KILN_IMPL_WORD##word(KILN_IMPL_CODE_FROM));
+
+#define KILN_IMPL_OWN_ITEM(name, function, params, given, ins, outs, listed, placed)                    \
+    KILN_IMPL_DEVICE void name(kiln_impl_packets *kiln_p, int kiln_k, const kiln_impl_context *kiln_at) \
+    {                                                                                                   \
+        (void)kiln_at;                                                                                  \
+        KILN_IMPL_EACH_WORD(KILN_IMPL_AS_INPUT, ~, ins)                                                 \
+        KILN_IMPL_EACH_WORD(KILN_IMPL_AS_OUTPUT, ~, outs)                                               \
+        KILN_IMPL_UNLESS_##listed(kiln_out0 =) function(KILN_IMPL_REST(~                                \
+            KILN_IMPL_EACH_WORD(KILN_IMPL_AS_ARGUMENT, kiln_in, ins)                                    \
+            KILN_IMPL_WHEN_##placed(, kiln_at->place)                                                   \
+            KILN_IMPL_WHEN_##given(, (const params *)kiln_at->user)                                     \
+            KILN_IMPL_WHEN_##listed(KILN_IMPL_EACH_WORD(KILN_IMPL_AS_ARGUMENT, &kiln_out, outs))));     \
+        KILN_IMPL_EACH_WORD(KILN_IMPL_AS_RESULT, ~, outs)                                               \
+    }
+
+#define KILN_IMPL_OWN_BODY_0 kiln_impl_map_staged
+#define KILN_IMPL_OWN_BODY_1 kiln_impl_map_masked_staged
+#define KILN_IMPL_BIND_OWN(linkage, text, ins, outs, masked, placed, batched, launcher, name, function, params,  \
+                           given, listed)                                                                        \
+    KILN_IMPL_OWN_TYPE(name##_signature, params, given, ins, outs, listed, placed)                               \
+    typedef struct {                                                                                             \
+        kiln_impl_map_job kiln_map;                                                                              \
+        KILN_IMPL_WHEN_##given(params kiln_params;)                                                              \
+    } name##_job;                                                                                                \
+    KILN_IMPL_ASSERT(KILN_IMPL_IS_A(name##_signature, &function), "kiln (" text "): the signature doesn't fit")  \
+    KILN_IMPL_ASSERT(sizeof(name##_job) - sizeof(kiln_impl_map_job) <= KILN_MAX_PARAMETERS,                      \
+                     "kiln (" text "): the parameters are larger than KILN_MAX_PARAMETERS")                      \
+    KILN_IMPL_FN kiln_impl_shape name##_shape(void)                                                              \
+    {                                                                                                            \
+        return kiln_impl_shape_of(0 KILN_IMPL_EACH_WORD(KILN_IMPL_AS_CODE, ~, ins),                              \
+                                  0 KILN_IMPL_EACH_WORD(KILN_IMPL_AS_CODE, ~, outs), 0,                          \
+                                  0 KILN_IMPL_WHEN_##masked(| KILN_IMPL_MASKED)                                  \
+                                    KILN_IMPL_WHEN_##placed(| KILN_IMPL_PLACED)                                  \
+                                    KILN_IMPL_WHEN_##batched(| KILN_IMPL_BATCHED));                              \
+    }                                                                                                            \
+    KILN_IMPL_FOR_DEVICE(KILN_IMPL_OWN_ITEM(name##_item, function, params, given, ins, outs, listed, placed))    \
+    KILN_IMPL_KERNEL(name, KILN_IMPL_MAP_THREADS, name##_job, KILN_IMPL_OWN_BODY_##masked(                       \
+        kiln_impl_find_place(&job->kiln_map, name##_shape(), name##_item, NULL,                                  \
+                             KILN_IMPL_WHEN_##given(&job->kiln_params) KILN_IMPL_UNLESS_##given(NULL))))         \
+    linkage KILN_IMPL_OWN_HEAD(launcher, params, given, ins, outs, masked, batched)                              \
+    {                                                                                                            \
+        static kiln_impl_kernel kiln_kernel = {(void (*)(void))name, {0}};                                       \
+        kiln_impl_call kiln_call = {{NULL}, NULL, {NULL}, NULL, kiln_on, KILN_IMPL_NO_EXTRAS};                   \
+        name##_job kiln_job;                                                                                     \
+        memset((void *)&kiln_job, 0, sizeof kiln_job);                                                           \
+        KILN_IMPL_EACH_WORD(KILN_IMPL_AS_OPERAND, src, ins)                                                      \
+        KILN_IMPL_EACH_WORD(KILN_IMPL_AS_OPERAND, dst, outs)                                                     \
+        KILN_IMPL_WHEN_##masked(kiln_call.mask = (const kiln_mat *)&kiln_mask;)                                  \
+        KILN_IMPL_WHEN_##given(kiln_job.kiln_params = kiln_params;)                                              \
+        (void)&kiln_kernel, (void)&kiln_call;                                                                    \
+        return KILN_IMPL_RESULT(                                                                                 \
+            kiln_impl_launch_map_job(&kiln_kernel, &kiln_job.kiln_map, name##_shape(), &kiln_call, NULL, NULL)); \
+    }
+/* clang-format on */
+
+#endif
