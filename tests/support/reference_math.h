@@ -22,7 +22,7 @@ typedef struct {
     bool any_nan;  /* the result of arithmetic, whose NaN may have any payload */
     precise exact; /* with a slack above 0, any element this close to `exact` will do */
     double slack;
-    bool or_nan; /* C leaves open whether a signalling NaN overrides pow(x, 0) or hypot(x, infinity) */
+    bool or_nan; /* for a signalling NaN in pow or hypot, which C leaves open, or infinity times an underflow */
     double turn; /* 0, or the size of the circle that an angle lies on */
 } outcome;
 
@@ -58,9 +58,9 @@ REFERENCE_FN outcome close_to(const op_traits *op, precise exact, double scale)
     return o;
 }
 
-REFERENCE_FN outcome or_nan_if(bool input_is_nan, outcome o)
+REFERENCE_FN outcome or_nan_if(bool allowed, outcome o)
 {
-    o.or_nan = input_is_nan;
+    o.or_nan = allowed;
     return o;
 }
 
@@ -205,7 +205,8 @@ REFERENCE_FN outcome reference_complex(const op_traits *op, const double *in, in
     if (kind == MAGNITUDE_SQR)
         return rounded(op, fused_step(op, in[0], in[0], step(op, in[1] * in[1])));
     if (kind == CART || kind == CART_DEGREES)
-        return close_to(op, in[0] * sine_or_cosine(in[1], kind == CART_DEGREES, part), fabs(in[0]));
+        return or_nan_if(isinf(in[0]),
+                         close_to(op, in[0] * sine_or_cosine(in[1], kind == CART_DEGREES, part), fabs(in[0])));
     if (kind == PHASE || kind == PHASE_DEGREES || part)
         return reference_angle(op, in[0], in[1], kind == PHASE_DEGREES || kind == POLAR_DEGREES);
     return or_nan_if(isnan(in[0]) || isnan(in[1]), close_to(op, PRECISE(hypot)(in[0], in[1]), 1));

@@ -90,16 +90,19 @@ KILN_IMPL_DEVICE void kiln_impl_start_sources(const kiln_impl_cursor *c, kiln_im
     kiln_impl_for_each(c->shape.sources, kiln_impl_start_source, c, p, x, edge);
 }
 
-/* The pattern of constant source i, shifted to the channel of item x. */
+/* The pattern of constant source i, from the channel of item x. Reading it by index takes a turn for each channel that
+ * a warp starts on, so it is shifted instead. Only for sixteen doubles does shifting cost more, in registers. */
 KILN_IMPL_DEVICE void kiln_impl_get_constant(uint32_t *words, int i, const kiln_impl_cursor *c, uint32_t x, bool edge)
 {
     const int size = kiln_impl_element_size(kiln_impl_code(c->shape.sources, i));
     const int bytes = size * (edge ? 1 : c->items > 4 && c->items * size > KILN_IMPL_VECTOR ? 4 : c->items);
+    const bool by_index = size == 8 && c->items == 16;
     const uint32_t channel = x - kiln_impl_divide(x, &c->job->period) * c->job->period.value;
     KILN_IMPL_UNROLL
-    for (int w = 0; w < kiln_impl_words_in(bytes + 3 * size); w++)
-        words[w] = c->job->src[i].pattern[w];
-    kiln_impl_shift_down(words, bytes, channel * (uint32_t)size, size, 4 * size);
+    for (int w = 0; w < kiln_impl_words_in(by_index ? bytes : bytes + 3 * size); w++)
+        words[w] = c->job->src[i].pattern[(by_index ? 2 * channel : 0) + (uint32_t)w];
+    if (!by_index)
+        kiln_impl_shift_down(words, bytes, channel * (uint32_t)size, size, 4 * size);
 }
 
 /* Puts a source's items in place. */
