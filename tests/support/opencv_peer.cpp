@@ -37,31 +37,34 @@ static cv::Mat channel_by_channel(const op_traits *op, const op_args *args, cons
     return whole;
 }
 
-static void apply_complex(const op_traits *op, const op_args *args, mats src, mats &dst)
+static cv::Mat interleave(const cv::Mat &re, const cv::Mat &im)
+{
+    cv::Mat both;
+    cv::merge(mats{re.reshape(1), im.reshape(1)}, both);
+    return both;
+}
+
+static void apply_complex(const op_traits *op, const op_args *args, const mats &src, mats &dst)
 {
     const op_kind kind = op->kind;
-    const bool interleaved = is_interleaved(op),
-               degrees = kind == PHASE_DEGREES || kind == POLAR_DEGREES || kind == CART_DEGREES;
-    mats out(2);
+    const bool interleaved = is_interleaved(op);
+    const bool degrees = kind == PHASE_DEGREES || kind == POLAR_DEGREES || kind == CART_DEGREES;
+    const cv::Mat a = interleaved ? src[0] : interleave(src[0], src[1]);
+    mats in, out(2);
+    cv::split(a, in);
     if (kind >= SPECTRA) {
-        cv::Mat a = src[0], b = src[1], product;
-        if (!interleaved) {
-            cv::merge(mats{src[0].reshape(1), src[1].reshape(1)}, a = cv::Mat());
-            cv::merge(mats{src[2].reshape(1), src[3].reshape(1)}, b = cv::Mat());
-        }
-        cv::mulSpectrums(a, b, product, 0, kind == SPECTRA_CONJ);
+        cv::Mat product;
+        cv::mulSpectrums(a, interleaved ? src[1] : interleave(src[2], src[3]), product, 0, kind == SPECTRA_CONJ);
         cv::split(product * (op->numbers ? args->numbers[0] : 1), out);
+    } else if (kind == CART || kind == CART_DEGREES) {
+        cv::polarToCart(in[0], in[1], out[0], out[1], degrees);
     } else {
-        if (interleaved)
-            cv::split(cv::Mat(src[0]), src = mats());
-        if (kind == CART || kind == CART_DEGREES)
-            cv::polarToCart(src[0], src[1], out[0], out[1], degrees);
-        else
-            cv::cartToPolar(src[0], src[1], out[0], out[1], degrees);
-        out[0] = kind == PHASE || kind == PHASE_DEGREES ? out[1]
-                 : kind == MAGNITUDE_SQR                ? cv::Mat(out[0].mul(out[0]))
-                                                        : out[0];
+        cv::cartToPolar(in[0], in[1], out[0], out[1], degrees);
     }
+    if (kind == PHASE || kind == PHASE_DEGREES)
+        out[0] = out[1];
+    if (kind == MAGNITUDE_SQR)
+        out[0] = out[0].mul(out[0]);
     if (interleaved && has_two_results(kind))
         return cv::merge(out, dst[0]);
     for (int i = 0; i < op->destinations; i++)
