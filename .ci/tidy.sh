@@ -5,8 +5,9 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 # tidy FLAG... < FILES
 tidy() {
-    xargs -r -P "$(nproc)" -I{} clang-tidy --quiet {} -- -Iinclude -Itests/support -Wall -Wextra -DSTAMP_TYPE=half -DSTAMP_LIST=PAIRED \
-        -DMATCH_PART=3 -DHAVE_OPENCV -DHAVE_NPP -DHAVE_CUB "$@" 2>&1 | sed '/warnings\? generated/d'
+    xargs -r -P "$(nproc)" -I{} clang-tidy --quiet {} -- -Iinclude -Itests/support -Wall -Wextra -DSTAMP_TYPE=half \
+        -DSTAMP_LIST=UNFRAMED -DMATCH_PART=3 -DHAVE_OPENCV -DHAVE_NPP -DHAVE_CUB "$@" 2>&1 |
+        sed '/warnings\? generated/d'
 }
 
 c11=(-x c -std=c11 -pedantic -D_POSIX_C_SOURCE=200809L)
@@ -34,4 +35,4 @@ touch build/tidy/texture_fetch_functions.h
 git ls-files 'tests/bench/*.cu' tests/support/slow_fill.cu examples/minimal.cu examples/own_metric.cu |
     tidy -x cuda -std=c++17 --cuda-host-only --cuda-path="$toolkit" -nocudalib -Wno-unknown-cuda-version \
         -Xclang -fcuda-allow-variadic-functions -D__CLANG_CUDA_TEXTURE_INTRINSICS_H__ -Ibuild/tidy \
-        -isystem "$toolkit/include/cccl"
+        -isystem "$toolkit/include/cccl" -Iexamples/tensors

@@ -189,8 +189,9 @@ static void saturation_on_the_host(void **state)
     assert_int_equal(KILN_SATURATE(uchar, 0.5 + 1e-12), 1);
     assert_int_equal(KILN_SATURATE(short, -2.5F), -2);
     assert_int_equal(KILN_SATURATE(int, INT64_MIN), INT32_MIN);
-    assert_int_equal(KILN_SATURATE(int, UINT32_MAX), INT32_MAX);
-    assert_int_equal(KILN_SATURATE(int, 16777217), 16777217);
+    const uint32_t large = UINT32_MAX, beyond_float = 16777217;
+    assert_int_equal(KILN_SATURATE(int, large), INT32_MAX);
+    assert_int_equal(KILN_SATURATE(int, beyond_float), 16777217);
     assert_true(KILN_SATURATE(float, 0.1) == 0.1F && KILN_SATURATE(double, 3) == 3);
     assert_int_equal(KILN_SATURATE(half, 1 + 1.0 / 2048 + 1e-12).bits,
                      0x3C01); /* a float would round to the tie first */

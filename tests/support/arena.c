@@ -156,7 +156,8 @@ void arena_verify(const char *what)
 
 void expect_bytes(kiln_mat dst, const uint8_t *bytes)
 {
-    memcpy(mirror_of(dst).data, bytes, (size_t)(dst.cols * dst.channels));
+    for (int n = 0; n < dst.cols * dst.channels; n++)
+        mirror_put(dst, 0, n / dst.channels, n % dst.channels, (element){bytes[n]});
     arena_verify("the written-out result");
 }
 

@@ -19,8 +19,8 @@
 #define KILN_IMPL_HAS_BACKEND 0
 #endif
 
-/* nvcc reads a file once for the host and once for each architecture. Reading is much of what a stamp costs, so each
- * pass skips the code that only the other runs. Any other compiler makes one pass, which is both. */
+/* nvcc reads a file once for the host and once for each architecture. Reading is a good part of what a stamp costs, so
+ * each pass skips the code that only the other runs. Any other compiler makes one pass, which is both. */
 #if !KILN_IMPL_CUDA || defined(__CUDA_ARCH__)
 #define KILN_IMPL_DEVICE_PASS KILN_IMPL_HAS_BACKEND
 #define KILN_IMPL_FOR_DEVICE(...) __VA_ARGS__
@@ -55,16 +55,13 @@
 #define KILN_IMPL_SHARED_HOST KILN_IMPL_HOST
 #endif
 
-#if KILN_IMPL_CUDA && defined(__CUDACC_DEBUG__) /* -G folds nothing, so inlining would only multiply the code */
+/* -G folds nothing, and host code needn't, so there inlining would only multiply the code. */
+#if KILN_IMPL_CUDA && (defined(__CUDACC_DEBUG__) || !KILN_IMPL_DEVICE_PASS)
 #define KILN_IMPL_DEVICE static __device__ inline KILN_IMPL_UNUSED
 #define KILN_IMPL_FN static __host__ __device__ inline KILN_IMPL_UNUSED
 #elif KILN_IMPL_CUDA
 #define KILN_IMPL_DEVICE static __device__ __forceinline__ KILN_IMPL_UNUSED
-#if KILN_IMPL_DEVICE_PASS
 #define KILN_IMPL_FN static __host__ __device__ __forceinline__ KILN_IMPL_UNUSED
-#else
-#define KILN_IMPL_FN static __host__ __device__ inline KILN_IMPL_UNUSED
-#endif
 #else
 #define KILN_IMPL_DEVICE KILN_IMPL_HOST
 #define KILN_IMPL_FN KILN_IMPL_HOST
@@ -87,7 +84,8 @@
 #define KILN_IMPL_EXTERN extern "C"
 #define KILN_IMPL_ASSERT(holds, message) static_assert(holds, message);
 #define KILN_IMPL_THREAD_LOCAL thread_local
-#define KILN_IMPL_IS_A(type, pointer) (sizeof(static_cast<type>(pointer)) > 0) /* or else an error of its own */
+#define KILN_IMPL_IS_A(type, pointer) \
+    (sizeof(static_cast<type>(pointer)) == sizeof(type)) /* or else an error of its own */
 #else
 #define KILN_IMPL_EXTERN extern
 #define KILN_IMPL_ASSERT(holds, message) _Static_assert(holds, message);

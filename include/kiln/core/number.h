@@ -140,6 +140,19 @@ KILN_IMPL_DEVICE bool kiln_impl_at_most(kiln_impl_number a, kiln_impl_number b)
     return type == KILN_INT ? (int32_t)a.i <= (int32_t)b.i : type == KILN_FLOAT ? a.f <= b.f : a.d <= b.d;
 }
 
+/* The lesser or the greater of two numbers of one type and width. NaN loses both, and -0 is below +0. */
+KILN_IMPL_DEVICE kiln_impl_number kiln_impl_extreme(kiln_impl_number a, kiln_impl_number b, bool least)
+{
+    const int32_t i = (int32_t)a.i, j = (int32_t)b.i;
+    const uint32_t f = kiln_impl_bits_of(a.f), g = kiln_impl_bits_of(b.f);
+    if (a.type == KILN_INT)
+        return kiln_impl_integer(least ? (i < j ? i : j) : (i > j ? i : j), a.bits);
+    if (a.type == KILN_FLOAT)
+        return kiln_impl_single(
+            kiln_impl_float_of(least ? kiln_impl_min_float_bits(f, g) : kiln_impl_max_float_bits(f, g)));
+    return kiln_impl_double(least ? kiln_impl_min_double(a.d, b.d) : kiln_impl_max_double(a.d, b.d));
+}
+
 /* Unlike C's ?: on two numbers, this leaves the type a constant. */
 KILN_IMPL_DEVICE kiln_impl_number kiln_impl_one_of(bool first, kiln_impl_number a, kiln_impl_number b)
 {

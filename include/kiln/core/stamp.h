@@ -33,9 +33,8 @@
 #define KILN_IMPL_CALL_WITH(macro, ...) macro(__VA_ARGS__) /* for arguments that expand into several */
 #define KILN_IMPL_NOTHING(...)
 
-/* A word that was left out is one underscore, or two for a key. */
+/* A word that was left out is a lone underscore. */
 #define KILN_IMPL_BLANK_ KILN_IMPL_FOUND()
-#define KILN_IMPL_BLANK__ KILN_IMPL_FOUND()
 
 /* The fields of a table row. */
 #define KILN_IMPL_ROW_TYPES(types, form, binder, detail) types
@@ -50,7 +49,7 @@
     KILN_IMPL_IF(KILN_IMPL_OP##op(KILN_IMPL_FOUND), KILN_IMPL_COUNT_TYPES, KILN_IMPL_NO_SUCH_OP) \
     (action, text, op, type, _##second, _##second##_##third)
 #define KILN_IMPL_COUNT_TYPES(action, text, op, type, to, key) \
-    KILN_IMPL_IF(KILN_IMPL_BLANK##key, KILN_IMPL_CHECK_TYPE, KILN_IMPL_CHECK_PAIR)(action, text, op, type, to, key)
+    KILN_IMPL_IF(KILN_IMPL_BLANK##to, KILN_IMPL_CHECK_TYPE, KILN_IMPL_CHECK_PAIR)(action, text, op, type, to, key)
 #define KILN_IMPL_CHECK_TYPE(action, text, op, type, ...) \
     KILN_IMPL_IF(KILN_IMPL_TYPES_OF(op, type##_), action, KILN_IMPL_NO_SUCH_TYPE)(text, op, type, type, type)
 #define KILN_IMPL_CHECK_PAIR(action, text, op, type, to, key)                                                 \

@@ -30,10 +30,10 @@ enum { KILN_OK = 0 };
     X(KILN_SHORT_STEP, 5, argument ": step is less than a row") \
     X(KILN_MISALIGNED, 6, argument ": address or step is not a multiple of the element size") \
     X(KILN_TOO_LARGE, 7, argument ": too large to address") \
-    X(KILN_SIZE_MISMATCH, 8, argument ": rows or columns don't match the other operands") \
+    X(KILN_SIZE_MISMATCH, 8, argument ": rows, columns or images don't match the other operands") \
     X(KILN_CHANNEL_MISMATCH, 9, argument ": channel count doesn't match the other operands") \
     X(KILN_OVERLAP, 10, argument ": overlaps a destination, and not exactly in place") \
-    X(KILN_NOT_INTEGER, 11, argument ": a bitwise operation on integers needs whole numbers") \
+    X(KILN_NOT_INTEGER, 11, argument ": shifts and bitwise operations on integers need whole numbers") \
     X(KILN_NOT_UNIFORM, 12, argument ": more than four channels need four equal values") \
     X(KILN_NO_MEMORY, 13, argument ": out of memory") \
     X(KILN_TOO_SMALL, 14, argument ": smaller than the launcher's _workspace_size") \

@@ -35,6 +35,15 @@ KILN_IMPL_FN kiln_type kiln_impl_working_type(kiln_type from, kiln_type to)
 /* A scalar that travels as an int is kept within this, which is beyond any sum of narrow elements. */
 enum { KILN_IMPL_SCALAR_BITS = 22, KILN_IMPL_SCALAR_LIMIT = 1 << (KILN_IMPL_SCALAR_BITS - 2) };
 
+#if KILN_IMPL_HOST_PASS
+/* Brings a scalar that meets integers within reach of rounding, with no change to any result. */
+KILN_IMPL_HOST double kiln_impl_limited(double value, kiln_type travels_as)
+{
+    const double limit = travels_as == KILN_INT ? (double)KILN_IMPL_SCALAR_LIMIT : 1e10;
+    return value != value ? 0 : value < -limit ? -limit : value > limit ? limit : value;
+}
+#endif
+
 #if KILN_IMPL_DEVICE_PASS
 #include "../core/number.h"
 

@@ -167,7 +167,8 @@ KILN_IMPL_DEVICE void kiln_impl_compute(const kiln_impl_cursor *c, kiln_impl_pac
         const bool is_signed = kiln_impl_type_of(code) == KILN_SCHAR || kiln_impl_type_of(code) == KILN_SHORT;
         KILN_IMPL_UNROLL
         for (int w = 0; w < words; w++)
-            p->dst[0][w] = kiln_impl_pack_clamped((const int32_t *)p->dst[1] + 4 / size * w, size, is_signed);
+            p->dst[0][w] =
+                kiln_impl_pack_clamped((const int32_t *)p->dst[1] + (ptrdiff_t)(4 / size * w), size, is_signed);
     }
 }
 

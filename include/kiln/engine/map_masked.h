@@ -28,7 +28,7 @@ KILN_IMPL_DEVICE void kiln_impl_store_mixed(int i, const kiln_impl_cursor *c, ki
     char *run = kiln_impl_address(c, &c->job->dst[i], code, x - c->lane * (uint32_t)c->items);
     char *staged = kiln_impl_staged_run(i, c);
     (void)edge;
-    kiln_impl_stage_pieces(staged + c->lane * (uint32_t)bytes, p->dst[i], bytes, bytes, 0);
+    kiln_impl_stage_pieces(staged + (size_t)(c->lane * (uint32_t)bytes), p->dst[i], bytes, bytes, 0);
     kiln_impl_store_selected(run, staged, p->selected, c->lanes, c->items, code);
 }
 

@@ -43,8 +43,8 @@ KILN_IMPL_DEVICE void kiln_impl_stage_result(int i, const kiln_impl_cursor *c, k
     const int size = kiln_impl_item_size(kiln_impl_code(c->shape.destinations, i)), bytes = c->items * size;
     const int together = kiln_impl_is_dealt(c->shape) ? size : bytes;
     if (kiln_impl_is_staged(i, c))
-        kiln_impl_stage_pieces(kiln_impl_staged_run(i, c) + c->lane * (uint32_t)together, p->dst[i], bytes, together,
-                               c->lanes * (uint32_t)size);
+        kiln_impl_stage_pieces(kiln_impl_staged_run(i, c) + (size_t)(c->lane * (uint32_t)together), p->dst[i], bytes,
+                               together, c->lanes * (uint32_t)size);
     else
         kiln_impl_store_result(i, c, p, x, edge);
 }

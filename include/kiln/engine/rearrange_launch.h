@@ -192,7 +192,24 @@ KILN_IMPL_HOST kiln_impl_region kiln_impl_region_of(const kiln_mat *m, bool writ
     return region;
 }
 
-/* The planes are one argument in a status. Nothing may overlap a destination. */
+/* Nothing may overlap a destination. */
+KILN_IMPL_HOST kiln_status kiln_impl_check_planes_apart(const kiln_impl_region *whole, const kiln_mat *planes,
+                                                        int count, bool splitting)
+{
+    for (int i = 0; i < count; i++) {
+        const kiln_impl_region region = kiln_impl_region_of(&planes[i], splitting);
+        if (kiln_impl_overlap(whole, &region))
+            return kiln_impl_refusal(KILN_ARG_SRC, KILN_OVERLAP);
+        for (int j = 0; splitting && j < i; j++) {
+            const kiln_impl_region earlier = kiln_impl_region_of(&planes[j], true);
+            if (kiln_impl_overlap(&earlier, &region))
+                return kiln_impl_refusal(KILN_ARG_DST, KILN_OVERLAP);
+        }
+    }
+    return KILN_OK;
+}
+
+/* The planes are one argument in a status. */
 KILN_IMPL_HOST kiln_status kiln_impl_check_planes(const kiln_mat *whole, const kiln_mat *planes, int count,
                                                   kiln_type type, bool splitting)
 {
@@ -211,17 +228,7 @@ KILN_IMPL_HOST kiln_status kiln_impl_check_planes(const kiln_mat *whole, const k
     }
     if (channels != whole->channels)
         return kiln_impl_refusal(argument, KILN_CHANNEL_MISMATCH);
-    for (int i = 0; i < count && !kiln_impl_is_empty(whole); i++) {
-        region = kiln_impl_region_of(&planes[i], splitting);
-        if (kiln_impl_overlap(&of_whole, &region))
-            return kiln_impl_refusal(KILN_ARG_SRC, KILN_OVERLAP);
-        for (int j = 0; splitting && j < i; j++) {
-            const kiln_impl_region earlier = kiln_impl_region_of(&planes[j], true);
-            if (kiln_impl_overlap(&earlier, &region))
-                return kiln_impl_refusal(KILN_ARG_DST, KILN_OVERLAP);
-        }
-    }
-    return KILN_OK;
+    return kiln_impl_is_empty(whole) ? (int)KILN_OK : kiln_impl_check_planes_apart(&of_whole, planes, count, splitting);
 }
 
 /* A split or a merge. It takes a launch for every few planes. */

@@ -71,10 +71,8 @@ KILN_IMPL_FN kiln_type kiln_impl_addend_type(kiln_type from, kiln_type to)
 /* Between integer types a scalar is rounded, but not clamped to either. */
 KILN_IMPL_HOST kiln_cause kiln_impl_addend(double value, int n, kiln_type type, kiln_impl_shape shape, uint64_t *bits)
 {
-    if (kiln_impl_between_integers(kiln_impl_type_of(shape.sources), kiln_impl_type_of(shape.destinations))) {
-        const double limit = type == KILN_INT ? (double)KILN_IMPL_SCALAR_LIMIT : 1e10;
-        value = value != value ? 0 : (double)kiln_impl_round(value < -limit ? -limit : value > limit ? limit : value);
-    }
+    if (kiln_impl_between_integers(kiln_impl_type_of(shape.sources), kiln_impl_type_of(shape.destinations)))
+        value = (double)kiln_impl_round(kiln_impl_limited(value, type));
     return kiln_impl_nearest_scalar(value, n, type, shape, bits);
 }
 
@@ -199,24 +197,12 @@ KILN_IMPL_DEVICE void kiln_impl_formula_weighted_sum(kiln_impl_terms *t)
 
 KILN_IMPL_DEVICE void kiln_impl_formula_min(kiln_impl_terms *t)
 {
-    const kiln_impl_number a = t->in[0], b = t->in[1];
-    t->out[0] = kiln_impl_integer((int32_t)a.i < (int32_t)b.i ? (int32_t)a.i : (int32_t)b.i, a.bits);
-    if (a.type == KILN_FLOAT)
-        t->out[0] = kiln_impl_single(
-            kiln_impl_float_of(kiln_impl_min_float_bits(kiln_impl_bits_of(a.f), kiln_impl_bits_of(b.f))));
-    if (a.type == KILN_DOUBLE)
-        t->out[0] = kiln_impl_double(kiln_impl_min_double(a.d, b.d));
+    t->out[0] = kiln_impl_extreme(t->in[0], t->in[1], true);
 }
 
 KILN_IMPL_DEVICE void kiln_impl_formula_max(kiln_impl_terms *t)
 {
-    const kiln_impl_number a = t->in[0], b = t->in[1];
-    t->out[0] = kiln_impl_integer((int32_t)a.i > (int32_t)b.i ? (int32_t)a.i : (int32_t)b.i, a.bits);
-    if (a.type == KILN_FLOAT)
-        t->out[0] = kiln_impl_single(
-            kiln_impl_float_of(kiln_impl_max_float_bits(kiln_impl_bits_of(a.f), kiln_impl_bits_of(b.f))));
-    if (a.type == KILN_DOUBLE)
-        t->out[0] = kiln_impl_double(kiln_impl_max_double(a.d, b.d));
+    t->out[0] = kiln_impl_extreme(t->in[0], t->in[1], false);
 }
 
 /* Bits that leave the element are lost. */

@@ -58,11 +58,8 @@ KILN_IMPL_HOST kiln_cause kiln_impl_level(double value, int n, kiln_type type, k
 {
     if (n == 0 && value != value)
         return KILN_BAD_VALUE;
-    if (kiln_impl_is_integer(kiln_impl_type_of(shape.sources))) {
-        const double limit = type == KILN_INT ? (double)KILN_IMPL_SCALAR_LIMIT : 1e10;
-        value = value < -limit ? -limit : value > limit ? limit : value;
-        value = n == 0 ? (double)kiln_impl_floor(value) : value;
-    }
+    if (kiln_impl_is_integer(kiln_impl_type_of(shape.sources)))
+        value = n == 0 ? (double)kiln_impl_floor(kiln_impl_limited(value, type)) : kiln_impl_limited(value, type);
     return kiln_impl_nearest_scalar(value, n, type, shape, bits);
 }
 
