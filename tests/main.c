@@ -1,8 +1,7 @@
 /* Runs one group of tests on the backend that this program was built for. */
 #include <stdio.h>
-#include <stdlib.h>
 
-#include <kiln/memory.h>
+#include "support/arena.h"
 
 #ifdef KILN_HOST
 #define BACKEND_GROUPS(X) \
@@ -69,10 +68,12 @@ int main(int argc, char **argv)
     } groups[] = {GROUPS(ROW)};
     const size_t count = sizeof groups / sizeof *groups;
 
-    for (size_t i = 0; argc == 2 && i < count; i++)
+    if (argc == 3)
+        cmocka_set_test_filter(argv[2]);
+    for (size_t i = 0; (argc == 2 || argc == 3) && i < count; i++)
         if (strcmp(argv[1], groups[i].name) == 0)
             return run_group(groups[i].run);
-    (void)fprintf(stderr, "usage: %s GROUP\ngroups:", argv[0]);
+    (void)fprintf(stderr, "usage: %s GROUP [TEST]\ngroups:", argv[0]);
     for (size_t i = 0; i < count; i++)
         (void)fprintf(stderr, " %s", groups[i].name);
     (void)fprintf(stderr, "\n");
