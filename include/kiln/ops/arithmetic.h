@@ -149,11 +149,12 @@ KILN_IMPL_DEVICE void kiln_impl_formula_scaled_product(kiln_impl_terms *t)
     t->out[0] = kiln_impl_times(kiln_impl_times(t->in[2], t->in[0]), t->in[1]);
 }
 
-/* Between integer types, dividing by zero gives 0. */
-KILN_IMPL_DEVICE void kiln_impl_set_quotient(kiln_impl_terms *t, kiln_impl_number quotient, kiln_impl_number divisor)
+/* Between integer types, dividing by zero gives 0. Dividing by one instead also keeps clear of the GPU's slow path. */
+KILN_IMPL_DEVICE void kiln_impl_set_quotient(kiln_impl_terms *t, kiln_impl_number a, kiln_impl_number b)
 {
-    const bool zero = divisor.type == KILN_INT ? (int32_t)divisor.i == 0 : kiln_impl_as_double(divisor) == 0;
-    t->out[0] = kiln_impl_between_integers(t->from, t->to) ? kiln_impl_or_zero(!zero, quotient) : quotient;
+    const bool by_zero = kiln_impl_between_integers(t->from, t->to) && (int32_t)b.i == 0;
+    b.i = (int32_t)b.i | by_zero;
+    t->out[0] = kiln_impl_or_zero(!by_zero, kiln_impl_over(a, b));
 }
 
 /* The working type has room enough that a quotient of integers rounds as the exact one would. NaN saturates to 0. */
@@ -163,7 +164,7 @@ KILN_IMPL_DEVICE void kiln_impl_formula_quotient(kiln_impl_terms *t)
     if (kiln_impl_is_narrow(t->from) && kiln_impl_is_narrow(t->to))
         t->out[0] = kiln_impl_single(kiln_impl_rough_quotient(a.f, kiln_impl_as_float(b)));
     else
-        kiln_impl_set_quotient(t, kiln_impl_over(a, b), b);
+        kiln_impl_set_quotient(t, a, b);
 }
 
 KILN_IMPL_DEVICE double kiln_impl_corrected(double quotient, double a, double b, double reciprocal)
@@ -182,12 +183,12 @@ KILN_IMPL_DEVICE void kiln_impl_formula_quotient_by(kiln_impl_terms *t)
 
 KILN_IMPL_DEVICE void kiln_impl_formula_inverse_quotient(kiln_impl_terms *t)
 {
-    kiln_impl_set_quotient(t, kiln_impl_over(t->in[1], t->in[0]), t->in[0]);
+    kiln_impl_set_quotient(t, t->in[1], t->in[0]);
 }
 
 KILN_IMPL_DEVICE void kiln_impl_formula_scaled_quotient(kiln_impl_terms *t)
 {
-    kiln_impl_set_quotient(t, kiln_impl_over(kiln_impl_times(t->in[2], t->in[0]), t->in[1]), t->in[1]);
+    kiln_impl_set_quotient(t, kiln_impl_times(t->in[2], t->in[0]), t->in[1]);
 }
 
 KILN_IMPL_DEVICE void kiln_impl_formula_weighted_sum(kiln_impl_terms *t)
