@@ -239,11 +239,9 @@ bool report_letterbox(int side)
     const rotation frames(1080, 1920, 3, KILN_UCHAR, sets_for(bytes)),
         tensors((int64_t)CROPS * 3 * side, side, 1, KILN_HALF, sets_for(bytes));
     const auto tensor = [&](int n) { return static_cast<kiln_half *>(tensors.at(n, false).data); };
-    box crops[CROPS], boxes[CROPS][2];
-    for (int i = 0; i < CROPS; i++) {
-        boxes[i][0] = crops[i] = {i * 41, i * 7 % 32 * 15, 100 + i * 11 % 32 * 15, 100 + i * 19 % 32 * 15};
-        boxes[i][1] = fit(crops[i], side).to;
-    }
+    box crops[CROPS];
+    for (int i = 0; i < CROPS; i++)
+        crops[i] = {i * 41, i * 7 % 32 * 15, 100 + i * 11 % 32 * 15, 100 + i * 19 % 32 * 15};
     const auto error = [&] { return letterbox_error(frames.at(0, false), crops, tensors.at(0, false)); };
     const double time = time_of(bytes, [&](int n) {
         return crops_to_tensor(frames.at(n, false), crops, side, tensor(n), bench_stream()) == KILN_OK;
@@ -251,6 +249,11 @@ bool report_letterbox(int side)
     const bool right = error() < 1e-4;
     printf("letterbox, %d crops into %d x %d %13.2f%s\n", CROPS, side, side, time, right ? "" : " wrong");
 #ifdef HAVE_NPP
+    box boxes[CROPS][2];
+    for (int i = 0; i < CROPS; i++) {
+        boxes[i][0] = crops[i];
+        boxes[i][1] = fit(crops[i], side).to;
+    }
     const rotation scratch((int64_t)CROPS * side, side, NPP_SCRATCH, KILN_UCHAR, 1);
     for (const int together : {1, (int)CROPS}) {
         const double peer = time_of(50 * bytes, [&](int n) {
