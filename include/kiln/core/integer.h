@@ -57,6 +57,7 @@ KILN_IMPL_HOST kiln_impl_divisor kiln_impl_divisor_of(int64_t value)
 {
     const uint32_t shift = kiln_impl_log2_up(value);
     const uint64_t excess = ((uint64_t)1 << shift) - (uint64_t)value;
+    /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): it forgets that a checked view has channels */
     const kiln_impl_divisor divisor = {(uint32_t)value, (uint32_t)((excess << 32) / (uint64_t)value + 1), shift};
     return divisor;
 }

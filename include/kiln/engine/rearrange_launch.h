@@ -45,13 +45,19 @@ KILN_IMPL_HOST void kiln_impl_add_strand(kiln_impl_rearrange_job *job, bool sour
     job->sources += source;
 }
 
+/* Whether a sector is a whole number of its pixels. */
+KILN_IMPL_HOST bool kiln_impl_fills_sectors(const kiln_impl_strand *strand)
+{
+    return kiln_impl_alignment(strand->size, KILN_IMPL_SECTOR) == strand->size;
+}
+
 /* Picks the strand, if any, in which segments meet at whole sectors. Returns the most pixels by which that moves them.
  */
 KILN_IMPL_HOST int64_t kiln_impl_plan_lead(kiln_impl_rearrange_job *job, bool wanted)
 {
-    job->lead = KILN_IMPL_SECTOR % job->strands[job->sources].size == 0 ? job->sources : 0;
+    job->lead = kiln_impl_fills_sectors(&job->strands[job->sources]) ? job->sources : 0;
     const kiln_impl_strand *lead = &job->strands[job->lead];
-    const bool leads = wanted && KILN_IMPL_SECTOR % lead->size == 0 && !lead->gap && !lead->backwards;
+    const bool leads = wanted && kiln_impl_fills_sectors(lead) && !lead->gap && !lead->backwards;
     job->lead_mask = leads ? KILN_IMPL_SECTOR - 1 : 0;
     job->lead_bits = kiln_impl_log2_up(lead->size);
     return kiln_impl_worst_phase(lead->data, (size_t)lead->step, job->lead_mask + 1) >> job->lead_bits;
@@ -65,6 +71,7 @@ KILN_IMPL_HOST int64_t kiln_impl_plan_segments(kiln_impl_rearrange_job *job)
     int64_t pixel = 0;
     for (uint32_t i = 0; i < job->count; i++)
         pixel += job->strands[i].size;
+    /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): it forgets that a checked view has channels */
     const int64_t room = kiln_impl_greatest((int64_t)KILN_IMPL_WARP * LANE_BYTES / pixel, 1);
     const int64_t grain = room >= 4 * (int64_t)KILN_IMPL_WARP ? (int)KILN_IMPL_WARP
                           : room >= KILN_IMPL_VECTOR          ? 8
