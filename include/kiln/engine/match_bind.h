@@ -134,6 +134,7 @@
     KILN_IMPL_DEVICE name##_query impl##_load(const impl##_a *kiln_query, int kiln_length, bool kiln_full)             \
     {                                                                                                                  \
         name##_query kiln_cached;                                                                                      \
+        (void)kiln_query, (void)kiln_full;                                                                             \
         kiln_cached.kiln_impl_length = kiln_length;                                                                    \
         KILN_IMPL_FOR_DEVICE(const kiln_impl_team kiln_team = impl##_team(NULL);                                       \
             kiln_impl_cache_query(&kiln_team, kiln_cached.kiln_impl_words, kiln_query, kiln_length, kiln_full);)       \
@@ -152,12 +153,13 @@
     KILN_IMPL_GROUP_DISTANCE(name##_distance_full, impl, (const name##_query *kiln_query, const impl##_b *kiln_train), \
         kiln_impl_cached_distance, kiln_query->kiln_impl_words, kiln_train, most, true)                                \
     KILN_IMPL_GROUP_DISTANCE(name##_distance_uncached, impl,                                                           \
-        (const impl##_a *kiln_query, const impl##_b *kiln_train, int64_t kiln_length),                                 \
+        (const impl##_a *kiln_query, const impl##_b *kiln_train, int64_t kiln_length KILN_IMPL_UNUSED),                \
         kiln_impl_uncached_distance, kiln_query, kiln_train, kiln_length)
 #define KILN_IMPL_GROUP_DISTANCE(function, impl, parameters, engine, ...)                    \
     KILN_IMPL_DEVICE impl##_result function parameters                                       \
     {                                                                                        \
         double kiln_distance = 0;                                                            \
+        (void)kiln_query, (void)kiln_train;                                                  \
         KILN_IMPL_FOR_DEVICE(impl##_sum kiln_sums[2];                                        \
                              const kiln_impl_metric kiln_metric = impl##_metric();           \
                              const kiln_impl_team kiln_team = impl##_team(kiln_sums);        \
