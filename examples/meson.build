@@ -1,20 +1,25 @@
 examples = {}
 match_examples = {}
+motion_examples = {}
 tensor_examples = {}
 stb = cc.find_library('stb', has_headers: 'stb/stb_image.h', required: get_option('examples'))
 if not stb.found()
   subdir_done()
 endif
 
+pictures = declare_dependency(sources: 'pictures/picture.c', include_directories: 'pictures', dependencies: stb)
 minimal = {'host': fs.copyfile('minimal.cu', 'minimal.c'), 'cuda': files('minimal.cu')}
 kernels = {'host': fs.copyfile('compare/kernels.cu', 'kernels.c'), 'cuda': files('compare/kernels.cu')}
 match_kernels = {'host': fs.copyfile('match/kernels.cu', 'match_kernels.c'), 'cuda': files('match/kernels.cu')}
+motion_kernels = {'host': fs.copyfile('motion/kernels.cu', 'motion_kernels.c'), 'cuda': files('motion/kernels.cu')}
 foreach name, backend : backends
   examples += {name: [
     executable(f'minimal-@name@', minimal[name], dependencies: backend),
-    executable(f'compare-@name@', 'compare/main.c', 'compare/picture.c', kernels[name], include_directories: 'compare',
-               dependencies: [backend, stb], link_language: name == 'host' ? 'c' : 'cpp'),
+    executable(f'compare-@name@', 'compare/main.c', kernels[name], include_directories: 'compare',
+               dependencies: [backend, pictures], link_language: name == 'host' ? 'c' : 'cpp'),
   ]}
+  motion_examples += {name: executable(f'motion-@name@', 'motion/main.c', motion_kernels[name], include_directories: 'motion',
+                                       dependencies: [backend, pictures], link_language: name == 'host' ? 'c' : 'cpp')}
   programs = [executable(f'match-@name@', 'match/main.c', 'match/vecs.c', match_kernels[name], include_directories: 'match',
                          dependencies: [backend, libm], link_language: name == 'host' ? 'c' : 'cpp')]
   if name == 'cuda'

@@ -7,14 +7,16 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 usage="usage: $0 [A B]
        $0 --match [--hamming | --l2] [--ratio R] [QUERY TRAIN]
+       $0 --motion [BEFORE NOW]
 Compares the images A and B, or two drawn ones, and writes build/compare.png.
-With --match, matches two .bvecs or .fvecs files, or built-in descriptors."
+With --match, matches two .bvecs or .fvecs files, or built-in descriptors.
+With --motion, counts what changed between two frames."
 example=compare
 if [ "${1-}" = -h ] || [ "${1-}" = --help ]; then
     echo "$usage"
     exit
-elif [ "${1-}" = --match ]; then
-    example=match
+elif [ "${1-}" = --match ] || [ "${1-}" = --motion ]; then
+    example=${1#--}
     shift
 elif [ $# -eq 0 ] || [ $# -eq 2 ]; then
     set -- "$root/build/compare.png" "$@"

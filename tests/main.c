@@ -19,6 +19,10 @@
     X(arithmetic)     \
     X(layout)         \
     X(own_map)        \
+    X(reduce) \
+    X(reduce_values) \
+    X(reduce_refusals) \
+    X(own_reduce) \
     X(memory)         \
     X(limits)         \
     X(threads)        \

@@ -16,6 +16,8 @@ in_registers = get_option('archs') == ['90'] ? ['-Xptxas=--warn-on-local-memory-
 # The tested stamps, in many libraries so that they compile side by side.
 stamp_sources = {'host': fs.copyfile('support/stamps.cu', 'stamps.c'), 'cuda': files('support/stamps.cu')}
 match_sources = {'host': fs.copyfile('support/match_stamps.cu', 'match_stamps.c'), 'cuda': files('support/match_stamps.cu')}
+reduce_sources = {'host': fs.copyfile('support/reduce_stamps.cu', 'reduce_stamps.c'),
+                  'cuda': files('support/reduce_stamps.cu')}
 all_ops = {}
 foreach name, backend : test_backends
   libraries = []
@@ -28,13 +30,20 @@ foreach name, backend : test_backends
                                   kwargs: name == 'host' ? {} : {'cuda_args': flags + checks})
     endforeach
   endforeach
+  foreach type : ['uchar', 'schar', 'ushort', 'short', 'int', 'float', 'double']
+    flags = ['-DNDEBUG', '-DSTAMP_TYPE=' + type]
+    flags += name == 'cuda' and type not in get_option('reduce_types') ? ['-DNO_STAMPS'] : []
+    libraries += static_library(f'reduce-@name@-@type@', reduce_sources[name], dependencies: backend,
+                                include_directories: 'support', build_by_default: false,
+                                kwargs: name == 'host' ? {'c_args': flags + ['-O1']} : {'cuda_args': flags + in_registers})
+  endforeach
   foreach part : ['0', '1', '2', '3']
     flags = ['-DNDEBUG', '-DMATCH_PART=' + part]
     libraries += static_library(f'match-@name@-@part@', match_sources[name], dependencies: backend,
                                 include_directories: 'support', build_by_default: false,
                                 kwargs: name == 'host' ? {'c_args': flags + ['-O1']} : {'cuda_args': flags + in_registers})
   endforeach
-  all_ops += {name: declare_dependency(sources: files('support/ops.c'), link_with: libraries,
+  all_ops += {name: declare_dependency(sources: files('support/ops.c', 'support/reduce_ops.c'), link_with: libraries,
                                        include_directories: 'support', dependencies: [backend, libm])}
 endforeach
 
@@ -46,12 +55,14 @@ if not cmocka.found()
 endif
 
 groups = ['map', 'transpose', 'values', 'views', 'refusals', 'arithmetic', 'layout', 'own_map', 'memory', 'limits',
-          'threads', 'match', 'match_values', 'match_results', 'match_refusals', 'match_limits', 'distance']
+          'threads', 'reduce', 'reduce_values', 'reduce_refusals', 'own_reduce',
+          'match', 'match_values', 'match_results', 'match_refusals', 'match_limits', 'distance']
 own_groups = {'host': ['faults', 'match_plans'], 'cuda': ['streams']}
 own_sources = {
   'host': [fs.copyfile('support/own_maps.cu', 'own_maps.c'),
+           fs.copyfile('support/own_reductions.cu', 'own_reductions.c'),
            fs.copyfile('support/distance_stamps.cu', 'distance_stamps.c')],
-  'cuda': files('support/own_maps.cu', 'support/distance_stamps.cu', 'support/slow_fill.cu'),
+  'cuda': files('support/own_maps.cu', 'support/own_reductions.cu', 'support/distance_stamps.cu', 'support/slow_fill.cu'),
 }
 
 # Debian's libopencv-imgproc-dev has no pkg-config file.
@@ -66,7 +77,8 @@ if fs.is_dir(opencv_headers / 'opencv2/imgproc') and add_languages('cpp', native
 endif
 
 foreach name, ops : all_ops
-  sources = ['main.c', 'support/arena.c', 'support/match_cases.c', own_sources[name]]
+  sources = ['main.c', 'support/arena.c', 'support/match_cases.c', 'support/reduce_cases.c',
+             'support/reduce_reference.c', own_sources[name]]
   foreach group : groups + own_groups[name]
     sources += f'test_@group@.c'
   endforeach
@@ -87,5 +99,6 @@ foreach name, programs : examples
   test('examples', files('test_examples.sh'), args: programs, suite: name, timeout: 1200)
   test('tensor_examples', files('test_tensor_examples.sh'), args: [name] + tensor_examples[name], suite: name,
        timeout: 1200)
+  test('motion_example', files('test_motion_example.sh'), args: motion_examples[name], suite: name, timeout: 1200)
   test('match_example', files('test_match_example.sh'), args: match_examples[name], suite: name, timeout: 1200)
 endforeach

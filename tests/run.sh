@@ -14,6 +14,10 @@ if ! have nvcc; then
     echo "There is no nvcc on PATH, so only the host backend is built and tested."
     cuda=disabled
 fi
-configure "$folder" -Dwerror=true -Dtests=enabled -Dexamples=enabled -Dcuda=$cuda -Dbenchmarks=$cuda -Darchs="$(local_arch)"
+# With no GPU, CUDA's tests are only compiled, and two types show whether the reductions do.
+types=uchar,float
+! have_gpu || types=uchar,schar,ushort,short,int,float,double
+configure "$folder" -Dwerror=true -Dtests=enabled -Dexamples=enabled -Dcuda=$cuda -Dbenchmarks=$cuda \
+    -Darchs="$(local_arch)" -Dreduce_types=$types
 ninja -C "$folder"
 meson test -C "$folder" --print-errorlogs "$@"

@@ -10,6 +10,8 @@
 
 enum { EXIT_USAGE = 2, EXIT_NO_GPU = 77 };
 
+const char program[] = "compare";
+
 /* The matrices on the device. Masks have a byte for each element, like the comparisons that make them. */
 enum { A, B, LESS, DIFFERENT, BRIGHT, GLOW, CANVAS, TURNED, MATRICES };
 
@@ -109,16 +111,11 @@ int main(int argc, char **argv)
         return EXIT_NO_GPU;
     }
 #endif
-    const kiln_mat a = argc == 4 ? read_picture(argv[2]) : draw_scene(0);
-    const kiln_mat b = argc == 4 ? read_picture(argv[3]) : draw_scene(1);
-    bool done = a.data && b.data;
-    if (done && (a.rows != b.rows || a.cols != b.cols)) {
-        (void)fprintf(stderr, "compare: the sizes differ: %s is %lld x %lld, and %s is %lld x %lld\n", argv[2],
-                      (long long)a.cols, (long long)a.rows, argv[3], (long long)b.cols, (long long)b.rows);
-        done = false;
-    }
-    done = done && compare(a, b, argv[1]);
-    free(a.data);
-    free(b.data);
+    kiln_mat pair[2];
+    if (!read_pair(pair, argc == 4 ? argv + 2 : NULL))
+        return EXIT_FAILURE;
+    const bool done = compare(pair[0], pair[1], argv[1]);
+    free(pair[0].data);
+    free(pair[1].data);
     return done ? EXIT_SUCCESS : EXIT_FAILURE;
 }

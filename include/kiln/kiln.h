@@ -14,6 +14,7 @@
 #include "core/types.h"
 #include "core/view.h"
 #include "ops/own_map.h"
+#include "ops/own_reduce.h"
 #include "ops/table.h"
 
 #endif

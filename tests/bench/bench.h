@@ -3,6 +3,7 @@
 #define BENCH_H
 
 #include "ops.h"
+#include "reduce_ops.h"
 #include "timing.h"
 
 #ifdef __cplusplus
@@ -14,7 +15,8 @@ typedef enum { NO_MASK, BLOBS, RANDOM } mask_kind;
 typedef enum { FULL_HD, ULTRA_HD, LARGE, SIZES } size_class;
 
 typedef struct {
-    const op_entry *op;
+    const op_entry *op; /* or else */
+    const reduce_op *reduction;
     int channels;
     size_class size;
     layout layout;
@@ -26,18 +28,41 @@ typedef bool contender(const bench_case *c, const op_args *args);
 bool run_npp(const bench_case *c, const op_args *args);
 bool run_cub(const bench_case *c, const op_args *args);
 
+/* The same for a reduction. A peer changes the results' types to those that it writes. In `int`, its histograms are
+ * planar, and a place with one channel is an index in row-major order. */
+typedef bool reduce_contender(const reduce_op *op, reduce_args *args);
+bool reduce_with_npp(const reduce_op *op, reduce_args *args);
+bool reduce_with_cub(const reduce_op *op, reduce_args *args);
+
+/* The motion example's count, into an `int` in the first result. NPP needs the second as a temporary image. */
+bool npp_count_motion(const reduce_args *args, int limit);
+bool cub_count_motion(const reduce_args *args, int limit);
+
 /* Microseconds for one call: NAN where there is no such function, and negative after a wrong result. */
 typedef struct {
     double floor, kiln, npp, cub;
 } timings;
 
+/* operands.c */
+char *pool(int operand, size_t bytes); /* at least this many bytes of noise */
+kiln_mat frame_of(size_class size, int channels, size_t element_size); /* only its rows and columns */
+kiln_mat view_in(kiln_mat parent, layout how, int operand);
+size_t bytes_in(kiln_mat m);
+double time_floor(size_t bytes);
+
 /* measure.c */
 timings measure(const bench_case *c);
-double time_floor(size_t bytes);
 void report_host_cost(void);
 
-/* own_functions.cu. False if a result was wrong. */
+/* measure_reductions.c */
+timings measure_reduction(const bench_case *c);
+
+/* reduce_check.cu. Whether the results are right, or roughly, which is within 0.1%. */
+bool is_reduced(const reduce_op *op, const reduce_args *args, bool roughly);
+
+/* own_functions.cu and motion.cu. False if a result was wrong. */
 bool report_own_maps(void);
+bool report_motion(void);
 
 /* kernels.cu */
 void launch_floor(const void *src, void *dst, size_t bytes, cudaStream_t stream);

@@ -11,35 +11,45 @@ enum { EXIT_USAGE = 2, NAME_SIZE = 96, CHANNELS = 4 };
 
 static const char usage[] =
     "usage: kiln-bench [--csv FILE] [--list] [FILTER]\n"
-    "       kiln-bench --host-cost | --own\n"
+    "       kiln-bench --host-cost | --own | --motion\n"
     "\n"
     "A case is named op/type/channels/size/layout/mask, as in copy_masked/uchar/3/4k/roi/blobs.\n"
     "FILTER is an extended regular expression that picks cases by name; without one, all run.\n"
     "  --csv FILE    also write the results to FILE\n"
     "  --list        print the picked cases' names, and run nothing\n"
     "  --host-cost   time what a call costs the CPU, beside a bare launch\n"
-    "  --own         time some functions of a user's, and the tensor examples\n";
+    "  --own         time some functions of a user's, and the tensor examples\n"
+    "  --motion      time the motion example's fused count\n";
 
 static void name_case(char *name, const bench_case *c, char separator)
 {
     static const char *const sizes[] = {"1080p", "4k", "large"}, *const layouts[] = {"dense", "roi", "skewed"};
     static const char *const masks[] = {"none", "blobs", "random"};
-    (void)snprintf(name, NAME_SIZE, "%s%c%s%c%d%c%s%c%s%c%s", c->op->name, separator, c->op->type_name, separator,
+    (void)snprintf(name, NAME_SIZE, "%s%c%s%c%d%c%s%c%s%c%s", c->op ? c->op->name : c->reduction->name, separator,
+ c->op ? c->op->type_name : c->reduction->type_name, separator,
                    c->channels, separator, sizes[c->size], separator, layouts[c->layout], separator, masks[c->mask]);
+}
+
+/* Otsu's threshold reads no image. */
+static bool is_possible(const bench_case *c)
+{
+    if (c->op)
+        return c->op->traits.has_mask == (c->mask != NO_MASK) && channels_for(&c->op->traits, c->channels) == c->channels;
+    return c->reduction->masked == (c->mask != NO_MASK) && c->channels <= most_channels(c->reduction) && c->reduction->kind != R_otsu;
 }
 
 /* Fills `cases`, which has room for all, with those that match. */
 static size_t pick_cases(bench_case *cases, size_t all, const regex_t *filter)
 {
+    const size_t stamps = op_count + reduce_op_count();
     size_t count = 0;
     for (size_t n = 0; n < all; n++) {
-        const size_t mask = n % 3, how = n / 3 % LAYOUTS, rest = n / 3 / LAYOUTS;
-        const bench_case c = {&all_ops[rest / CHANNELS % op_count], (int)(1 + rest % CHANNELS),
-                              (size_class)(rest / CHANNELS / op_count), (layout)how, (mask_kind)mask};
+        const size_t mask = n % 3, how = n / 3 % LAYOUTS, rest = n / 3 / LAYOUTS, stamp = rest / CHANNELS % stamps;
+        const bench_case c = {stamp < op_count ? &all_ops[stamp] : NULL, stamp < op_count ? NULL : reduce_op_at(stamp - op_count),
+                              (int)(1 + rest % CHANNELS), (size_class)(rest / CHANNELS / stamps), (layout)how, (mask_kind)mask};
         char name[NAME_SIZE];
         name_case(name, &c, '/');
-        if (c.op->traits.has_mask == (c.mask != NO_MASK) && channels_for(&c.op->traits, c.channels) == c.channels &&
-            regexec(filter, name, 0, NULL, 0) == 0)
+        if (is_possible(&c) && regexec(filter, name, 0, NULL, 0) == 0)
             cases[count++] = c;
     }
     return count;
@@ -63,7 +73,7 @@ static size_t run_cases(const bench_case *cases, size_t count, FILE *csv)
     if (csv)
         (void)fputs("op,type,channels,size,layout,mask,floor_us,kiln_us,efficiency,npp_us,cub_us\n", csv);
     for (size_t i = 0; i < count; i++) {
-        const timings t = measure(&cases[i]);
+        const timings t = cases[i].op ? measure(&cases[i]) : measure_reduction(&cases[i]);
         const bool right = t.kiln > 0;
         char name[NAME_SIZE], texts[3][NAME_SIZE];
         const char *kiln = cell(texts[0], right ? t.kiln : -1), *npp = cell(texts[1], t.npp),
@@ -113,7 +123,7 @@ static int run_filter(const char *pattern, bool list, const char *csv_path)
     regex_t filter;
     if (regcomp(&filter, pattern, REG_EXTENDED | REG_NOSUB) != 0)
         return complain(EXIT_USAGE, pattern, "not a regular expression");
-    const size_t all = op_count * SIZES * LAYOUTS * 3 * CHANNELS;
+    const size_t all = (op_count + reduce_op_count()) * SIZES * LAYOUTS * 3 * CHANNELS;
     bench_case *cases = calloc(all, sizeof *cases);
     const size_t count = cases ? pick_cases(cases, all, &filter) : 0;
     regfree(&filter);
@@ -136,27 +146,27 @@ int main(int argc, char **argv)
 {
     static const struct option options[] = {{"csv", required_argument, NULL, 'c'}, {"list", no_argument, NULL, 'l'},
                                             {"host-cost", no_argument, NULL, 't'}, {"own", no_argument, NULL, 'o'},
-                                            {"help", no_argument, NULL, 'h'},      {0}};
+                                            {"motion", no_argument, NULL, 'm'}, {"help", no_argument, NULL, 'h'},      {0}};
     const char *csv_path = NULL;
-    bool list = false, host_cost = false, own = false, misused = false;
+    bool list = false, misused = false;
+    int instead = 0; /* the option that asks for another report */
     for (int option; (option = getopt_long(argc, argv, "h", options, NULL)) != -1;) {
         if (option == 'h')
             return fputs(usage, stdout) < 0;
         csv_path = option == 'c' ? optarg : csv_path;
         list |= option == 'l';
-        host_cost |= option == 't';
-        own |= option == 'o';
+        instead = strchr("tom", option) ? option : instead;
         misused |= option == '?';
     }
-    if (misused || argc - optind > 1 || ((host_cost || own) && argc > 2)) {
+    if (misused || argc - optind > 1 || (instead && argc > 2)) {
         (void)fputs(usage, stderr);
         return EXIT_USAGE;
     }
-    if (!host_cost && !own)
+    if (!instead)
         return run_filter(optind < argc ? argv[optind] : ".", list, csv_path);
     start();
-    if (own)
-        return report_own_maps() ? EXIT_SUCCESS : complain(EXIT_FAILURE, "kiln", "some results are wrong");
+    if (instead != 't')
+        return (instead == 'o' ? report_own_maps() : report_motion()) ? EXIT_SUCCESS : complain(EXIT_FAILURE, "kiln", "some results are wrong");
     report_host_cost();
     return EXIT_SUCCESS;
 }

@@ -1,4 +1,4 @@
-/* Lays out a case's operands, and times the floor, kiln and its peers on them. */
+/* Lays out an element-wise case's operands, and times the floor, kiln and its peers on them. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
@@ -6,23 +6,6 @@
 #include "bench.h"
 
 enum { BORDER = 8 }; /* pixels on each side */
-
-static struct {
-    char *data;
-    size_t size;
-} pools[VIEWS];
-
-/* At least this many bytes of noise. */
-static char *pool(int operand, size_t bytes)
-{
-    if (pools[operand].size < bytes) {
-        check_cuda(cudaFree(pools[operand].data));
-        check_cuda(cudaMalloc((void **)&pools[operand].data, bytes));
-        pools[operand].size = bytes;
-        fill_noise(pools[operand].data, bytes, bench_stream());
-    }
-    return pools[operand].data;
-}
 
 /* A case's operands, in as many sets as the rotation needs. */
 typedef struct {
@@ -46,14 +29,7 @@ static void call_entry(const void *context, int number)
 static double time_calls(contender *run, const workload *w)
 {
     const entry e = {run, w};
-    return time_batches(call_entry, &e, (int)fmin(fmax(3e9 / (double)w->bytes, 3), 200)); /* about a millisecond */
-}
-
-static bool run_floor(const bench_case *c, const op_args *args)
-{
-    (void)c;
-    launch_floor(args->src[0].data, args->dst[0].data, args->dst[0].step, args->stream);
-    return true;
+    return time_batches(call_entry, &e, calls_for(w->bytes));
 }
 
 static bool run_kiln(const bench_case *c, const op_args *args)
@@ -61,49 +37,15 @@ static bool run_kiln(const bench_case *c, const op_args *args)
     return c->op->run(args) == KILN_OK;
 }
 
-double time_floor(size_t bytes)
-{
-    static workload w;
-    const size_t half = whole_pages(bytes / 2);
-    w.bytes = bytes;
-    w.count = sets_for(bytes);
-    char *from = pool(0, half * (size_t)w.count), *to = pool(FIRST_DST, half * (size_t)w.count);
-    for (int i = 0; i < w.count; i++) {
-        w.sets[i].src[0].data = from + half * (size_t)i;
-        w.sets[i].dst[0] = kiln_mat_wrap(to + half * (size_t)i, 1, (int64_t)bytes / 2, 1, KILN_UCHAR, 0);
-        w.sets[i].stream = bench_stream();
-    }
-    return time_calls(run_floor, &w);
-}
-
 /* An operand's parent, with no data, and with no channels if the operation has no such operand. */
 static kiln_mat parent_of(const bench_case *c, int operand)
 {
     const op_traits *op = &c->op->traits;
-    const int64_t side =
-        (size_t)c->channels * (size_t)fmax((double)size_of(op->type), (double)size_of(op->to)) < 8 ? 16384 : 8192;
-    const int64_t cols[SIZES] = {1920, 3840, side}, rows[SIZES] = {1080, 2160, side};
+    const kiln_mat frame = frame_of(c->size, c->channels, (size_t)fmax((double)size_of(op->type), (double)size_of(op->to)));
     const int64_t more = is_border(op->kind) && operand == FIRST_DST ? 2 * BORDER : 0;
     const bool turned = is_turned(op->kind);
-    return shape_of_view(op, operand, (turned ? cols : rows)[c->size] + more, (turned ? rows : cols)[c->size] + more,
+    return shape_of_view(op, operand, (turned ? frame.cols : frame.rows) + more, (turned ? frame.rows : frame.cols) + more,
                          c->channels);
-}
-
-static kiln_mat view_in(kiln_mat parent, layout how, int operand)
-{
-    /* In elements. Each source is out of phase with the first destination, for every element size. */
-    static const size_t skews[VIEWS] = {2, 4, 6, 8, 10, 1, 2, 3, 4, 5, 7};
-    if (how == DENSE || parent.rows == 1) /* a table */
-        return parent;
-    kiln_mat view = kiln_mat_roi(parent, how == ROI, how == ROI, parent.cols - 1, parent.rows - 1);
-    if (how == SKEWED)
-        view.data = (char *)view.data + skews[operand] * size_of(view.type);
-    return view;
-}
-
-static size_t bytes_in(kiln_mat m)
-{
-    return (size_t)(m.rows * m.cols * m.channels) * size_of(m.type);
 }
 
 /* Each view's bytes once; a random mask leaves no sector whole, so memory has to read the destination too. */
@@ -158,7 +100,7 @@ static double check_and_time(contender *run, const workload *w)
 {
     const op_traits *op = &w->c->op->traits;
     for (int i = FIRST_DST; i < MASK_VIEW && parent_of(w->c, i).channels; i++)
-        fill_noise(pools[i].data, whole_pages(bytes_in(parent_of(w->c, i))), bench_stream());
+        fill_noise(pool(i, 0), whole_pages(bytes_in(parent_of(w->c, i))), bench_stream());
     if (!run(w->c, &w->sets[0]))
         return NAN;
     const bool roughly = run != run_kiln && is_among(op->kind, ADD, SPECTRA_CONJ);
@@ -211,7 +153,7 @@ void report_host_cost(void)
     for (const op_entry *op = all_ops; op < all_ops + op_count; op++) {
         if (op->traits.type != KILN_UCHAR || op->traits.to != KILN_UCHAR)
             continue;
-        const bench_case c = {op, 3, FULL_HD, SKEWED, op->traits.has_mask ? BLOBS : NO_MASK};
+        const bench_case c = {op, NULL, 3, FULL_HD, SKEWED, op->traits.has_mask ? BLOBS : NO_MASK};
         lay_out(&w, &c);
         op_args *args = &w.sets[0];
         for (int i = 0; i < VIEWS; i++) {

@@ -1,25 +1,29 @@
-sources = ['main.c', 'measure.c', 'timing.c', 'kernels.cu', 'own_functions.cu']
+sources = ['main.c', 'measure.c', 'measure_reductions.c', 'operands.c', 'timing.c', 'kernels.cu', 'motion.cu',
+           'own_functions.cu', 'reduce_check.cu']
 flags = ['-D_POSIX_C_SOURCE=200809L']
 peers = []
+found = []
 
 # A CUDA Toolkit may come without NPP, and CUDA 12.9 brought CUB's DeviceTransform.
 toolkit = fs.parent(fs.parent(nvcc.full_path()))
 npp_dir = get_option('npp_dir') == '' ? toolkit : get_option('npp_dir')
 if fs.is_file(npp_dir / 'include/npp.h')
-  sources += ['npp.c', 'npp_arithmetic.c', 'npp_tensors.c']
-  flags += ['-DHAVE_NPP', '-isystem', npp_dir / 'include']
+  sources += ['npp.c', 'npp_arithmetic.c', 'npp_reductions.c', 'npp_tensors.c']
+  found += '-DHAVE_NPP'
+  flags += ['-isystem', npp_dir / 'include']
   foreach part : ['nppc', 'nppial', 'nppicc', 'nppidei', 'nppig', 'nppist', 'nppitc']
     peers += cc.find_library(part, dirs: [npp_dir / 'lib64', npp_dir / 'lib'])
   endforeach
 endif
 have_cub = meson.get_compiler('cuda').version().version_compare('>=12.9')
 if have_cub
-  sources += 'cub.cu'
-  flags += '-DHAVE_CUB'
+  sources += ['cub.cu', 'cub_reductions.cu']
+  found += '-DHAVE_CUB'
 endif
 summary({'NPP': peers.length() > 0, 'CUB': have_cub}, section: 'Benchmark peers', bool_yn: true)
 
-executable('kiln-bench', sources, c_args: flags, cuda_args: ['-std=c++17'] + (peers.length() > 0 ? ['-DHAVE_NPP'] : []),
-           include_directories: '../../examples/tensors', dependencies: [all_ops['cuda'], peers], link_language: 'cpp')
+executable('kiln-bench', sources, c_args: flags + found, cuda_args: ['-std=c++17'] + found,
+           include_directories: ['../../examples/tensors', '../../examples/motion'],
+           dependencies: [all_ops['cuda'], peers], link_language: 'cpp')
 executable('kiln-bench-match', 'match.c', 'match_kernels.cu', 'timing.c', c_args: '-D_POSIX_C_SOURCE=200809L',
            dependencies: all_ops['cuda'], link_language: 'cpp')

@@ -35,6 +35,11 @@ int sets_for(size_t bytes)
     return (int)fmin(ceil((double)ROTATION / (double)bytes), MOST_SETS);
 }
 
+int calls_for(size_t bytes)
+{
+    return (int)fmin(fmax(3e9 / (double)bytes, 3), 200);
+}
+
 static int by_value(const void *a, const void *b)
 {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);

@@ -18,6 +18,9 @@ KILN_IMPL_EXTERN size_t whole_pages(size_t bytes);
 /* How many copies of operands of this size keep them out of L2. */
 KILN_IMPL_EXTERN int sets_for(size_t bytes);
 
+/* How many calls that move this many bytes take about a millisecond. */
+KILN_IMPL_EXTERN int calls_for(size_t bytes);
+
 KILN_IMPL_EXTERN double median(double *values, size_t count);
 
 /* The median microseconds for a call, over batches of `calls` that follow a batch of warm-up without a gap. The calls

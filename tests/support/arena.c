@@ -46,6 +46,11 @@ int random_below(int limit)
     return (int)(random_bits() % (uint64_t)limit);
 }
 
+double random_unit(void)
+{
+    return (double)(random_bits() >> 11) / 9007199254740992.0;
+}
+
 int64_t any_size(int bits)
 {
     return (int64_t)(random_bits() >> (63 - random_below(bits)));
@@ -159,6 +164,50 @@ void expect_bytes(kiln_mat dst, const uint8_t *bytes)
     for (int n = 0; n < dst.cols * dst.channels; n++)
         mirror_put(dst, 0, n / dst.channels, n % dst.channels, (element){bytes[n]});
     arena_verify("the written-out result");
+}
+
+double mirror_value(kiln_mat view, int64_t y, int64_t x)
+{
+    const kiln_mat host = mirror_of(view);
+    return value_of(read_element(&host, y, x, 0), view.type);
+}
+
+void mirror_set(kiln_mat view, int64_t y, int64_t x, double value)
+{
+    mirror_put(view, y, x, 0, nearest_element(value, view.type));
+}
+
+void mirror_adopt(kiln_mat view)
+{
+    assert_ok(kiln_download(view, mirror_of(view), NULL));
+    assert_ok(kiln_synchronize(NULL));
+}
+
+void assert_values(kiln_mat view, const double *values, size_t count)
+{
+    assert_int_equal(view.rows * view.cols, count);
+    for (int64_t i = 0; i < (int64_t)count; i++)
+        if (mirror_value(view, i / view.cols, i % view.cols) != values[i])
+            fail_msg("value %d is %.17g, not %.17g", (int)i, mirror_value(view, i / view.cols, i % view.cols),
+                     values[i]);
+}
+
+kiln_workspace dirty_workspace(size_t size)
+{
+    static kiln_mat memory;
+    if (memory.data)
+        assert_ok(kiln_mat_free(&memory));
+    assert_ok(kiln_mat_alloc(&memory, 1, (int64_t)size, 1, KILN_UCHAR));
+    const double rubbish = random_below(256);
+    if (random_below(4) == 0) /* never written, for compute-sanitizer's initcheck */
+        return (kiln_workspace){memory.data, size};
+#ifdef KILN_HOST
+    if (size)
+        memset(memory.data, (int)rubbish, size);
+#else
+    assert_ok(kiln_set_uchar(kiln_scalar_all(rubbish), memory, NULL));
+#endif
+    return (kiln_workspace){memory.data, size};
 }
 
 void mirror_draw_mask(kiln_mat mask, mask_pattern pattern)

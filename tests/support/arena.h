@@ -13,6 +13,12 @@
 
 #include "ops.h"
 
+#ifdef KILN_HOST
+#define ON_GPU 0
+#else
+#define ON_GPU 1
+#endif
+
 #define COUNT(array) (sizeof(array) / sizeof *(array)) /* NOLINT(bugprone-sizeof-expression) */
 #define assert_ok(call) require_ok(call, __FILE__, __LINE__)
 #define assert_refused(call, argument, cause) assert_int_equal(call, 100 * (int)(argument) + (int)(cause))
@@ -41,6 +47,7 @@ int arena_close(void **state);
 /* A seeded generator. KILN_TEST_SEED changes the seed. */
 uint64_t random_bits(void);
 int random_below(int limit);
+double random_unit(void);
 
 /* A number of up to this many bits, small as often as large. */
 int64_t any_size(int bits);
@@ -76,6 +83,19 @@ void arena_verify(const char *what);
 
 /* The same, when this row of bytes is all that has changed. */
 void expect_bytes(kiln_mat dst, const uint8_t *bytes);
+
+/* Fails unless a view of the mirror holds these values, row by row. */
+void assert_values(kiln_mat view, const double *values, size_t count);
+#define VALUES(...) (const double[]){__VA_ARGS__}, COUNT(((const double[]){__VA_ARGS__}))
+
+double mirror_value(kiln_mat view, int64_t y, int64_t x);
+void mirror_set(kiln_mat view, int64_t y, int64_t x, double value);
+
+/* Takes over a view's contents from the device, where the reference can't know its bits. */
+void mirror_adopt(kiln_mat view);
+
+/* Exactly `size` bytes of rubbish on the device, until the next call. */
+kiln_workspace dirty_workspace(size_t size);
 
 typedef enum { MASK_BLOBS, MASK_RANDOM, MASK_ZERO, MASK_FULL, MASK_PATTERNS } mask_pattern;
 void mirror_draw_mask(kiln_mat mask, mask_pattern pattern);

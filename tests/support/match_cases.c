@@ -2,49 +2,18 @@
 
 #include <stdio.h>
 
-double mirror_value(kiln_mat view, int64_t y, int64_t x)
-{
-    const kiln_mat host = mirror_of(view);
-    return value_of(read_element(&host, y, x, 0), view.type);
-}
-
-void mirror_set(kiln_mat view, int64_t y, int64_t x, double value)
-{
-    mirror_put(view, y, x, 0, nearest_element(value, view.type));
-}
-
-void mirror_adopt(kiln_mat view)
-{
-    assert_ok(kiln_download(view, mirror_of(view), NULL));
-    assert_ok(kiln_synchronize(NULL));
-}
-
-void assert_values(kiln_mat view, const double *values, size_t count)
-{
-    assert_int_equal(view.rows * view.cols, count);
-    for (int64_t i = 0; i < (int64_t)count; i++)
-        if (mirror_value(view, i / view.cols, i % view.cols) != values[i])
-            fail_msg("value %d is %.17g, not %.17g", (int)i, mirror_value(view, i / view.cols, i % view.cols),
-                     values[i]);
-}
-
-static double unit(void)
-{
-    return (double)(random_bits() >> 11) / 9007199254740992.0;
-}
-
 static double pattern_value(row_pattern pattern, kiln_mat view, int64_t y, int64_t x, int row_kind)
 {
-    const double spread = view.type == KILN_UCHAR ? 255 * unit() : view.type < KILN_FLOAT ? 255 * unit() - 128 : unit();
+    const double spread = view.type == KILN_UCHAR ? 255 * random_unit() : view.type < KILN_FLOAT ? 255 * random_unit() - 128 : random_unit();
     switch (pattern) {
     case TIES:
         return (double)(row_kind % 8 >> x % 3 & 1);
     case EXTREMES:
         return (row_kind % 2 == 0) == (row_kind < 8 || random_below(50) > 0) ? 1e10 : -1e10;
     case TRACK:
-        return 64 + 60 * sin((double)y / 40 * (double)(1 + x % 3) + (double)x) + unit();
+        return 64 + 60 * sin((double)y / 40 * (double)(1 + x % 3) + (double)x) + random_unit();
     case CLUSTER:
-        return 100 + unit() * (view.type < KILN_FLOAT ? 1 : 0.01);
+        return 100 + random_unit() * (view.type < KILN_FLOAT ? 1 : 0.01);
     case VAST:
         return row_kind == 0 && x == view.cols / 2 ? (y % 2 ? NAN : INFINITY) : row_kind < 4 ? spread * 1e6 : spread;
     case MINUTE:
@@ -123,22 +92,6 @@ void arena_match_values(match_case *c, const match_op *op, int length, int k, co
     c->masks[0] = table((int)c->args.query.rows, (int)c->trains[0].rows, KILN_UCHAR, false);
     mirror_fill(c->masks[0], 1);
     add_destinations(&c->args, op, k, false);
-}
-
-kiln_workspace dirty_workspace(size_t size)
-{
-    static kiln_mat memory;
-    if (memory.data)
-        assert_ok(kiln_mat_free(&memory));
-    assert_ok(kiln_mat_alloc(&memory, 1, (int64_t)size, 1, KILN_UCHAR));
-    const double rubbish = random_below(256);
-#ifdef KILN_HOST
-    if (size)
-        memset(memory.data, (int)rubbish, size);
-#else
-    assert_ok(kiln_set_uchar(kiln_scalar_all(rubbish), memory, NULL));
-#endif
-    return (kiln_workspace){memory.data, size};
 }
 
 typedef struct {

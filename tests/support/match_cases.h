@@ -5,12 +5,6 @@
 #include "arena.h"
 #include "match_ops.h"
 
-#ifdef KILN_HOST
-#define ON_GPU 0
-#else
-#define ON_GPU 1
-#endif
-
 typedef enum {
     WILD,     /* any bits, with NaN and the types' limits */
     SPREAD,   /* evenly over a modest range */
@@ -44,24 +38,11 @@ void arena_match(match_case *c, const match_op *op, match_shape shape);
 void arena_match_values(match_case *c, const match_op *op, int length, int k, const double *queries,
                         size_t query_values, const double *trains, size_t train_values);
 
-/* Exactly `size` bytes of rubbish on the device, until the next call. */
-kiln_workspace dirty_workspace(size_t size);
-
 /* Writes what the operation should give into the mirror. */
 void mirror_match(const match_op *op, const match_args *args);
 
 /* Uploads, runs the operation in a workspace of the size that it asks for, and verifies it against the reference. */
 void expect_match(const match_op *op, match_args *args);
 void expect_shape(const match_op *op, match_shape shape);
-
-/* Fails unless a view of the mirror holds these values, row by row. */
-void assert_values(kiln_mat view, const double *values, size_t count);
-#define VALUES(...) (const double[]){__VA_ARGS__}, COUNT(((const double[]){__VA_ARGS__}))
-
-double mirror_value(kiln_mat view, int64_t y, int64_t x);
-void mirror_set(kiln_mat view, int64_t y, int64_t x, double value);
-
-/* Takes over a view's contents from the device, where the reference can't know its bits. */
-void mirror_adopt(kiln_mat view);
 
 #endif

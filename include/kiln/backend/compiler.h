@@ -108,6 +108,13 @@ KILN_IMPL_FN uint32_t kiln_impl_bits_of(float value)
     return bits;
 }
 
+KILN_IMPL_FN uint64_t kiln_impl_bits_of_double(double value)
+{
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
 /* Only a file that nvcc compiles is sure to have CUDA's own messages at hand. */
 KILN_IMPL_HOST const char *kiln_impl_cuda_message(int error)
 {

@@ -50,6 +50,14 @@ KILN_IMPL_DEVICE void kiln_impl_await_stream(void)
 #endif
 }
 
+/* Lets the next kernel's blocks start and wait, once all of this one's have come here or ended. */
+KILN_IMPL_DEVICE void kiln_impl_admit_next(void)
+{
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+    asm volatile("griddepcontrol.launch_dependents;");
+#endif
+}
+
 KILN_IMPL_DEVICE uint32_t kiln_impl_thread(void)
 {
     return threadIdx.x;
@@ -132,6 +140,18 @@ KILN_IMPL_DEVICE void kiln_impl_prefetch(const char *at)
 KILN_IMPL_DEVICE uint32_t kiln_impl_fetch_add(char *at, uint32_t amount)
 {
     return atomicAdd((unsigned *)at, amount);
+}
+
+/* Adds to a double in global memory. Whole numbers give the same sum in any order. */
+KILN_IMPL_DEVICE void kiln_impl_add_double(char *at, double amount)
+{
+    asm volatile("red.global.add.f64 [%0], %1;" ::"l"(at), "d"(amount) : "memory");
+}
+
+/* Adds one to a word in shared memory. */
+KILN_IMPL_DEVICE void kiln_impl_count_shared(char *at)
+{
+    atomicAdd((unsigned *)at, 1U);
 }
 
 /* Like kiln_impl_load, through an ordinary pointer, such as one that a user's kernel passes. */

@@ -43,6 +43,14 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_swap(uint32_t word, uint32_t flip, uint32_t 
     return __shfl_xor_sync(kiln_impl_group_lanes(group), word, (int)flip);
 }
 
+/* The same for several words, and the whole warp. */
+KILN_IMPL_DEVICE void kiln_impl_swap_words(uint32_t *theirs, const uint32_t *mine, int count, uint32_t flip)
+{
+    KILN_IMPL_UNROLL
+    for (int w = 0; w < count; w++)
+        theirs[w] = __shfl_xor_sync(UINT32_MAX, mine[w], (int)flip);
+}
+
 KILN_IMPL_DEVICE uint32_t kiln_impl_warp_min(uint32_t word)
 {
 #if KILN_IMPL_ARCHITECTURE >= 80

@@ -40,6 +40,10 @@ KILN_IMPL_DEVICE void kiln_impl_await_stream(void)
 {
 }
 
+KILN_IMPL_DEVICE void kiln_impl_admit_next(void)
+{
+}
+
 KILN_IMPL_DEVICE uint32_t kiln_impl_thread(void)
 {
     return kiln_impl_running->current->thread;
@@ -134,6 +138,23 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_fetch_add(char *at, uint32_t amount)
     const uint32_t after = before + amount;
     kiln_impl_store(at, &after, 4);
     return before;
+}
+
+KILN_IMPL_DEVICE void kiln_impl_add_double(char *at, double amount)
+{
+    uint32_t words[2];
+    double sum;
+    kiln_impl_load(words, at, 8);
+    memcpy(&sum, words, sizeof sum);
+    sum += amount;
+    memcpy(words, &sum, sizeof sum);
+    kiln_impl_store(at, words, 8);
+}
+
+KILN_IMPL_DEVICE void kiln_impl_count_shared(char *at)
+{
+    kiln_impl_require_shared(at, 4);
+    ++*(uint32_t *)(void *)at;
 }
 
 KILN_IMPL_DEVICE void kiln_impl_load_plain(uint32_t *w, const char *from, int bytes)

@@ -71,6 +71,18 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_swap(uint32_t word, uint32_t flip, uint32_t 
     return kiln_impl_trade(word, kiln_impl_thread() ^ flip, group);
 }
 
+KILN_IMPL_DEVICE void kiln_impl_swap_words(uint32_t *theirs, const uint32_t *mine, int count, uint32_t flip)
+{
+    typedef struct {
+        uint32_t *received;
+        const uint32_t *offered;
+    } trade;
+    trade post = {theirs, mine};
+    void **posts = kiln_impl_meet(KILN_IMPL_WARP, &post);
+    for (uint32_t lane = 0; posts && lane < KILN_IMPL_WARP; lane++)
+        memcpy(((trade *)posts[lane])->received, ((trade *)posts[lane ^ flip])->offered, (size_t)count * sizeof *mine);
+}
+
 /* Adds the products of two words' elements to a sum. */
 KILN_IMPL_HOST uint32_t kiln_impl_add_products(kiln_impl_operand operand, uint32_t sum, uint32_t a, uint32_t b)
 {

@@ -48,14 +48,20 @@ KILN_IMPL_SHARED_HOST void kiln_impl_admit(kiln_impl_operands *all, const kiln_m
         kiln_impl_admit_region(all, &region, argument);
 }
 
-/* A one-channel view of this shape. Where that has no elements, any view without elements will do. */
-KILN_IMPL_HOST void kiln_impl_admit_table(kiln_impl_operands *all, const kiln_mat *m, kiln_argument argument,
-                                          kiln_type type, int64_t rows, int64_t cols)
+/* A view of this shape. Where that has no elements, any view without elements will do. */
+KILN_IMPL_HOST void kiln_impl_admit_shaped(kiln_impl_operands *all, const kiln_mat *m, kiln_argument argument,
+                                           kiln_type type, int64_t rows, int64_t cols, int channels)
 {
     kiln_impl_admit(all, m, argument, type);
     const bool fits = rows == 0 || cols == 0 ? kiln_impl_is_empty(m) : m->rows == rows && m->cols == cols;
     kiln_impl_refuse_if(all, !fits, argument, KILN_SIZE_MISMATCH);
-    kiln_impl_refuse_if(all, m->channels != 1, argument, KILN_CHANNEL_MISMATCH);
+    kiln_impl_refuse_if(all, m->channels != channels, argument, KILN_CHANNEL_MISMATCH);
+}
+
+KILN_IMPL_HOST void kiln_impl_admit_table(kiln_impl_operands *all, const kiln_mat *m, kiln_argument argument,
+                                          kiln_type type, int64_t rows, int64_t cols)
+{
+    kiln_impl_admit_shaped(all, m, argument, type, rows, cols, 1);
 }
 
 /* Rows to be measured against those of `first`. A set with no rows needn't say how long they would be. */

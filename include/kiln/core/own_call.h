@@ -1,4 +1,4 @@
-/* The signatures that go with a user's element-wise function: its own, and its launcher's. A list here has five words,
+/* The signatures that go with a user's function: its own, and its launcher's. A list here has five words,
  * of which the last is blank, and a flag is 0 or 1. */
 #ifndef KILN_IMPL_CORE_OWN_CALL_H
 #define KILN_IMPL_CORE_OWN_CALL_H
@@ -44,6 +44,13 @@
                          KILN_IMPL_WHEN_##given(params kiln_params, )                                    \
                          KILN_IMPL_EACH_WORD(KILN_IMPL_AS_VIEW, KILN_IMPL_VIEW_##batched kiln_dst, outs) \
                          KILN_IMPL_WHEN_##masked(KILN_IMPL_VIEW_##batched kiln_mask, ) kiln_stream kiln_on)
+
+#define KILN_IMPL_OWN_REDUCE_HEAD(launcher, params, given, ins, masked, batched) \
+    kiln_status launcher(KILN_IMPL_EACH_WORD(KILN_IMPL_AS_VIEW, KILN_IMPL_VIEW_##batched kiln_src, ins) \
+                         KILN_IMPL_WHEN_##given(params kiln_params, ) kiln_mat kiln_result, \
+                         KILN_IMPL_WHEN_##masked(KILN_IMPL_VIEW_##batched kiln_mask, ) kiln_workspace kiln_scratch, \
+                         kiln_stream kiln_on)
+#define KILN_IMPL_OWN_SIZE_HEAD(launcher, batched) size_t launcher##_workspace_size(KILN_IMPL_VIEW_##batched kiln_src0)
 /* clang-format on */
 
 #endif

@@ -83,9 +83,7 @@ KILN_IMPL_HOST uint64_t kiln_impl_element_bits(double value, kiln_type type)
         return (uint32_t)kiln_impl_clamp(kiln_impl_double_to_int(value), type);
     if (type != KILN_DOUBLE)
         return type == KILN_HALF ? kiln_impl_double_to_half(value) : kiln_impl_bits_of((float)value);
-    uint64_t bits;
-    memcpy(&bits, &value, sizeof value);
-    return bits;
+    return kiln_impl_bits_of_double(value);
 }
 
 #endif

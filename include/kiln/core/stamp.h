@@ -83,7 +83,7 @@
     KILN_IMPL_EXTERN size_t launcher##_workspace_size KILN_IMPL_SIZE_PART(form##_SIZED, _SIZE_PARAMS);
 
 /* binder(name, type, to, form, detail) defines the kernel `name`, and a KILN_IMPL_LAUNCHER. For a form with a workspace
- * it also defines name_size(call). */
+ * it also defines a KILN_IMPL_SIZER. */
 #if KILN_IMPL_HAS_BACKEND
 #define KILN_IMPL_STAMP(text, ...) KILN_IMPL_BIND(__VA_ARGS__)
 #else
@@ -116,6 +116,10 @@
         (void)kernel, (void)call;                                                                  \
         return KILN_IMPL_RESULT(result);                                                           \
     }
+
+/* Defines name_size(), which gives `result` from `call`. */
+#define KILN_IMPL_SIZER(name, result) \
+    KILN_IMPL_FOR_HOST(KILN_IMPL_HOST size_t name##_size(const kiln_impl_call *call) { return result; })
 /* clang-format on */
 
 /* There is a place for each kiln_type. */

@@ -37,7 +37,8 @@ enum { KILN_OK = 0 };
     X(KILN_NOT_UNIFORM, 12, argument ": more than four channels need four equal values") \
     X(KILN_NO_MEMORY, 13, argument ": out of memory") \
     X(KILN_TOO_SMALL, 14, argument ": smaller than the launcher's _workspace_size") \
-    X(KILN_BAD_VALUE, 15, argument ": NaN, or outside the range that this launcher takes")
+    X(KILN_BAD_VALUE, 15, argument ": NaN, or outside the range that this launcher takes") \
+    X(KILN_TOO_MANY_CHANNELS, 16, argument ": more channels than this launcher takes")
 /* clang-format on */
 
 #define KILN_IMPL_ENUMERATOR(name, number, text) name = (number),
@@ -80,7 +81,7 @@ KILN_IMPL_HOST int kiln_status_cuda_error(kiln_status status)
 /* A message in static storage, such as "mask: step is less than a row". */
 KILN_IMPL_HOST const char *kiln_status_string(kiln_status status)
 {
-    enum { CAUSES = KILN_BAD_VALUE };
+    enum { CAUSES = KILN_TOO_MANY_CHANNELS };
     static const char *const texts[][CAUSES] = {KILN_IMPL_ARGUMENTS(KILN_IMPL_ARGUMENT_TEXTS)};
     if (status == KILN_OK)
         return "success";

@@ -12,13 +12,13 @@ typedef struct {
     kiln_impl_word_fn *word;
     const void *params;
     int items; /* in a packet */
-    uint32_t row, head, run, lane, lanes;
+    uint32_t image, row, head, run, lane, lanes;
     bool on_packets, on_edge; /* neither, past the last row */
 } kiln_impl_cursor;
 
 KILN_IMPL_DEVICE char *kiln_impl_row(const kiln_impl_cursor *c, const kiln_impl_plane *plane)
 {
-    const size_t image = c->shape.flags & KILN_IMPL_BATCHED ? kiln_impl_image() : 0;
+    const size_t image = c->shape.flags & KILN_IMPL_BATCHED ? c->image : 0;
     return plane->data + image * plane->stride + c->row * plane->step;
 }
 
@@ -35,12 +35,13 @@ KILN_IMPL_DEVICE kiln_impl_cursor kiln_impl_find_place(const kiln_impl_map_job *
 {
     const uint32_t thread = kiln_impl_block() * KILN_IMPL_MAP_THREADS + kiln_impl_thread();
     const uint32_t group = thread >> job->lane_bits;
-    kiln_impl_cursor c = {job, shape, item, word, params, kiln_impl_packet_items(shape), 0, 0, 0, 0, 0, false, false};
+    kiln_impl_cursor c = {job, shape, item, word, params, kiln_impl_packet_items(shape), 0, 0, 0, 0, 0, 0, false, false};
+    c.image = kiln_impl_image();
     c.lanes = 1U << job->lane_bits;
     c.lane = thread & (c.lanes - 1);
     c.row = kiln_impl_divide(group, &job->runs);
     c.run = group - c.row * job->runs.value;
-    c.head = kiln_impl_head(job, shape, kiln_impl_row(&c, &job->dst[0]));
+    c.head = kiln_impl_head(job, shape.destinations, kiln_impl_row(&c, &job->dst[0]));
     c.on_packets = c.row < job->rows && c.run < job->packet_runs;
     c.on_edge = c.row < job->rows && c.run >= job->packet_runs;
     return c;
@@ -122,7 +123,7 @@ KILN_IMPL_DEVICE kiln_place kiln_impl_place_of(const kiln_impl_cursor *c, uint32
     const kiln_impl_map_job *job = c->job;
     const bool pixels = kiln_impl_has_pixels(c->shape.sources | c->shape.destinations);
     const uint32_t pixel = pixels ? item : kiln_impl_divide(item, &job->per_pixel);
-    const kiln_place place = {job->x + pixel, job->y + c->row, job->image + kiln_impl_image(),
+    const kiln_place place = {job->x + pixel, job->y + c->row, job->image + c->image,
                               pixels ? 0 : (int)(item - pixel * job->per_pixel.value)};
     return place;
 }

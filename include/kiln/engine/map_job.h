@@ -34,6 +34,12 @@ typedef struct {
     int64_t top, left, rows, cols;
 } kiln_impl_border;
 
+/* A rectangle that slides over an integral. */
+typedef struct {
+    size_t elements, rows;
+    double area, inverse_area;
+} kiln_impl_window;
+
 typedef struct {
     uint32_t rows, lane_bits;
     kiln_impl_divisor runs; /* in a row; those of packets come first */
@@ -50,13 +56,14 @@ typedef struct {
     union {
         uint64_t numbers[8];
         kiln_impl_border border;
+        kiln_impl_window window;
     } with;
 } kiln_impl_map_job;
 
-/* Items before the first packet of the destination row at `address`. */
-KILN_IMPL_FN uint32_t kiln_impl_head(const kiln_impl_map_job *job, kiln_impl_shape shape, const char *address)
+/* Items before the first packet of the row at `address`, which is of the first operand in `codes`. */
+KILN_IMPL_FN uint32_t kiln_impl_head(const kiln_impl_map_job *job, uint32_t codes, const char *address)
 {
-    const uint32_t size = (uint32_t)kiln_impl_item_size(kiln_impl_code(shape.destinations, 0));
+    const uint32_t size = (uint32_t)kiln_impl_item_size(kiln_impl_code(codes, 0));
     const uint32_t even = kiln_impl_alignment(size, 32);
     const uint32_t inverse = size == even ? 1 : 0xAAAAAAABU; /* of the size's odd factor, 1 or 3, modulo 2^32 */
     const uint32_t to_go = (0U - (uint32_t)(uintptr_t)address) / even * inverse;

@@ -5,7 +5,7 @@
 #include "map_check.h"
 #include "map_scalars.h"
 
-/* A box of items: all of a call, or one launch's part. */
+/* All of a call, in pixels, or one launch's part, in items. */
 typedef struct {
     int64_t width, rows, images;
 } kiln_impl_box;
@@ -16,24 +16,36 @@ KILN_IMPL_HOST size_t kiln_impl_row_spacing(const kiln_impl_plane *plane, const 
     return (box->rows > 1 ? plane->step : 0) | (box->images > 1 ? plane->stride : 0);
 }
 
+/* Whether a view's packets are aligned in every row of the box, if each has this head. */
+KILN_IMPL_HOST bool kiln_impl_in_phase(const kiln_impl_view *view, const kiln_impl_box *box, size_t head, int items)
+{
+    const int size = kiln_impl_item_size(view->code);
+    const size_t places = ((uintptr_t)view->plane->data + head * (size_t)size) | kiln_impl_row_spacing(view->plane, box);
+    return places % (size_t)kiln_impl_access_size(items * size) == 0;
+}
+
+/* Widens the job's margin for a view that is read out of phase. */
+KILN_IMPL_HOST void kiln_impl_leave_margin(kiln_impl_map_job *job, const kiln_impl_view *view, int items)
+{
+    const int size = kiln_impl_item_size(view->code), access = kiln_impl_access_size(items * size);
+    const int64_t reach = kiln_impl_divide_up(access - kiln_impl_element_size(view->code), size);
+    if (view->argument == KILN_ARG_MASK ? job->mask_span.value == 1 : kiln_impl_is_walked(view->code))
+        job->margin = (uint32_t)kiln_impl_greatest(job->margin, reach);
+}
+
 /* Sets the job's margin and what it stages, from which views' packets are aligned. */
 KILN_IMPL_HOST void kiln_impl_plan_phases(kiln_impl_map_job *job, kiln_impl_shape shape, const kiln_impl_views *list,
                                           const kiln_impl_box *box, int items, bool same_heads)
 {
     job->margin = job->staged = 0;
-    const size_t head = kiln_impl_head(job, shape, job->dst[0].data);
+    const size_t head = kiln_impl_head(job, shape.destinations, job->dst[0].data);
     for (int i = 0; i < list->count; i++) {
         const kiln_impl_view *view = &list->views[i];
         const int size = kiln_impl_item_size(view->code), access = kiln_impl_access_size(items * size);
-        const size_t places =
-            ((uintptr_t)view->plane->data + head * (size_t)size) | kiln_impl_row_spacing(view->plane, box);
-        const bool aligned = same_heads && places % (size_t)access == 0;
+        const bool aligned = same_heads && kiln_impl_in_phase(view, box, head, items);
         const bool steers = view->argument == KILN_ARG_DST && !kiln_impl_has_pixels(view->code);
-        const bool read_in_vectors =
-            view->argument == KILN_ARG_MASK ? job->mask_span.value == 1 : kiln_impl_is_walked(view->code);
-        const int64_t reach = kiln_impl_divide_up(access - kiln_impl_element_size(view->code), size);
-        if (!list->regions[i].writable && read_in_vectors && !aligned)
-            job->margin = (uint32_t)kiln_impl_greatest(job->margin, reach);
+        if (!list->regions[i].writable && !aligned)
+            kiln_impl_leave_margin(job, view, items);
         if (list->regions[i].writable && (kiln_impl_is_dealt(shape) || access != items * size || !(aligned || steers)))
             job->staged |= 1U << (view->argument - KILN_ARG_DST);
     }
@@ -50,7 +62,7 @@ KILN_IMPL_HOST void kiln_impl_plan_rows(kiln_impl_map_job *job, kiln_impl_shape 
     const int short_row = by_lines ? LINE_PACKETS : SECTOR_PACKETS;
     const int align = items * (box->width >= (int64_t)LONG_ROW * items ? (int)KILN_IMPL_WARP : short_row);
     const size_t size = (size_t)kiln_impl_item_size(kiln_impl_code(shape.destinations, 0));
-    const bool same_heads = kiln_impl_row_spacing(&job->dst[0], box) % ((size_t)align * (size & (0 - size))) == 0;
+    const bool same_heads = kiln_impl_row_spacing(&job->dst[0], box) % ((size_t)align * kiln_impl_alignment(size, 32)) == 0;
     job->align_mask = (uint32_t)align - 1;
     kiln_impl_plan_phases(job, shape, list, box, items, same_heads);
 
@@ -60,7 +72,7 @@ KILN_IMPL_HOST void kiln_impl_plan_rows(kiln_impl_map_job *job, kiln_impl_shape 
         job->margin = (uint32_t)kiln_impl_least(kiln_impl_greatest(left + items - 1, 0), box->width);
         end = kiln_impl_least(left + job->with.border.cols * list->per_pixel - (items - 1), box->width);
     }
-    const int64_t head = same_heads ? kiln_impl_head(job, shape, job->dst[0].data) : job->margin + job->align_mask;
+    const int64_t head = same_heads ? kiln_impl_head(job, shape.destinations, job->dst[0].data) : job->margin + job->align_mask;
 
     const int64_t packets = kiln_impl_greatest(end - head, 0) / items;
     const int64_t edge_items = box->width - packets * items;
@@ -112,6 +124,28 @@ KILN_IMPL_HOST int kiln_impl_launch_box(kiln_impl_launch *launch, kiln_impl_shap
     }
 }
 
+/* Notes the call's channels in the job, and gives its size in pixels. Dense views count as one long row, if they may. */
+KILN_IMPL_HOST kiln_impl_box kiln_impl_size_up(kiln_impl_map_job *job, const kiln_impl_views *list,
+                                               const kiln_mat *mask, bool may_join)
+{
+    job->per_pixel = kiln_impl_divisor_of(list->per_pixel);
+    if (mask)
+        job->mask_span = kiln_impl_divisor_of(list->per_pixel / mask->channels);
+    bool dense = may_join;
+    for (int i = 0; i < list->count; i++)
+        dense =
+            dense && (list->regions[i].step == list->regions[i].row_bytes || !kiln_impl_is_walked(list->views[i].code));
+    const kiln_impl_box whole = {list->first->cols * (dense ? list->first->rows : 1), dense ? 1 : list->first->rows,
+                                 list->images};
+    return whole;
+}
+
+/* The most pixels of a row that one launch takes. */
+KILN_IMPL_HOST int64_t kiln_impl_most_cols(const kiln_impl_views *list)
+{
+    return KILN_IMPL_SLICE / KILN_MAX_CHANNELS * (KILN_MAX_CHANNELS / list->per_pixel);
+}
+
 /* Checks a call and enqueues its kernel. The job is zeroed by the caller, and may be the first member of a larger
  * kernel argument that holds a function's parameters. */
 KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_map_job(kiln_impl_kernel *kernel, kiln_impl_map_job *job,
@@ -127,16 +161,9 @@ KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_map_job(kiln_impl_kernel *ker
     if (status || kiln_impl_is_empty(list.first))
         return status;
 
-    job->per_pixel = kiln_impl_divisor_of(list.per_pixel);
-    if (call->mask)
-        job->mask_span = kiln_impl_divisor_of(list.per_pixel / call->mask->channels);
-    bool dense = !(shape.flags & (KILN_IMPL_PLACED | KILN_IMPL_BORDERED)); /* views that count as one long row */
-    for (int i = 0; i < list.count; i++)
-        dense =
-            dense && (list.regions[i].step == list.regions[i].row_bytes || !kiln_impl_is_walked(list.views[i].code));
-    const int64_t cols = list.first->cols * (dense ? list.first->rows : 1), rows = dense ? 1 : list.first->rows;
-    const int64_t most_cols = KILN_IMPL_SLICE / KILN_MAX_CHANNELS * (KILN_MAX_CHANNELS / list.per_pixel);
-
+    const bool may_join = !(shape.flags & (KILN_IMPL_PLACED | KILN_IMPL_BORDERED));
+    const kiln_impl_box whole = kiln_impl_size_up(job, &list, call->mask, may_join);
+    const int64_t cols = whole.width, rows = whole.rows, most_cols = kiln_impl_most_cols(&list);
     kiln_impl_launch launch = {kernel, job, 0, 0, KILN_IMPL_MAP_THREADS, 0, call->stream, list.regions, list.count};
     int error = 0;
     for (job->image = 0; job->image < list.images && !error; job->image += MOST_IMAGES) {

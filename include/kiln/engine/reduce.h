@@ -1,0 +1,145 @@
+/* The reduction engine's kernels: how a team's tallies become one, and where that goes. */
+#ifndef KILN_IMPL_ENGINE_REDUCE_H
+#define KILN_IMPL_ENGINE_REDUCE_H
+
+#include "reduce_walk.h"
+
+KILN_IMPL_DEVICE kiln_impl_tally kiln_impl_empty_tally(const kiln_impl_reducer *r, bool settled)
+{
+    kiln_impl_tally t = {{0}};
+    r->start(&t, r->what.type);
+    if (settled)
+        r->settle(&t, r->what.type);
+    return t;
+}
+
+/* Leaves the first thread of each aligned team with the merge of all its tallies. The whole block comes here, with
+ * another `round` each time. */
+KILN_IMPL_DEVICE void kiln_impl_merge_team(const kiln_impl_reducer *r, kiln_impl_tally *t, uint32_t round)
+{
+    enum { WARPS = KILN_IMPL_REDUCE_THREADS / KILN_IMPL_WARP };
+    const uint32_t size = 1U << r->job->map.lane_bits, warps = size / KILN_IMPL_WARP, thread = kiln_impl_thread();
+    const uint32_t lane = thread % KILN_IMPL_WARP, bytes = 4 * (uint32_t)r->what.words;
+    char *mine = kiln_impl_shared() + (size_t)((round * WARPS + thread / KILN_IMPL_WARP) * bytes);
+    KILN_IMPL_NO_UNROLL
+    for (uint32_t reach = 1; reach < size; reach *= 2) {
+        if (reach == KILN_IMPL_WARP) { /* from here on, the lanes of a team's first warp stand for its warps */
+            KILN_IMPL_UNROLL
+            for (int w = 0; w < r->what.words; w += 2)
+                if (lane == 0)
+                    kiln_impl_store_shared(mine + (ptrdiff_t)4 * w, t->words + w, 8);
+            kiln_impl_sync_block();
+            if ((thread & (size - 1)) >= KILN_IMPL_WARP)
+                return;
+            KILN_IMPL_UNROLL
+            for (int w = 0; w < r->what.words; w += 2)
+                kiln_impl_load_shared(t->words + w, mine + (size_t)((lane & (warps - 1)) * bytes) + (ptrdiff_t)4 * w, 8);
+        }
+        kiln_impl_tally other = {{0}};
+        kiln_impl_swap_words(other.words, t->words, r->what.words,
+                             reach < KILN_IMPL_WARP ? reach : reach / KILN_IMPL_WARP);
+        r->merge(t, &other, r->what.type);
+    }
+}
+
+KILN_IMPL_DEVICE char *kiln_impl_partial(const kiln_impl_reducer *r, uint32_t n)
+{
+    return r->job->partials + (size_t)n * (size_t)(4 * r->what.words);
+}
+
+KILN_IMPL_DEVICE void kiln_impl_merge_partial(const kiln_impl_reducer *r, kiln_impl_tally *t, uint32_t n)
+{
+    kiln_impl_tally other = {{0}};
+    kiln_impl_load_pieces(other.words, kiln_impl_partial(r, n), 4 * r->what.words, 8);
+    r->merge(t, &other, r->what.type);
+}
+
+/* Hands in a block's part of tally `index`, where each team's tallies follow those of the team before. */
+KILN_IMPL_DEVICE void kiln_impl_hand_in(const kiln_impl_reducer *r, kiln_impl_tally *t, uint32_t index, uint32_t part)
+{
+    const kiln_impl_reduce_job *job = r->job;
+    const uint32_t n = index * job->parts.value + part, team = kiln_impl_divide(index, &job->tallies);
+    if (job->concludes) {
+        const kiln_impl_outlet to = {job, r->what, team, index - team * job->tallies.value};
+        r->conclude(t, &to);
+        return;
+    }
+    if (job->resumes)
+        kiln_impl_merge_partial(r, t, n);
+    kiln_impl_store_pieces(kiln_impl_partial(r, n), t->words, 4 * r->what.words, 8);
+}
+
+typedef struct {
+    uint32_t team, part, lane; /* the lane is within the block's part of the team */
+    bool present;              /* false past the last team */
+} kiln_impl_seat;
+
+KILN_IMPL_DEVICE kiln_impl_seat kiln_impl_find_seat(const kiln_impl_reduce_job *job)
+{
+    const uint32_t thread = kiln_impl_block() * KILN_IMPL_REDUCE_THREADS + kiln_impl_thread();
+    const uint32_t group = thread >> job->map.lane_bits, team = kiln_impl_divide(group, &job->parts);
+    const kiln_impl_seat seat = {team, group - team * job->parts.value, thread - (group << job->map.lane_bits),
+                                 team < job->teams};
+    return seat;
+}
+
+/* In the finishing launch, a team has one tally's partials. */
+KILN_IMPL_DEVICE void kiln_impl_gather_partials(const kiln_impl_reducer *r, kiln_impl_tally *t, kiln_impl_seat seat)
+{
+    const uint32_t each = r->job->partials_each;
+    KILN_IMPL_NO_UNROLL
+    for (uint32_t part = seat.lane; seat.present && part < each; part += 1U << r->job->map.lane_bits)
+        kiln_impl_merge_partial(r, t, seat.team * each + part);
+}
+
+/* Leaves a settled tally for each channel or value. */
+KILN_IMPL_DEVICE void kiln_impl_tally_image(const kiln_impl_reducer *r, kiln_impl_tally *slots, kiln_impl_seat seat)
+{
+    const kiln_impl_reduce_job *job = r->job;
+    const bool by_channel = kiln_impl_keeps_channels(r->what);
+    slots[0] = slots[1] = slots[2] = slots[3] = kiln_impl_empty_tally(r, false);
+    if (seat.present)
+        kiln_impl_walk(r, slots, seat.team, (seat.part << job->map.lane_bits) + seat.lane,
+                       job->parts.value << job->map.lane_bits);
+    KILN_IMPL_UNROLL
+    for (int i = 0; i < KILN_IMPL_SLOTS; i++)
+        r->settle(&slots[i], r->what.type);
+    if (by_channel && job->tallies.value <= 2) {
+        r->merge(&slots[0], &slots[2], r->what.type);
+        r->merge(&slots[1], &slots[3], r->what.type);
+    }
+    if (by_channel ? job->tallies.value == 1 : r->note != NULL)
+        r->merge(&slots[0], &slots[1], r->what.type);
+}
+
+/* The body for every scope but columns. */
+KILN_IMPL_DEVICE void kiln_impl_reduce(kiln_impl_reducer r)
+{
+    const kiln_impl_seat seat = kiln_impl_find_seat(r.job);
+    const bool several = !r.job->partials_each && (kiln_impl_keeps_channels(r.what) || r.what.values > 1);
+    const uint32_t rounds = several ? r.job->tallies.value : 1;
+    kiln_impl_tally slots[KILN_IMPL_SLOTS];
+    slots[0] = slots[1] = slots[2] = slots[3] = kiln_impl_empty_tally(&r, true);
+#ifdef KILN_EARLY
+    if (KILN_EARLY >> (r.job->partials_each != 0) & 1) kiln_impl_admit_next();
+#endif
+    kiln_impl_await_stream();
+#ifdef KILN_EARLY
+    if (KILN_EARLY >> 2 >> (r.job->partials_each != 0) & 1) kiln_impl_admit_next();
+#endif
+    if (r.job->partials_each)
+        kiln_impl_gather_partials(&r, slots, seat);
+    else
+        kiln_impl_tally_image(&r, slots, seat);
+    KILN_IMPL_NO_UNROLL
+    for (uint32_t round = 0; round < rounds; round++) {
+        kiln_impl_merge_team(&r, slots, round);
+        if (seat.present && seat.lane == 0)
+            kiln_impl_hand_in(&r, slots, seat.team * rounds + round, seat.part);
+        slots[0] = slots[1];
+        slots[1] = slots[2];
+        slots[2] = slots[3];
+    }
+}
+
+#endif

@@ -1,0 +1,95 @@
+/* The reduction engine's kernel for columns. A block has a strip: a few threads across, each with a packet or an edge
+ * item of the row, and the others below them. They go down the image, and then form a team for each column. */
+#ifndef KILN_IMPL_ENGINE_REDUCE_COLUMNS_H
+#define KILN_IMPL_ENGINE_REDUCE_COLUMNS_H
+
+#include "reduce.h"
+
+/* The x of packet or edge item n. Every row has the first one's head. */
+KILN_IMPL_DEVICE uint32_t kiln_impl_column_of(const kiln_impl_cursor *c, uint32_t n, bool edge)
+{
+    return !edge ? c->head + n * (uint32_t)c->items : n < c->head ? n : n + c->job->packets * (uint32_t)c->items;
+}
+
+KILN_IMPL_DEVICE void kiln_impl_descend(const kiln_impl_reducer *r, kiln_impl_tally *tallies, kiln_impl_cursor c,
+                                        uint32_t x, uint32_t apart, bool edge)
+{
+    KILN_IMPL_NO_UNROLL
+    for (uint32_t top = c.row; top < c.job->rows; top += KILN_IMPL_COLUMN_DEPTH * apart) {
+        kiln_impl_packets p[KILN_IMPL_COLUMN_DEPTH] = {{{{0}}, {{0}}, {0}, 0}};
+        KILN_IMPL_UNROLL
+        for (uint32_t d = 0; d < KILN_IMPL_COLUMN_DEPTH; d++) {
+            c.row = top + d * apart;
+            if (c.row < c.job->rows)
+                kiln_impl_start_sources(&c, &p[d], x, edge);
+        }
+        KILN_IMPL_UNROLL
+        for (uint32_t d = 0; d < KILN_IMPL_COLUMN_DEPTH; d++)
+            if (top + d * apart < c.job->rows)
+                kiln_impl_take(r, tallies, &c, &p[d], x, 0, c.items, edge);
+    }
+}
+
+/* Where a thread leaves its running tally k. One of a narrow type has one word, and any other has at most two. */
+KILN_IMPL_DEVICE char *kiln_impl_column_slot(const kiln_impl_reducer *r, uint32_t k, uint32_t thread, int bytes)
+{
+    return kiln_impl_shared() + kiln_impl_team_bytes(r->what) +
+           (size_t)((k * KILN_IMPL_REDUCE_THREADS + thread) * (uint32_t)bytes);
+}
+
+/* Gives the thread a settled share of one column's tally, and a seat in that column's team. */
+KILN_IMPL_DEVICE kiln_impl_seat kiln_impl_tally_strip(const kiln_impl_reducer *r, kiln_impl_tally *t)
+{
+    const kiln_impl_reduce_job *job = r->job;
+    const uint32_t thread = kiln_impl_thread(), across = 1U << job->across_bits, strip = kiln_impl_block();
+    const uint32_t down = (uint32_t)KILN_IMPL_REDUCE_THREADS >> job->across_bits, part = kiln_impl_image();
+    const bool edge = strip >= job->map.packet_runs;
+    const uint32_t first = (strip - (edge ? job->map.packet_runs : 0)) * across;
+    const uint32_t count = edge ? job->map.edge_items : job->map.packets, n = first + (thread & (across - 1));
+    const int bytes = kiln_impl_element_size(r->what.shape.sources) < 4 ? 4 : 8;
+    kiln_impl_cursor c = kiln_impl_cursor_in(r, 0);
+    c.head = kiln_impl_head(c.job, c.shape.sources, c.job->src[0].plane.data);
+    c.row = part * down + (thread >> job->across_bits);
+
+    kiln_impl_tally tallies[KILN_IMPL_VECTOR];
+    KILN_IMPL_UNROLL
+    for (int k = 0; k < c.items; k++)
+        tallies[k] = kiln_impl_empty_tally(r, false);
+    if (n < count && edge)
+        kiln_impl_descend(r, tallies, c, kiln_impl_column_of(&c, n, true), job->parts.value * down, true);
+    else if (n < count)
+        kiln_impl_descend(r, tallies, c, kiln_impl_column_of(&c, n, false), job->parts.value * down, false);
+    KILN_IMPL_UNROLL
+    for (int k = 0; k < c.items; k++)
+        kiln_impl_store_shared(kiln_impl_column_slot(r, (uint32_t)k, thread, bytes), tallies[k].words, bytes);
+    kiln_impl_sync_block();
+
+    const uint32_t size = 1U << job->map.lane_bits, lane = thread & (size - 1), column = thread >> job->map.lane_bits;
+    const uint32_t k = column >> job->across_bits, place = column & (across - 1);
+    KILN_IMPL_UNROLL_4
+    for (uint32_t i = 0; i < (uint32_t)c.items; i++) {
+        kiln_impl_tally other = {{0}};
+        kiln_impl_load_shared(other.words, kiln_impl_column_slot(r, k, (i * size + lane) * across + place, bytes), bytes);
+        r->settle(&other, r->what.type);
+        r->merge(t, &other, r->what.type);
+    }
+    const kiln_impl_seat seat = {kiln_impl_column_of(&c, first + place, edge) + k, part, lane,
+                                 first + place < count && !(edge && k)};
+    return seat;
+}
+
+KILN_IMPL_DEVICE void kiln_impl_reduce_columns(kiln_impl_reducer r)
+{
+    kiln_impl_seat seat = kiln_impl_find_seat(r.job);
+    kiln_impl_tally t = kiln_impl_empty_tally(&r, true);
+    kiln_impl_await_stream();
+    if (r.job->partials_each)
+        kiln_impl_gather_partials(&r, &t, seat);
+    else
+        seat = kiln_impl_tally_strip(&r, &t);
+    kiln_impl_merge_team(&r, &t, 0);
+    if (seat.present && seat.lane == 0)
+        kiln_impl_hand_in(&r, &t, seat.team, seat.part);
+}
+
+#endif

@@ -1,0 +1,137 @@
+/* What the reduction engine is told: a reduction, which a stamp fixes, and a job, which each launch fills in.
+ *
+ * The engine reads items as the element-wise one does, with packets aligned in the first source, and adds them to
+ * tallies. A team of threads makes each result: a power of two within a block, or several whole blocks. Each block of
+ * those leaves a partial tally in the workspace, and a second launch of the same kernel finishes them. Which thread
+ * takes which item, and the order of the merges, depend on the job alone, so results repeat bit for bit. */
+#ifndef KILN_IMPL_ENGINE_REDUCE_JOB_H
+#define KILN_IMPL_ENGINE_REDUCE_JOB_H
+
+#include "map_job.h"
+
+#ifndef KILN_IMPL_REDUCE_BITS
+#define KILN_IMPL_REDUCE_BITS 9
+#endif
+enum {
+    KILN_IMPL_REDUCE_THREADS = 1 << KILN_IMPL_REDUCE_BITS,
+    KILN_IMPL_REDUCE_RESIDENT = 1024 / KILN_IMPL_REDUCE_THREADS, /* blocks on a multiprocessor */
+    KILN_IMPL_SLOTS = 4,                                         /* tallies that a thread keeps, for as many channels */
+    KILN_IMPL_TALLY_WORDS = 12,
+    KILN_IMPL_MOST_TAKEN = 1 << 15, /* items for a thread in one launch, so that 32 bits hold a sum of 16-bit terms */
+    KILN_IMPL_COLUMN_DEPTH = 4      /* rows that a thread of a column reduction loads together */
+};
+
+/* What makes one result. */
+typedef enum {
+    KILN_IMPL_POOLED,      /* all items of an image */
+    KILN_IMPL_ONE_CHANNEL, /* the same, where there must be one channel */
+    KILN_IMPL_BY_CHANNEL,  /* each channel of an image */
+    KILN_IMPL_BY_ROW,      /* each channel of a row */
+    KILN_IMPL_BY_COLUMN    /* each channel of a column */
+} kiln_impl_scope;
+
+typedef struct {
+    kiln_impl_shape shape; /* with no destinations */
+    kiln_impl_scope scope;
+    kiln_type type;   /* of the values that are tallied */
+    uint32_t results; /* KILN_IMPL_CODES, which fix the channels of a pixel's code */
+    int words;        /* of a tally; even */
+    int values;       /* that each item gives, to a tally of its own */
+} kiln_impl_reduction;
+
+KILN_IMPL_FN kiln_impl_reduction kiln_impl_reduction_of(uint32_t sources, uint32_t flags, kiln_impl_scope scope,
+                                                        kiln_type type, uint32_t results, int words, int values)
+{
+    const uint32_t rows_as_images = scope == KILN_IMPL_BY_ROW ? KILN_IMPL_BATCHED : 0;
+    const kiln_impl_reduction what = {{sources, 0, 0, flags | rows_as_images}, scope, type, results, words, values};
+    return what;
+}
+
+KILN_IMPL_FN bool kiln_impl_keeps_channels(kiln_impl_reduction what)
+{
+    return what.scope == KILN_IMPL_BY_CHANNEL || what.scope == KILN_IMPL_BY_ROW;
+}
+
+/* A thread takes a row's items in bundles of consecutive packets, and item n of a bundle goes to slot n % period. With
+ * whole pixels in a bundle, a slot stays with one channel. */
+KILN_IMPL_FN int kiln_impl_period(kiln_impl_reduction what, bool three_channels)
+{
+    return !kiln_impl_keeps_channels(what) ? 1 : three_channels ? 3 : KILN_IMPL_SLOTS;
+}
+
+KILN_IMPL_FN int kiln_impl_bundle_packets(kiln_impl_reduction what, int period)
+{
+    return period == 3 ? 3 : period > kiln_impl_packet_items(what.shape) ? 2 : 1;
+}
+
+/* Bundles that a thread loads together: about 64 bytes, which keeps memory busy, where the registers allow. */
+KILN_IMPL_FN int kiln_impl_bundle_depth(kiln_impl_reduction what, int period)
+{
+    const int packets = kiln_impl_bundle_packets(what, period);
+    const int bytes = packets * kiln_impl_packet_items(what.shape) * kiln_impl_read_size(what.shape);
+    const bool crowded = what.shape.flags & KILN_IMPL_MASKED || period * what.values * what.words > 16;
+    return bytes <= 16 && !crowded ? 4 : bytes <= 16 || (bytes <= 32 && !crowded) ? 2 : 1;
+}
+
+/* The code of what a row's head is counted in. */
+KILN_IMPL_FN uint32_t kiln_impl_steering(kiln_impl_reduction what, int period)
+{
+    return period == 3 ? KILN_IMPL_PIXELS(kiln_impl_type_of(what.shape.sources), 3) : what.shape.sources;
+}
+
+/* Shared memory in which the warps of a block leave their tallies. */
+KILN_IMPL_FN uint32_t kiln_impl_team_bytes(kiln_impl_reduction what)
+{
+    return (uint32_t)(KILN_IMPL_SLOTS * KILN_IMPL_REDUCE_THREADS / KILN_IMPL_WARP * 4 * what.words);
+}
+
+typedef struct {
+    /* The sources, the mask and how rows are cut. Its destinations are the results, with a stride from one team's to
+     * the next, and its lane_bits give the size of a team, or of a block's part in one. */
+    kiln_impl_map_job map;
+    kiln_impl_divisor bundles, edges; /* in a row; an edge is one item, or one pixel where channels are kept */
+    uint32_t all_bundles, all_edges;  /* in an image */
+    uint32_t teams, across_bits;      /* the second is for columns */
+    kiln_impl_divisor parts;          /* blocks in a team */
+    kiln_impl_divisor tallies;        /* that a team makes */
+    uint32_t partials_each;           /* in the finishing launch, and otherwise 0 */
+    bool resumes, concludes;          /* an earlier launch left partials to add to; this one writes the results */
+    char *partials;
+    int64_t rows, cols; /* of the caller's views */
+} kiln_impl_reduce_job;
+
+#if KILN_IMPL_DEVICE_PASS
+/* A thread's own tally is running, in whatever form is fastest. It is settled once, and only then merged. */
+typedef struct {
+    uint32_t words[KILN_IMPL_TALLY_WORDS];
+} kiln_impl_tally;
+
+/* Where the results of one tally go. */
+typedef struct {
+    const kiln_impl_reduce_job *job;
+    kiln_impl_reduction what;
+    uint32_t team, channel;
+} kiln_impl_outlet;
+
+/* Adds item k to a tally, or to one for each of its values. */
+typedef void kiln_impl_tally_item_fn(kiln_impl_tally *t, kiln_impl_packets *p, int k, const kiln_impl_context *at);
+typedef void kiln_impl_tally_fn(kiln_impl_tally *t, kiln_type type);
+/* Follows each packet or edge item, with its index in row-major order, or -1 if the mask selects nothing of it. */
+typedef void kiln_impl_note_fn(kiln_impl_tally *t, int64_t index, kiln_type type);
+typedef void kiln_impl_merge_fn(kiln_impl_tally *t, const kiln_impl_tally *other, kiln_type type);
+typedef void kiln_impl_conclusion(const kiln_impl_tally *t, const kiln_impl_outlet *to);
+
+typedef struct {
+    const kiln_impl_reduce_job *job;
+    kiln_impl_reduction what;
+    const void *params;
+    kiln_impl_tally_item_fn *item;
+    kiln_impl_tally_fn *start; /* from all zeros */
+    kiln_impl_note_fn *note;   /* may be null */
+    kiln_impl_tally_fn *settle;
+    kiln_impl_merge_fn *merge;
+    kiln_impl_conclusion *conclude;
+} kiln_impl_reducer;
+#endif
+
+#endif

@@ -1,0 +1,94 @@
+/* Integral images, and the standard deviation over a sliding rectangle from two of them. */
+#ifndef KILN_IMPL_OPS_INTEGRAL_H
+#define KILN_IMPL_OPS_INTEGRAL_H
+
+#include "../core/reduce_call.h"
+
+/* clang-format off */
+#define KILN_IMPL_OP_integral(X)     X(KILN_IMPL_ANY_TO_TOTAL, KILN_IMPL_TOTAL, KILN_IMPL_BIND_INTEGRAL, false)
+#define KILN_IMPL_OP_integral_sqr(X) X(KILN_IMPL_ANY_TO_TOTAL, KILN_IMPL_TOTAL, KILN_IMPL_BIND_INTEGRAL, true)
+#define KILN_IMPL_OP_rect_std_dev(X) X(KILN_IMPL_TWO_TOTALS, KILN_IMPL_WINDOWED, KILN_IMPL_BIND_RECT_STD_DEV, ~)
+
+#define KILN_IMPL_INTEGRAL_OPS(X) \
+    X(integral) X(integral_sqr) X(rect_std_dev)
+/* clang-format on */
+
+#if KILN_IMPL_HAS_BACKEND
+#include "../engine/formula.h"
+#include "../engine/scan_job.h"
+
+/* clang-format off */
+#define KILN_IMPL_BIND_INTEGRAL(name, type, to, form, squared) \
+    KILN_IMPL_ASSERT(KILN_IMPL_TYPE##type <= KILN_INT || KILN_IMPL_TYPE##to == KILN_DOUBLE, \
+                     "kiln: wrong type; the integral of float or double must be double") \
+    KILN_IMPL_INTEGRAL_PARTS(name, kiln_impl_scan_kind_of(KILN_IMPL_TYPE##type, KILN_IMPL_TYPE##to, squared))
+#define KILN_IMPL_INTEGRAL_PARTS(name, kind) \
+    KILN_IMPL_KERNEL(name, KILN_IMPL_SCAN_THREADS, kiln_impl_scan_job, kiln_impl_integrate(job, kind)) \
+    KILN_IMPL_LAUNCHER(name, kiln_impl_launch_integral(kernel, kind, call)) \
+    KILN_IMPL_SIZER(name, kiln_impl_integral_size(kind, call->src[0]))
+
+#define KILN_IMPL_BIND_RECT_STD_DEV(name, sums, squares, form, detail) \
+    KILN_IMPL_ITEM(name, kiln_impl_rect_std_dev(p, k, at, KILN_IMPL_TYPE##sums, KILN_IMPL_TYPE##squares)) \
+    KILN_IMPL_BIND_MAP(name, kiln_impl_map_staged, \
+                       KILN_IMPL_SHAPE(KILN_IMPL_WHOLE(KILN_IMPL_TYPE##sums), KILN_IMPL_WHOLE(KILN_IMPL_TYPE##squares), \
+                                       0, KILN_IMPL_ELEMENTS(KILN_FLOAT), 0, KILN_IMPL_PLACED), \
+                       name##_item, NULL, kiln_impl_plan_window, NULL)
+/* clang-format on */
+#endif
+
+#if KILN_IMPL_HOST_PASS
+#include "../engine/scan_launch.h"
+
+/* The destination has a pixel for each place of the rectangle that is wholly inside the image. */
+KILN_IMPL_HOST kiln_status kiln_impl_plan_window(kiln_impl_map_job *job, kiln_impl_shape shape,
+                                                 const kiln_impl_call *call, kiln_impl_scalar_fn *convert)
+{
+    const kiln_mat *sums = call->src[0], *squares = call->src[1], *dst = call->dst[0];
+    const int width = call->extras.integers[0], height = call->extras.integers[1];
+    (void)shape, (void)convert;
+    if (squares->rows != sums->rows || squares->cols != sums->cols)
+        return kiln_impl_refusal(KILN_ARG_SRC2, KILN_SIZE_MISMATCH);
+    if (squares->channels != sums->channels)
+        return kiln_impl_refusal(KILN_ARG_SRC2, KILN_CHANNEL_MISMATCH);
+    if (width < 1 || height < 1 || width > sums->cols || height > sums->rows)
+        return kiln_impl_refusal(KILN_ARG_SCALAR, KILN_BAD_VALUE);
+    if (dst->rows != sums->rows - height || dst->cols != sums->cols - width)
+        return kiln_impl_refusal(KILN_ARG_DST, KILN_SIZE_MISMATCH);
+    const kiln_impl_window window = {(size_t)width * (size_t)dst->channels, (size_t)height, (double)width * height,
+                                     1 / ((double)width * height)};
+    job->with.window = window;
+    return kiln_impl_refusal(KILN_ARG_DST, dst->channels == sums->channels ? KILN_NO_CAUSE : KILN_CHANNEL_MISMATCH);
+}
+#endif
+
+#if KILN_IMPL_DEVICE_PASS
+#include "../engine/scan.h"
+
+/* The sum over the rectangle at a place, from the integral that is source i. */
+KILN_IMPL_DEVICE kiln_impl_total kiln_impl_rect_sum(const kiln_impl_context *at, int i, kiln_type type)
+{
+    const kiln_impl_plane *plane = &at->job->src[i].plane;
+    const size_t size = kiln_type_size(type), across = at->job->with.window.elements * size;
+    const char *top = plane->data + (size_t)at->place.y * plane->step +
+                      (size_t)(at->place.x * at->job->per_pixel.value + at->place.channel) * size;
+    const char *bottom = top + at->job->with.window.rows * plane->step;
+    const kiln_impl_total a = kiln_impl_load_total(top, type), b = kiln_impl_load_total(top + across, type);
+    const kiln_impl_total c = kiln_impl_load_total(bottom, type), d = kiln_impl_load_total(bottom + across, type);
+    const kiln_impl_total sum = {(d.i - c.i) - (b.i - a.i), (d.d - c.d) - (b.d - a.d)};
+    return sum;
+}
+
+/* In 32 bits, a sum is signed and a sum of squares is not. */
+KILN_IMPL_DEVICE void kiln_impl_rect_std_dev(kiln_impl_packets *p, int k, const kiln_impl_context *at, kiln_type of_sums,
+                                             kiln_type of_squares)
+{
+    const kiln_impl_window *window = &at->job->with.window;
+    const kiln_impl_total first = kiln_impl_rect_sum(at, 0, of_sums), second = kiln_impl_rect_sum(at, 1, of_squares);
+    const double sum = of_sums == KILN_INT ? (int32_t)first.i : first.d;
+    const double squares = of_squares == KILN_INT ? second.i : second.d;
+    const double spread = kiln_impl_cross_difference(window->area, squares, sum, sum);
+    p->dst[0][k] = kiln_impl_bits_of((float)(sqrt(spread < 0 ? 0 : spread) * window->inverse_area));
+}
+#endif
+
+#endif

@@ -1,0 +1,84 @@
+/* The tally for a mean and a deviation, which loses nothing to cancellation.
+ *
+ * Integers have exact sums of values and of squares. Reals have the sums of their distances from a centre, and of the
+ * squares of those. The centre starts as a thread's first value, and moves to the mean at each merge. */
+#ifndef KILN_IMPL_OPS_MOMENTS_H
+#define KILN_IMPL_OPS_MOMENTS_H
+
+#include "tallies.h"
+
+#define KILN_IMPL_MOMENTS(X) \
+    X(10, kiln_impl_take_moments, kiln_impl_as_it_is, NULL, kiln_impl_settle_sum, kiln_impl_merge_moments)
+
+#if KILN_IMPL_DEVICE_PASS
+enum { KILN_IMPL_CENTRE_CELL = 1, KILN_IMPL_SQUARES_CELL = 2, KILN_IMPL_COUNT_CELL = 4 };
+
+KILN_IMPL_DEVICE void kiln_impl_take_moments(kiln_impl_tally *t, kiln_impl_number n, kiln_type type)
+{
+    uint32_t *count = t->words + (ptrdiff_t)2 * KILN_IMPL_COUNT_CELL;
+    if (!kiln_impl_is_integer(type)) {
+        const double value = kiln_impl_as_double(n), centre = kiln_impl_real_cell(t, KILN_IMPL_CENTRE_CELL);
+        kiln_impl_set_real_cell(t, KILN_IMPL_CENTRE_CELL, *count == 0 && isfinite(value) ? value : centre);
+        n = kiln_impl_double(value - kiln_impl_real_cell(t, KILN_IMPL_CENTRE_CELL));
+    }
+    kiln_impl_take_term(t, n, type);
+    kiln_impl_add_square(t, KILN_IMPL_SQUARES_CELL, n, type);
+    ++*count;
+}
+
+/* Adds a tally of reals to sums about another centre. */
+KILN_IMPL_DEVICE void kiln_impl_add_about(double *sum, double *squares, double centre, const kiln_impl_tally *t)
+{
+    const uint64_t count = kiln_impl_whole_cell(t, KILN_IMPL_COUNT_CELL);
+    const double gap = count ? kiln_impl_real_cell(t, KILN_IMPL_CENTRE_CELL) - centre : 0;
+    const double own = kiln_impl_real_cell(t, 0), moved = fma((double)count, gap, own);
+    *sum += moved;
+    *squares += fma(gap, own + moved, kiln_impl_real_cell(t, KILN_IMPL_SQUARES_CELL));
+}
+
+KILN_IMPL_DEVICE void kiln_impl_merge_moments(kiln_impl_tally *t, const kiln_impl_tally *other, kiln_type type)
+{
+    const uint64_t mine = kiln_impl_whole_cell(t, KILN_IMPL_COUNT_CELL), theirs = kiln_impl_whole_cell(other, KILN_IMPL_COUNT_CELL);
+    if (kiln_impl_is_integer(type)) {
+        kiln_impl_merge_sums(t, other, type);
+        kiln_impl_add_wide(t, KILN_IMPL_SQUARES_CELL, kiln_impl_wide_cell(other, KILN_IMPL_SQUARES_CELL));
+    } else {
+        /* A centre need only be near the mean, so a rough weight will do. */
+        const float weight = mine && theirs ? kiln_impl_rough_quotient((float)theirs, (float)(mine + theirs)) : theirs != 0;
+        const double from = kiln_impl_real_cell(t, KILN_IMPL_CENTRE_CELL);
+        const double to = kiln_impl_real_cell(other, KILN_IMPL_CENTRE_CELL);
+        const double centre = fma((double)weight, to, fma(-(double)weight, from, from));
+        double sum = 0, squares = 0;
+        kiln_impl_add_about(&sum, &squares, from == to ? from : centre, t);
+        kiln_impl_add_about(&sum, &squares, from == to ? from : centre, other);
+        kiln_impl_set_real_cell(t, 0, sum);
+        kiln_impl_set_real_cell(t, KILN_IMPL_CENTRE_CELL, from == to ? from : centre);
+        kiln_impl_set_real_cell(t, KILN_IMPL_SQUARES_CELL, squares);
+    }
+    kiln_impl_set_whole_cell(t, KILN_IMPL_COUNT_CELL, mine + theirs);
+}
+
+KILN_IMPL_DEVICE void kiln_impl_give_moments(const kiln_impl_tally *t, const kiln_impl_outlet *to)
+{
+    const uint64_t count = kiln_impl_whole_cell(t, KILN_IMPL_COUNT_CELL);
+    const double n = count ? (double)count : 1;
+    double sum = kiln_impl_sum_in(t, to->what.type), squares = kiln_impl_real_cell(t, KILN_IMPL_SQUARES_CELL);
+    double mean = sum / n;
+    if (kiln_impl_is_integer(to->what.type)) { /* move both sums, exactly, to the integer nearest the mean */
+        const int32_t centre = kiln_impl_double_to_int(mean);
+        const kiln_impl_wide total = kiln_impl_wide_cell(t, 0);
+        const int64_t rest = (int64_t)(total.low - count * (uint64_t)(int64_t)centre);
+        const kiln_impl_wide shift = kiln_impl_wide_times(kiln_impl_wide_plus(total, kiln_impl_wide_of(rest)), centre);
+        sum = (double)rest;
+        squares = kiln_impl_wide_value(
+            kiln_impl_wide_plus(kiln_impl_wide_cell(t, KILN_IMPL_SQUARES_CELL), kiln_impl_wide_negated(shift)));
+    } else {
+        mean += kiln_impl_real_cell(t, KILN_IMPL_CENTRE_CELL);
+    }
+    const double variance = fma(-sum, sum / n, squares) / n;
+    kiln_impl_put_result(to, 0, 0, mean);
+    kiln_impl_put_result(to, 1, 0, sqrt(variance < 0 ? 0 : variance));
+}
+#endif
+
+#endif

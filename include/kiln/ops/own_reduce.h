@@ -1,0 +1,67 @@
+/* Stamps that reduce a user's own function of up to four sources, in one pass.
+ *
+ *     KILN_FN uint8_t moved(uint8_t before, uint8_t now, const motion *m) { ... }
+ *     KILN_DEFINE_REDUCE(count_motion, moved, motion, (uchar, uchar), uchar, count, masked)
+ *
+ * The arguments are those of a map in own_map.h, with one word for what the function returns, and then the way in which
+ * those values combine: sum, count, min, max, or a pair of functions (combine, identity). */
+#ifndef KILN_IMPL_OPS_OWN_REDUCE_H
+#define KILN_IMPL_OPS_OWN_REDUCE_H
+
+#include "own_map.h"
+
+/* clang-format off */
+#define KILN_DEFINE_REDUCE(...) KILN_IMPL_REDUCE( \
+    KILN_IMPL_DEFINE_REDUCE, #__VA_ARGS__, KILN_IMPL_FIRST(__VA_ARGS__, ~), , kiln_impl_own_##__VA_ARGS__, , , , , , )
+#define KILN_EXPORT_REDUCE(...) KILN_IMPL_REDUCE( \
+    KILN_IMPL_EXPORT_REDUCE, #__VA_ARGS__, KILN_IMPL_FIRST(__VA_ARGS__, ~), , kiln_impl_own_##__VA_ARGS__, , , , , , )
+#define KILN_DECLARE_REDUCE(...) KILN_IMPL_REDUCE( \
+    KILN_IMPL_DECLARE_REDUCE, #__VA_ARGS__, KILN_IMPL_FIRST(__VA_ARGS__, ~), , kiln_impl_own_##__VA_ARGS__, , , , , , )
+
+/* As KILN_IMPL_OWN. The way of combining becomes (its word, its functions), and that word is _PAIR for a pair. */
+#define KILN_IMPL_REDUCE(action, text, launcher, none, name, function, params, ins, out, way, a, b, c, d, ...) \
+    KILN_IMPL_CHECK_REDUCE(action, text, \
+        KILN_IMPL_IF(KILN_IMPL_FOUND ins##none, KILN_IMPL_WORDS_OF, KILN_IMPL_WORD_OF)(, ins##none), \
+        KILN_IMPL_IF(KILN_IMPL_FOUND out##none, KILN_IMPL_NO_WORD, KILN_IMPL_WORD_OF)(, out##none), \
+        KILN_IMPL_IF(KILN_IMPL_FOUND way##none, KILN_IMPL_OWN_WAY, KILN_IMPL_NAMED_WAY)(, way##none), \
+        _##a, _##b, _##c, _##d, launcher, name, function, params, KILN_IMPL_IF(KILN_IMPL_VOID_##params, 0, 1))
+#define KILN_IMPL_NO_WORD(...) (_, _, _, _, _)
+#define KILN_IMPL_OWN_WAY(none, pair) (_PAIR, pair)
+#define KILN_IMPL_NAMED_WAY(none, word) (_##word, ())
+
+/* X(tally, conclusion) */
+#define KILN_IMPL_WAY_sum(X)   X(KILN_IMPL_SUMS, kiln_impl_give_sum)
+#define KILN_IMPL_WAY_count(X) X(KILN_IMPL_NONZEROS, kiln_impl_give_count)
+#define KILN_IMPL_WAY_min(X)   X(KILN_IMPL_LEAST, kiln_impl_give_extreme)
+#define KILN_IMPL_WAY_max(X)   X(KILN_IMPL_GREATEST, kiln_impl_give_extreme)
+#define KILN_IMPL_WAY_PAIR(X)  X(~, ~)
+
+#define KILN_IMPL_CHECK_REDUCE(action, text, ins, outs, way, ...) \
+    KILN_IMPL_CHECK_OWN(KILN_IMPL_IF(KILN_IMPL_JOIN(KILN_IMPL_BLANK, KILN_IMPL_FIRST ins), KILN_IMPL_WRONG_REDUCE, \
+                            KILN_IMPL_IF(KILN_IMPL_JOIN(KILN_IMPL_WAY, KILN_IMPL_FIRST way)(KILN_IMPL_FOUND), action, \
+                                         KILN_IMPL_WRONG_REDUCE)), \
+                        KILN_IMPL_WRONG_REDUCE, text, ins, outs, __VA_ARGS__, way)
+#define KILN_IMPL_WRONG_REDUCE(text, ...) \
+    KILN_IMPL_ERROR("kiln (" text "): a reduction has 1 to 4 sources and one value, each a type such as float or " \
+                    "uchar3; then sum, count, min, max or (combine, identity); its options are masked, placed and batched")
+
+#define KILN_IMPL_DECLARE_REDUCE(...) KILN_IMPL_REDUCE_PROTOTYPES(__VA_ARGS__)
+#define KILN_IMPL_REDUCE_PROTOTYPES(text, ins, outs, masked, placed, batched, launcher, name, f, params, given, way) \
+    KILN_IMPL_EXTERN KILN_IMPL_OWN_REDUCE_HEAD(launcher, params, given, ins, masked, batched); \
+    KILN_IMPL_EXTERN KILN_IMPL_OWN_SIZE_HEAD(launcher, batched);
+#if KILN_IMPL_HAS_BACKEND
+#define KILN_IMPL_DEFINE_REDUCE(...) KILN_IMPL_BIND_OWN_REDUCE(KILN_IMPL_HOST, __VA_ARGS__)
+#define KILN_IMPL_EXPORT_REDUCE(...) \
+    KILN_IMPL_REDUCE_PROTOTYPES(__VA_ARGS__) KILN_IMPL_BIND_OWN_REDUCE(KILN_IMPL_EXTERN, __VA_ARGS__)
+#else
+#define KILN_IMPL_DEFINE_REDUCE(text, ...) KILN_IMPL_NO_BACKEND(text)
+#define KILN_IMPL_EXPORT_REDUCE(text, ...) KILN_IMPL_NO_BACKEND(text)
+#endif
+/* clang-format on */
+
+#if KILN_IMPL_HAS_BACKEND
+#include "../engine/reduce_own.h"
+#include "tallies.h"
+#endif
+
+#endif

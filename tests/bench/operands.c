@@ -1,0 +1,61 @@
+/* The memory, sizes and layouts of every case's operands, and the floor that is timed on that memory. */
+#include "bench.h"
+
+char *pool(int operand, size_t bytes)
+{
+    static struct {
+        char *data;
+        size_t size;
+    } pools[VIEWS];
+    if (pools[operand].size < bytes) {
+        check_cuda(cudaFree(pools[operand].data));
+        check_cuda(cudaMalloc((void **)&pools[operand].data, bytes));
+        pools[operand].size = bytes;
+        fill_noise(pools[operand].data, bytes, bench_stream());
+    }
+    return pools[operand].data;
+}
+
+kiln_mat frame_of(size_class size, int channels, size_t element_size)
+{
+    const int64_t side = (size_t)channels * element_size < 8 ? 16384 : 8192;
+    const int64_t cols[SIZES] = {1920, 3840, side}, rows[SIZES] = {1080, 2160, side};
+    return (kiln_mat){.rows = rows[size], .cols = cols[size]};
+}
+
+kiln_mat view_in(kiln_mat parent, layout how, int operand)
+{
+    /* In elements. Each source is out of phase with the first destination, for every element size. */
+    static const size_t skews[VIEWS] = {2, 4, 6, 8, 10, 1, 2, 3, 4, 5, 7};
+    if (how == DENSE || parent.rows == 1) /* a table */
+        return parent;
+    kiln_mat view = kiln_mat_roi(parent, how == ROI, how == ROI, parent.cols - 1, parent.rows - 1);
+    if (how == SKEWED)
+        view.data = (char *)view.data + skews[operand] * size_of(view.type);
+    return view;
+}
+
+size_t bytes_in(kiln_mat m)
+{
+    return (size_t)(m.rows * m.cols * m.channels) * size_of(m.type);
+}
+
+typedef struct {
+    char *from, *to;
+    size_t bytes;
+    int sets;
+} copying;
+
+static void copy(const void *context, int number)
+{
+    const copying *c = context;
+    const size_t offset = whole_pages(c->bytes) * (size_t)(number % c->sets);
+    launch_floor(c->from + offset, c->to + offset, c->bytes, bench_stream());
+}
+
+double time_floor(size_t bytes)
+{
+    const size_t all = whole_pages(bytes / 2) * (size_t)sets_for(bytes);
+    const copying c = {pool(0, all), pool(FIRST_DST, all), bytes / 2, sets_for(bytes)};
+    return time_batches(copy, &c, calls_for(bytes));
+}

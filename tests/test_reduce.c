@@ -1,0 +1,132 @@
+/* Every reduction and integral against the reference, on shapes that reach each way of walking and merging. */
+#include "support/reduce_cases.h"
+
+static int channels_in_turn(const reduce_op *op, int turn)
+{
+    const int channels = 1 + turn % 5;
+    return channels <= most_channels(op) ? channels : 1;
+}
+
+static void expect_shape_of(const reduce_op *op, int64_t rows, int64_t cols, int channels, bool scattered)
+{
+    reduce_args args = arena_reduction(op, rows, cols, channels, scattered, false);
+    expect_reduction(op, &args);
+}
+
+static void small_views_of_every_kind(void **state)
+{
+    (void)state;
+    for (size_t n = 0; n < reduce_op_count(); n++) {
+        const reduce_op *op = reduce_op_at(n);
+        for (int turn = 0; turn < (ON_GPU ? 40 : 10); turn++)
+            expect_shape_of(op, 1 + any_size(4), 1 + any_size(ON_GPU ? 10 : 8), channels_in_turn(op, turn), turn % 7 != 0);
+    }
+}
+
+static void no_elements_give_the_identity(void **state)
+{
+    (void)state;
+    for (size_t n = 0; n < reduce_op_count(); n++) {
+        const reduce_op *op = reduce_op_at(n);
+        for (int turn = 0; turn < 3; turn++) {
+            reduce_args args = arena_reduction(op, turn == 1 ? 40 : 0, turn == 2 ? 300 : 0, channels_in_turn(op, turn), true, false);
+            if (args.src[0].rows == 0 || args.src[0].cols == 0)
+                args.src[0].data = args.src[1].data = args.mask.data = NULL;
+            expect_reduction(op, &args);
+        }
+    }
+}
+
+/* These take several blocks for a result, and so a second launch. The host backend takes one shape in turn. */
+static void views_of_many_blocks(void **state)
+{
+    (void)state;
+    static const int shapes[][2] = {{130, 601}, {2, 70001}, {9000, 3}, {700, 97}, {1080, 960}};
+    for (size_t n = 0; n < reduce_op_count(); n++) {
+        const reduce_op *op = reduce_op_at(n);
+        for (size_t i = 0; i < COUNT(shapes); i++) {
+            const bool large = i == COUNT(shapes) - 1;
+            if (large ? ON_GPU && random_below(3) == 0 : ON_GPU || i == (n + n / 4) % 4)
+                expect_shape_of(op, shapes[i][0], shapes[i][1], large ? 1 : channels_in_turn(op, random_below(4)), random_below(4));
+        }
+    }
+}
+
+/* Each operand at each offset, with a step that keeps its phase and one that doesn't. */
+static void every_offset(void **state)
+{
+    (void)state;
+    static const char *const names[] = {"sum_masked", "norm_diff_l1_masked", "min_max_loc", "col_max", "row_min", "histogram"};
+    for (int n = 0; n < (int)COUNT(names) * 32; n++) {
+        const reduce_op *op = find_reduction(names[n / 32], KILN_UCHAR, KILN_UCHAR);
+        for (int channels = 1; channels <= 4 && channels <= most_channels(op); channels++) {
+            reduce_args args = arena_reduction(op, 3, 160, channels, false, false);
+            kiln_mat *views[] = {&args.src[0], &args.src[1], &args.mask};
+            kiln_mat *view = views[random_below(3)];
+            view = view->channels ? view : views[0];
+            *view = arena_view(3, 160, view->channels, KILN_UCHAR, n % 16, n & 16 ? 5 : 16);
+            expect_reduction(op, &args);
+        }
+    }
+}
+
+static void integrals_around_every_tile_edge(void **state)
+{
+    (void)state;
+    static const int rows[] = {1, 4, 31, 32, 33, 65, 1100}, cols[] = {1, 16, 127, 128, 129, 255, 256, 257, 520, 8500};
+    for (size_t n = 0; n < 2 * COUNT(rows) * COUNT(cols); n++) {
+        const int64_t height = rows[n / 2 % COUNT(rows)], width = cols[n / 2 / COUNT(rows)];
+        if (height * width <= (ON_GPU ? 600000 : 290000))
+            expect_shape_of(find_reduction("integral", KILN_UCHAR, n % 2 ? KILN_INT : KILN_DOUBLE), height, width, 1, random_below(2));
+    }
+    if (ON_GPU) /* enough tiles for the taller bands */
+        expect_shape_of(find_reduction("integral", KILN_UCHAR, KILN_INT), 600000, 3, 1, true);
+}
+
+/* The terms are as large as they can be, so a sum in too few bits would overflow. */
+static void long_runs_of_extreme_values(void **state)
+{
+    (void)state;
+    for (size_t n = 0; n < reduce_op_count(); n++) {
+        const reduce_op *op = reduce_op_at(n);
+        const bool tall = is_kind_among(op->kind, R_col_sum, R_col_mean);
+        const bool sums = op->kind <= R_sqr_sum || op->kind == R_mean_std_dev || op->kind == R_norm_diff_l1 || op->kind == R_norm_diff_l2;
+        if (!is_integer(op->type) || op->masked || !(sums || tall))
+            continue;
+        reduce_args args = arena_reduction(op, tall ? 200000 : 1, tall ? 1 : 200000, 1, false, false);
+        const bool is_unsigned = op->type == KILN_UCHAR || op->type == KILN_USHORT;
+        mirror_fill(args.src[0], is_unsigned ? INFINITY : -INFINITY);
+        mirror_fill(args.src[1], is_unsigned ? -INFINITY : INFINITY);
+        expect_reduction(op, &args);
+    }
+}
+
+static void float_sums_repeat_bit_for_bit(void **state)
+{
+    (void)state;
+    static const char *const names[] = {"sum", "mean_std_dev_masked", "norm_diff_l2", "col_sum", "row_mean"};
+    for (size_t n = 0; n < COUNT(names); n++) {
+        const reduce_op *op = find_reduction(names[n], KILN_FLOAT, KILN_FLOAT);
+        reduce_args args = arena_reduction(op, ON_GPU ? 900 : 90, 701, 3, true, true);
+        expect_reduction(op, &args);
+        for (int again = 0; again < (ON_GPU ? 20 : 2); again++) {
+            args.workspace = dirty_workspace(args.workspace.size);
+            assert_ok(op->run(&args));
+            arena_verify(op->name);
+        }
+    }
+}
+
+static void normalize_works_in_place(void **state)
+{
+    (void)state;
+    const reduce_op *op = find_reduction("normalize_min_max_masked", KILN_FLOAT, KILN_FLOAT);
+    reduce_args args = arena_reduction(op, 50, 333, 3, true, true);
+    args.dst[0] = args.src[0];
+    expect_reduction(op, &args);
+}
+
+TEST_GROUP(reduce, cmocka_unit_test(small_views_of_every_kind), cmocka_unit_test(no_elements_give_the_identity),
+           cmocka_unit_test(views_of_many_blocks), cmocka_unit_test(every_offset),
+           cmocka_unit_test(integrals_around_every_tile_edge), cmocka_unit_test(long_runs_of_extreme_values),
+           cmocka_unit_test(float_sums_repeat_bit_for_bit), cmocka_unit_test(normalize_works_in_place))
