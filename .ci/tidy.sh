@@ -5,7 +5,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 # tidy FLAG... < FILES
 tidy() {
-    xargs -r -P "$(nproc)" -I{} clang-tidy --quiet {} -- -Iinclude -Itests/support -Iexamples/pictures -Iexamples/motion -Wall -Wextra -DSTAMP_TYPE=half \
+    xargs -r -P "$(nproc)" -I{} clang-tidy --quiet {} -- -Iinclude -Itests/support -Iexamples/pictures -Iexamples/motion -Wall -Wextra -DSTAMP_TYPE=short \
         -DSTAMP_LIST=UNFRAMED -DMATCH_PART=3 -DHAVE_OPENCV -DHAVE_NPP -DHAVE_CUB "$@" 2>&1 |
         sed '/warnings\? generated/d'
 }

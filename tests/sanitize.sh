@@ -19,7 +19,7 @@ check() {
 
 groups=("$@")
 [ $# -gt 0 ] || groups=(map transpose values arithmetic layout own_map views threads streams distance
-    match match_values match_results match_refusals) # the limits groups would take too long
+    reduce reduce_values own_reduce match match_values match_results match_refusals) # the limits groups would take too long
 
 for arch in native ''; do
     folder=$root/build/sanitize-${arch:-default}
@@ -28,7 +28,7 @@ for arch in native ''; do
     quietly ninja -C "$folder" tests/kiln-test-cuda
     checks=()
     for group in "${groups[@]}"; do
-        for tool in memcheck racecheck; do
+        for tool in memcheck racecheck initcheck; do
             check "$folder/tests/kiln-test-cuda" $tool "$group" &
             checks+=($!)
         done

@@ -1,7 +1,7 @@
 /* Shapes that overflow a grid's height or a 32-bit index. */
 #include <stdlib.h>
 
-#include "support/arena.h"
+#include "support/reduce_cases.h"
 
 static void more_rows_or_columns_than_a_grid_has(void **state)
 {
@@ -58,6 +58,36 @@ static void a_step_of_two_gigabytes(void **state)
     assert_ok(kiln_mat_free(&parent));
 }
 
+/* Runs a reduction on a copy of its source or of its first result, which lies outside the arena. */
+static void expect_through(const reduce_op *op, reduce_args args, kiln_mat src, kiln_mat dst)
+{
+    reduce_args far = args;
+    far.src[0] = kiln_mat_roi(src, 0, 0, args.src[0].cols, args.src[0].rows);
+    far.dst[0] = op->kind == R_integral ? dst : args.dst[0];
+    far.workspace = dirty_workspace(op->workspace_size ? op->workspace_size(far.src[0]) : 0);
+    arena_upload();
+    assert_ok(kiln_upload(mirror_of(args.src[0]), far.src[0], NULL));
+    assert_ok(op->run(&far));
+    if (op->kind == R_integral)
+        assert_ok(kiln_copy_int(dst, args.dst[0], NULL));
+    mirror_reduce(op, &args);
+    arena_verify(op->name);
+}
+
+static void reductions_with_a_step_of_two_gigabytes(void **state)
+{
+    (void)state;
+    static const char *const names[] = {"sum", "min_max_loc", "row_max", "col_min", "histogram", "integral"};
+    kiln_mat parent = allocate_or_skip(1, ((int64_t)3 << 31) + 4096);
+    const kiln_mat src = kiln_mat_wrap((char *)parent.data + 1, 3, 300, 1, KILN_UCHAR, (size_t)1 << 31);
+    const kiln_mat sums = kiln_mat_wrap((char *)parent.data + 1024, 4, 301, 1, KILN_INT, (size_t)1 << 31);
+    for (size_t n = 0; n < COUNT(names); n++) {
+        const reduce_op *op = find_reduction(names[n], KILN_UCHAR, n + 1 < COUNT(names) ? KILN_UCHAR : KILN_INT);
+        expect_through(op, arena_reduction(op, src.rows, src.cols, 1, true, false), src, sums);
+    }
+    assert_ok(kiln_mat_free(&parent));
+}
+
 #ifndef KILN_HOST /* where these would take hours */
 /* Checks that each row is the three bytes repeated, except for the last pixel of the last row. */
 static void expect_stripes(kiln_mat m, const uint8_t *pixel, const uint8_t *last)
@@ -99,10 +129,38 @@ static void more_than_four_billion_elements(void **state)
     expect_stripes(image, (const uint8_t[]){17, 34, 67}, (const uint8_t[]){22, 40, 74});
     assert_ok(kiln_mat_free(&block));
 }
-#define GPU_ONLY , cmocka_unit_test(more_than_four_billion_elements)
+
+static reduce_args reduce_outside_the_arena(const char *name, kiln_type to, kiln_mat src)
+{
+    const reduce_op *op = find_reduction(name, src.type, to);
+    reduce_args args = {.src[0] = src, .workspace = dirty_workspace(op->workspace_size ? op->workspace_size(src) : 0)};
+    arena_reset();
+    arena_results(op, &args, true);
+    arena_upload();
+    assert_ok(op->run(&args));
+    for (size_t i = 0; i < COUNT(args.dst) && args.dst[i].channels; i++)
+        mirror_adopt(args.dst[i]);
+    return args;
+}
+
+static void reductions_of_more_than_four_billion_elements(void **state)
+{
+    (void)state;
+    enum { ROWS = 65536, COLS = 65537 };
+    kiln_mat ones = allocate_or_skip(ROWS, COLS);
+    assert_ok(kiln_set_uchar(kiln_scalar_all(1), ones, NULL));
+    assert_values(reduce_outside_the_arena("sum", KILN_UCHAR, ones).dst[0], VALUES(4295032832));
+    assert_ok(kiln_set_uchar(kiln_scalar_all(2), kiln_mat_roi(ones, COLS - 3, ROWS - 1, 2, 1), NULL));
+    assert_elements(reduce_outside_the_arena("min_max_loc", KILN_UCHAR, ones).dst[3], VALUES(COLS - 3, ROWS - 1));
+    assert_values(kiln_mat_roi(reduce_outside_the_arena("histogram", KILN_UCHAR, ones).dst[0], 0, 0, 3, 1), VALUES(0, 4295032830, 2));
+    assert_values(kiln_mat_roi(reduce_outside_the_arena("row_sum", KILN_INT, ones).dst[0], 0, ROWS - 2, 1, 2), VALUES(COLS, COLS + 2));
+    assert_values(kiln_mat_roi(reduce_outside_the_arena("col_sum", KILN_INT, ones).dst[0], COLS - 2, 0, 2, 1), VALUES(ROWS + 1, ROWS));
+    assert_ok(kiln_mat_free(&ones));
+}
+#define GPU_ONLY , cmocka_unit_test(more_than_four_billion_elements), cmocka_unit_test(reductions_of_more_than_four_billion_elements)
 #else
 #define GPU_ONLY
 #endif
 
 TEST_GROUP(limits, cmocka_unit_test(more_rows_or_columns_than_a_grid_has),
-           cmocka_unit_test(a_step_of_two_gigabytes) GPU_ONLY)
+           cmocka_unit_test(a_step_of_two_gigabytes), cmocka_unit_test(reductions_with_a_step_of_two_gigabytes) GPU_ONLY)

@@ -1,6 +1,7 @@
 /* The same values as OpenCV on the CPU, apart from the differences that docs/opencv.md lists. */
 #include "support/match_cases.h"
 #include "support/opencv_peer.h"
+#include "support/reduce_cases.h"
 
 /* OpenCV on the CPU has no shifts, functions of reals alone, five types in threshold, and little for halves. */
 static bool opencv_has(const op_traits *op)
@@ -103,6 +104,74 @@ static void same_as_opencv(void **state)
             check_against_opencv(op, 1 + trial / 2, trial % 2);
 }
 
+/* OpenCV scales a normalization and subtracts floats in float, and takes a deviation from sums that cancel. */
+static void expect_opencv_reduction(const reduce_op *op, const reduce_args *args)
+{
+    reduce_args host = *args;
+    host.mask = mirror_of(args->mask);
+    for (size_t i = 0; i < COUNT(host.dst); i++) {
+        host.src[i % 2] = mirror_of(args->src[i % 2]);
+        host.dst[i] = mirror_of(args->dst[i]);
+    }
+    if (!opencv_reduce(op, &host))
+        fail_msg("OpenCV refuses %s_%s", op->name, op->type_name);
+    const bool scales = is_kind_among(op->kind, R_normalize_l1, R_normalize_min_max);
+    const bool rounds = scales || op->kind == R_row_mean || op->kind == R_col_mean;
+    for (size_t i = 0; i < COUNT(host.dst) && host.dst[i].channels; i++) {
+        const kiln_mat ours = device_copy_of(args->dst[i]);
+        const double absolute = rounds && is_integer(ours.type) ? 1 : scales ? 1e-4 : 1e-9;
+        const double relative = rounds || !is_integer(op->type) ? 1e-6 : 1e-12;
+        for (int64_t n = 0, width = ours.cols * ours.channels; n < ours.rows * width; n++) {
+            const double a = value_at(&ours, n / width, 0, (int)(n % width)), b = value_at(&host.dst[i], n / width, 0, (int)(n % width));
+            if (a != b && !(isnan(a) && isnan(b)) && !(fabs(a - b) <= relative * fabs(b) + absolute))
+                fail_msg("%s_%s gives %.17g, and OpenCV %.17g", op->name, op->type_name, a, b);
+        }
+    }
+}
+
+/* The values are small enough for OpenCV's sums, and for an integral not to wrap. */
+static reduce_args agreed_reduction(const reduce_op *op, int channels)
+{
+    const bool one_channel = op->kind == R_min_max_loc || (op->kind == R_normalize_min_max && op->masked);
+    reduce_args args = arena_reduction(op, 5 + random_below(9), 20 + random_below(150), one_channel ? 1 : channels, true, true);
+    const int lowest = op->type == KILN_UCHAR || op->type == KILN_USHORT ? 0 : -100;
+    for (int i = 0; i < 2; i++)
+        for (int64_t n = 0, width = args.src[i].cols * args.src[i].channels; n < args.src[i].rows * width; n++)
+            mirror_put(args.src[i], n / width, 0, (int)(n % width), nearest_element(lowest + 220 * random_unit(), op->type));
+    if (op->masked) {
+        args.mask = scattered_view(args.mask.rows, args.mask.cols, 1, KILN_UCHAR);
+        mirror_draw_mask(args.mask, MASK_RANDOM);
+    }
+    return args;
+}
+
+static void same_reductions_as_opencv(void **state)
+{
+    (void)state;
+    for (size_t n = 0; n < 4 * reduce_op_count(); n++) {
+        const reduce_op *op = reduce_op_at(n / 4);
+        if (op->kind == R_otsu || op->kind == R_rect_std_dev)
+            continue;
+        reduce_args args = agreed_reduction(op, 1 + (int)(n % 4));
+        expect_reduction(op, &args);
+        expect_opencv_reduction(op, &args);
+    }
+}
+
+static void same_otsu_level_as_opencv(void **state)
+{
+    (void)state;
+    const reduce_op *histogram = find_reduction("histogram", KILN_UCHAR, KILN_UCHAR), *otsu = find_reduction("otsu", KILN_DOUBLE, KILN_DOUBLE);
+    for (int trial = 0; trial < 20; trial++) {
+        reduce_args counting = agreed_reduction(histogram, 1 + trial % 4), args = {.src[0] = counting.dst[0]};
+        expect_reduction(histogram, &counting);
+        arena_results(otsu, &args, true);
+        expect_reduction(otsu, &args);
+        args.src[0] = counting.src[0];
+        expect_opencv_reduction(otsu, &args);
+    }
+}
+
 /* Whole numbers, as SIFT's are, keep float sums exact in OpenCV's order too. */
 static void arena_whole_match(match_case *c, const match_op *op, match_shape shape)
 {
@@ -181,5 +250,5 @@ static void same_cross_check_as_opencv(void **state)
     assert_values(count, VALUES(found));
 }
 
-TEST_GROUP(opencv, cmocka_unit_test(same_as_opencv), cmocka_unit_test(same_neighbours_as_opencv),
+TEST_GROUP(opencv, cmocka_unit_test(same_as_opencv), cmocka_unit_test(same_reductions_as_opencv), cmocka_unit_test(same_otsu_level_as_opencv), cmocka_unit_test(same_neighbours_as_opencv),
            cmocka_unit_test(same_cross_check_as_opencv))

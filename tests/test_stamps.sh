@@ -51,6 +51,13 @@ one_error stamp 'KILN_DEFINE(shift_left, float)' 'takes one of uchar, schar, ush
 for operands in '(long), int' '(int), uchar5' '(int), ()' '(int, int, int, int, int), int' '(int), int, mask'; do
     one_error stamp "KILN_DEFINE_MAP(mine, f, void, $operands)" "kiln (mine, f, void, $operands): a map has 0 to 4"
 done
+for operands in '(), int, sum' '(int), (int, int), sum' '(int), int, mean' '(int), int' '(int), int, max, mask'; do
+    one_error stamp "KILN_DEFINE_REDUCE(mine, f, void, $operands)" "kiln (mine, f, void, $operands): a reduction has 1"
+done
+one_error stamp 'KILN_DEFINE(integral, float, int)' 'the integral of float or double must be double'
+one_error stamp 'KILN_DEFINE(integral, uchar, float)' 'kiln (integral, uchar, float): wrong type'
+one_error stamp 'KILN_DEFINE(histogram, short)' 'kiln (histogram, short): wrong type'
+one_error plain_c 'KILN_DEFINE_REDUCE(mine, f, void, (int), int, sum)' 'compile stamps with nvcc or -DKILN_HOST'
 one_error stamp 'typedef struct { char c[3100]; } big; KILN_FN int f(int a, const big *b) { return a + b->c[0]; }
     KILN_DEFINE_MAP(mine, f, big, (int), int)' 'larger than KILN_MAX_PARAMETERS'
 one_error plain_c 'KILN_DEFINE_MAP(mine, f, void, (int), int)' 'compile stamps with nvcc or -DKILN_HOST'
@@ -87,6 +94,10 @@ KILN_DEFINE(convert, ushort, half)
 KILN_FN void call(uchar a, kiln_ushort2 b, uchar *c) { *c = KILN_SATURATE(uchar, a * 0.5F + (float)b.v[1]); }
 KILN_DEFINE_MAP(mine, call, void, (uchar, ushort2), (uchar))
 KILN_DECLARE_MAP(other, call, void, ushort, uchar, masked)
+KILN_FN float size(uchar a) { return (float)a; }
+KILN_DEFINE_REDUCE(largest, size, void, (uchar), float, max)
+KILN_DEFINE(min_max, uchar)
+KILN_DISPATCH(min_max, uchar)
 KILN_EACH_TYPE(KILN_DECLARE, set)
 KILN_DISPATCH(set, schar, uchar, ushort)
 KILN_DEFINE_DISTANCE(unused, l2, uchar, ushort, 64, 100)
@@ -96,7 +107,7 @@ if [ "$backend" = host ]; then
 else
     stamp -I"$include" -Xptxas -v -c clash.cu 2>log
     echo "an object holds only the kernels of its stamps"
-    [ "$(grep -c 'Compiling entry function' log)" = 4 ] || fail "$(cat log)"
+    [ "$(grep -c 'Compiling entry function' log)" = 6 ] || fail "$(cat log)"
     echo "a debug build"
     stamp -I"$include" -G -c clash.cu
 fi

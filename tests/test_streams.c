@@ -1,5 +1,6 @@
 /* What only CUDA has: stream order, graphs and CUDA's own errors. */
 #include "support/match_cases.h"
+#include "support/reduce_cases.h"
 #include "support/slow_fill.h"
 
 #define assert_cuda(call) assert_string_equal(cudaGetErrorName(call), "cudaSuccess")
@@ -96,6 +97,71 @@ static void graphs_replay_on_new_data(void **state)
     assert_cuda(cudaStreamDestroy(stream));
 }
 
+/* The calls follow each other without a gap, in one workspace. They are captured on 7s and replayed on 9s. */
+static void reductions_replay_on_new_data(void **state)
+{
+    (void)state;
+    cudaStream_t stream = new_stream(cudaStreamNonBlocking);
+    for (size_t n = 0; n < reduce_op_count(); n++) {
+        const reduce_op *op = reduce_op_at(n);
+        reduce_args args = arena_reduction(op, 90, 700, 1, true, true);
+        args.stream = stream;
+        args.workspace = dirty_workspace(op->workspace_size ? op->workspace_size(args.src[0]) : 0);
+        cudaGraph_t graph = NULL;
+        cudaGraphExec_t replay = NULL;
+        mirror_fill(args.src[0], 7);
+        arena_upload();
+        assert_cuda(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+        for (int i = 0; i < 3; i++)
+            assert_ok(op->run(&args));
+        assert_cuda(cudaStreamEndCapture(stream, &graph));
+        assert_cuda(cudaGraphInstantiateWithFlags(&replay, graph, 0));
+        mirror_fill(args.src[0], 9);
+        arena_upload();
+        assert_cuda(cudaGraphLaunch(replay, stream));
+        assert_ok(kiln_synchronize(stream));
+        mirror_reduce(op, &args);
+        arena_verify(op->name);
+        if (op->kind == R_mean_std_dev && !op->masked)
+            assert_values(args.dst[0], VALUES(9));
+        assert_cuda(cudaGraphExecDestroy(replay));
+        assert_cuda(cudaGraphDestroy(graph));
+    }
+    assert_cuda(cudaStreamDestroy(stream));
+}
+
+/* Each round overwrites the source and the workspace that the last one read. */
+static void reductions_keep_the_stream_in_order(void **state)
+{
+    (void)state;
+    enum { ROUNDS = 60 };
+    static const char *const names[] = {"sum", "min_max_loc", "col_sum", "histogram", "integral", "normalize_max"};
+    for (size_t n = 0; n < COUNT(names); n++) {
+        const reduce_op *op = find_reduction(names[n], KILN_UCHAR, strcmp(names[n], "integral") ? KILN_UCHAR : KILN_INT);
+        reduce_args rounds[ROUNDS] = {arena_reduction(op, 300, 200, 1, true, true)};
+        rounds[0].stream = new_stream(cudaStreamNonBlocking);
+        rounds[0].workspace = dirty_workspace(op->workspace_size ? op->workspace_size(rounds[0].src[0]) : 0);
+        for (int i = 1; i < ROUNDS; i++) {
+            rounds[i] = rounds[0];
+            arena_results(op, &rounds[i], true);
+        }
+        arena_upload();
+        slow_fill(rounds[0].src[0], 1, rounds[0].stream);
+        for (int i = 0; i < ROUNDS; i++) {
+            assert_ok(op->run(&rounds[i]));
+            assert_ok(kiln_set_uchar(kiln_scalar_all(i % 2 ? 1 : 0), rounds[0].src[0], rounds[0].stream));
+        }
+        assert_ok(kiln_synchronize(rounds[0].stream));
+        for (int i = 0; i < ROUNDS; i++) {
+            mirror_fill(rounds[0].src[0], i % 2 ? 0 : 1);
+            mirror_reduce(op, &rounds[i]);
+        }
+        mirror_fill(rounds[0].src[0], 1);
+        arena_verify(op->name);
+        assert_cuda(cudaStreamDestroy(rounds[0].stream));
+    }
+}
+
 static void an_earlier_error_is_left_alone(void **state)
 {
     (void)state;
@@ -157,5 +223,5 @@ static void searches_replay_in_a_graph(void **state)
 }
 
 TEST_GROUP(streams, cmocka_unit_test(searches_replay_in_a_graph), cmocka_unit_test(graphs_replay_on_new_data),
-           cmocka_unit_test(calls_wait_for_earlier_work), cmocka_unit_test(a_long_chain_has_no_stale_read),
+           cmocka_unit_test(reductions_replay_on_new_data), cmocka_unit_test(reductions_keep_the_stream_in_order), cmocka_unit_test(calls_wait_for_earlier_work), cmocka_unit_test(a_long_chain_has_no_stale_read),
            cmocka_unit_test(an_earlier_error_is_left_alone), cmocka_unit_test(a_failed_launch_keeps_its_error))

@@ -1,18 +1,20 @@
 /* Launchers called from several threads at once, each with a stream of its own. */
 #include <pthread.h>
 
-#include "support/arena.h"
+#include "support/reduce_cases.h"
 
-enum { WORKERS = 2, ROUNDS = 1000, COLS = 48 };
+enum { WORKERS = 2, SUMMERS = 8, ROUNDS = 1000, COLS = 48 };
 
 typedef struct {
     const op_entry *op;
     op_args args[ROUNDS];
+    const reduce_op *reduction; /* in place of `op`; each round has the next row of the result */
+    reduce_args operands;
     int rounds;
     kiln_status status;
 } worker;
 
-static worker workers[WORKERS];
+static worker workers[SUMMERS];
 static pthread_barrier_t start;
 
 static void *work(void *argument)
@@ -24,8 +26,10 @@ static void *work(void *argument)
 #endif
     pthread_barrier_wait(&start);
     for (int i = 0; i < w->rounds && !w->status; i++) {
-        w->args[i].stream = stream;
-        w->status = w->op->run(&w->args[i]);
+        reduce_args round = w->operands;
+        round.dst[0] = kiln_mat_roi(round.dst[0], 0, i, 1, 1);
+        round.stream = w->args[i].stream = stream;
+        w->status = w->reduction ? w->reduction->run(&round) : w->op->run(&w->args[i]);
     }
     if (!w->status)
         w->status = kiln_synchronize(stream);
@@ -35,24 +39,30 @@ static void *work(void *argument)
     return NULL;
 }
 
-static void run_workers(const op_entry *op, int rounds)
+static void run_threads(int count)
 {
-    pthread_t threads[WORKERS];
+    pthread_t threads[SUMMERS];
     arena_upload();
-    assert_int_equal(pthread_barrier_init(&start, NULL, WORKERS), 0);
-    for (int i = 0; i < WORKERS; i++) {
-        workers[i].op = op;
-        workers[i].rounds = rounds;
+    assert_int_equal(pthread_barrier_init(&start, NULL, (unsigned)count), 0);
+    for (int i = 0; i < count; i++)
         assert_int_equal(pthread_create(&threads[i], NULL, work, &workers[i]), 0);
-    }
-    for (int i = 0; i < WORKERS; i++)
+    for (int i = 0; i < count; i++)
         assert_int_equal(pthread_join(threads[i], NULL), 0);
     pthread_barrier_destroy(&start);
-    for (int i = 0; i < WORKERS; i++) {
+    for (int i = 0; i < count; i++)
         assert_ok(workers[i].status);
-        for (int round = 0; round < rounds; round++)
-            mirror_apply(&op->traits, &workers[i].args[round]);
+}
+
+static void run_workers(const op_entry *op, int rounds)
+{
+    for (int i = 0; i < WORKERS; i++) {
+        workers[i].op = op;
+        workers[i].reduction = NULL;
+        workers[i].rounds = rounds;
     }
+    run_threads(WORKERS);
+    for (int n = 0; n < WORKERS * rounds; n++)
+        mirror_apply(&op->traits, &workers[n / rounds].args[n % rounds]);
     arena_verify(op->name);
 }
 
@@ -102,5 +112,27 @@ static void two_streams_paint_disjoint_masks(void **state)
     run_workers(find_op("set_masked", KILN_UCHAR), BANDS);
 }
 
+static void each_thread_sums_in_its_own_workspace(void **state)
+{
+    (void)state;
+    const reduce_op *op = find_reduction("sum", KILN_UCHAR, KILN_UCHAR);
+    const int rounds = ON_GPU ? ROUNDS : 5;
+    const size_t size = op->workspace_size(kiln_mat_wrap(NULL, 256, 256, 1, KILN_UCHAR, 0));
+    char *scratch = dirty_workspace(SUMMERS * size).data;
+    arena_reset();
+    for (int i = 0; i < SUMMERS; i++) {
+        workers[i].reduction = op;
+        workers[i].rounds = rounds;
+        workers[i].operands = (reduce_args){.src[0] = arena_view(256, 256, 1, KILN_UCHAR, i, 0),
+                                            .dst[0] = arena_view(rounds, 1, 1, KILN_DOUBLE, 0, 0),
+                                            .workspace = {scratch + (size_t)i * size, size}};
+        mirror_fill(workers[i].operands.src[0], i);
+    }
+    run_threads(SUMMERS);
+    for (int i = 0; i < SUMMERS; i++)
+        mirror_fill(workers[i].operands.dst[0], 65536.0 * i);
+    arena_verify(op->name);
+}
+
 TEST_GROUP(threads, cmocka_unit_test(first_calls_at_once), cmocka_unit_test(each_call_keeps_its_scalar),
-           cmocka_unit_test(two_streams_paint_disjoint_masks))
+           cmocka_unit_test(two_streams_paint_disjoint_masks), cmocka_unit_test(each_thread_sums_in_its_own_workspace))

@@ -124,14 +124,12 @@ template <typename T, typename Result, typename F> bool rows(const T *in, const 
                                               offsets(0), offsets(src.cols), merge, none, args->stream) == cudaSuccess;
 }
 
-template <int channels> bool histogram(reduce_args *args)
+bool histogram(reduce_args *args)
 {
     const kiln_mat &src = args->src[0];
-    int *bins = static_cast<int *>(args->dst[0].data), *planes[] = {bins, bins + 256, bins + 512, bins + 768};
-    const int levels[] = {257, 257, 257, 257}, lowest[4] = {0}, ends[] = {256, 256, 256, 256};
     size_t size = args->workspace.size;
     args->dst[0].type = KILN_INT;
-    return cub::DeviceHistogram::MultiHistogramEven<channels, channels>(args->workspace.data, size, static_cast<const uint8_t *>(src.data), planes, levels, lowest, ends,
+    return cub::DeviceHistogram::HistogramEven(args->workspace.data, size, static_cast<const uint8_t *>(src.data), static_cast<int *>(args->dst[0].data), 257, 0, 256,
                (int)src.cols, (int)src.rows, src.step, args->stream) == cudaSuccess;
 }
 
@@ -174,11 +172,10 @@ struct motion_test {
 
 bool reduce_with_cub(const reduce_op *op, reduce_args *args)
 {
-    const int channels = args->src[0].channels;
-    if (op->kind == R_histogram && !op->masked)
-        return channels == 1 ? histogram<1>(args) : channels == 3 && histogram<3>(args);
     if (op->masked || args->dst[0].channels > 1)
         return false;
+    if (op->kind == R_histogram)
+        return histogram(args);
     if (op->type == KILN_UCHAR || op->type == KILN_FLOAT)
         return op->type == KILN_UCHAR ? by_kind<uint8_t, int>(op, args, KILN_INT) : by_kind<float, double>(op, args, KILN_DOUBLE);
 #ifndef FEW_TYPES

@@ -195,6 +195,86 @@ bool opencv_apply(const op_traits *op, const op_args *args)
     return dst[0].data == args->dst[0].data;
 }
 
+/* For what OpenCV does on one channel. Gives a row of doubles for each result. */
+static mats reduce_plane(reduce_kind kind, const cv::Mat &plane, const cv::Mat &mask)
+{
+    const auto row = [](const std::vector<double> &values) { return cv::Mat(values, true).reshape(1, 1); };
+    cv::Mat result;
+    if (kind == R_abs_sum || kind == R_sqr_sum)
+        return {row({cv::norm(plane, kind == R_abs_sum ? cv::NORM_L1 : cv::NORM_L2SQR, mask)})};
+    if (kind == R_sum || kind == R_count_nonzero) {
+        plane.copyTo(result, mask);
+        return {row({kind == R_sum ? cv::sum(result)[0] : cv::countNonZero(result)})};
+    }
+    if (kind == R_mean_std_dev) {
+        cv::Mat deviation;
+        cv::meanStdDev(plane, result, deviation, mask);
+        return {result, deviation};
+    }
+    if (kind == R_otsu)
+        return {row({cv::threshold(plane, result, 0, 1, cv::THRESH_OTSU)})};
+    if (kind == R_histogram) {
+        cv::calcHist(mats{plane}, {0}, mask, result, {256}, {0, 256});
+        return {result.reshape(1, 1)};
+    }
+    double least = 0, greatest = 0;
+    cv::Point2i least_at, greatest_at;
+    cv::minMaxLoc(plane, &least, &greatest, &least_at, &greatest_at, mask);
+    return {row({least}), row({greatest}), row({1.0 * least_at.x, 1.0 * least_at.y}), row({1.0 * greatest_at.x, 1.0 * greatest_at.y})};
+}
+
+static void reduce_planes(reduce_kind kind, const reduce_args *args)
+{
+    mats planes, results[4];
+    cv::split(as_mat(args->src[0]), planes);
+    for (const cv::Mat &plane : planes) {
+        const mats own = reduce_plane(kind, plane, as_mat(args->mask));
+        for (size_t i = 0; i < own.size(); i++)
+            results[i].push_back(own[i]);
+    }
+    for (int i = 0; i < 4 && args->dst[i].channels; i++) {
+        cv::Mat whole;
+        cv::merge(results[i], whole);
+        whole.reshape(args->dst[i].channels).convertTo(as_mat(args->dst[i]), CV_64F);
+    }
+}
+
+/* OpenCV's rows, columns and integrals take few pairs of types, so most go through double. */
+static void reduce_whole(const reduce_op *op, const reduce_args *args)
+{
+    static const int norms[] = {cv::NORM_L1, cv::NORM_L2, cv::NORM_INF, cv::NORM_MINMAX};
+    static const int ways[] = {cv::REDUCE_SUM, cv::REDUCE_AVG, cv::REDUCE_MIN, cv::REDUCE_MAX};
+    const cv::Mat a = as_mat(args->src[0]), mask = as_mat(args->mask);
+    cv::Mat dst = as_mat(args->dst[0]), wide, result, squares;
+    a.convertTo(wide, op->kind >= R_integral && op->type == KILN_UCHAR ? CV_8U : CV_64F);
+    if (op->kind <= R_norm_max) {
+        dst = cv::norm(a, norms[op->kind - R_norm_l1], mask);
+    } else if (op->kind <= R_norm_diff_max) {
+        dst = cv::norm(a, as_mat(args->src[1]), norms[op->kind - R_norm_diff_l1], mask);
+    } else if (op->kind <= R_col_max) {
+        cv::reduce(wide, result, op->kind <= R_row_max, ways[(op->kind - R_row_sum) % 4]);
+        result.convertTo(dst, op->to);
+    } else if (op->kind <= R_normalize_min_max) {
+        cv::normalize(a, dst, args->numbers[0], args->numbers[1], norms[op->kind - R_normalize_l1], op->to, mask);
+    } else {
+        cv::integral(wide, result, squares, wide.depth() == CV_8U ? op->to : CV_64F, CV_64F);
+        (op->kind == R_integral ? result : squares).convertTo(dst, op->to);
+    }
+}
+
+bool opencv_reduce(const reduce_op *op, const reduce_args *args)
+{
+    try {
+        if (op->kind <= R_min_max_loc || op->kind == R_histogram || op->kind == R_otsu)
+            reduce_planes(op->kind, args);
+        else
+            reduce_whole(op, args);
+    } catch (const cv::Exception &) {
+        return false;
+    }
+    return true;
+}
+
 void opencv_knn(metric_kind metric, const kiln_mat *query, const kiln_mat *train, const kiln_mat *index,
                 const kiln_mat *distance, const kiln_mat *mask, bool cross)
 {

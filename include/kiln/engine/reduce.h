@@ -92,51 +92,52 @@ KILN_IMPL_DEVICE void kiln_impl_gather_partials(const kiln_impl_reducer *r, kiln
         kiln_impl_merge_partial(r, t, seat.team * each + part);
 }
 
-/* Leaves a settled tally for each channel or value. */
-KILN_IMPL_DEVICE void kiln_impl_tally_image(const kiln_impl_reducer *r, kiln_impl_tally *slots, kiln_impl_seat seat)
+/* How many of a thread's slots belong to one tally: a power of two. */
+KILN_IMPL_DEVICE uint32_t kiln_impl_slots_each(const kiln_impl_reducer *r)
 {
-    const kiln_impl_reduce_job *job = r->job;
-    const bool by_channel = kiln_impl_keeps_channels(r->what);
-    slots[0] = slots[1] = slots[2] = slots[3] = kiln_impl_empty_tally(r, false);
-    if (seat.present)
-        kiln_impl_walk(r, slots, seat.team, (seat.part << job->map.lane_bits) + seat.lane,
-                       job->parts.value << job->map.lane_bits);
-    KILN_IMPL_UNROLL
-    for (int i = 0; i < KILN_IMPL_SLOTS; i++)
-        r->settle(&slots[i], r->what.type);
-    if (by_channel && job->tallies.value <= 2) {
-        r->merge(&slots[0], &slots[2], r->what.type);
-        r->merge(&slots[1], &slots[3], r->what.type);
-    }
-    if (by_channel ? job->tallies.value == 1 : r->note != NULL)
-        r->merge(&slots[0], &slots[1], r->what.type);
+    const uint32_t tallies = r->job->tallies.value;
+    if (r->job->partials_each)
+        return 1;
+    return !kiln_impl_keeps_channels(r->what) ? 1 + (r->note != NULL) : tallies == 1 ? 4 : tallies == 2 ? 2 : 1;
 }
 
-/* The body for every scope but columns. */
+/* The body for every scope but columns. Slots are settled one at a time, since a settled one takes more registers. */
 KILN_IMPL_DEVICE void kiln_impl_reduce(kiln_impl_reducer r)
 {
-    const kiln_impl_seat seat = kiln_impl_find_seat(r.job);
-    const bool several = !r.job->partials_each && (kiln_impl_keeps_channels(r.what) || r.what.values > 1);
-    const uint32_t rounds = several ? r.job->tallies.value : 1;
-    kiln_impl_tally slots[KILN_IMPL_SLOTS];
-    slots[0] = slots[1] = slots[2] = slots[3] = kiln_impl_empty_tally(&r, true);
-#ifdef KILN_EARLY
-    if (KILN_EARLY >> (r.job->partials_each != 0) & 1) kiln_impl_admit_next();
-#endif
+    const kiln_impl_reduce_job *job = r.job;
+    const kiln_impl_seat seat = kiln_impl_find_seat(job);
+    const bool several = !job->partials_each && (kiln_impl_keeps_channels(r.what) || r.what.values > 1);
+    const uint32_t rounds = several ? job->tallies.value : 1, each = kiln_impl_slots_each(&r);
+    kiln_impl_tally slots[KILN_IMPL_SLOTS], t = kiln_impl_empty_tally(&r, true);
+    slots[0] = slots[1] = slots[2] = slots[3] = kiln_impl_empty_tally(&r, false);
+    if (job->early >> (r.job->partials_each != 0) & 1) kiln_impl_admit_next(); //TUNE
     kiln_impl_await_stream();
-#ifdef KILN_EARLY
-    if (KILN_EARLY >> 2 >> (r.job->partials_each != 0) & 1) kiln_impl_admit_next();
-#endif
-    if (r.job->partials_each)
-        kiln_impl_gather_partials(&r, slots, seat);
-    else
-        kiln_impl_tally_image(&r, slots, seat);
+    if (job->early >> 2 >> (r.job->partials_each != 0) & 1) kiln_impl_admit_next(); //TUNE
+    if (job->partials_each) {
+        kiln_impl_gather_partials(&r, &t, seat);
+    } else if (seat.present) {
+        kiln_impl_walk(&r, slots, seat.team, (seat.part << job->map.lane_bits) + seat.lane,
+                       job->parts.value << job->map.lane_bits);
+        t = slots[0];
+        r.settle(&t, r.what.type);
+    }
+    if (kiln_impl_keeps_channels(r.what) && each == 2) { /* brings each channel's two slots together */
+        const kiln_impl_tally second = slots[1];
+        slots[1] = slots[2];
+        slots[2] = second;
+    }
     KILN_IMPL_NO_UNROLL
-    for (uint32_t round = 0; round < rounds; round++) {
-        kiln_impl_merge_team(&r, slots, round);
-        if (seat.present && seat.lane == 0)
-            kiln_impl_hand_in(&r, slots, seat.team * rounds + round, seat.part);
-        slots[0] = slots[1];
+    for (uint32_t taken = 1, round = 0;; taken++) {
+        if ((taken & (each - 1)) == 0) {
+            kiln_impl_merge_team(&r, &t, round);
+            if (seat.present && seat.lane == 0)
+                kiln_impl_hand_in(&r, &t, seat.team * rounds + round, seat.part);
+            if (++round == rounds)
+                return;
+            t = kiln_impl_empty_tally(&r, true);
+        }
+        r.settle(&slots[1], r.what.type);
+        r.merge(&t, &slots[1], r.what.type);
         slots[1] = slots[2];
         slots[2] = slots[3];
     }

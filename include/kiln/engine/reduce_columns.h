@@ -82,7 +82,9 @@ KILN_IMPL_DEVICE void kiln_impl_reduce_columns(kiln_impl_reducer r)
 {
     kiln_impl_seat seat = kiln_impl_find_seat(r.job);
     kiln_impl_tally t = kiln_impl_empty_tally(&r, true);
+    if (r.job->early >> (r.job->partials_each != 0) & 1) kiln_impl_admit_next(); //TUNE
     kiln_impl_await_stream();
+    if (r.job->early >> 2 >> (r.job->partials_each != 0) & 1) kiln_impl_admit_next(); //TUNE
     if (r.job->partials_each)
         kiln_impl_gather_partials(&r, &t, seat);
     else

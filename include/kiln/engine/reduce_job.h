@@ -96,6 +96,7 @@ typedef struct {
     kiln_impl_divisor tallies;        /* that a team makes */
     uint32_t partials_each;           /* in the finishing launch, and otherwise 0 */
     bool resumes, concludes;          /* an earlier launch left partials to add to; this one writes the results */
+    uint32_t early; //TUNE
     char *partials;
     int64_t rows, cols; /* of the caller's views */
 } kiln_impl_reduce_job;

@@ -131,9 +131,6 @@ KILN_IMPL_HOST int kiln_impl_launch_slices(kiln_impl_reducing *s, const kiln_imp
     return error;
 }
 
-#ifndef KILN_WAVES
-#define KILN_WAVES 1
-#endif
 /* Threads for each image: enough to fill the card, with a whole warp where there is work for one. */
 KILN_IMPL_HOST void kiln_impl_size_teams(const kiln_impl_reducing *s, const kiln_impl_slicing *cut)
 {
@@ -142,7 +139,7 @@ KILN_IMPL_HOST void kiln_impl_size_teams(const kiln_impl_reducing *s, const kiln
                          kiln_impl_packet_items(s->what.shape);
     const int64_t width = cut->cols * s->list.per_pixel, items = width * cut->rows;
     const int64_t useful = kiln_impl_divide_up(items, width < turn ? 4 : turn); /* narrow rows are all edge */
-    const int64_t waves = kiln_impl_least(kiln_impl_greatest(useful / (s->resident * KILN_IMPL_REDUCE_THREADS * 4), 1), KILN_WAVES);
+    const int64_t waves = kiln_impl_least(kiln_impl_greatest(useful / (s->resident * KILN_IMPL_REDUCE_THREADS * 4), 1), KILN_TUNE(WAVES, 1));
     const int64_t share = kiln_impl_greatest(waves * s->resident * KILN_IMPL_REDUCE_THREADS / cut->whole.images, KILN_IMPL_WARP);
     const int64_t needed = kiln_impl_divide_up(items, KILN_IMPL_MOST_TAKEN / 2);
     const int64_t threads = kiln_impl_greatest(kiln_impl_least(useful, share), needed);
@@ -175,9 +172,6 @@ KILN_IMPL_HOST int kiln_impl_launch_images(kiln_impl_reducing *s)
     return error;
 }
 
-#ifndef KILN_ACROSS
-#define KILN_ACROSS 16
-#endif
 /* Cuts `width` elements of a row into strips, and shares each strip's rows among blocks. Returns the rows that one
  * launch can take. */
 KILN_IMPL_HOST int64_t kiln_impl_cut_strips(kiln_impl_reducing *s, int64_t width)
@@ -192,7 +186,7 @@ KILN_IMPL_HOST int64_t kiln_impl_cut_strips(kiln_impl_reducing *s, int64_t width
     const int64_t head = kiln_impl_head(map, s->what.shape.sources, map->src[0].plane.data);
     map->packets = (uint32_t)(kiln_impl_greatest(width - map->margin - head, 0) / items);
     map->edge_items = (uint32_t)width - map->packets * (uint32_t)items;
-    job->across_bits = kiln_impl_log2_up(kiln_impl_least(map->packets ? map->packets : map->edge_items, KILN_ACROSS));
+    job->across_bits = kiln_impl_log2_up(kiln_impl_least(map->packets ? map->packets : map->edge_items, KILN_TUNE(ACROSS, 16)));
 
     const int64_t across = (int64_t)1 << job->across_bits, down = KILN_IMPL_REDUCE_THREADS / across;
     map->lane_bits = kiln_impl_log2_up(down / items);
@@ -255,6 +249,7 @@ KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_reduce_job(kiln_impl_kernel *
                               s.list.images ? kiln_impl_reduction_size(what, s.list.first) : 0);
     if (s.all.status)
         return s.all.status;
+    job->early = (uint32_t)KILN_TUNE(EARLY, 0); //TUNE
     job->partials = (char *)call->extras.workspace->data;
     memcpy(job->map.with.numbers, call->extras.numbers, sizeof call->extras.numbers);
     const int error = kiln_impl_ready(&s, kernel);

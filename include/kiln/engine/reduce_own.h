@@ -95,12 +95,23 @@
 /* clang-format on */
 
 #if KILN_IMPL_DEVICE_PASS
+/* As kiln_impl_number_in(), in plain C, so that the compiler can join it to the function that made the value. */
+KILN_IMPL_DEVICE kiln_impl_number kiln_impl_value_in(const uint32_t *words, int k, kiln_type type)
+{
+    kiln_impl_number n = kiln_impl_number_in(words, k, type);
+    if (type <= KILN_SCHAR)
+        n.i = type == KILN_UCHAR ? kiln_impl_get_uchar(words, k) : kiln_impl_get_schar(words, k);
+    else if (type <= KILN_SHORT)
+        n.i = type == KILN_USHORT ? kiln_impl_get_ushort(words, k) : kiln_impl_get_short(words, k);
+    return n;
+}
+
 KILN_IMPL_DEVICE void kiln_impl_take_values(kiln_impl_tally *tallies, const uint32_t *words, kiln_impl_reduction what,
                                             void (*take)(kiln_impl_tally *t, kiln_impl_number n, kiln_type type))
 {
     KILN_IMPL_UNROLL
     for (int i = 0; i < what.values; i++)
-        take(&tallies[i], kiln_impl_number_in(words, i, what.type), what.type);
+        take(&tallies[i], kiln_impl_value_in(words, i, what.type), what.type);
 }
 
 KILN_IMPL_DEVICE void kiln_impl_give_item(const kiln_impl_tally *t, const kiln_impl_outlet *to)

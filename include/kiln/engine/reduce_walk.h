@@ -26,6 +26,20 @@ KILN_IMPL_DEVICE kiln_impl_divisor kiln_impl_span_for(const kiln_impl_reducer *r
     return span;
 }
 
+/* Under a condition, a user's function would load its parameters again for each item. */
+KILN_IMPL_DEVICE void kiln_impl_take_or_undo(const kiln_impl_reducer *r, kiln_impl_tally *slots, kiln_impl_packets *p, int k,
+                                             const kiln_impl_context *at, bool selected)
+{
+    kiln_impl_tally with[KILN_IMPL_SLOTS] = {slots[0], slots[1], slots[2], slots[3]};
+    r->item(with, p, k, at);
+    KILN_IMPL_UNROLL
+    for (int n = 0; n < r->what.values * r->what.words; n++) {
+        const int i = n / r->what.words, w = n % r->what.words;
+        const uint32_t taken = with[i].words[w], undone = slots[i].words[w];
+        slots[i].words[w] = selected ? taken : undone;
+    }
+}
+
 /* Adds the selected items of the packet or the edge item at x, which is item `first` of its bundle. */
 KILN_IMPL_DEVICE void kiln_impl_take(const kiln_impl_reducer *r, kiln_impl_tally *slots, const kiln_impl_cursor *c,
                                      kiln_impl_packets *p, uint32_t x, int first, int period, bool edge)
@@ -38,7 +52,9 @@ KILN_IMPL_DEVICE void kiln_impl_take(const kiln_impl_reducer *r, kiln_impl_tally
     for (int k = 0; k < items; k++) {
         if (c->shape.flags & KILN_IMPL_PLACED)
             kiln_impl_advance(&at.place, c, x, k, edge);
-        if (!masked || (edge ? p->selected : p->selected >> k & 1))
+        if (masked && r->params)
+            kiln_impl_take_or_undo(r, slots, p, k, &at, edge ? p->selected : p->selected >> k & 1);
+        else if (!masked || (edge ? p->selected : p->selected >> k & 1))
             r->item(&slots[(first + k) % period], p, k, &at);
     }
     if (r->note) {
@@ -55,6 +71,17 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_seek(const kiln_impl_reducer *r, kiln_impl_c
     c->head = kiln_impl_head(c->job, kiln_impl_steering(r->what, period), kiln_impl_row(c, &c->job->src[0].plane)) *
               (period == 3 ? 3 : 1);
     return n - c->row * in_row->value;
+}
+
+/* A head of any number of elements, or of three-channel pixels, always aligns the first source. */
+KILN_IMPL_DEVICE void kiln_impl_start_steered(int i, const kiln_impl_cursor *c, kiln_impl_packets *p, uint32_t x, bool edge)
+{
+    const uint32_t code = kiln_impl_code(c->shape.sources, 0);
+    const int bytes = c->items * kiln_impl_item_size(code);
+    if (i == 0 && kiln_impl_fixed_channels(code) % 3 == 0)
+        kiln_impl_load_pieces(p->src[0], kiln_impl_address(c, &c->job->src[0].plane, code, x), bytes, kiln_impl_access_size(bytes));
+    else
+        kiln_impl_start_source(i, c, p, x, edge);
 }
 
 KILN_IMPL_DEVICE void kiln_impl_take_bundles(const kiln_impl_reducer *r, kiln_impl_tally *slots, kiln_impl_cursor c,
@@ -75,7 +102,10 @@ KILN_IMPL_DEVICE void kiln_impl_take_bundles(const kiln_impl_reducer *r, kiln_im
             const uint32_t in_row = kiln_impl_seek(r, &c, bundle, &job->bundles, period);
             rows[i] = c.row;
             x[i] = c.head + (in_row * (uint32_t)packets + (uint32_t)(i % packets)) * (uint32_t)c.items;
-            kiln_impl_start_sources(&c, &p[i], x[i], false);
+            if (period == KILN_IMPL_SLOTS)
+                kiln_impl_start_sources(&c, &p[i], x[i], false);
+            else
+                kiln_impl_for_each(c.shape.sources, kiln_impl_start_steered, &c, &p[i], x[i], false);
             if (masked && i >= packets) /* its turn to be read comes only after the first has arrived */
                 kiln_impl_prefetch(kiln_impl_row(&c, &c.job->mask) + kiln_impl_divide(x[i], &c.job->mask_span));
         }
@@ -120,8 +150,8 @@ KILN_IMPL_DEVICE void kiln_impl_take_edges(const kiln_impl_reducer *r, kiln_impl
 KILN_IMPL_DEVICE void kiln_impl_walk_with(const kiln_impl_reducer *r, kiln_impl_tally *slots, uint32_t image,
                                           uint32_t member, uint32_t members, int period)
 {
-    kiln_impl_take_edges(r, r->note ? slots + 1 : slots, kiln_impl_cursor_in(r, image), member, members, period);
     kiln_impl_take_bundles(r, slots, kiln_impl_cursor_in(r, image), member, members, period);
+    kiln_impl_take_edges(r, r->note ? slots + 1 : slots, kiln_impl_cursor_in(r, image), member, members, period);
 }
 
 KILN_IMPL_DEVICE void kiln_impl_walk(const kiln_impl_reducer *r, kiln_impl_tally *slots, uint32_t image,

@@ -5,15 +5,11 @@
 #include "../core/operands.h"
 #include "scan_job.h"
 
-#ifndef KILN_BAND
-#define KILN_BAND 32
-#endif
-#ifndef KILN_TALL
-#define KILN_TALL 64
-#endif
 /* Taller bands have fewer borders, and are used once there are tiles enough for any card. They depend on the shape
  * alone, and so does the order of the sums. */
-enum { KILN_IMPL_SHORT_BAND = KILN_BAND, KILN_IMPL_TALL_BAND = KILN_TALL, KILN_IMPL_MANY_TILES = 16384 };
+enum { KILN_IMPL_MANY_TILES = 16384 };
+#define KILN_IMPL_SHORT_BAND KILN_TUNE(BAND, 32)
+#define KILN_IMPL_TALL_BAND KILN_TUNE(TALL, 64)
 
 /* Sizes the tables of borders, and returns the bytes of that of the bottoms. */
 KILN_IMPL_HOST size_t kiln_impl_cut_tiles(kiln_impl_scan_job *job, kiln_impl_scan_kind kind, const kiln_mat *src,

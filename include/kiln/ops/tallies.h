@@ -106,6 +106,7 @@ KILN_IMPL_DEVICE void kiln_impl_add_square(kiln_impl_tally *t, int i, kiln_impl_
         kiln_impl_add_wide(t, i, square);
     else
         kiln_impl_set_real_cell(t, i, fma(real, real, kiln_impl_real_cell(t, i)));
+    t->words[2 * i + 3] = 0; /* no thread's sum reaches it, and saying so frees a register */
 }
 
 KILN_IMPL_DEVICE void kiln_impl_take_square(kiln_impl_tally *t, kiln_impl_number n, kiln_type type)
