@@ -3,10 +3,11 @@
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
-# tidy FLAG... < FILES
+# tidy FLAG... < FILES. Hundreds of stamps lead the analyzer down the same paths, so it gets a smaller budget for each.
 tidy() {
-    xargs -r -P "$(nproc)" -I{} clang-tidy --quiet {} -- -Iinclude -Itests/support -Iexamples/pictures -Iexamples/motion -Wall -Wextra -DSTAMP_TYPE=short \
-        -DSTAMP_LIST=UNFRAMED -DMATCH_PART=3 -DHAVE_OPENCV -DHAVE_NPP -DHAVE_CUB "$@" 2>&1 |
+    xargs -r -P "$(nproc)" -I{} clang-tidy --quiet {} -- -Iinclude -Itests/support -Iexamples/pictures -Iexamples/motion \
+        -Wall -Wextra -Xclang -analyzer-config -Xclang max-nodes=30000 -DSTAMP_TYPE=short -DSTAMP_LIST=UNFRAMED \
+        -DMATCH_PART=3 -DHAVE_OPENCV -DHAVE_NPP -DHAVE_CUB -DFEW_TYPES "$@" 2>&1 |
         sed '/warnings\? generated/d'
 }
 

@@ -10,29 +10,29 @@
 #else
 #define BACKEND_GROUPS(X) X(streams)
 #endif
-#define GROUPS(X)     \
-    X(map)            \
-    X(transpose)      \
-    X(values)         \
-    X(views)          \
-    X(refusals)       \
-    X(arithmetic)     \
-    X(layout)         \
-    X(own_map)        \
-    X(reduce) \
-    X(reduce_values) \
+#define GROUPS(X)      \
+    X(map)             \
+    X(transpose)       \
+    X(values)          \
+    X(views)           \
+    X(refusals)        \
+    X(arithmetic)      \
+    X(layout)          \
+    X(own_map)         \
+    X(reduce)          \
+    X(reduce_values)   \
     X(reduce_refusals) \
-    X(own_reduce) \
-    X(memory)         \
-    X(limits)         \
-    X(threads)        \
-    X(match)          \
-    X(match_values)   \
-    X(match_results)  \
-    X(match_refusals) \
-    X(match_limits)   \
-    X(distance)       \
-    X(opencv)         \
+    X(own_reduce)      \
+    X(memory)          \
+    X(limits)          \
+    X(threads)         \
+    X(match)           \
+    X(match_values)    \
+    X(match_results)   \
+    X(match_refusals)  \
+    X(match_limits)    \
+    X(distance)        \
+    X(opencv)          \
     BACKEND_GROUPS(X)
 
 #define DECLARE(name) int name##_group(void);

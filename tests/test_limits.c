@@ -152,15 +152,19 @@ static void reductions_of_more_than_four_billion_elements(void **state)
     assert_values(reduce_outside_the_arena("sum", KILN_UCHAR, ones).dst[0], VALUES(4295032832));
     assert_ok(kiln_set_uchar(kiln_scalar_all(2), kiln_mat_roi(ones, COLS - 3, ROWS - 1, 2, 1), NULL));
     assert_elements(reduce_outside_the_arena("min_max_loc", KILN_UCHAR, ones).dst[3], VALUES(COLS - 3, ROWS - 1));
-    assert_values(kiln_mat_roi(reduce_outside_the_arena("histogram", KILN_UCHAR, ones).dst[0], 0, 0, 3, 1), VALUES(0, 4295032830, 2));
-    assert_values(kiln_mat_roi(reduce_outside_the_arena("row_sum", KILN_INT, ones).dst[0], 0, ROWS - 2, 1, 2), VALUES(COLS, COLS + 2));
-    assert_values(kiln_mat_roi(reduce_outside_the_arena("col_sum", KILN_INT, ones).dst[0], COLS - 2, 0, 2, 1), VALUES(ROWS + 1, ROWS));
+    assert_values(kiln_mat_roi(reduce_outside_the_arena("histogram", KILN_UCHAR, ones).dst[0], 0, 0, 3, 1),
+                  VALUES(0, 4295032830, 2));
+    assert_values(kiln_mat_roi(reduce_outside_the_arena("row_sum", KILN_INT, ones).dst[0], 0, ROWS - 2, 1, 2),
+                  VALUES(COLS, COLS + 2));
+    assert_values(kiln_mat_roi(reduce_outside_the_arena("col_sum", KILN_INT, ones).dst[0], COLS - 2, 0, 2, 1),
+                  VALUES(ROWS + 1, ROWS));
     assert_ok(kiln_mat_free(&ones));
 }
-#define GPU_ONLY , cmocka_unit_test(more_than_four_billion_elements), cmocka_unit_test(reductions_of_more_than_four_billion_elements)
+#define GPU_ONLY \
+    , cmocka_unit_test(more_than_four_billion_elements), cmocka_unit_test(reductions_of_more_than_four_billion_elements)
 #else
 #define GPU_ONLY
 #endif
 
-TEST_GROUP(limits, cmocka_unit_test(more_rows_or_columns_than_a_grid_has),
-           cmocka_unit_test(a_step_of_two_gigabytes), cmocka_unit_test(reductions_with_a_step_of_two_gigabytes) GPU_ONLY)
+TEST_GROUP(limits, cmocka_unit_test(more_rows_or_columns_than_a_grid_has), cmocka_unit_test(a_step_of_two_gigabytes),
+           cmocka_unit_test(reductions_with_a_step_of_two_gigabytes) GPU_ONLY)

@@ -122,7 +122,8 @@ static void expect_opencv_reduction(const reduce_op *op, const reduce_args *args
         const double absolute = rounds && is_integer(ours.type) ? 1 : scales ? 1e-4 : 1e-9;
         const double relative = rounds || !is_integer(op->type) ? 1e-6 : 1e-12;
         for (int64_t n = 0, width = ours.cols * ours.channels; n < ours.rows * width; n++) {
-            const double a = value_at(&ours, n / width, 0, (int)(n % width)), b = value_at(&host.dst[i], n / width, 0, (int)(n % width));
+            const double a = value_at(&ours, n / width, 0, (int)(n % width)),
+                         b = value_at(&host.dst[i], n / width, 0, (int)(n % width));
             if (a != b && !(isnan(a) && isnan(b)) && !(fabs(a - b) <= relative * fabs(b) + absolute))
                 fail_msg("%s_%s gives %.17g, and OpenCV %.17g", op->name, op->type_name, a, b);
         }
@@ -133,11 +134,13 @@ static void expect_opencv_reduction(const reduce_op *op, const reduce_args *args
 static reduce_args agreed_reduction(const reduce_op *op, int channels)
 {
     const bool one_channel = op->kind == R_min_max_loc || (op->kind == R_normalize_min_max && op->masked);
-    reduce_args args = arena_reduction(op, 5 + random_below(9), 20 + random_below(150), one_channel ? 1 : channels, true, true);
+    reduce_args args =
+        arena_reduction(op, 5 + random_below(9), 20 + random_below(150), one_channel ? 1 : channels, true, true);
     const int lowest = op->type == KILN_UCHAR || op->type == KILN_USHORT ? 0 : -100;
     for (int i = 0; i < 2; i++)
         for (int64_t n = 0, width = args.src[i].cols * args.src[i].channels; n < args.src[i].rows * width; n++)
-            mirror_put(args.src[i], n / width, 0, (int)(n % width), nearest_element(lowest + 220 * random_unit(), op->type));
+            mirror_put(args.src[i], n / width, 0, (int)(n % width),
+                       nearest_element(lowest + 220 * random_unit(), op->type));
     if (op->masked) {
         args.mask = scattered_view(args.mask.rows, args.mask.cols, 1, KILN_UCHAR);
         mirror_draw_mask(args.mask, MASK_RANDOM);
@@ -161,7 +164,8 @@ static void same_reductions_as_opencv(void **state)
 static void same_otsu_level_as_opencv(void **state)
 {
     (void)state;
-    const reduce_op *histogram = find_reduction("histogram", KILN_UCHAR, KILN_UCHAR), *otsu = find_reduction("otsu", KILN_DOUBLE, KILN_DOUBLE);
+    const reduce_op *histogram = find_reduction("histogram", KILN_UCHAR, KILN_UCHAR),
+                    *otsu = find_reduction("otsu", KILN_DOUBLE, KILN_DOUBLE);
     for (int trial = 0; trial < 20; trial++) {
         reduce_args counting = agreed_reduction(histogram, 1 + trial % 4), args = {.src[0] = counting.dst[0]};
         expect_reduction(histogram, &counting);
@@ -250,5 +254,6 @@ static void same_cross_check_as_opencv(void **state)
     assert_values(count, VALUES(found));
 }
 
-TEST_GROUP(opencv, cmocka_unit_test(same_as_opencv), cmocka_unit_test(same_reductions_as_opencv), cmocka_unit_test(same_otsu_level_as_opencv), cmocka_unit_test(same_neighbours_as_opencv),
+TEST_GROUP(opencv, cmocka_unit_test(same_as_opencv), cmocka_unit_test(same_reductions_as_opencv),
+           cmocka_unit_test(same_otsu_level_as_opencv), cmocka_unit_test(same_neighbours_as_opencv),
            cmocka_unit_test(same_cross_check_as_opencv))

@@ -23,8 +23,8 @@ static const void *at(kiln_mat view, int64_t y, int64_t x, int channel)
 }
 #define AT(type, ...) (*(const type *)at(__VA_ARGS__))
 
-#define EACH_ELEMENT(view)                    \
-    for (int64_t y = 0; y < (view).rows; y++) \
+#define EACH_ELEMENT(view)                        \
+    for (int64_t y = 0; y < (view).rows; y++)     \
         for (int64_t x = 0; x < (view).cols; x++) \
             for (int c = 0; c < (view).channels; c++)
 
@@ -39,13 +39,16 @@ static void a_masked_count(void **state)
     for (int turn = 0; turn < TURNS; turn++) {
         const extent e = next_extent(turn);
         const motion m = {random_below(200)};
-        const kiln_mat a = scattered_view(e.rows, e.cols, 1 + turn % 6, KILN_UCHAR), b = scattered_view(e.rows, e.cols, a.channels, KILN_UCHAR);
-        const kiln_mat mask = scattered_view(e.rows, e.cols, 1, KILN_UCHAR), result = scattered_view(1, 1, 1, KILN_DOUBLE);
+        const kiln_mat a = scattered_view(e.rows, e.cols, 1 + turn % 6, KILN_UCHAR),
+                       b = scattered_view(e.rows, e.cols, a.channels, KILN_UCHAR);
+        const kiln_mat mask = scattered_view(e.rows, e.cols, 1, KILN_UCHAR),
+                       result = scattered_view(1, 1, 1, KILN_DOUBLE);
         mirror_draw_mask(mask, turn % 2 ? MASK_RANDOM : MASK_BLOBS);
         arena_upload();
         assert_ok(count_moved(a, b, m, result, mask, dirty_workspace(count_moved_workspace_size(a)), NULL));
         double count = 0;
-        EACH_ELEMENT(a) count += AT(uint8_t, mask, y, x, 0) && moved(AT(uint8_t, a, y, x, c), AT(uint8_t, b, y, x, c), &m);
+        EACH_ELEMENT(a)
+        count += AT(uint8_t, mask, y, x, 0) && moved(AT(uint8_t, a, y, x, c), AT(uint8_t, b, y, x, c), &m);
         put_double(result, 0, 0, count);
         arena_verify("count_moved");
     }
@@ -150,9 +153,12 @@ static void wrong_views_are_refused(void **state)
     const kiln_workspace workspace = dirty_workspace(sum_gaps_workspace_size(a));
     arena_upload();
     assert_refused(sum_gaps(a, grey, sums, grey, workspace, NULL), KILN_ARG_SRC2, KILN_CHANNEL_MISMATCH);
-    assert_refused(sum_gaps(a, a, kiln_mat_roi(sums, 0, 0, 1, 3), grey, workspace, NULL), KILN_ARG_DST, KILN_SIZE_MISMATCH);
-    assert_refused(sum_gaps(a, a, sums, kiln_batch_of(grey.first, 3, 0), workspace, NULL), KILN_ARG_MASK, KILN_SIZE_MISMATCH);
-    assert_refused(sum_gaps(a, a, sums, grey, (kiln_workspace){workspace.data, 16}, NULL), KILN_ARG_WORKSPACE, KILN_TOO_SMALL);
+    assert_refused(sum_gaps(a, a, kiln_mat_roi(sums, 0, 0, 1, 3), grey, workspace, NULL), KILN_ARG_DST,
+                   KILN_SIZE_MISMATCH);
+    assert_refused(sum_gaps(a, a, sums, kiln_batch_of(grey.first, 3, 0), workspace, NULL), KILN_ARG_MASK,
+                   KILN_SIZE_MISMATCH);
+    assert_refused(sum_gaps(a, a, sums, grey, (kiln_workspace){workspace.data, 16}, NULL), KILN_ARG_WORKSPACE,
+                   KILN_TOO_SMALL);
     assert_refused(bright_box(a, (motion){0}, sums, workspace, NULL), KILN_ARG_DST, KILN_BAD_TYPE);
     arena_verify("refusals");
 }
@@ -161,11 +167,13 @@ static void wrong_views_are_refused(void **state)
 static void a_later_kernel_reads_a_result(void **state)
 {
     (void)state;
-    const reduce_op *histogram = find_reduction("histogram", KILN_UCHAR, KILN_UCHAR), *otsu = find_reduction("otsu", KILN_DOUBLE, KILN_DOUBLE);
+    const reduce_op *histogram = find_reduction("histogram", KILN_UCHAR, KILN_UCHAR),
+                    *otsu = find_reduction("otsu", KILN_DOUBLE, KILN_DOUBLE);
     for (int turn = 0; turn < TURNS; turn++) {
         const reduce_args counting = arena_reduction(histogram, 40, 300, 1, true, turn % 2);
         const reduce_args splitting = {.src[0] = counting.dst[0], .dst[0] = scattered_view(1, 1, 1, KILN_DOUBLE)};
-        const kiln_mat image = counting.src[0], marks = scattered_view(40, 300, 1, KILN_UCHAR), count = scattered_view(1, 1, 1, KILN_DOUBLE);
+        const kiln_mat image = counting.src[0], marks = scattered_view(40, 300, 1, KILN_UCHAR),
+                       count = scattered_view(1, 1, 1, KILN_DOUBLE);
         const earlier level = {splitting.dst[0].data};
         const kiln_workspace workspace = dirty_workspace(count_above_workspace_size(image));
         arena_upload();
@@ -190,7 +198,8 @@ static void a_later_kernel_reads_a_result(void **state)
 static kiln_status run_sliced(const reduce_args *a)
 {
     if (a->dst[2].channels)
-        return kiln_min_max_loc_masked_short(a->src[0], a->dst[0], a->dst[1], a->dst[2], a->dst[3], a->mask, a->workspace, NULL);
+        return kiln_min_max_loc_masked_short(a->src[0], a->dst[0], a->dst[1], a->dst[2], a->dst[3], a->mask,
+                                             a->workspace, NULL);
     if (a->dst[1].channels)
         return kiln_mean_std_dev_short(a->src[0], a->dst[0], a->dst[1], a->workspace, NULL);
     if (a->src[0].type == KILN_UCHAR)

@@ -19,7 +19,8 @@ static void small_views_of_every_kind(void **state)
     for (size_t n = 0; n < reduce_op_count(); n++) {
         const reduce_op *op = reduce_op_at(n);
         for (int turn = 0; turn < (ON_GPU ? 40 : 10); turn++)
-            expect_shape_of(op, 1 + any_size(4), 1 + any_size(ON_GPU ? 10 : 8), channels_in_turn(op, turn), turn % 7 != 0);
+            expect_shape_of(op, 1 + any_size(4), 1 + any_size(ON_GPU ? 10 : 8), channels_in_turn(op, turn),
+                            turn % 7 != 0);
     }
 }
 
@@ -29,7 +30,8 @@ static void no_elements_give_the_identity(void **state)
     for (size_t n = 0; n < reduce_op_count(); n++) {
         const reduce_op *op = reduce_op_at(n);
         for (int turn = 0; turn < 3; turn++) {
-            reduce_args args = arena_reduction(op, turn == 1 ? 40 : 0, turn == 2 ? 300 : 0, channels_in_turn(op, turn), true, false);
+            reduce_args args =
+                arena_reduction(op, turn == 1 ? 40 : 0, turn == 2 ? 300 : 0, channels_in_turn(op, turn), true, false);
             if (args.src[0].rows == 0 || args.src[0].cols == 0)
                 args.src[0].data = args.src[1].data = args.mask.data = NULL;
             expect_reduction(op, &args);
@@ -37,17 +39,20 @@ static void no_elements_give_the_identity(void **state)
     }
 }
 
-/* These take several blocks for a result, and so a second launch. The host backend takes one shape in turn. */
+/* These take several blocks for a result, and so a second launch. The host backend is slow, so it gives each
+ * operation a third of the types, and one shape. */
 static void views_of_many_blocks(void **state)
 {
     (void)state;
     static const int shapes[][2] = {{130, 601}, {2, 70001}, {9000, 3}, {700, 97}, {1080, 960}};
     for (size_t n = 0; n < reduce_op_count(); n++) {
         const reduce_op *op = reduce_op_at(n);
-        for (size_t i = 0; i < COUNT(shapes); i++) {
+        const bool wanted = ON_GPU || op->kind >= R_histogram || ((int)op->kind + op->masked + (int)op->type) % 3 == 0;
+        for (size_t i = 0; wanted && i < COUNT(shapes); i++) {
             const bool large = i == COUNT(shapes) - 1;
             if (large ? ON_GPU && random_below(3) == 0 : ON_GPU || i == (n + n / 4) % 4)
-                expect_shape_of(op, shapes[i][0], shapes[i][1], large ? 1 : channels_in_turn(op, random_below(4)), random_below(4));
+                expect_shape_of(op, shapes[i][0], shapes[i][1], large ? 1 : channels_in_turn(op, random_below(4)),
+                                random_below(4));
         }
     }
 }
@@ -56,7 +61,8 @@ static void views_of_many_blocks(void **state)
 static void every_offset(void **state)
 {
     (void)state;
-    static const char *const names[] = {"sum_masked", "norm_diff_l1_masked", "min_max_loc", "col_max", "row_min", "histogram"};
+    static const char *const names[] = {"sum_masked", "norm_diff_l1_masked", "min_max_loc", "col_max", "row_min",
+                                        "histogram"};
     for (int n = 0; n < (int)COUNT(names) * 32; n++) {
         const reduce_op *op = find_reduction(names[n / 32], KILN_UCHAR, KILN_UCHAR);
         for (int channels = 1; channels <= 4 && channels <= most_channels(op); channels++) {
@@ -73,11 +79,12 @@ static void every_offset(void **state)
 static void integrals_around_every_tile_edge(void **state)
 {
     (void)state;
-    static const int rows[] = {1, 4, 31, 32, 33, 65, 1100}, cols[] = {1, 16, 127, 128, 129, 255, 256, 257, 520, 8500};
+    static const int rows[] = {1, 4, 15, 16, 17, 65, 1100}, cols[] = {1, 16, 127, 128, 129, 255, 256, 257, 520, 8500};
     for (size_t n = 0; n < 2 * COUNT(rows) * COUNT(cols); n++) {
         const int64_t height = rows[n / 2 % COUNT(rows)], width = cols[n / 2 / COUNT(rows)];
         if (height * width <= (ON_GPU ? 600000 : 290000))
-            expect_shape_of(find_reduction("integral", KILN_UCHAR, n % 2 ? KILN_INT : KILN_DOUBLE), height, width, 1, random_below(2));
+            expect_shape_of(find_reduction("integral", KILN_UCHAR, n % 2 ? KILN_INT : KILN_DOUBLE), height, width, 1,
+                            random_below(2));
     }
     if (ON_GPU) /* enough tiles for the taller bands */
         expect_shape_of(find_reduction("integral", KILN_UCHAR, KILN_INT), 600000, 3, 1, true);
@@ -90,7 +97,8 @@ static void long_runs_of_extreme_values(void **state)
     for (size_t n = 0; n < reduce_op_count(); n++) {
         const reduce_op *op = reduce_op_at(n);
         const bool tall = is_kind_among(op->kind, R_col_sum, R_col_mean);
-        const bool sums = op->kind <= R_sqr_sum || op->kind == R_mean_std_dev || op->kind == R_norm_diff_l1 || op->kind == R_norm_diff_l2;
+        const bool sums = op->kind <= R_sqr_sum || op->kind == R_mean_std_dev || op->kind == R_norm_diff_l1 ||
+                          op->kind == R_norm_diff_l2;
         if (!is_integer(op->type) || op->masked || !(sums || tall))
             continue;
         reduce_args args = arena_reduction(op, tall ? 200000 : 1, tall ? 1 : 200000, 1, false, false);

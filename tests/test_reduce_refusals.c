@@ -9,11 +9,11 @@ static reduce_args valid_case(const reduce_op *op, int channels)
     return args;
 }
 
-#define REFUSED(change, argument, cause)                \
-    do {                                                \
-        reduce_args a = args;                           \
-        change;                                         \
-        assert_refused(op->run(&a), argument, cause);   \
+#define REFUSED(change, argument, cause)              \
+    do {                                              \
+        reduce_args a = args;                         \
+        change;                                       \
+        assert_refused(op->run(&a), argument, cause); \
     } while (0)
 
 static void each_result_is_checked(void **state)
@@ -28,8 +28,10 @@ static void each_result_is_checked(void **state)
             REFUSED(a.dst[i].type = KILN_HALF, dst, KILN_BAD_TYPE);
             REFUSED(a.dst[i].data = NULL, dst, KILN_NULL_DATA);
             REFUSED(a.dst[i].rows--, dst, KILN_SIZE_MISMATCH);
-            REFUSED((a.dst[i].channels *= 2, a.dst[i].step *= 2, a.dst[i].data = arena_view(99, 600, 1, KILN_DOUBLE, 0, 0).data, arena_upload()), dst, KILN_CHANNEL_MISMATCH);
-            REFUSED(a.dst[i].data = (char *)a.src[0].data + 8 * in_place, KILN_ARG_SRC, KILN_OVERLAP);
+            REFUSED((a.dst[i].channels *= 2, a.dst[i].step *= 2,
+                     a.dst[i].data = arena_view(99, 600, 1, KILN_DOUBLE, 0, 0).data, arena_upload()),
+                    dst, KILN_CHANNEL_MISMATCH);
+            REFUSED(a.dst[i].data = (char *)a.src[0].data + (in_place ? 8 : 0), KILN_ARG_SRC, KILN_OVERLAP);
             if (i)
                 REFUSED(a.dst[i].data = a.dst[0].data, dst, KILN_OVERLAP);
         }
@@ -88,7 +90,8 @@ static void a_workspace_never_shrinks_as_a_size_grows(void **state)
         const reduce_op *op = reduce_op_at(n);
         for (int turn = 0; op->workspace_size && turn < 200; turn++) {
             const kiln_mat a = kiln_mat_wrap(NULL, any_size(18), any_size(18), 1 + random_below(3), op->type, 0);
-            const kiln_mat b = kiln_mat_wrap(NULL, a.rows + any_size(9), a.cols + any_size(9), a.channels + random_below(2), op->type, 0);
+            const kiln_mat b = kiln_mat_wrap(NULL, a.rows + any_size(9), a.cols + any_size(9),
+                                             a.channels + random_below(2), op->type, 0);
             assert_true(op->workspace_size(a) <= op->workspace_size(b));
         }
     }

@@ -47,14 +47,16 @@ static void extremes_and_their_places(void **state)
 {
     (void)state;
     const kiln_mat line = ARENA_ROW(KILN_UCHAR, 1, 4, 1, 9, 3), none = ARENA_ROW(KILN_UCHAR, 1, 0, 0, 0, 0);
-    assert_results(run("min_max_loc", in_rows(ARENA_ROW(KILN_FLOAT, 1, 5, 1, 9, 1, 9, 5), 2)), VALUES(1, 9, 1, 0, 2, 0));
+    assert_results(run("min_max_loc", in_rows(ARENA_ROW(KILN_FLOAT, 1, 5, 1, 9, 1, 9, 5), 2)),
+                   VALUES(1, 9, 1, 0, 2, 0));
     assert_results(run("min_max_loc", line), VALUES(1, 9, 1, 0, 2, 0));
     assert_results(run("min_max_loc", in_rows(line, 4)), VALUES(1, 9, 0, 1, 0, 2));
     assert_results(run("min_max_loc", kiln_mat_roi(line, 0, 0, 1, 1)), VALUES(4, 4, 0, 0, 0, 0));
     assert_results(run_masked("min_max_loc_masked", line, none), VALUES(0, 0, -1, -1, -1, -1));
     assert_results(run("min_max_loc", ARENA_ROW(KILN_FLOAT, 1, NAN, 3, NAN, 2, NAN)), VALUES(2, 3, 3, 0, 1, 0));
     assert_results(run("min_max_loc", ARENA_ROW(KILN_FLOAT, 1, NAN, NAN)), VALUES(0, 0, -1, -1, -1, -1));
-    assert_results(run("min_max_loc", ARENA_ROW(KILN_FLOAT, 1, NAN, NAN, NAN, NAN, INFINITY)), VALUES(INFINITY, INFINITY, 4, 0, 4, 0));
+    assert_results(run("min_max_loc", ARENA_ROW(KILN_FLOAT, 1, NAN, NAN, NAN, NAN, INFINITY)),
+                   VALUES(INFINITY, INFINITY, 4, 0, 4, 0));
     assert_results(run("min_max_loc", ARENA_ROW(KILN_FLOAT, 1, 0, -0.0, 0, -0.0)), VALUES(0, 0, 1, 0, 0, 0));
     assert_results(run("min_max", ARENA_ROW(KILN_FLOAT, 2, NAN, 3, NAN, -2)), VALUES(INFINITY, -2, -INFINITY, 3));
     assert_results(run_masked("min_max_masked", line, none), VALUES(255, 0));
@@ -115,7 +117,9 @@ static void normalized_values(void **state)
 {
     (void)state;
     const reduce_args flat = {.src[0] = ARENA_ROW(KILN_UCHAR, 1, 7, 7, 7), .numbers = {10, 200}};
-    const reduce_args masked = {.src[0] = ARENA_ROW(KILN_UCHAR, 1, 0, 5, 10, 100), .mask = ARENA_ROW(KILN_UCHAR, 1, 1, 1, 1, 0), .numbers = {0, 100}};
+    const reduce_args masked = {.src[0] = ARENA_ROW(KILN_UCHAR, 1, 0, 5, 10, 100),
+                                .mask = ARENA_ROW(KILN_UCHAR, 1, 1, 1, 1, 0),
+                                .numbers = {0, 100}};
     const reduce_args tiny = {.src[0] = ARENA_ROW(KILN_FLOAT, 1, 0, FLT_TRUE_MIN, 2 * FLT_TRUE_MIN), .numbers = {1, 0}};
     const reduce_args side = {.src[0] = ARENA_ROW(KILN_FLOAT, 1, 3, -4), .numbers = {10}};
     assert_results(run_with("normalize_min_max", KILN_UCHAR, flat), VALUES(10, 10, 10));
@@ -153,9 +157,11 @@ static void integrals(void **state)
 
     /* The sums wrap, and the differences over a rectangle don't. */
     const kiln_mat large = ARENA_ROW(KILN_INT, 1, MAX, 3, 5, 9);
-    const reduce_args both = {.src = {integral_of("integral", large, KILN_INT), integral_of("integral_sqr", large, KILN_INT)}};
+    const reduce_args both = {
+        .src = {integral_of("integral", large, KILN_INT), integral_of("integral_sqr", large, KILN_INT)}};
     assert_elements(kiln_mat_roi(both.src[0], 0, 1, 3, 1), VALUES(0, MAX, -MAX + 1));
-    const reduce_args inner = {.src = {kiln_mat_roi(both.src[0], 1, 0, 4, 2), kiln_mat_roi(both.src[1], 1, 0, 4, 2)}, .width = 2, .height = 1};
+    const reduce_args inner = {
+        .src = {kiln_mat_roi(both.src[0], 1, 0, 4, 2), kiln_mat_roi(both.src[1], 1, 0, 4, 2)}, .width = 2, .height = 1};
     assert_results(run_with("rect_std_dev", KILN_INT, inner), VALUES(1, 2));
 }
 

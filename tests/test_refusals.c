@@ -232,10 +232,11 @@ static void statuses_have_fixed_numbers_and_messages(void **state)
     const int argument_numbers[] = {KILN_ARG_NONE, KILN_ARG_SRC,  KILN_ARG_SRC2,   KILN_ARG_SRC3,
                                     KILN_ARG_SRC4, KILN_ARG_DST,  KILN_ARG_DST2,   KILN_ARG_DST3,
                                     KILN_ARG_DST4, KILN_ARG_MASK, KILN_ARG_SCALAR, KILN_ARG_WORKSPACE};
-    const int cause_numbers[] = {KILN_NO_CAUSE,      KILN_BAD_TYPE,         KILN_BAD_CHANNELS, KILN_BAD_SHAPE,
-                                 KILN_NULL_DATA,     KILN_SHORT_STEP,       KILN_MISALIGNED,   KILN_TOO_LARGE,
-                                 KILN_SIZE_MISMATCH, KILN_CHANNEL_MISMATCH, KILN_OVERLAP,      KILN_NOT_INTEGER,
-                                 KILN_NOT_UNIFORM,   KILN_NO_MEMORY,        KILN_TOO_SMALL,    KILN_BAD_VALUE, KILN_TOO_MANY_CHANNELS};
+    const int cause_numbers[] = {KILN_NO_CAUSE,         KILN_BAD_TYPE,         KILN_BAD_CHANNELS, KILN_BAD_SHAPE,
+                                 KILN_NULL_DATA,        KILN_SHORT_STEP,       KILN_MISALIGNED,   KILN_TOO_LARGE,
+                                 KILN_SIZE_MISMATCH,    KILN_CHANNEL_MISMATCH, KILN_OVERLAP,      KILN_NOT_INTEGER,
+                                 KILN_NOT_UNIFORM,      KILN_NO_MEMORY,        KILN_TOO_SMALL,    KILN_BAD_VALUE,
+                                 KILN_TOO_MANY_CHANNELS};
     for (size_t i = 0; i < COUNT(argument_numbers); i++)
         assert_int_equal(argument_numbers[i], i);
     for (size_t i = 0; i < COUNT(cause_numbers); i++)

@@ -137,7 +137,8 @@ static void reductions_keep_the_stream_in_order(void **state)
     enum { ROUNDS = 60 };
     static const char *const names[] = {"sum", "min_max_loc", "col_sum", "histogram", "integral", "normalize_max"};
     for (size_t n = 0; n < COUNT(names); n++) {
-        const reduce_op *op = find_reduction(names[n], KILN_UCHAR, strcmp(names[n], "integral") ? KILN_UCHAR : KILN_INT);
+        const reduce_op *op =
+            find_reduction(names[n], KILN_UCHAR, strcmp(names[n], "integral") ? KILN_UCHAR : KILN_INT);
         reduce_args rounds[ROUNDS] = {arena_reduction(op, 300, 200, 1, true, true)};
         rounds[0].stream = new_stream(cudaStreamNonBlocking);
         rounds[0].workspace = dirty_workspace(op->workspace_size ? op->workspace_size(rounds[0].src[0]) : 0);
@@ -223,5 +224,6 @@ static void searches_replay_in_a_graph(void **state)
 }
 
 TEST_GROUP(streams, cmocka_unit_test(searches_replay_in_a_graph), cmocka_unit_test(graphs_replay_on_new_data),
-           cmocka_unit_test(reductions_replay_on_new_data), cmocka_unit_test(reductions_keep_the_stream_in_order), cmocka_unit_test(calls_wait_for_earlier_work), cmocka_unit_test(a_long_chain_has_no_stale_read),
+           cmocka_unit_test(reductions_replay_on_new_data), cmocka_unit_test(reductions_keep_the_stream_in_order),
+           cmocka_unit_test(calls_wait_for_earlier_work), cmocka_unit_test(a_long_chain_has_no_stale_read),
            cmocka_unit_test(an_earlier_error_is_left_alone), cmocka_unit_test(a_failed_launch_keeps_its_error))

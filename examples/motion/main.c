@@ -1,5 +1,5 @@
-/* Counts the elements that changed between two frames, inside a region. The call is captured once in a CUDA graph, which
- * is then replayed on whatever the frames and the mask hold. */
+/* Counts the elements that changed between two frames, inside a region. The call is captured once in a CUDA graph,
+ * which is then replayed on whatever the frames and the mask hold. */
 #include <stdio.h>
 
 #include <kiln/memory.h>
@@ -40,7 +40,8 @@ static void check_cuda(cudaError_t error, int code)
 {
     if (error == cudaSuccess)
         return;
-    (void)fprintf(stderr, "%s: %s%s\n", program, code == EXIT_NO_GPU ? "no usable GPU: " : "", cudaGetErrorString(error));
+    (void)fprintf(stderr, "%s: %s%s\n", program, code == EXIT_NO_GPU ? "no usable GPU: " : "",
+                  cudaGetErrorString(error));
     exit(code);
 }
 

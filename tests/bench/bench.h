@@ -44,7 +44,7 @@ typedef struct {
 } timings;
 
 /* operands.c */
-char *pool(int operand, size_t bytes); /* at least this many bytes of noise */
+char *pool(int operand, size_t bytes);                                 /* at least this many bytes of noise */
 kiln_mat frame_of(size_class size, int channels, size_t element_size); /* only its rows and columns */
 kiln_mat view_in(kiln_mat parent, layout how, int operand);
 size_t bytes_in(kiln_mat m);

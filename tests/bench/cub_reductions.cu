@@ -88,9 +88,11 @@ template <typename T> struct moments {
 template <typename S, typename Result, typename In> bool reduce(In in, const reduce_args *args)
 {
     const int count = (int)(args->src[0].rows * args->src[0].cols * args->src[0].channels);
-    const auto out = thrust::make_transform_output_iterator(static_cast<Result *>(args->dst[0].data), typename S::finish{(double)count});
+    const auto out = thrust::make_transform_output_iterator(static_cast<Result *>(args->dst[0].data),
+                                                            typename S::finish{(double)count});
     size_t size = args->workspace.size;
-    return cub::DeviceReduce::TransformReduce(args->workspace.data, size, in, out, count, typename S::merge(), S(), S::none, args->stream) == cudaSuccess;
+    return cub::DeviceReduce::TransformReduce(args->workspace.data, size, in, out, count, typename S::merge(), S(),
+                                              S::none, args->stream) == cudaSuccess;
 }
 
 template <typename T> bool places(const T *in, reduce_args *args)
@@ -101,8 +103,10 @@ template <typename T> bool places(const T *in, reduce_args *args)
     dst[0].type = dst[1].type = args->src[0].type;
     dst[2].type = dst[3].type = KILN_INT;
     dst[2].channels = dst[3].channels = 1;
-    return cub::DeviceReduce::ArgMin(args->workspace.data, size, in, (T *)dst[0].data, (int *)dst[2].data, count, args->stream) == cudaSuccess &&
-           cub::DeviceReduce::ArgMax(args->workspace.data, size, in, (T *)dst[1].data, (int *)dst[3].data, count, args->stream) == cudaSuccess;
+    return cub::DeviceReduce::ArgMin(args->workspace.data, size, in, (T *)dst[0].data, (int *)dst[2].data, count,
+                                     args->stream) == cudaSuccess &&
+           cub::DeviceReduce::ArgMax(args->workspace.data, size, in, (T *)dst[1].data, (int *)dst[3].data, count,
+                                     args->stream) == cudaSuccess;
 }
 
 struct row_offset {
@@ -117,11 +121,13 @@ template <typename T, typename Result, typename F> bool rows(const T *in, const 
 {
     const kiln_mat &src = args->src[0];
     const auto offsets = [&](int64_t more) {
-        return thrust::make_transform_iterator(thrust::counting_iterator<int>(0), row_offset{(int)(src.step / sizeof(T)), (int)more});
+        return thrust::make_transform_iterator(thrust::counting_iterator<int>(0),
+                                               row_offset{(int)(src.step / sizeof(T)), (int)more});
     };
     size_t size = args->workspace.size;
-    return cub::DeviceSegmentedReduce::Reduce(args->workspace.data, size, in, static_cast<Result *>(args->dst[0].data), (int)src.rows,
-                                              offsets(0), offsets(src.cols), merge, none, args->stream) == cudaSuccess;
+    return cub::DeviceSegmentedReduce::Reduce(args->workspace.data, size, in, static_cast<Result *>(args->dst[0].data),
+                                              (int)src.rows, offsets(0), offsets(src.cols), merge, none,
+                                              args->stream) == cudaSuccess;
 }
 
 bool histogram(reduce_args *args)
@@ -129,8 +135,9 @@ bool histogram(reduce_args *args)
     const kiln_mat &src = args->src[0];
     size_t size = args->workspace.size;
     args->dst[0].type = KILN_INT;
-    return cub::DeviceHistogram::HistogramEven(args->workspace.data, size, static_cast<const uint8_t *>(src.data), static_cast<int *>(args->dst[0].data), 257, 0, 256,
-               (int)src.cols, (int)src.rows, src.step, args->stream) == cudaSuccess;
+    return cub::DeviceHistogram::HistogramEven(args->workspace.data, size, static_cast<const uint8_t *>(src.data),
+                                               static_cast<int *>(args->dst[0].data), 257, 0, 256, (int)src.cols,
+                                               (int)src.rows, src.step, args->stream) == cudaSuccess;
 }
 
 template <typename T, typename Sum> bool by_kind(const reduce_op *op, reduce_args *args, kiln_type sum_type)
@@ -150,7 +157,8 @@ template <typename T, typename Sum> bool by_kind(const reduce_op *op, reduce_arg
     case R_norm_l2:
         return reduce<adding<T, R_norm_l2>, double>(in, args);
     case R_norm_diff_l1:
-        return reduce<adding<T, R_norm_diff_l1>, double>(thrust::make_zip_iterator(in, static_cast<const T *>(args->src[1].data)), args);
+        return reduce<adding<T, R_norm_diff_l1>, double>(
+            thrust::make_zip_iterator(in, static_cast<const T *>(args->src[1].data)), args);
     case R_min_max:
         return reduce<extremes<T>, two<double>>(in, args);
     case R_mean_std_dev:
@@ -177,10 +185,12 @@ bool reduce_with_cub(const reduce_op *op, reduce_args *args)
     if (op->kind == R_histogram)
         return histogram(args);
     if (op->type == KILN_UCHAR || op->type == KILN_FLOAT)
-        return op->type == KILN_UCHAR ? by_kind<uint8_t, int>(op, args, KILN_INT) : by_kind<float, double>(op, args, KILN_DOUBLE);
-#ifndef FEW_TYPES
+        return op->type == KILN_UCHAR ? by_kind<uint8_t, int>(op, args, KILN_INT)
+                                      : by_kind<float, double>(op, args, KILN_DOUBLE);
+#ifndef FEW_TYPES /* each type takes 12 s to compile */
     if (op->type == KILN_USHORT || op->type == KILN_DOUBLE)
-        return op->type == KILN_USHORT ? by_kind<uint16_t, int>(op, args, KILN_INT) : by_kind<double, double>(op, args, KILN_DOUBLE);
+        return op->type == KILN_USHORT ? by_kind<uint16_t, int>(op, args, KILN_INT)
+                                       : by_kind<double, double>(op, args, KILN_DOUBLE);
 #endif
     return false;
 }
@@ -191,6 +201,9 @@ bool cub_count_motion(const reduce_args *args, int limit)
     const kiln_mat &src = args->src[0];
     size_t size = args->workspace.size;
     return src.step == (size_t)src.cols &&
-           cub::DeviceReduce::TransformReduce(args->workspace.data, size, thrust::make_zip_iterator(bytes(src), bytes(args->src[1]), bytes(args->mask)),
-               static_cast<int *>(args->dst[0].data), (int)(src.rows * src.cols), cuda::std::plus<>(), motion_test{limit}, 0, args->stream) == cudaSuccess;
+           cub::DeviceReduce::TransformReduce(
+               args->workspace.data, size,
+               thrust::make_zip_iterator(bytes(src), bytes(args->src[1]), bytes(args->mask)),
+               static_cast<int *>(args->dst[0].data), (int)(src.rows * src.cols), cuda::std::plus<>(),
+               motion_test{limit}, 0, args->stream) == cudaSuccess;
 }

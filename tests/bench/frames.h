@@ -65,10 +65,10 @@ struct frame_size {
 };
 
 const frame_size frame_sizes[] = {{"1080p", 1080, 1920, true},
-                                {"4k", 2160, 3840, false},
-                                {"4k", 2160, 3840, true},
-                                {"large", 16384, 16384, false},
-                                {"large", 16384, 16384, true}};
+                                  {"4k", 2160, 3840, false},
+                                  {"4k", 2160, 3840, true},
+                                  {"large", 16384, 16384, false},
+                                  {"large", 16384, 16384, true}};
 
 /* Freed memory stays in the pool. Given back to the driver, it slows whatever is timed next. */
 inline void start_report()

@@ -26,16 +26,18 @@ static void name_case(char *name, const bench_case *c, char separator)
     static const char *const sizes[] = {"1080p", "4k", "large"}, *const layouts[] = {"dense", "roi", "skewed"};
     static const char *const masks[] = {"none", "blobs", "random"};
     (void)snprintf(name, NAME_SIZE, "%s%c%s%c%d%c%s%c%s%c%s", c->op ? c->op->name : c->reduction->name, separator,
- c->op ? c->op->type_name : c->reduction->type_name, separator,
-                   c->channels, separator, sizes[c->size], separator, layouts[c->layout], separator, masks[c->mask]);
+                   c->op ? c->op->type_name : c->reduction->type_name, separator, c->channels, separator,
+                   sizes[c->size], separator, layouts[c->layout], separator, masks[c->mask]);
 }
 
 /* Otsu's threshold reads no image. */
 static bool is_possible(const bench_case *c)
 {
     if (c->op)
-        return c->op->traits.has_mask == (c->mask != NO_MASK) && channels_for(&c->op->traits, c->channels) == c->channels;
-    return c->reduction->masked == (c->mask != NO_MASK) && c->channels <= most_channels(c->reduction) && c->reduction->kind != R_otsu;
+        return c->op->traits.has_mask == (c->mask != NO_MASK) &&
+               channels_for(&c->op->traits, c->channels) == c->channels;
+    return c->reduction->masked == (c->mask != NO_MASK) && c->channels <= most_channels(c->reduction) &&
+           c->reduction->kind != R_otsu;
 }
 
 /* Fills `cases`, which has room for all, with those that match. */
@@ -45,8 +47,12 @@ static size_t pick_cases(bench_case *cases, size_t all, const regex_t *filter)
     size_t count = 0;
     for (size_t n = 0; n < all; n++) {
         const size_t mask = n % 3, how = n / 3 % LAYOUTS, rest = n / 3 / LAYOUTS, stamp = rest / CHANNELS % stamps;
-        const bench_case c = {stamp < op_count ? &all_ops[stamp] : NULL, stamp < op_count ? NULL : reduce_op_at(stamp - op_count),
-                              (int)(1 + rest % CHANNELS), (size_class)(rest / CHANNELS / stamps), (layout)how, (mask_kind)mask};
+        const bench_case c = {stamp < op_count ? &all_ops[stamp] : NULL,
+                              stamp < op_count ? NULL : reduce_op_at(stamp - op_count),
+                              (int)(1 + rest % CHANNELS),
+                              (size_class)(rest / CHANNELS / stamps),
+                              (layout)how,
+                              (mask_kind)mask};
         char name[NAME_SIZE];
         name_case(name, &c, '/');
         if (is_possible(&c) && regexec(filter, name, 0, NULL, 0) == 0)
@@ -144,9 +150,13 @@ static int run_filter(const char *pattern, bool list, const char *csv_path)
 
 int main(int argc, char **argv)
 {
-    static const struct option options[] = {{"csv", required_argument, NULL, 'c'}, {"list", no_argument, NULL, 'l'},
-                                            {"host-cost", no_argument, NULL, 't'}, {"own", no_argument, NULL, 'o'},
-                                            {"motion", no_argument, NULL, 'm'}, {"help", no_argument, NULL, 'h'},      {0}};
+    static const struct option options[] = {{"csv", required_argument, NULL, 'c'},
+                                            {"list", no_argument, NULL, 'l'},
+                                            {"host-cost", no_argument, NULL, 't'},
+                                            {"own", no_argument, NULL, 'o'},
+                                            {"motion", no_argument, NULL, 'm'},
+                                            {"help", no_argument, NULL, 'h'},
+                                            {0}};
     const char *csv_path = NULL;
     bool list = false, misused = false;
     int instead = 0; /* the option that asks for another report */
@@ -166,7 +176,9 @@ int main(int argc, char **argv)
         return run_filter(optind < argc ? argv[optind] : ".", list, csv_path);
     start();
     if (instead != 't')
-        return (instead == 'o' ? report_own_maps() : report_motion()) ? EXIT_SUCCESS : complain(EXIT_FAILURE, "kiln", "some results are wrong");
+        return (instead == 'o' ? report_own_maps() : report_motion())
+                   ? EXIT_SUCCESS
+                   : complain(EXIT_FAILURE, "kiln", "some results are wrong");
     report_host_cost();
     return EXIT_SUCCESS;
 }

@@ -41,11 +41,12 @@ static bool run_kiln(const bench_case *c, const op_args *args)
 static kiln_mat parent_of(const bench_case *c, int operand)
 {
     const op_traits *op = &c->op->traits;
-    const kiln_mat frame = frame_of(c->size, c->channels, (size_t)fmax((double)size_of(op->type), (double)size_of(op->to)));
+    const kiln_mat frame =
+        frame_of(c->size, c->channels, (size_t)fmax((double)size_of(op->type), (double)size_of(op->to)));
     const int64_t more = is_border(op->kind) && operand == FIRST_DST ? 2 * BORDER : 0;
     const bool turned = is_turned(op->kind);
-    return shape_of_view(op, operand, (turned ? frame.cols : frame.rows) + more, (turned ? frame.rows : frame.cols) + more,
-                         c->channels);
+    return shape_of_view(op, operand, (turned ? frame.cols : frame.rows) + more,
+                         (turned ? frame.rows : frame.cols) + more, c->channels);
 }
 
 /* Each view's bytes once; a random mask leaves no sector whole, so memory has to read the destination too. */

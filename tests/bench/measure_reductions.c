@@ -40,7 +40,8 @@ static reduce_args parents_of(const bench_case *c)
 static size_t least_bytes(const bench_case *c)
 {
     const reduce_args parents = parents_of(c);
-    const size_t read = bytes_in(view_in(parents.src[0], c->layout, 0)) + bytes_in(view_in(parents.src[1], c->layout, 1)) +
+    const size_t read = bytes_in(view_in(parents.src[0], c->layout, 0)) +
+                        bytes_in(view_in(parents.src[1], c->layout, 1)) +
                         bytes_in(view_in(parents.mask, c->layout, MASK_VIEW));
     const size_t written = gives_image(c->reduction) ? bytes_in(view_in(parents.dst[0], c->layout, FIRST_DST)) : 0;
     const bool twice = is_kind_among(c->reduction->kind, R_normalize_l1, R_normalize_min_max);
@@ -60,7 +61,8 @@ static kiln_mat placed(kiln_mat parent, layout how, int operand, int set, int se
 static void lay_out(workload *w, const bench_case *c)
 {
     const reduce_args parents = parents_of(c);
-    w->count = sets_for(bytes_in(parents.src[0]) + bytes_in(parents.src[1]) + bytes_in(parents.mask) + bytes_in(parents.dst[0]));
+    w->count = sets_for(bytes_in(parents.src[0]) + bytes_in(parents.src[1]) + bytes_in(parents.mask) +
+                        bytes_in(parents.dst[0]));
     for (int set = 0; set < w->count; set++) {
         const kiln_mat src = placed(parents.src[0], c->layout, 0, set, w->count);
         reduce_args args = reduce_shapes(w->op, src.rows, src.cols, src.channels, WINDOW, WINDOW);
@@ -85,7 +87,8 @@ static void lay_out(workload *w, const bench_case *c)
 static double check_and_time(reduce_contender *run, workload *w, const bench_case *c)
 {
     reduce_args args = w->sets[0];
-    fill_noise(pool(FIRST_DST, 0), whole_pages(bytes_in(gives_image(w->op) ? parents_of(c).dst[0] : args.dst[0])), bench_stream());
+    fill_noise(pool(FIRST_DST, 0), whole_pages(bytes_in(gives_image(w->op) ? parents_of(c).dst[0] : args.dst[0])),
+               bench_stream());
     w->run = run;
     if (!run(w->op, &args))
         return NAN;

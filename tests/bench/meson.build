@@ -18,7 +18,7 @@ endif
 have_cub = meson.get_compiler('cuda').version().version_compare('>=12.9')
 if have_cub
   sources += ['cub.cu', 'cub_reductions.cu']
-  found += '-DHAVE_CUB'
+  found += ['-DHAVE_CUB'] + (get_option('reduce_types').length() > 2 ? [] : ['-DFEW_TYPES'])
 endif
 summary({'NPP': peers.length() > 0, 'CUB': have_cub}, section: 'Benchmark peers', bool_yn: true)
 

@@ -26,8 +26,14 @@ bool report_count(const frame_size &size, mask_kind kind)
     const rotation before = frames(copies), now = frames(copies), regions = frames(copies), scratch = frames(2);
     const rotation result(1, 1, 1, KILN_DOUBLE, 1);
     const auto set = [&](int n) {
-        reduce_args args = {{before.at(n, size.roi), now.at(n, size.roi)}, {result.at(0, false), scratch.at(0, size.roi)}, regions.at(n, size.roi),
-                            {}, 0, 0, {scratch.at(1, false).data, size.bytes(1)}, bench_stream()};
+        reduce_args args = {{before.at(n, size.roi), now.at(n, size.roi)},
+                            {result.at(0, false), scratch.at(0, size.roi)},
+                            regions.at(n, size.roi),
+                            {},
+                            0,
+                            0,
+                            {scratch.at(1, false).data, size.bytes(1)},
+                            bench_stream()};
         return args;
     };
     for (int n = 0; n < copies; n++)

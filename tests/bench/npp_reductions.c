@@ -2,20 +2,21 @@
 #include "npp_peer.h"
 
 /* These pick a function by `type` and `channels`. Most exist for one of two sets of types. */
-#define BY_TYPE(head, second_type, second, tail, ...)               \
-    (type == KILN_UCHAR    ? CALL(head##_8u_##tail, __VA_ARGS__)    \
-     : type == second_type ? CALL(head##second##tail, __VA_ARGS__)  \
-     : type == KILN_USHORT ? CALL(head##_16u_##tail, __VA_ARGS__)   \
+#define BY_TYPE(head, second_type, second, tail, ...)              \
+    (type == KILN_UCHAR    ? CALL(head##_8u_##tail, __VA_ARGS__)   \
+     : type == second_type ? CALL(head##second##tail, __VA_ARGS__) \
+     : type == KILN_USHORT ? CALL(head##_16u_##tail, __VA_ARGS__)  \
                            : type == KILN_FLOAT && CALL(head##_32f_##tail, __VA_ARGS__))
 #define WITH_SHORT(head, ...) BY_TYPE(head, KILN_SHORT, _16s_, __VA_ARGS__)
 #define WITH_SCHAR(head, ...) BY_TYPE(head, KILN_SCHAR, _8s_, __VA_ARGS__)
-#define BY_CHANNELS(head, ...)                           \
+#define BY_CHANNELS(head, ...)                            \
     (channels == 1   ? WITH_SHORT(head, C1R, __VA_ARGS__) \
      : channels == 3 ? WITH_SHORT(head, C3R, __VA_ARGS__) \
                      : channels == 4 && WITH_SHORT(head, C4R, __VA_ARGS__))
-#define BY_NORM(BY, head, first, ...)                                                             \
-    (op->kind == (first) ? BY(head##_L1, __VA_ARGS__) : op->kind == (first) + 1 ? BY(head##_L2, __VA_ARGS__) \
-                                                                                : BY(head##_Inf, __VA_ARGS__))
+#define BY_NORM(BY, head, first, ...)                       \
+    (op->kind == (first)       ? BY(head##_L1, __VA_ARGS__) \
+     : op->kind == (first) + 1 ? BY(head##_L2, __VA_ARGS__) \
+                               : BY(head##_Inf, __VA_ARGS__))
 #define RESULT(i) args->dst[i].data
 #define SCRATCH args->workspace.data
 
@@ -33,7 +34,8 @@ static bool norm_of_difference(const reduce_op *op, const reduce_args *args)
     const kiln_type type = op->type;
     const NppiSize size = size_in(args->src[0], (size_t)args->src[0].channels);
     if (op->masked)
-        return BY_NORM(WITH_SCHAR, nppiNormDiff, R_norm_diff_l1, C1MR, VIEW(src[0]), VIEW(src[1]), VIEW(mask), size, RESULT(0), SCRATCH);
+        return BY_NORM(WITH_SCHAR, nppiNormDiff, R_norm_diff_l1, C1MR, VIEW(src[0]), VIEW(src[1]), VIEW(mask), size,
+                       RESULT(0), SCRATCH);
     return BY_NORM(WITH_SHORT, nppiNormDiff, R_norm_diff_l1, C1R, VIEW(src[0]), VIEW(src[1]), size, RESULT(0), SCRATCH);
 }
 
@@ -41,12 +43,15 @@ static bool on_one_channel(const reduce_op *op, reduce_args *args, NppiSize size
 {
     const kiln_type type = op->type;
     if (op->kind == R_mean_std_dev)
-        return op->masked ? WITH_SCHAR(nppiMean_StdDev, C1MR, VIEW(src[0]), VIEW(mask), size, SCRATCH, RESULT(0), RESULT(1))
-                          : WITH_SCHAR(nppiMean_StdDev, C1R, VIEW(src[0]), size, SCRATCH, RESULT(0), RESULT(1));
+        return op->masked
+                   ? WITH_SCHAR(nppiMean_StdDev, C1MR, VIEW(src[0]), VIEW(mask), size, SCRATCH, RESULT(0), RESULT(1))
+                   : WITH_SCHAR(nppiMean_StdDev, C1R, VIEW(src[0]), size, SCRATCH, RESULT(0), RESULT(1));
     args->dst[0].type = args->dst[1].type = type;
     args->dst[2].type = args->dst[3].type = KILN_INT;
-    return op->masked ? WITH_SCHAR(nppiMinMaxIndx, C1MR, VIEW(src[0]), VIEW(mask), size, RESULT(0), RESULT(1), RESULT(2), RESULT(3), SCRATCH)
-                      : WITH_SCHAR(nppiMinMaxIndx, C1R, VIEW(src[0]), size, RESULT(0), RESULT(1), RESULT(2), RESULT(3), SCRATCH);
+    return op->masked ? WITH_SCHAR(nppiMinMaxIndx, C1MR, VIEW(src[0]), VIEW(mask), size, RESULT(0), RESULT(1),
+                                   RESULT(2), RESULT(3), SCRATCH)
+                      : WITH_SCHAR(nppiMinMaxIndx, C1R, VIEW(src[0]), size, RESULT(0), RESULT(1), RESULT(2), RESULT(3),
+                                   SCRATCH);
 }
 
 static bool by_channel(const reduce_op *op, reduce_args *args, NppiSize size)

@@ -69,7 +69,8 @@ __global__ void study_lines(const __grid_constant__ reduce_args args, bool by_ro
 /* The sum over a rectangle, from an integral, and the size of the entries that gave it. */
 __device__ double rect_sum(const kiln_mat &m, int64_t y, int64_t x, int channel, int side, double *size)
 {
-    const double sum = at(m, y + side, x + side, channel) - at(m, y + side, x, channel) - (at(m, y, x + side, channel) - at(m, y, x, channel));
+    const double sum = at(m, y + side, x + side, channel) - at(m, y + side, x, channel) -
+                       (at(m, y, x + side, channel) - at(m, y, x, channel));
     *size = m.type == KILN_INT ? 0 : fabs(at(m, y + side, x + side, channel)) + 1e3;
     return m.type == KILN_INT ? (int32_t)(int64_t)sum : sum;
 }
@@ -79,9 +80,11 @@ __device__ bool is_integrated(const reduce_op &op, const reduce_args &args, int6
     if (y == 0 || x == 0)
         return at(args.dst[0], y, x, channel) == 0;
     double size = 0;
-    const double sum = rect_sum(args.dst[0], y - 1, x - 1, channel, 1, &size), value = at(args.src[0], y - 1, x - 1, channel);
+    const double sum = rect_sum(args.dst[0], y - 1, x - 1, channel, 1, &size),
+                 value = at(args.src[0], y - 1, x - 1, channel);
     const double factor = op.kind == R_integral_sqr ? value : 1;
-    return op.to == KILN_INT ? sum == (int32_t)((int64_t)value * (int64_t)factor) : fabs(sum - value * factor) <= 1e-13 * size;
+    return op.to == KILN_INT ? sum == (int32_t)((int64_t)value * (int64_t)factor)
+                             : fabs(sum - value * factor) <= 1e-13 * size;
 }
 
 __device__ bool is_deviation(const reduce_op &op, const reduce_args &args, int64_t y, int64_t x, int channel)
@@ -90,16 +93,21 @@ __device__ bool is_deviation(const reduce_op &op, const reduce_args &args, int64
     const double area = args.width * args.width, sum = rect_sum(args.src[0], y, x, channel, args.width, &size);
     const double squares = rect_sum(args.src[1], y, x, channel, args.width, &size);
     const double spread = area * (op.to == KILN_INT ? (uint32_t)(int32_t)squares : squares) - sum * sum;
-    return is_close(at(args.dst[0], y, x, channel), KILN_FLOAT, sqrt(fmax(spread, 0.0)) / area, 1e-6 * sqrt(fabs(spread) + sum * sum));
+    return is_close(at(args.dst[0], y, x, channel), KILN_FLOAT, sqrt(fmax(spread, 0.0)) / area,
+                    1e-6 * sqrt(fabs(spread) + sum * sum));
 }
 
 /* A thread for each pixel of the destination. A normalization has these facts about the source. */
-__global__ void check_image(const __grid_constant__ reduce_op op, const __grid_constant__ reduce_args args, facts f, verdict *v)
+__global__ void check_image(const __grid_constant__ reduce_op op, const __grid_constant__ reduce_args args, facts f,
+                            verdict *v)
 {
     const int64_t x = blockIdx.x * THREADS + threadIdx.x, y = blockIdx.y;
     const kiln_mat &dst = args.dst[0];
     const double origin = op.kind == R_normalize_min_max ? f.least : 0;
-    const double size = op.kind == R_normalize_l1 ? f.sizes : op.kind == R_normalize_l2 ? sqrt(f.squares) : op.kind == R_normalize_max ? f.peak : f.greatest - f.least;
+    const double size = op.kind == R_normalize_l1    ? f.sizes
+                        : op.kind == R_normalize_l2  ? sqrt(f.squares)
+                        : op.kind == R_normalize_max ? f.peak
+                                                     : f.greatest - f.least;
     for (int channel = 0; x < dst.cols && channel < dst.channels && selects(args, y, x); channel++) {
         bool right = false;
         if (op.kind <= R_normalize_min_max) {
@@ -148,11 +156,15 @@ std::pair<double, double> expected(reduce_kind kind, int i, const facts &f)
         return {f.squares, f.squares};
     if (kind == R_norm_max || kind == R_norm_diff_max)
         return {f.peak, f.peak};
-    return {kind == R_count_nonzero ? f.nonzero : i || kind == R_row_max || kind == R_col_max ? f.greatest : f.least, 0};
+    return {kind == R_count_nonzero                       ? f.nonzero
+            : i || kind == R_row_max || kind == R_col_max ? f.greatest
+                                                          : f.least,
+            0};
 }
 
-bool has_results(reduce_kind kind, const reduce_args *args, const std::vector<facts> &all, double error)
+bool has_results(reduce_kind kind, const reduce_args *args, const std::vector<facts> &all, bool roughly)
 {
+    const double error = roughly ? 1e-3 : 1e-11;
     bool right = true;
     for (int i = 0; i < 2 && args->dst[i].channels; i++) {
         const std::vector<double> actual = values_in(args->dst[i]);
@@ -161,7 +173,7 @@ bool has_results(reduce_kind kind, const reduce_args *args, const std::vector<fa
             right = right && is_close(actual[n], args->dst[i].type, value, error * size);
         }
     }
-    for (int i = 2; i < 4 && args->dst[i].channels; i++) {
+    for (int i = 2; i < 4 && args->dst[i].channels && !roughly; i++) { /* a peer may give any of several equals */
         const std::vector<double> place = values_in(args->dst[i]);
         const double index = place[0] + (place.size() > 1 ? place[1] * (double)args->src[0].cols : 0);
         right = right && index == (i == 2 ? all[0].least_at : all[0].greatest_at);
@@ -174,7 +186,8 @@ bool has_bins(const kiln_mat &result, const verdict &v)
     const std::vector<double> actual = values_in(result);
     bool right = true;
     for (int n = 0; n < 256 * result.channels; n++)
-        right = right && actual[n] == (result.type == KILN_INT ? v.bins[n / 256][n % 256] : v.bins[n % result.channels][n / result.channels]);
+        right = right && actual[n] == (result.type == KILN_INT ? v.bins[n / 256][n % 256]
+                                                               : v.bins[n % result.channels][n / result.channels]);
     return right;
 }
 } // namespace
@@ -193,13 +206,14 @@ bool is_reduced(const reduce_op *op, const reduce_args *args, bool roughly)
     check_cuda(cudaMemsetAsync(v, 0, sizeof *v, args->stream));
     std::vector<facts> all(op->kind <= R_col_max ? dst.rows * dst.cols * dst.channels : 1);
     if (op->kind <= R_histogram) {
-        study_lines<<<count / THREADS + 1, THREADS, 0, args->stream>>>(*args, by_row, lines, v, op->kind == R_histogram);
+        study_lines<<<count / THREADS + 1, THREADS, 0, args->stream>>>(*args, by_row, lines, v,
+                                                                       op->kind == R_histogram);
         const std::vector<facts> each = downloaded<facts>(lines, count);
         for (size_t n = 0; n < count; n++)
             all[n % all.size()].add(each[n]);
     }
     if (op->kind <= R_col_max)
-        return has_results(op->kind, args, all, roughly ? 1e-3 : 1e-11);
+        return has_results(op->kind, args, all, roughly);
     if (op->kind == R_histogram)
         return has_bins(dst, downloaded<verdict>(v, 1)[0]);
     check_image<<<dim3(dst.cols / THREADS + 1, dst.rows), THREADS, 0, args->stream>>>(*op, *args, all[0], v);

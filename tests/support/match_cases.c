@@ -4,7 +4,9 @@
 
 static double pattern_value(row_pattern pattern, kiln_mat view, int64_t y, int64_t x, int row_kind)
 {
-    const double spread = view.type == KILN_UCHAR ? 255 * random_unit() : view.type < KILN_FLOAT ? 255 * random_unit() - 128 : random_unit();
+    const double spread = view.type == KILN_UCHAR  ? 255 * random_unit()
+                          : view.type < KILN_FLOAT ? 255 * random_unit() - 128
+                                                   : random_unit();
     switch (pattern) {
     case TIES:
         return (double)(row_kind % 8 >> x % 3 & 1);

@@ -220,7 +220,8 @@ static mats reduce_plane(reduce_kind kind, const cv::Mat &plane, const cv::Mat &
     double least = 0, greatest = 0;
     cv::Point2i least_at, greatest_at;
     cv::minMaxLoc(plane, &least, &greatest, &least_at, &greatest_at, mask);
-    return {row({least}), row({greatest}), row({1.0 * least_at.x, 1.0 * least_at.y}), row({1.0 * greatest_at.x, 1.0 * greatest_at.y})};
+    return {row({least}), row({greatest}), row({1.0 * least_at.x, 1.0 * least_at.y}),
+            row({1.0 * greatest_at.x, 1.0 * greatest_at.y})};
 }
 
 static void reduce_planes(reduce_kind kind, const reduce_args *args)

@@ -72,14 +72,14 @@ KILN_FN uint8_t above_level(uint8_t a, const earlier *e)
 }
 
 /* clang-format off */
-#define OWN_REDUCTIONS(X) \
-    X(count_moved, moved, motion, (uchar, uchar), uchar, count, masked) \
-    X(sum_gaps, colour_gaps, void, (uchar3, uchar3), int3, sum, batched, masked) \
-    X(sum_four, four_terms, void, (uchar, short, int, ushort), double, sum) \
-    X(least_pair, byte_and_channel, void, (schar), short2, min, placed) \
-    X(greatest_half, widened, void, (half), float, max) \
+#define OWN_REDUCTIONS(X)                                                                      \
+    X(count_moved, moved, motion, (uchar, uchar), uchar, count, masked)                        \
+    X(sum_gaps, colour_gaps, void, (uchar3, uchar3), int3, sum, batched, masked)               \
+    X(sum_four, four_terms, void, (uchar, short, int, ushort), double, sum)                    \
+    X(least_pair, byte_and_channel, void, (schar), short2, min, placed)                        \
+    X(greatest_half, widened, void, (half), float, max)                                        \
     X(bright_box, box_if_bright, motion, (uchar), int4, (box_around, no_box), placed, batched) \
-    X(odd_product, itself, void, (uchar), uchar, (byte_product, byte_one)) \
+    X(odd_product, itself, void, (uchar), uchar, (byte_product, byte_one))                     \
     X(count_above, above_level, earlier, (uchar), uchar, count)
 /* clang-format on */
 
@@ -87,7 +87,12 @@ OWN_REDUCTIONS(KILN_DECLARE_REDUCE)
 KILN_DECLARE_MAP(mark_above, above_level, earlier, (uchar), uchar)
 
 /* Built-in stamps whose launches take as few items as the ones above. */
-#define SLICED_REDUCTIONS(X) X(min_max_loc_masked, short) X(mean_std_dev, short) X(row_sum, short) X(col_max, short) X(histogram, uchar)
+#define SLICED_REDUCTIONS(X)     \
+    X(min_max_loc_masked, short) \
+    X(mean_std_dev, short)       \
+    X(row_sum, short)            \
+    X(col_max, short)            \
+    X(histogram, uchar)
 SLICED_REDUCTIONS(KILN_DECLARE)
 
 #endif

@@ -18,8 +18,9 @@ void mirror_draw_modest(kiln_mat view)
     const double offset = view.type == KILN_SCHAR ? 0 : view.type <= KILN_SHORT ? spread : random_below(3) * 1e6;
     for (int64_t y = 0; y < view.rows; y++)
         for (int64_t x = 0; x < view.cols * view.channels; x++)
-            mirror_put(view, y, 0, (int)x,
-                       nearest_element(random_below(50) ? offset + spread * (2 * random_unit() - 1) : offset, view.type));
+            mirror_put(
+                view, y, 0, (int)x,
+                nearest_element(random_below(50) ? offset + spread * (2 * random_unit() - 1) : offset, view.type));
 }
 
 /* A few of the values that sums can't absorb. */
@@ -43,7 +44,8 @@ void arena_results(const reduce_op *op, reduce_args *args, bool scattered)
 {
     const int more = op->kind == R_rect_std_dev;
     const kiln_mat *src = args->src;
-    reduce_args shapes = reduce_shapes(op, src->rows - more, src->cols - more, src->channels, args->width, args->height);
+    reduce_args shapes =
+        reduce_shapes(op, src->rows - more, src->cols - more, src->channels, args->width, args->height);
     for (size_t i = 0; i < COUNT(args->dst); i++)
         args->dst[i] = placed(shapes.dst[i], scattered);
     if (op->masked && !args->mask.channels) {
@@ -74,9 +76,10 @@ static void draw_histogram(kiln_mat bins)
 reduce_args arena_reduction(const reduce_op *op, int64_t rows, int64_t cols, int channels, bool scattered, bool modest)
 {
     const reduce_kind kind = op->kind;
-    const bool only_compares = kind == R_count_nonzero || kind == R_min_max || kind == R_min_max_loc || kind == R_norm_max;
-    reduce_args args =
-        reduce_shapes(op, rows, cols, channels, 1 + random_below((int)fmin((double)cols + 1, 40)), 1 + random_below((int)fmin((double)rows + 1, 40)));
+    const bool only_compares =
+        kind == R_count_nonzero || kind == R_min_max || kind == R_min_max_loc || kind == R_norm_max;
+    reduce_args args = reduce_shapes(op, rows, cols, channels, 1 + random_below((int)fmin((double)cols + 1, 40)),
+                                     1 + random_below((int)fmin((double)rows + 1, 40)));
     arena_reset();
     for (size_t i = 0; i < COUNT(args.src) && args.src[i].channels; i++) {
         args.src[i] = placed(args.src[i], scattered);
@@ -101,7 +104,8 @@ void expect_reduction(const reduce_op *op, reduce_args *args)
     char what[128];
     const kiln_mat *src = args->src;
     (void)snprintf(what, sizeof what, "%s %s, %lld x %lld x %d, step %zu, at %d", op->name, op->type_name,
-                   (long long)src->rows, (long long)src->cols, src->channels, src->step, (int)((uintptr_t)src->data % 256));
+                   (long long)src->rows, (long long)src->cols, src->channels, src->step,
+                   (int)((uintptr_t)src->data % 256));
     args->workspace = dirty_workspace(op->workspace_size ? op->workspace_size(*src) : 0);
     arena_upload();
     assert_ok(op->run(args));

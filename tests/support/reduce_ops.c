@@ -10,7 +10,7 @@ static size_t count;
 
 size_t reduce_op_count(void)
 {
-    static const reduce_op *const parts[] = {KILN_EACH_TYPE(LIST_PART, ~) NULL};
+    static const reduce_op *const parts[] = { KILN_EACH_TYPE(LIST_PART, ~) NULL };
     static const char *const kinds[] = {REDUCE_KINDS(AS_TEXT) NULL};
     if (count)
         return count;

@@ -6,11 +6,11 @@
 
 /* A name in kiln's table, without _masked. */
 /* clang-format off */
-#define REDUCE_KINDS(X) \
-    X(sum) X(abs_sum) X(sqr_sum) X(count_nonzero) X(min_max) X(mean_std_dev) X(min_max_loc) \
-    X(norm_l1) X(norm_l2) X(norm_max) X(norm_diff_l1) X(norm_diff_l2) X(norm_diff_max) \
+#define REDUCE_KINDS(X)                                                                       \
+    X(sum) X(abs_sum) X(sqr_sum) X(count_nonzero) X(min_max) X(mean_std_dev) X(min_max_loc)   \
+    X(norm_l1) X(norm_l2) X(norm_max) X(norm_diff_l1) X(norm_diff_l2) X(norm_diff_max)        \
     X(row_sum) X(row_mean) X(row_min) X(row_max) X(col_sum) X(col_mean) X(col_min) X(col_max) \
-    X(normalize_l1) X(normalize_l2) X(normalize_max) X(normalize_min_max) \
+    X(normalize_l1) X(normalize_l2) X(normalize_max) X(normalize_min_max)                     \
     X(histogram) X(otsu) X(integral) X(integral_sqr) X(rect_std_dev)
 /* clang-format on */
 #define AS_REDUCE_KIND(name) R_##name,

@@ -107,7 +107,8 @@ static void put_measure(const scene *s, int64_t y, int64_t x, int channel, const
     if (kind == R_sum || kind == R_row_sum || kind == R_col_sum)
         put(s, 0, y, x, channel, f->sum, f->error * f->sizes);
     else if (kind == R_mean_std_dev || kind == R_row_mean || kind == R_col_mean)
-        put(s, 0, y, x, channel, f->error ? f->sum / count : (double)f->sum / (double)count, f->error * f->sizes / count);
+        put(s, 0, y, x, channel, f->error ? f->sum / count : (double)f->sum / (double)count,
+            f->error * f->sizes / count);
     else if (kind == R_abs_sum || kind == R_norm_l1 || kind == R_norm_diff_l1)
         put(s, 0, y, x, channel, f->sizes, f->error * f->sizes);
     else if (kind == R_sqr_sum)
@@ -145,8 +146,8 @@ static void reduce_regions(const scene *s)
     for (int64_t n = 0; n < dst->rows * dst->cols * dst->channels; n++) {
         const int64_t line = n / dst->channels, y = by_row ? line : 0, x = by_column ? line : 0;
         const int channel = (int)(n % dst->channels);
-        const facts f =
-            facts_of(s, (region){y, by_row ? y + 1 : src->rows, x, by_column ? x + 1 : src->cols, pooled ? -1 : channel});
+        const facts f = facts_of(
+            s, (region){y, by_row ? y + 1 : src->rows, x, by_column ? x + 1 : src->cols, pooled ? -1 : channel});
         put_measure(s, y, x, channel, &f);
         put_others(s, channel, &f);
     }
@@ -224,7 +225,8 @@ static void integrate(const scene *s, int channel)
             row.real += (long double)value * factor;
             row.size += fabs(value * factor);
             row.wrapped += is_integer(src->type) ? (uint32_t)((int64_t)value * (int64_t)factor) : 0;
-            above[x] = (struct total){above[x].real + row.real, above[x].size + row.size, above[x].wrapped + row.wrapped};
+            above[x] =
+                (struct total){above[x].real + row.real, above[x].size + row.size, above[x].wrapped + row.wrapped};
             if (dst->type == KILN_INT)
                 mirror_put(*dst, y, x, channel, (element){above[x].wrapped});
             else
@@ -250,7 +252,8 @@ static void slide_rect(const scene *s)
     const long double area = (long double)s->args->width * s->args->height;
     for (int64_t y = 0; y < dst->rows; y++) {
         for (int n = 0; n < dst->cols * dst->channels; n++) {
-            const long double sum = rect_sum(s, 0, y, n), deviation = sqrtl(area * rect_sum(s, 1, y, n) - sum * sum) / area;
+            const long double sum = rect_sum(s, 0, y, n),
+                              deviation = sqrtl(area * rect_sum(s, 1, y, n) - sum * sum) / area;
             put(s, 0, y, 0, n, deviation, 1e-14 * deviation);
         }
     }

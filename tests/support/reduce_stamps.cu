@@ -20,9 +20,9 @@
 #define ARGS_KILN_IMPL_WINDOWED          a->src[0], a->src[1], a->width, a->height, a->dst[0]
 
 /* Beside every stamp of one type, X(op, type, second type) for these. */
-#define SOME_PAIRS(X, type, total, other) \
+#define SOME_PAIRS(X, type, total, other)                                                             \
     X(row_sum, type, total) X(col_sum, type, total) X(row_mean, type, other) X(col_mean, type, other) \
-    X(normalize_min_max, type, other) X(normalize_l2_masked, type, other) \
+    X(normalize_min_max, type, other) X(normalize_l2_masked, type, other)                             \
     X(integral, type, double) X(integral_sqr, type, double)
 #define INTEGER_PAIRS(X, type, total, other) \
     SOME_PAIRS(X, type, total, other) X(integral, type, int) X(integral_sqr, type, int)
@@ -35,9 +35,10 @@
 #define PAIRS_double(X) SOME_PAIRS(X, double, float, short) X(rect_std_dev, double, double) X(rect_std_dev, double, int)
 
 #define FORM(op) KILN_IMPL_OP_##op(KILN_IMPL_ROW_FORM)
-#define WRAP(op, launcher) \
-    static kiln_status run_##launcher(const reduce_args *a) { return launcher(KILN_IMPL_JOIN(ARGS_, FORM(op)), a->stream); }
-#define ENTRY(op, text, type, to, launcher) \
+#define WRAP(op, launcher)                                  \
+    static kiln_status run_##launcher(const reduce_args *a) \
+    { return launcher(KILN_IMPL_JOIN(ARGS_, FORM(op)), a->stream); }
+#define ENTRY(op, text, type, to, launcher)                                 \
     {#op, text, KILN_IMPL_TYPE_##type, KILN_IMPL_TYPE_##to, run_##launcher, \
      KILN_IMPL_IF(KILN_IMPL_JOIN(FORM(op), _SIZED), launcher##_workspace_size, NULL), R_sum, false},
 

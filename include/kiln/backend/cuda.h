@@ -39,10 +39,8 @@
 #define KILN_IMPL_BLOCK_STATIC static __shared__
 
 #if KILN_IMPL_DEVICE_PASS
-/* Waits for the kernel ahead in the stream. Every thread calls this before it touches global memory or returns.
- *
- * No kernel lets the next one in early with launch_dependents: that gains about 1% on most frames, and loses up to 20%
- * where the waiting blocks take the place of working ones. */
+/* Waits for the kernel ahead in the stream. Every thread calls this before it reads, writes or returns. It may
+ * prefetch sooner, since L2 is coherent. */
 KILN_IMPL_DEVICE void kiln_impl_await_stream(void)
 {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
@@ -50,7 +48,8 @@ KILN_IMPL_DEVICE void kiln_impl_await_stream(void)
 #endif
 }
 
-/* Lets the next kernel's blocks start and wait, once all of this one's have come here or ended. */
+/* Lets the next kernel's blocks start and wait, once all of this one's have come here or ended. This is for tiny
+ * kernels: others lose up to 20%, where the waiting blocks take the place of working ones. */
 KILN_IMPL_DEVICE void kiln_impl_admit_next(void)
 {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
@@ -61,6 +60,14 @@ KILN_IMPL_DEVICE void kiln_impl_admit_next(void)
 KILN_IMPL_DEVICE uint32_t kiln_impl_thread(void)
 {
     return threadIdx.x;
+}
+
+/* The same, read afresh, so that nothing worked out from it is kept in registers since the last time. */
+KILN_IMPL_DEVICE uint32_t kiln_impl_thread_again(void)
+{
+    uint32_t thread;
+    asm volatile("mov.u32 %0, %%tid.x;" : "=r"(thread));
+    return thread;
 }
 
 /* The thread's number in a user's block, which may have three dimensions. */
@@ -148,10 +155,10 @@ KILN_IMPL_DEVICE void kiln_impl_add_double(char *at, double amount)
     asm volatile("red.global.add.f64 [%0], %1;" ::"l"(at), "d"(amount) : "memory");
 }
 
-/* Adds one to a word in shared memory. */
-KILN_IMPL_DEVICE void kiln_impl_count_shared(char *at)
+/* Adds to a word in shared memory. */
+KILN_IMPL_DEVICE void kiln_impl_add_shared(char *at, uint32_t amount)
 {
-    atomicAdd((unsigned *)at, 1U);
+    atomicAdd((unsigned *)at, amount);
 }
 
 /* Like kiln_impl_load, through an ordinary pointer, such as one that a user's kernel passes. */

@@ -92,6 +92,13 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_to_halves(float low, float high)
     return pair;
 }
 
+/* The assembly keeps this one instruction, where the compiler would shift, mask and compare. */
+KILN_IMPL_DEVICE bool kiln_impl_has_bit(uint32_t word, int k)
+{
+    asm("and.b32 %0, %0, %1;" : "+r"(word) : "r"(1U << k));
+    return word != 0;
+}
+
 /* Piece k of a word that is cut into pieces of 1 or 2 bytes. */
 KILN_IMPL_DEVICE int32_t kiln_impl_extend(uint32_t word, int k, int size, bool is_signed)
 {
@@ -147,7 +154,7 @@ KILN_IMPL_DEVICE float kiln_impl_divide_floats(float a, float b)
     return __fdiv_rn(a, b);
 }
 
-/* These three take integers of up to 16 bits, and are close enough to round to the same integer as the true result.
+/* For integers of up to 16 bits, these three are close enough to round to the same integer as the true result.
  * A quotient that ends in a half is exact, and one by zero is NaN. */
 KILN_IMPL_DEVICE float kiln_impl_rough_quotient(float a, float b)
 {

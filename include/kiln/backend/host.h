@@ -49,6 +49,11 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_thread(void)
     return kiln_impl_running->current->thread;
 }
 
+KILN_IMPL_DEVICE uint32_t kiln_impl_thread_again(void)
+{
+    return kiln_impl_thread();
+}
+
 KILN_IMPL_DEVICE uint32_t kiln_impl_flat_thread(void)
 {
     return kiln_impl_thread();
@@ -151,10 +156,10 @@ KILN_IMPL_DEVICE void kiln_impl_add_double(char *at, double amount)
     kiln_impl_store(at, words, 8);
 }
 
-KILN_IMPL_DEVICE void kiln_impl_count_shared(char *at)
+KILN_IMPL_DEVICE void kiln_impl_add_shared(char *at, uint32_t amount)
 {
     kiln_impl_require_shared(at, 4);
-    ++*(uint32_t *)(void *)at;
+    *(uint32_t *)(void *)at += amount;
 }
 
 KILN_IMPL_DEVICE void kiln_impl_load_plain(uint32_t *w, const char *from, int bytes)

@@ -82,6 +82,11 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_to_halves(float low, float high)
     return kiln_impl_float_to_half(low) | kiln_impl_float_to_half(high) << 16;
 }
 
+KILN_IMPL_DEVICE bool kiln_impl_has_bit(uint32_t word, int k)
+{
+    return word >> k & 1;
+}
+
 KILN_IMPL_DEVICE int32_t kiln_impl_extend(uint32_t word, int k, int size, bool is_signed)
 {
     const uint32_t top = 1U << (8 * size - 1), piece = word >> 8 * size * k & (2 * top - 1);

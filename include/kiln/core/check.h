@@ -100,10 +100,10 @@ KILN_IMPL_HOST bool kiln_impl_overlap(const kiln_impl_region *a, const kiln_impl
     const size_t gap = second->start - first->start;
     if (gap >= kiln_impl_extent(first))
         return false;
-    if (first->stride == 0 && second->stride == 0)
-        return kiln_impl_images_meet(first, second, gap);
     if (first->stride != second->stride)
         return true;
+    if (first->stride == 0)
+        return kiln_impl_images_meet(first, second, gap);
     const size_t offset = gap % first->stride;
     return kiln_impl_images_meet(first, second, offset) || kiln_impl_images_meet(second, first, first->stride - offset);
 }

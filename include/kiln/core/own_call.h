@@ -45,9 +45,9 @@
                          KILN_IMPL_EACH_WORD(KILN_IMPL_AS_VIEW, KILN_IMPL_VIEW_##batched kiln_dst, outs) \
                          KILN_IMPL_WHEN_##masked(KILN_IMPL_VIEW_##batched kiln_mask, ) kiln_stream kiln_on)
 
-#define KILN_IMPL_OWN_REDUCE_HEAD(launcher, params, given, ins, masked, batched) \
-    kiln_status launcher(KILN_IMPL_EACH_WORD(KILN_IMPL_AS_VIEW, KILN_IMPL_VIEW_##batched kiln_src, ins) \
-                         KILN_IMPL_WHEN_##given(params kiln_params, ) kiln_mat kiln_result, \
+#define KILN_IMPL_OWN_REDUCE_HEAD(launcher, params, given, ins, masked, batched)                                    \
+    kiln_status launcher(KILN_IMPL_EACH_WORD(KILN_IMPL_AS_VIEW, KILN_IMPL_VIEW_##batched kiln_src, ins)             \
+                         KILN_IMPL_WHEN_##given(params kiln_params, ) kiln_mat kiln_result,                         \
                          KILN_IMPL_WHEN_##masked(KILN_IMPL_VIEW_##batched kiln_mask, ) kiln_workspace kiln_scratch, \
                          kiln_stream kiln_on)
 #define KILN_IMPL_OWN_SIZE_HEAD(launcher, batched) size_t launcher##_workspace_size(KILN_IMPL_VIEW_##batched kiln_src0)

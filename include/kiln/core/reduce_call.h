@@ -27,7 +27,8 @@
 #define KILN_IMPL_DIFFERENCE_CALL {{&a, &b}, NULL, {&result}, NULL, KILN_IMPL_LAST_CALL(0)}
 #define KILN_IMPL_DIFFERENCE_SIZED ~, KILN_IMPL_BY_SOURCE
 
-#define KILN_IMPL_DIFFERENCE_MASKED_PARAMS (kiln_mat a, kiln_mat b, kiln_mat result, kiln_mat mask, KILN_IMPL_LAST_PARAMS)
+#define KILN_IMPL_DIFFERENCE_MASKED_PARAMS \
+    (kiln_mat a, kiln_mat b, kiln_mat result, kiln_mat mask, KILN_IMPL_LAST_PARAMS)
 #define KILN_IMPL_DIFFERENCE_MASKED_ARGS (a, b, result, mask, workspace, stream)
 #define KILN_IMPL_DIFFERENCE_MASKED_CALL {{&a, &b}, NULL, {&result}, &mask, KILN_IMPL_LAST_CALL(0)}
 #define KILN_IMPL_DIFFERENCE_MASKED_SIZED ~, KILN_IMPL_BY_SOURCE
@@ -46,7 +47,8 @@
 #define KILN_IMPL_LOCATED_PARAMS \
     (kiln_mat src, kiln_mat least, kiln_mat greatest, kiln_mat least_at, kiln_mat greatest_at, KILN_IMPL_LAST_PARAMS)
 #define KILN_IMPL_LOCATED_ARGS (src, least, greatest, least_at, greatest_at, workspace, stream)
-#define KILN_IMPL_LOCATED_CALL {{&src}, NULL, {&least, &greatest, &least_at, &greatest_at}, NULL, KILN_IMPL_LAST_CALL(0)}
+#define KILN_IMPL_LOCATED_CALL \
+    {{&src}, NULL, {&least, &greatest, &least_at, &greatest_at}, NULL, KILN_IMPL_LAST_CALL(0)}
 #define KILN_IMPL_LOCATED_SIZED ~, KILN_IMPL_BY_SOURCE
 
 #define KILN_IMPL_LOCATED_MASKED_PARAMS (kiln_mat src, kiln_mat least, kiln_mat greatest, kiln_mat least_at, \
@@ -77,7 +79,8 @@
 #define KILN_IMPL_TO_RANGE_MASKED_CALL {{&src}, NULL, {&dst}, &mask, KILN_IMPL_LAST_CALL(low, high)}
 #define KILN_IMPL_TO_RANGE_MASKED_SIZED ~, KILN_IMPL_BY_SOURCE
 
-#define KILN_IMPL_WINDOWED_PARAMS (kiln_mat sums, kiln_mat squares, int width, int height, kiln_mat dst, kiln_stream stream)
+#define KILN_IMPL_WINDOWED_PARAMS \
+    (kiln_mat sums, kiln_mat squares, int width, int height, kiln_mat dst, kiln_stream stream)
 #define KILN_IMPL_WINDOWED_ARGS (sums, squares, width, height, dst, stream)
 #define KILN_IMPL_WINDOWED_CALL {{&sums, &squares}, NULL, {&dst}, NULL, stream, {NULL, NULL, {width, height}, {0}}}
 

@@ -9,35 +9,35 @@ typedef int kiln_status;
 enum { KILN_OK = 0 };
 
 /* clang-format off */
-#define KILN_IMPL_ARGUMENTS(X) \
-    X(KILN_ARG_SRC, 1, "first source") \
-    X(KILN_ARG_SRC2, 2, "second source") \
-    X(KILN_ARG_SRC3, 3, "third source") \
-    X(KILN_ARG_SRC4, 4, "fourth source") \
-    X(KILN_ARG_DST, 5, "destination") \
+#define KILN_IMPL_ARGUMENTS(X)                \
+    X(KILN_ARG_SRC, 1, "first source")        \
+    X(KILN_ARG_SRC2, 2, "second source")      \
+    X(KILN_ARG_SRC3, 3, "third source")       \
+    X(KILN_ARG_SRC4, 4, "fourth source")      \
+    X(KILN_ARG_DST, 5, "destination")         \
     X(KILN_ARG_DST2, 6, "second destination") \
-    X(KILN_ARG_DST3, 7, "third destination") \
+    X(KILN_ARG_DST3, 7, "third destination")  \
     X(KILN_ARG_DST4, 8, "fourth destination") \
-    X(KILN_ARG_MASK, 9, "mask") \
-    X(KILN_ARG_SCALAR, 10, "scalar") \
+    X(KILN_ARG_MASK, 9, "mask")               \
+    X(KILN_ARG_SCALAR, 10, "scalar")          \
     X(KILN_ARG_WORKSPACE, 11, "workspace")
 
-#define KILN_IMPL_CAUSES(X, argument) \
-    X(KILN_BAD_TYPE, 1, argument ": wrong element type for this launcher") \
-    X(KILN_BAD_CHANNELS, 2, argument ": channel count is not 1 to 512") \
-    X(KILN_BAD_SHAPE, 3, argument ": negative size, or an ROI outside its parent") \
-    X(KILN_NULL_DATA, 4, argument ": null pointer") \
-    X(KILN_SHORT_STEP, 5, argument ": step is less than a row") \
-    X(KILN_MISALIGNED, 6, argument ": address or step is not a multiple of the element size") \
-    X(KILN_TOO_LARGE, 7, argument ": too large to address") \
-    X(KILN_SIZE_MISMATCH, 8, argument ": rows, columns or images don't match the other operands") \
-    X(KILN_CHANNEL_MISMATCH, 9, argument ": channel count doesn't match the other operands") \
-    X(KILN_OVERLAP, 10, argument ": overlaps a destination, and not exactly in place") \
+#define KILN_IMPL_CAUSES(X, argument)                                                                  \
+    X(KILN_BAD_TYPE, 1, argument ": wrong element type for this launcher")                             \
+    X(KILN_BAD_CHANNELS, 2, argument ": channel count is not 1 to 512")                                \
+    X(KILN_BAD_SHAPE, 3, argument ": negative size, or an ROI outside its parent")                     \
+    X(KILN_NULL_DATA, 4, argument ": null pointer")                                                    \
+    X(KILN_SHORT_STEP, 5, argument ": step is less than a row")                                        \
+    X(KILN_MISALIGNED, 6, argument ": address or step is not a multiple of the element size")          \
+    X(KILN_TOO_LARGE, 7, argument ": too large to address")                                            \
+    X(KILN_SIZE_MISMATCH, 8, argument ": rows, columns or images don't match the other operands")      \
+    X(KILN_CHANNEL_MISMATCH, 9, argument ": channel count doesn't match the other operands")           \
+    X(KILN_OVERLAP, 10, argument ": overlaps a destination, and not exactly in place")                 \
     X(KILN_NOT_INTEGER, 11, argument ": shifts and bitwise operations on integers need whole numbers") \
-    X(KILN_NOT_UNIFORM, 12, argument ": more than four channels need four equal values") \
-    X(KILN_NO_MEMORY, 13, argument ": out of memory") \
-    X(KILN_TOO_SMALL, 14, argument ": smaller than the launcher's _workspace_size") \
-    X(KILN_BAD_VALUE, 15, argument ": NaN, or outside the range that this launcher takes") \
+    X(KILN_NOT_UNIFORM, 12, argument ": more than four channels need four equal values")               \
+    X(KILN_NO_MEMORY, 13, argument ": out of memory")                                                  \
+    X(KILN_TOO_SMALL, 14, argument ": smaller than the launcher's _workspace_size")                    \
+    X(KILN_BAD_VALUE, 15, argument ": NaN, or outside the range that this launcher takes")             \
     X(KILN_TOO_MANY_CHANNELS, 16, argument ": more channels than this launcher takes")
 /* clang-format on */
 

@@ -40,8 +40,10 @@ KILN_IMPL_DEVICE double kiln_impl_wide_value(kiln_impl_wide a)
     double scale = a.high >> 63 ? -1 : 1;
     kiln_impl_wide size = a.high >> 63 ? kiln_impl_wide_negated(a) : a;
     KILN_IMPL_NO_UNROLL
-    for (; size.high; size.high >>= 8, scale *= 256)
+    for (; size.high; size.high >>= 8) {
         size.low = size.high << 56 | size.low >> 8 | ((size.low & 255) != 0);
+        scale *= 256;
+    }
     return scale * (double)size.low;
 }
 

@@ -22,12 +22,15 @@ KILN_IMPL_FN uint32_t kiln_impl_bin_copies(uint32_t channels)
 }
 
 #if KILN_IMPL_DEVICE_PASS
-/* A slot holds the place of the thread's copy of bin 0, and the distance between bins. */
-KILN_IMPL_DEVICE void kiln_impl_bin_item(kiln_impl_tally *slot, kiln_impl_packets *p, int k, const kiln_impl_context *at)
+/* A slot holds the place of the thread's copy of bin 0, the distance between bins, and all ones if there is no mask.
+ * Adding zero costs less than a branch. */
+KILN_IMPL_DEVICE void kiln_impl_bin_item(kiln_impl_tally *slot, kiln_impl_packets *p, int k,
+                                         const kiln_impl_context *at)
 {
     const uint32_t bin = (uint32_t)kiln_impl_extend(p->src[0][k / 4], k % 4, 1, false);
     (void)at;
-    kiln_impl_count_shared(kiln_impl_shared() + (slot->words[0] + bin * slot->words[1]));
+    kiln_impl_add_shared(kiln_impl_shared() + (slot->words[0] + bin * slot->words[1]),
+                         (p->selected | slot->words[2]) >> k & 1);
 }
 
 KILN_IMPL_DEVICE void kiln_impl_hand_in_bins(const kiln_impl_reduce_job *job, uint32_t channels, uint32_t copies)
@@ -37,11 +40,13 @@ KILN_IMPL_DEVICE void kiln_impl_hand_in_bins(const kiln_impl_reduce_job *job, ui
         KILN_IMPL_UNROLL_4
         for (uint32_t copy = 0; copy < copies; copy += 4) { /* each lane starts at another bank */
             uint32_t four[4];
-            kiln_impl_load_shared(four, kiln_impl_shared() + (size_t)(4 * (n * copies + ((copy + 4 * n) & (copies - 1)))), 16);
+            kiln_impl_load_shared(
+                four, kiln_impl_shared() + (size_t)(4 * (n * copies + ((copy + 4 * n) & (copies - 1)))), 16);
             count += four[0] + four[1] + four[2] + four[3];
         }
         if (count)
-            kiln_impl_add_double(job->map.dst[0].data + (size_t)(8 * (n % KILN_IMPL_BINS * channels + n / KILN_IMPL_BINS)), count);
+            kiln_impl_add_double(
+                job->map.dst[0].data + (size_t)(8 * (n % KILN_IMPL_BINS * channels + n / KILN_IMPL_BINS)), count);
     }
 }
 
@@ -58,6 +63,10 @@ KILN_IMPL_DEVICE void kiln_impl_bin(kiln_impl_reducer r)
             kiln_impl_store(job->map.dst[0].data + (size_t)8 * n, zeros, 8);
         return;
     }
+    const uint32_t member = kiln_impl_block() * KILN_IMPL_REDUCE_THREADS + thread,
+                   members = job->parts.value * KILN_IMPL_REDUCE_THREADS;
+    r.item_reads_mask = true;
+    kiln_impl_expect_walk(&r, 0, member, members);
     for (uint32_t n = 4 * thread; n < channels * KILN_IMPL_BINS * copies; n += 4 * KILN_IMPL_REDUCE_THREADS)
         kiln_impl_store_shared(kiln_impl_shared() + (size_t)4 * n, zeros, 16);
     kiln_impl_tally slots[KILN_IMPL_SLOTS];
@@ -66,11 +75,11 @@ KILN_IMPL_DEVICE void kiln_impl_bin(kiln_impl_reducer r)
         const uint32_t channel = channels == 3 ? i : i & (channels - 1);
         slots[i].words[0] = 4 * (channel * KILN_IMPL_BINS * copies + (thread & (copies - 1)));
         slots[i].words[1] = 4 * copies;
+        slots[i].words[2] = r.what.shape.flags & KILN_IMPL_MASKED ? 0 : UINT32_MAX;
     }
     kiln_impl_sync_block();
     kiln_impl_await_stream();
-    kiln_impl_walk(&r, slots, 0, kiln_impl_block() * KILN_IMPL_REDUCE_THREADS + thread,
-                   job->parts.value * KILN_IMPL_REDUCE_THREADS);
+    kiln_impl_walk(&r, slots, 0, member, members);
     kiln_impl_sync_block();
     kiln_impl_hand_in_bins(job, channels, copies);
 }
@@ -101,8 +110,9 @@ KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_histogram(kiln_impl_kernel *k
     if (error || kiln_impl_is_empty(s.list.first))
         return kiln_impl_from_cuda(error);
     job.concludes = false;
-    job.parts.value = (uint32_t)kiln_impl_least(kiln_impl_divide_up(cut.cols * cut.rows * channels, LEAST_SHARE), s.resident);
-    s.launch.shared_bytes = 4 * KILN_IMPL_BINS * (uint32_t)channels * kiln_impl_bin_copies((uint32_t)channels);
+    job.parts.value =
+        (uint32_t)kiln_impl_least(kiln_impl_divide_up(cut.cols * cut.rows * channels, LEAST_SHARE), s.resident);
+    s.bin_bytes = 4 * KILN_IMPL_BINS * (uint32_t)channels * kiln_impl_bin_copies((uint32_t)channels);
     return kiln_impl_from_cuda(kiln_impl_launch_slices(&s, &cut));
 }
 #endif

@@ -35,7 +35,8 @@ KILN_IMPL_DEVICE kiln_impl_cursor kiln_impl_find_place(const kiln_impl_map_job *
 {
     const uint32_t thread = kiln_impl_block() * KILN_IMPL_MAP_THREADS + kiln_impl_thread();
     const uint32_t group = thread >> job->lane_bits;
-    kiln_impl_cursor c = {job, shape, item, word, params, kiln_impl_packet_items(shape), 0, 0, 0, 0, 0, 0, false, false};
+    kiln_impl_cursor c = {job, shape, item, word,  params, kiln_impl_packet_items(shape), 0, 0, 0,
+                          0,   0,     0,    false, false};
     c.image = kiln_impl_image();
     c.lanes = 1U << job->lane_bits;
     c.lane = thread & (c.lanes - 1);

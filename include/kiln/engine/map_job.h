@@ -12,8 +12,6 @@
 
 #include "../core/pixel.h"
 #include "map_shape.h"
-#include <stdlib.h> //TUNE
-#define KILN_TUNE(n, d) __extension__({static int v = -1; if (v < 0) v = getenv(#n) ? atoi(getenv(#n)) : d; v;}) //TUNE
 
 enum {
     KILN_IMPL_MAP_THREADS = 256, /* with 128, an H100 can't start blocks fast enough for a masked fill */

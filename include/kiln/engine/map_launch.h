@@ -20,7 +20,8 @@ KILN_IMPL_HOST size_t kiln_impl_row_spacing(const kiln_impl_plane *plane, const 
 KILN_IMPL_HOST bool kiln_impl_in_phase(const kiln_impl_view *view, const kiln_impl_box *box, size_t head, int items)
 {
     const int size = kiln_impl_item_size(view->code);
-    const size_t places = ((uintptr_t)view->plane->data + head * (size_t)size) | kiln_impl_row_spacing(view->plane, box);
+    const size_t places =
+        ((uintptr_t)view->plane->data + head * (size_t)size) | kiln_impl_row_spacing(view->plane, box);
     return places % (size_t)kiln_impl_access_size(items * size) == 0;
 }
 
@@ -62,7 +63,8 @@ KILN_IMPL_HOST void kiln_impl_plan_rows(kiln_impl_map_job *job, kiln_impl_shape 
     const int short_row = by_lines ? LINE_PACKETS : SECTOR_PACKETS;
     const int align = items * (box->width >= (int64_t)LONG_ROW * items ? (int)KILN_IMPL_WARP : short_row);
     const size_t size = (size_t)kiln_impl_item_size(kiln_impl_code(shape.destinations, 0));
-    const bool same_heads = kiln_impl_row_spacing(&job->dst[0], box) % ((size_t)align * kiln_impl_alignment(size, 32)) == 0;
+    const bool same_heads =
+        kiln_impl_row_spacing(&job->dst[0], box) % ((size_t)align * kiln_impl_alignment(size, 32)) == 0;
     job->align_mask = (uint32_t)align - 1;
     kiln_impl_plan_phases(job, shape, list, box, items, same_heads);
 
@@ -72,7 +74,8 @@ KILN_IMPL_HOST void kiln_impl_plan_rows(kiln_impl_map_job *job, kiln_impl_shape 
         job->margin = (uint32_t)kiln_impl_least(kiln_impl_greatest(left + items - 1, 0), box->width);
         end = kiln_impl_least(left + job->with.border.cols * list->per_pixel - (items - 1), box->width);
     }
-    const int64_t head = same_heads ? kiln_impl_head(job, shape.destinations, job->dst[0].data) : job->margin + job->align_mask;
+    const int64_t head =
+        same_heads ? kiln_impl_head(job, shape.destinations, job->dst[0].data) : job->margin + job->align_mask;
 
     const int64_t packets = kiln_impl_greatest(end - head, 0) / items;
     const int64_t edge_items = box->width - packets * items;
@@ -124,7 +127,8 @@ KILN_IMPL_HOST int kiln_impl_launch_box(kiln_impl_launch *launch, kiln_impl_shap
     }
 }
 
-/* Notes the call's channels in the job, and gives its size in pixels. Dense views count as one long row, if they may. */
+/* Notes the call's channels in the job, and gives its size in pixels. Dense views count as one long row, if they may.
+ */
 KILN_IMPL_HOST kiln_impl_box kiln_impl_size_up(kiln_impl_map_job *job, const kiln_impl_views *list,
                                                const kiln_mat *mask, bool may_join)
 {

@@ -38,7 +38,8 @@ KILN_IMPL_DEVICE void kiln_impl_find_otsu(const kiln_impl_otsu_job *job)
         sums[i] = fma(kiln_impl_get_double(words, i), (double)first + i, i ? sums[i - 1] : 0);
     }
     const kiln_impl_total own_count = {0, counts[EACH - 1]}, own_sum = {0, sums[EACH - 1]};
-    const double count = kiln_impl_total_before(own_count, KILN_DOUBLE).d, sum = kiln_impl_total_before(own_sum, KILN_DOUBLE).d;
+    const double count = kiln_impl_total_before(own_count, KILN_DOUBLE).d,
+                 sum = kiln_impl_total_before(own_sum, KILN_DOUBLE).d;
     const double all_count = kiln_impl_warp_total(own_count, KILN_DOUBLE).d;
     const double all_sum = kiln_impl_warp_total(own_sum, KILN_DOUBLE).d;
 
@@ -71,7 +72,8 @@ KILN_IMPL_HOST kiln_status kiln_impl_launch_otsu(kiln_impl_kernel *kernel, const
     if (all.status)
         return all.status;
     kiln_impl_otsu_job job = {(const char *)call->src[0]->data, (char *)call->dst[0]->data, (uint32_t)channels};
-    const kiln_impl_launch launch = {kernel, &job, job.channels, 1, KILN_IMPL_WARP, 0, call->stream, all.regions, all.count};
+    const kiln_impl_launch launch = {kernel, &job,         job.channels, 1,        KILN_IMPL_WARP,
+                                     0,      call->stream, all.regions,  all.count};
     return kiln_impl_from_cuda(kiln_impl_enqueue(&launch));
 }
 #endif

@@ -13,31 +13,35 @@ KILN_IMPL_DEVICE kiln_impl_tally kiln_impl_empty_tally(const kiln_impl_reducer *
     return t;
 }
 
-/* Leaves the first thread of each aligned team with the merge of all its tallies. The whole block comes here, with
- * another `round` each time. */
-KILN_IMPL_DEVICE void kiln_impl_merge_team(const kiln_impl_reducer *r, kiln_impl_tally *t, uint32_t round)
+KILN_IMPL_DEVICE char *kiln_impl_posted_words(const kiln_impl_reducer *r, int w, uint32_t thread)
 {
-    enum { WARPS = KILN_IMPL_REDUCE_THREADS / KILN_IMPL_WARP };
-    const uint32_t size = 1U << r->job->map.lane_bits, warps = size / KILN_IMPL_WARP, thread = kiln_impl_thread();
-    const uint32_t lane = thread % KILN_IMPL_WARP, bytes = 4 * (uint32_t)r->what.words;
-    char *mine = kiln_impl_shared() + (size_t)((round * WARPS + thread / KILN_IMPL_WARP) * bytes);
+    return kiln_impl_shared() + (size_t)(4 * (uint32_t)w * r->job->threads + 8 * thread);
+}
+
+/* Leaves the first thread of each aligned team with the merge of all its tallies. At each step half of those that are
+ * left hand theirs down, so most warps never merge. The whole block comes here. */
+KILN_IMPL_DEVICE void kiln_impl_merge_team(const kiln_impl_reducer *r, kiln_impl_tally *t)
+{
+    const uint32_t size = 1U << r->job->map.lane_bits, thread = kiln_impl_thread(), lane = thread & (size - 1);
     KILN_IMPL_NO_UNROLL
-    for (uint32_t reach = 1; reach < size; reach *= 2) {
-        if (reach == KILN_IMPL_WARP) { /* from here on, the lanes of a team's first warp stand for its warps */
-            KILN_IMPL_UNROLL
-            for (int w = 0; w < r->what.words; w += 2)
-                if (lane == 0)
-                    kiln_impl_store_shared(mine + (ptrdiff_t)4 * w, t->words + w, 8);
-            kiln_impl_sync_block();
-            if ((thread & (size - 1)) >= KILN_IMPL_WARP)
-                return;
-            KILN_IMPL_UNROLL
-            for (int w = 0; w < r->what.words; w += 2)
-                kiln_impl_load_shared(t->words + w, mine + (size_t)((lane & (warps - 1)) * bytes) + (ptrdiff_t)4 * w, 8);
-        }
+    for (uint32_t reach = size / 2; reach; reach /= 2) {
         kiln_impl_tally other = {{0}};
-        kiln_impl_swap_words(other.words, t->words, r->what.words,
-                             reach < KILN_IMPL_WARP ? reach : reach / KILN_IMPL_WARP);
+        if (reach >= KILN_IMPL_WARP) {
+            KILN_IMPL_UNROLL
+            for (int w = 0; w < r->what.words; w += 2)
+                if (lane - reach < reach)
+                    kiln_impl_store_shared(kiln_impl_posted_words(r, w, thread), t->words + w, 8);
+            kiln_impl_sync_block();
+            if (lane >= reach)
+                continue;
+            KILN_IMPL_UNROLL
+            for (int w = 0; w < r->what.words; w += 2)
+                kiln_impl_load_shared(other.words + w, kiln_impl_posted_words(r, w, thread + reach), 8);
+        } else if (lane < KILN_IMPL_WARP) {
+            kiln_impl_swap_words(other.words, t->words, r->what.words, reach);
+        } else {
+            return;
+        }
         r->merge(t, &other, r->what.type);
     }
 }
@@ -74,9 +78,9 @@ typedef struct {
     bool present;              /* false past the last team */
 } kiln_impl_seat;
 
-KILN_IMPL_DEVICE kiln_impl_seat kiln_impl_find_seat(const kiln_impl_reduce_job *job)
+KILN_IMPL_DEVICE kiln_impl_seat kiln_impl_find_seat(const kiln_impl_reduce_job *job, uint32_t in_block)
 {
-    const uint32_t thread = kiln_impl_block() * KILN_IMPL_REDUCE_THREADS + kiln_impl_thread();
+    const uint32_t thread = kiln_impl_block() * job->threads + in_block;
     const uint32_t group = thread >> job->map.lane_bits, team = kiln_impl_divide(group, &job->parts);
     const kiln_impl_seat seat = {team, group - team * job->parts.value, thread - (group << job->map.lane_bits),
                                  team < job->teams};
@@ -101,26 +105,37 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_slots_each(const kiln_impl_reducer *r)
     return !kiln_impl_keeps_channels(r->what) ? 1 + (r->note != NULL) : tallies == 1 ? 4 : tallies == 2 ? 2 : 1;
 }
 
+/* Fills the slots and returns the first one settled, or in the finishing launch returns the thread's partials. */
+KILN_IMPL_DEVICE kiln_impl_tally kiln_impl_take_share(const kiln_impl_reducer *r, kiln_impl_tally *slots)
+{
+    const kiln_impl_reduce_job *job = r->job;
+    const kiln_impl_seat seat = kiln_impl_find_seat(job, kiln_impl_thread());
+    const uint32_t member = (seat.part << job->map.lane_bits) + seat.lane,
+                   members = job->parts.value << job->map.lane_bits;
+    kiln_impl_tally t = kiln_impl_empty_tally(r, true);
+    slots[0] = slots[1] = slots[2] = slots[3] = kiln_impl_empty_tally(r, false);
+    if (job->partials_each)
+        kiln_impl_admit_next();
+    else if (seat.present)
+        kiln_impl_expect_walk(r, seat.team, member, members);
+    kiln_impl_await_stream();
+    if (job->partials_each) {
+        kiln_impl_gather_partials(r, &t, seat);
+    } else if (seat.present) {
+        kiln_impl_walk(r, slots, seat.team, member, members);
+        t = slots[0];
+        r->settle(&t, r->what.type);
+    }
+    return t;
+}
+
 /* The body for every scope but columns. Slots are settled one at a time, since a settled one takes more registers. */
 KILN_IMPL_DEVICE void kiln_impl_reduce(kiln_impl_reducer r)
 {
     const kiln_impl_reduce_job *job = r.job;
-    const kiln_impl_seat seat = kiln_impl_find_seat(job);
+    kiln_impl_tally slots[KILN_IMPL_SLOTS], t = kiln_impl_take_share(&r, slots);
     const bool several = !job->partials_each && (kiln_impl_keeps_channels(r.what) || r.what.values > 1);
     const uint32_t rounds = several ? job->tallies.value : 1, each = kiln_impl_slots_each(&r);
-    kiln_impl_tally slots[KILN_IMPL_SLOTS], t = kiln_impl_empty_tally(&r, true);
-    slots[0] = slots[1] = slots[2] = slots[3] = kiln_impl_empty_tally(&r, false);
-    if (job->early >> (r.job->partials_each != 0) & 1) kiln_impl_admit_next(); //TUNE
-    kiln_impl_await_stream();
-    if (job->early >> 2 >> (r.job->partials_each != 0) & 1) kiln_impl_admit_next(); //TUNE
-    if (job->partials_each) {
-        kiln_impl_gather_partials(&r, &t, seat);
-    } else if (seat.present) {
-        kiln_impl_walk(&r, slots, seat.team, (seat.part << job->map.lane_bits) + seat.lane,
-                       job->parts.value << job->map.lane_bits);
-        t = slots[0];
-        r.settle(&t, r.what.type);
-    }
     if (kiln_impl_keeps_channels(r.what) && each == 2) { /* brings each channel's two slots together */
         const kiln_impl_tally second = slots[1];
         slots[1] = slots[2];
@@ -129,11 +144,13 @@ KILN_IMPL_DEVICE void kiln_impl_reduce(kiln_impl_reducer r)
     KILN_IMPL_NO_UNROLL
     for (uint32_t taken = 1, round = 0;; taken++) {
         if ((taken & (each - 1)) == 0) {
-            kiln_impl_merge_team(&r, &t, round);
+            kiln_impl_merge_team(&r, &t);
+            const kiln_impl_seat seat = kiln_impl_find_seat(job, kiln_impl_thread_again());
             if (seat.present && seat.lane == 0)
                 kiln_impl_hand_in(&r, &t, seat.team * rounds + round, seat.part);
             if (++round == rounds)
                 return;
+            kiln_impl_sync_block();
             t = kiln_impl_empty_tally(&r, true);
         }
         r.settle(&slots[1], r.what.type);

@@ -28,35 +28,36 @@
 
 /* A kernel from name_reduction(), name_item() and the other steps, in the order of a kiln_impl_reducer. `common` is the
  * address of the kiln_impl_reduce_job in `job`. */
-#define KILN_IMPL_REDUCE_KERNEL(name, body, job_type, common, params, ...)                                 \
-    KILN_IMPL_RESIDENT_KERNEL(name, KILN_IMPL_REDUCE_THREADS, KILN_IMPL_REDUCE_RESIDENT, job_type,         \
+#define KILN_IMPL_REDUCE_KERNEL(name, body, job_type, common, params, ...)                         \
+    KILN_IMPL_RESIDENT_KERNEL(name, KILN_IMPL_REDUCE_THREADS, KILN_IMPL_REDUCE_RESIDENT, job_type, \
         body(kiln_impl_reducer_of(common, name##_reduction(), params, name##_item, __VA_ARGS__)))
 
 /* A kernel that tallies the elements of a form's source, or the differences of its two. */
-#define KILN_IMPL_TALLY_KERNEL(name, type, form, scope, tally, conclude, results)                                 \
-    KILN_IMPL_FN kiln_impl_reduction name##_reduction(void)                                                       \
-    {                                                                                                             \
+#define KILN_IMPL_TALLY_KERNEL(name, type, form, scope, tally, conclude, results)                                  \
+    KILN_IMPL_FN kiln_impl_reduction name##_reduction(void)                                                        \
+    {                                                                                                              \
         return kiln_impl_reduction_of(KILN_IMPL_ELEMENTS(type) * (form##_READS(KILN_IMPL_FIRST) == 2 ? 0x101 : 1), \
-                                      form##_READS(KILN_IMPL_SECOND) * KILN_IMPL_MASKED, scope, type, results,    \
-                                      tally(KILN_IMPL_TALLY_SIZE), 1);                                            \
-    }                                                                                                             \
-    KILN_IMPL_FOR_DEVICE(KILN_IMPL_DEVICE void name##_item(kiln_impl_tally *t, kiln_impl_packets *p, int k,       \
-                                                           const kiln_impl_context *at)                           \
-    {                                                                                                             \
-        (void)at;                                                                                                 \
-        tally(KILN_IMPL_TALLY_TAKE)(t, kiln_impl_tallied(p, k, type, form##_READS(KILN_IMPL_FIRST)), type);       \
-    })                                                                                                            \
-    KILN_IMPL_REDUCE_KERNEL(name, scope##_ENGINE(KILN_IMPL_FIRST), kiln_impl_reduce_job, job, NULL,               \
+                                      form##_READS(KILN_IMPL_SECOND) * KILN_IMPL_MASKED, scope, type, results,     \
+                                      tally(KILN_IMPL_TALLY_SIZE), 1);                                             \
+    }                                                                                                              \
+    KILN_IMPL_FOR_DEVICE(KILN_IMPL_DEVICE void name##_item(kiln_impl_tally *t, kiln_impl_packets *p, int k,        \
+                                                           const kiln_impl_context *at)                            \
+    {                                                                                                              \
+        (void)at;                                                                                                  \
+        tally(KILN_IMPL_TALLY_TAKE)(t, kiln_impl_tallied(p, k, type, form##_READS(KILN_IMPL_FIRST)), type);        \
+    })                                                                                                             \
+    KILN_IMPL_REDUCE_KERNEL(name, scope##_ENGINE(KILN_IMPL_FIRST), kiln_impl_reduce_job, job, NULL,                \
                             tally(KILN_IMPL_TALLY_STEPS), conclude)
 
 /* The detail is (scope, tally, conclusion, results), where results(code) gives the results' codes from that of the
  * stamp's second type. */
-#define KILN_IMPL_BIND_REDUCTION(name, type, to, form, detail) \
-    KILN_IMPL_CALL_WITH(KILN_IMPL_REDUCTION_PARTS, name, KILN_IMPL_TYPE##type, KILN_IMPL_TYPE##to, form, KILN_IMPL_SPREAD detail)
-#define KILN_IMPL_REDUCTION_PARTS(name, type, to, form, scope, tally, conclude, results)                        \
-    KILN_IMPL_TALLY_KERNEL(name, type, form, scope, tally, conclude, results(KILN_IMPL_ELEMENTS(to)))           \
-    KILN_IMPL_LAUNCHER(name, kiln_impl_launch_reduce(kernel, name##_reduction(), call,                          \
-                                                     scope##_ENGINE(KILN_IMPL_SECOND)))                         \
+#define KILN_IMPL_BIND_REDUCTION(name, type, to, form, detail)                                           \
+    KILN_IMPL_CALL_WITH(KILN_IMPL_REDUCTION_PARTS, name, KILN_IMPL_TYPE##type, KILN_IMPL_TYPE##to, form, \
+                        KILN_IMPL_SPREAD detail)
+#define KILN_IMPL_REDUCTION_PARTS(name, type, to, form, scope, tally, conclude, results)              \
+    KILN_IMPL_TALLY_KERNEL(name, type, form, scope, tally, conclude, results(KILN_IMPL_ELEMENTS(to))) \
+    KILN_IMPL_LAUNCHER(name, kiln_impl_launch_reduce(kernel, name##_reduction(), call,                \
+                                                     scope##_ENGINE(KILN_IMPL_SECOND)))               \
     KILN_IMPL_SIZER(name, kiln_impl_reduction_size(name##_reduction(), call->src[0]))
 
 #define KILN_IMPL_ONE_DOUBLE(code) KILN_IMPL_ELEMENTS(KILN_DOUBLE)
@@ -71,7 +72,7 @@ KILN_IMPL_DEVICE kiln_impl_reducer kiln_impl_reducer_of(const kiln_impl_reduce_j
                                                         kiln_impl_tally_fn *settle, kiln_impl_merge_fn *merge,
                                                         kiln_impl_conclusion *conclude)
 {
-    const kiln_impl_reducer r = {job, what, params, item, start, note, settle, merge, conclude};
+    const kiln_impl_reducer r = {job, what, params, item, start, note, settle, merge, conclude, false};
     return r;
 }
 

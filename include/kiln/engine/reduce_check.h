@@ -14,7 +14,8 @@ typedef struct {
     kiln_impl_views list;   /* the sources and the mask */
     kiln_impl_operands all; /* those, the results and the workspace */
     kiln_impl_launch launch;
-    int64_t resident; /* blocks that the card runs at once */
+    int64_t resident;   /* blocks that the card runs at once */
+    uint32_t bin_bytes; /* the shared memory of a histogram, and otherwise 0 */
 } kiln_impl_reducing;
 
 /* The partial tallies that a workspace holds: several waves of blocks on a large card. */
@@ -40,6 +41,7 @@ KILN_IMPL_HOST void kiln_impl_begin_reducing(kiln_impl_reducing *s, kiln_impl_re
     s->what = what;
     s->call = call;
     s->job = job;
+    s->bin_bytes = 0;
     kiln_impl_list_views(&s->list, &job->map, shape, &reads);
     memset(&s->all, 0, sizeof s->all);
     s->all.status = kiln_impl_check_views(&s->list, shape.flags & KILN_IMPL_BATCHED);

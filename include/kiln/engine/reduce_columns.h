@@ -33,7 +33,7 @@ KILN_IMPL_DEVICE void kiln_impl_descend(const kiln_impl_reducer *r, kiln_impl_ta
 /* Where a thread leaves its running tally k. One of a narrow type has one word, and any other has at most two. */
 KILN_IMPL_DEVICE char *kiln_impl_column_slot(const kiln_impl_reducer *r, uint32_t k, uint32_t thread, int bytes)
 {
-    return kiln_impl_shared() + kiln_impl_team_bytes(r->what) +
+    return kiln_impl_shared() + kiln_impl_team_bytes(r->what, KILN_IMPL_REDUCE_THREADS) +
            (size_t)((k * KILN_IMPL_REDUCE_THREADS + thread) * (uint32_t)bytes);
 }
 
@@ -69,7 +69,8 @@ KILN_IMPL_DEVICE kiln_impl_seat kiln_impl_tally_strip(const kiln_impl_reducer *r
     KILN_IMPL_UNROLL_4
     for (uint32_t i = 0; i < (uint32_t)c.items; i++) {
         kiln_impl_tally other = {{0}};
-        kiln_impl_load_shared(other.words, kiln_impl_column_slot(r, k, (i * size + lane) * across + place, bytes), bytes);
+        kiln_impl_load_shared(other.words, kiln_impl_column_slot(r, k, (i * size + lane) * across + place, bytes),
+                              bytes);
         r->settle(&other, r->what.type);
         r->merge(t, &other, r->what.type);
     }
@@ -80,16 +81,16 @@ KILN_IMPL_DEVICE kiln_impl_seat kiln_impl_tally_strip(const kiln_impl_reducer *r
 
 KILN_IMPL_DEVICE void kiln_impl_reduce_columns(kiln_impl_reducer r)
 {
-    kiln_impl_seat seat = kiln_impl_find_seat(r.job);
+    kiln_impl_seat seat = kiln_impl_find_seat(r.job, kiln_impl_thread());
     kiln_impl_tally t = kiln_impl_empty_tally(&r, true);
-    if (r.job->early >> (r.job->partials_each != 0) & 1) kiln_impl_admit_next(); //TUNE
+    if (r.job->partials_each)
+        kiln_impl_admit_next();
     kiln_impl_await_stream();
-    if (r.job->early >> 2 >> (r.job->partials_each != 0) & 1) kiln_impl_admit_next(); //TUNE
     if (r.job->partials_each)
         kiln_impl_gather_partials(&r, &t, seat);
     else
         seat = kiln_impl_tally_strip(&r, &t);
-    kiln_impl_merge_team(&r, &t, 0);
+    kiln_impl_merge_team(&r, &t);
     if (seat.present && seat.lane == 0)
         kiln_impl_hand_in(&r, &t, seat.team, seat.part);
 }

@@ -9,15 +9,14 @@
 
 #include "map_job.h"
 
-#ifndef KILN_IMPL_REDUCE_BITS
-#define KILN_IMPL_REDUCE_BITS 9
-#endif
 enum {
+    KILN_IMPL_REDUCE_BITS = 9,
     KILN_IMPL_REDUCE_THREADS = 1 << KILN_IMPL_REDUCE_BITS,
     KILN_IMPL_REDUCE_RESIDENT = 1024 / KILN_IMPL_REDUCE_THREADS, /* blocks on a multiprocessor */
     KILN_IMPL_SLOTS = 4,                                         /* tallies that a thread keeps, for as many channels */
     KILN_IMPL_TALLY_WORDS = 12,
     KILN_IMPL_MOST_TAKEN = 1 << 15, /* items for a thread in one launch, so that 32 bits hold a sum of 16-bit terms */
+    KILN_IMPL_BYTES_AHEAD = 64,     /* that a thread prefetches before it may read */
     KILN_IMPL_COLUMN_DEPTH = 4      /* rows that a thread of a column reduction loads together */
 };
 
@@ -53,7 +52,7 @@ KILN_IMPL_FN bool kiln_impl_keeps_channels(kiln_impl_reduction what)
 }
 
 /* A thread takes a row's items in bundles of consecutive packets, and item n of a bundle goes to slot n % period. With
- * whole pixels in a bundle, a slot stays with one channel. */
+ * whole periods of channels in a bundle, a slot stays with one channel. */
 KILN_IMPL_FN int kiln_impl_period(kiln_impl_reduction what, bool three_channels)
 {
     return !kiln_impl_keeps_channels(what) ? 1 : three_channels ? 3 : KILN_IMPL_SLOTS;
@@ -69,7 +68,7 @@ KILN_IMPL_FN int kiln_impl_bundle_depth(kiln_impl_reduction what, int period)
 {
     const int packets = kiln_impl_bundle_packets(what, period);
     const int bytes = packets * kiln_impl_packet_items(what.shape) * kiln_impl_read_size(what.shape);
-    const bool crowded = what.shape.flags & KILN_IMPL_MASKED || period * what.values * what.words > 16;
+    const bool crowded = what.shape.flags & KILN_IMPL_MASKED || period * what.values * what.words > 40;
     return bytes <= 16 && !crowded ? 4 : bytes <= 16 || (bytes <= 32 && !crowded) ? 2 : 1;
 }
 
@@ -79,24 +78,25 @@ KILN_IMPL_FN uint32_t kiln_impl_steering(kiln_impl_reduction what, int period)
     return period == 3 ? KILN_IMPL_PIXELS(kiln_impl_type_of(what.shape.sources), 3) : what.shape.sources;
 }
 
-/* Shared memory in which the warps of a block leave their tallies. */
-KILN_IMPL_FN uint32_t kiln_impl_team_bytes(kiln_impl_reduction what)
+/* Shared memory in which the threads of a block leave their tallies. */
+KILN_IMPL_FN uint32_t kiln_impl_team_bytes(kiln_impl_reduction what, uint32_t threads)
 {
-    return (uint32_t)(KILN_IMPL_SLOTS * KILN_IMPL_REDUCE_THREADS / KILN_IMPL_WARP * 4 * what.words);
+    return threads * 4 * (uint32_t)what.words;
 }
 
 typedef struct {
     /* The sources, the mask and how rows are cut. Its destinations are the results, with a stride from one team's to
      * the next, and its lane_bits give the size of a team, or of a block's part in one. */
     kiln_impl_map_job map;
-    kiln_impl_divisor bundles, edges; /* in a row; an edge is one item, or one pixel where channels are kept */
+    kiln_impl_divisor bundles, edges; /* in a row; an edge is one item, or one of each channel where those are kept */
     uint32_t all_bundles, all_edges;  /* in an image */
+    uint32_t bundle_items, ahead;     /* the second is KILN_IMPL_BYTES_AHEAD in bundles */
+    uint32_t threads;                 /* in a block */
     uint32_t teams, across_bits;      /* the second is for columns */
     kiln_impl_divisor parts;          /* blocks in a team */
     kiln_impl_divisor tallies;        /* that a team makes */
     uint32_t partials_each;           /* in the finishing launch, and otherwise 0 */
     bool resumes, concludes;          /* an earlier launch left partials to add to; this one writes the results */
-    uint32_t early; //TUNE
     char *partials;
     int64_t rows, cols; /* of the caller's views */
 } kiln_impl_reduce_job;
@@ -132,6 +132,7 @@ typedef struct {
     kiln_impl_tally_fn *settle;
     kiln_impl_merge_fn *merge;
     kiln_impl_conclusion *conclude;
+    bool item_reads_mask; /* it is given every item, and bit k of the packet's selection tells it which count */
 } kiln_impl_reducer;
 #endif
 

@@ -4,13 +4,18 @@
 
 #include "reduce_check.h"
 
-/* Launches the job's teams. Where one block holds them all, it has no warps to spare. */
+/* Launches the job's teams. Small ones get small blocks, which spread more evenly over the card. */
 KILN_IMPL_HOST int kiln_impl_launch_teams(kiln_impl_reducing *s)
 {
-    const int64_t threads = (int64_t)s->job->teams * s->job->parts.value << s->job->map.lane_bits;
-    s->launch.blocks = (uint32_t)kiln_impl_divide_up(threads, KILN_IMPL_REDUCE_THREADS);
+    enum { SMALL_BLOCK = 128 };
+    kiln_impl_reduce_job *job = s->job;
+    const int64_t threads = (int64_t)job->teams * job->parts.value << job->map.lane_bits;
+    job->threads = (uint32_t)kiln_impl_least(kiln_impl_round_up(threads, KILN_IMPL_WARP),
+                                             kiln_impl_greatest((int64_t)1 << job->map.lane_bits, SMALL_BLOCK));
+    s->launch.blocks = (uint32_t)kiln_impl_divide_up(threads, job->threads);
     s->launch.images = 1;
-    s->launch.threads = (uint32_t)kiln_impl_least(kiln_impl_round_up(threads, KILN_IMPL_WARP), KILN_IMPL_REDUCE_THREADS);
+    s->launch.threads = job->threads;
+    s->launch.shared_bytes = s->bin_bytes ? s->bin_bytes : kiln_impl_team_bytes(s->what, job->threads);
     return kiln_impl_enqueue(&s->launch);
 }
 
@@ -56,7 +61,7 @@ KILN_IMPL_HOST void kiln_impl_aim_reads(const kiln_impl_reducing *s, int64_t x, 
         map->src[0].plane.stride = map->src[0].plane.step;
 }
 
-/* Cuts the box's rows into bundles and edges. Heads are whole pixels where channels are kept. */
+/* Cuts the box's rows into bundles and edges. Heads are whole pixels where three channels are kept. */
 KILN_IMPL_HOST void kiln_impl_cut_bundles(const kiln_impl_reducing *s, const kiln_impl_box *box)
 {
     kiln_impl_reduce_job *job = s->job;
@@ -64,21 +69,20 @@ KILN_IMPL_HOST void kiln_impl_cut_bundles(const kiln_impl_reducing *s, const kil
     const int items = kiln_impl_packet_items(s->what.shape), period = kiln_impl_period(s->what, s->list.per_pixel == 3);
     const int packets = kiln_impl_bundle_packets(s->what, period), together = period == 1 ? 1 : s->list.per_pixel;
     const uint32_t steering = kiln_impl_steering(s->what, period), scale = period == 3 ? 3 : 1;
-    const uint32_t grain = period == 3 ? 1 : (uint32_t)together; /* of the head, before it is scaled */
-    const uint32_t even = kiln_impl_alignment((uint64_t)kiln_impl_item_size(kiln_impl_code(steering, 0)), 32);
+    const size_t even = (size_t)kiln_impl_alignment((uint64_t)kiln_impl_item_size(kiln_impl_code(steering, 0)), 32);
     const kiln_impl_plane *first = &map->src[0].plane;
     const size_t spacing = kiln_impl_row_spacing(first, box);
     const bool same_heads = spacing % ((size_t)items * even) == 0;
-    const bool steers = ((uintptr_t)first->data | spacing) % ((size_t)grain * even) == 0;
+    const bool steers = ((uintptr_t)first->data | spacing) % even == 0;
 
     map->margin = 0;
-    map->align_mask = (uint32_t)(items - 1) & (0U - grain);
+    map->align_mask = (uint32_t)items - 1;
     const size_t aligned_head = (size_t)kiln_impl_head(map, steering, first->data) * scale;
     for (int i = steers; i < s->list.count; i++)
         if (!same_heads || !kiln_impl_in_phase(&s->list.views[i], box, aligned_head, items))
             kiln_impl_leave_margin(map, &s->list.views[i], items);
     const int64_t end = box->width - map->margin;
-    map->margin = (uint32_t)kiln_impl_round_up(kiln_impl_divide_up(map->margin, scale), grain);
+    map->margin = (uint32_t)kiln_impl_divide_up(map->margin, scale);
     const int64_t head = same_heads ? kiln_impl_head(map, steering, first->data) : map->margin + map->align_mask;
 
     const int64_t bundles = kiln_impl_greatest(end - head * scale, 0) / ((int64_t)packets * items);
@@ -86,6 +90,8 @@ KILN_IMPL_HOST void kiln_impl_cut_bundles(const kiln_impl_reducing *s, const kil
     map->packets = (uint32_t)(bundles * packets);
     job->bundles = kiln_impl_divisor_of(kiln_impl_greatest(bundles, 1));
     job->edges = kiln_impl_divisor_of(kiln_impl_greatest(edges, 1));
+    job->bundle_items = (uint32_t)(packets * items);
+    job->ahead = KILN_IMPL_BYTES_AHEAD / (job->bundle_items * (uint32_t)kiln_impl_read_size(s->what.shape));
     job->all_bundles = (uint32_t)(bundles * box->rows);
     job->all_edges = (uint32_t)(edges * box->rows);
 }
@@ -139,11 +145,14 @@ KILN_IMPL_HOST void kiln_impl_size_teams(const kiln_impl_reducing *s, const kiln
                          kiln_impl_packet_items(s->what.shape);
     const int64_t width = cut->cols * s->list.per_pixel, items = width * cut->rows;
     const int64_t useful = kiln_impl_divide_up(items, width < turn ? 4 : turn); /* narrow rows are all edge */
-    const int64_t waves = kiln_impl_least(kiln_impl_greatest(useful / (s->resident * KILN_IMPL_REDUCE_THREADS * 4), 1), KILN_TUNE(WAVES, 1));
-    const int64_t share = kiln_impl_greatest(waves * s->resident * KILN_IMPL_REDUCE_THREADS / cut->whole.images, KILN_IMPL_WARP);
+    const int64_t room = s->resident * KILN_IMPL_REDUCE_THREADS / cut->whole.images;
+    /* Teams smaller than a block come in a few waves, which share the card more evenly than one. */
+    const int64_t in_waves = kiln_impl_least((int64_t)4 << kiln_impl_log2_up(room / 2 + 1), KILN_IMPL_REDUCE_THREADS);
+    const int64_t share = kiln_impl_greatest(kiln_impl_greatest(room, in_waves), KILN_IMPL_WARP);
     const int64_t needed = kiln_impl_divide_up(items, KILN_IMPL_MOST_TAKEN / 2);
     const int64_t threads = kiln_impl_greatest(kiln_impl_least(useful, share), needed);
-    const int64_t parts = kiln_impl_greatest(threads / KILN_IMPL_REDUCE_THREADS, kiln_impl_divide_up(needed, KILN_IMPL_REDUCE_THREADS));
+    const int64_t parts =
+        kiln_impl_greatest(threads / KILN_IMPL_REDUCE_THREADS, kiln_impl_divide_up(needed, KILN_IMPL_REDUCE_THREADS));
     s->job->map.lane_bits = kiln_impl_log2_up(kiln_impl_least(threads, KILN_IMPL_REDUCE_THREADS));
     s->job->parts = kiln_impl_divisor_of(kiln_impl_least(parts, kiln_impl_most_partials(s->what) / KILN_IMPL_SLOTS));
 }
@@ -156,7 +165,6 @@ KILN_IMPL_HOST int kiln_impl_launch_images(kiln_impl_reducing *s)
         return 0;
     kiln_impl_size_teams(s, &cut);
     job->tallies = kiln_impl_divisor_of(kiln_impl_result_channels(s));
-    s->launch.shared_bytes = kiln_impl_team_bytes(s->what);
     const bool at_once = job->parts.value == 1 && cut.cols >= cut.whole.width && cut.rows >= cut.whole.rows;
     const int64_t most = at_once ? KILN_IMPL_SLICE >> job->map.lane_bits
                                  : kiln_impl_most_partials(s->what) / KILN_IMPL_SLOTS / job->parts.value;
@@ -186,7 +194,7 @@ KILN_IMPL_HOST int64_t kiln_impl_cut_strips(kiln_impl_reducing *s, int64_t width
     const int64_t head = kiln_impl_head(map, s->what.shape.sources, map->src[0].plane.data);
     map->packets = (uint32_t)(kiln_impl_greatest(width - map->margin - head, 0) / items);
     map->edge_items = (uint32_t)width - map->packets * (uint32_t)items;
-    job->across_bits = kiln_impl_log2_up(kiln_impl_least(map->packets ? map->packets : map->edge_items, KILN_TUNE(ACROSS, 16)));
+    job->across_bits = kiln_impl_log2_up(kiln_impl_least(map->packets ? map->packets : map->edge_items, 16));
 
     const int64_t across = (int64_t)1 << job->across_bits, down = KILN_IMPL_REDUCE_THREADS / across;
     map->lane_bits = kiln_impl_log2_up(down / items);
@@ -196,7 +204,9 @@ KILN_IMPL_HOST int64_t kiln_impl_cut_strips(kiln_impl_reducing *s, int64_t width
     const int64_t parts = kiln_impl_greatest(kiln_impl_least(room, job->rows / (down * KILN_IMPL_COLUMN_DEPTH)), 1);
     job->parts = kiln_impl_divisor_of(parts);
     s->launch.images = (uint32_t)parts;
-    s->launch.threads = KILN_IMPL_REDUCE_THREADS;
+    const uint32_t running_bytes = kiln_impl_element_size(s->what.shape.sources) == 1 ? 64 : 32; /* for each thread */
+    s->launch.threads = job->threads = KILN_IMPL_REDUCE_THREADS;
+    s->launch.shared_bytes = kiln_impl_team_bytes(s->what, job->threads) + job->threads * running_bytes;
     return kiln_impl_least(parts * down * KILN_IMPL_MOST_TAKEN, KILN_IMPL_SLICE);
 }
 
@@ -225,11 +235,10 @@ KILN_IMPL_HOST int kiln_impl_launch_strips(kiln_impl_reducing *s, int64_t x, int
 KILN_IMPL_HOST int kiln_impl_launch_columns(kiln_impl_reducing *s)
 {
     const int64_t width = s->job->cols * s->list.per_pixel;
-    const bool is_short = s->job->rows <= kiln_impl_least(KILN_IMPL_MOST_TAKEN, KILN_IMPL_SLICE); /* so needs no partials */
+    const bool is_short =
+        s->job->rows <= kiln_impl_least(KILN_IMPL_MOST_TAKEN, KILN_IMPL_SLICE); /* so needs no partials */
     const int64_t most = is_short ? KILN_IMPL_SLICE : kiln_impl_most_partials(s->what);
-    const uint32_t running_bytes = kiln_impl_element_size(s->what.shape.sources) == 1 ? 64 : 32; /* for each thread */
     s->job->tallies = kiln_impl_divisor_of(1);
-    s->launch.shared_bytes = kiln_impl_team_bytes(s->what) + KILN_IMPL_REDUCE_THREADS * running_bytes;
     int error = 0;
     for (int64_t x = 0; x < width && !error; x += most)
         error = kiln_impl_launch_strips(s, x, kiln_impl_least(width - x, most));
@@ -249,7 +258,6 @@ KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_reduce_job(kiln_impl_kernel *
                               s.list.images ? kiln_impl_reduction_size(what, s.list.first) : 0);
     if (s.all.status)
         return s.all.status;
-    job->early = (uint32_t)KILN_TUNE(EARLY, 0); //TUNE
     job->partials = (char *)call->extras.workspace->data;
     memcpy(job->map.with.numbers, call->extras.numbers, sizeof call->extras.numbers);
     const int error = kiln_impl_ready(&s, kernel);

@@ -5,7 +5,13 @@
 #include "map_masked.h"
 #include "reduce_job.h"
 
-enum { KILN_IMPL_TURN_PACKETS = 4 }; /* that any thread loads together */
+/* The most packets in a bundle, and bundles that a thread loads together. */
+enum { KILN_IMPL_BUNDLE_PACKETS = 3, KILN_IMPL_TURN_BUNDLES = 4 };
+
+typedef struct {
+    kiln_impl_packets packets[KILN_IMPL_BUNDLE_PACKETS];
+    uint32_t x, row;
+} kiln_impl_bundle;
 
 KILN_IMPL_DEVICE kiln_impl_cursor kiln_impl_cursor_in(const kiln_impl_reducer *r, uint32_t image)
 {
@@ -26,11 +32,20 @@ KILN_IMPL_DEVICE kiln_impl_divisor kiln_impl_span_for(const kiln_impl_reducer *r
     return span;
 }
 
-/* Under a condition, a user's function would load its parameters again for each item. */
-KILN_IMPL_DEVICE void kiln_impl_take_or_undo(const kiln_impl_reducer *r, kiln_impl_tally *slots, kiln_impl_packets *p, int k,
-                                             const kiln_impl_context *at, bool selected)
+/* Whether a masked item costs less to take and undo than to branch around. In a branch a user's function would load its
+ * parameters again, and a long chain of arithmetic on doubles would overlap with no other. */
+KILN_IMPL_DEVICE bool kiln_impl_undoes(const kiln_impl_reducer *r)
 {
-    kiln_impl_tally with[KILN_IMPL_SLOTS] = {slots[0], slots[1], slots[2], slots[3]};
+    return r->params || (r->what.words > 8 && !kiln_impl_is_integer(r->what.type));
+}
+
+KILN_IMPL_DEVICE void kiln_impl_take_or_undo(const kiln_impl_reducer *r, kiln_impl_tally *slots, kiln_impl_packets *p,
+                                             int k, const kiln_impl_context *at, bool selected)
+{
+    kiln_impl_tally with[KILN_IMPL_SLOTS];
+    KILN_IMPL_UNROLL
+    for (int i = 0; i < r->what.values; i++)
+        with[i] = slots[i];
     r->item(with, p, k, at);
     KILN_IMPL_UNROLL
     for (int n = 0; n < r->what.values * r->what.words; n++) {
@@ -47,18 +62,20 @@ KILN_IMPL_DEVICE void kiln_impl_take(const kiln_impl_reducer *r, kiln_impl_tally
     const bool masked = c->shape.flags & KILN_IMPL_MASKED;
     const int items = edge ? 1 : c->items;
     kiln_impl_context at = {{0, 0, 0, 0}, c->job, c->params};
+    if (edge)
+        p->selected = p->selected != 0;
     kiln_impl_for_each(c->shape.sources, kiln_impl_finish_source, c, p, x, edge);
     KILN_IMPL_UNROLL
     for (int k = 0; k < items; k++) {
         if (c->shape.flags & KILN_IMPL_PLACED)
             kiln_impl_advance(&at.place, c, x, k, edge);
-        if (masked && r->params)
-            kiln_impl_take_or_undo(r, slots, p, k, &at, edge ? p->selected : p->selected >> k & 1);
-        else if (!masked || (edge ? p->selected : p->selected >> k & 1))
+        if (masked && kiln_impl_undoes(r))
+            kiln_impl_take_or_undo(r, &slots[(first + k) % period], p, k, &at, kiln_impl_has_bit(p->selected, k));
+        else if (!masked || r->item_reads_mask || kiln_impl_has_bit(p->selected, k))
             r->item(&slots[(first + k) % period], p, k, &at);
     }
     if (r->note) {
-        const bool any = !masked || (edge ? p->selected : p->selected & ((1U << items) - 1));
+        const bool any = !masked || p->selected & ((1U << items) - 1);
         r->note(slots, any ? (c->job->y + c->row) * r->job->cols + c->job->x + x : -1, r->what.type);
     }
 }
@@ -74,50 +91,128 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_seek(const kiln_impl_reducer *r, kiln_impl_c
 }
 
 /* A head of any number of elements, or of three-channel pixels, always aligns the first source. */
-KILN_IMPL_DEVICE void kiln_impl_start_steered(int i, const kiln_impl_cursor *c, kiln_impl_packets *p, uint32_t x, bool edge)
+KILN_IMPL_DEVICE void kiln_impl_start_steered(int i, const kiln_impl_cursor *c, kiln_impl_packets *p, uint32_t x,
+                                              bool edge)
 {
     const uint32_t code = kiln_impl_code(c->shape.sources, 0);
     const int bytes = c->items * kiln_impl_item_size(code);
     if (i == 0 && kiln_impl_fixed_channels(code) % 3 == 0)
-        kiln_impl_load_pieces(p->src[0], kiln_impl_address(c, &c->job->src[0].plane, code, x), bytes, kiln_impl_access_size(bytes));
+        kiln_impl_load_pieces(p->src[0], kiln_impl_address(c, &c->job->src[0].plane, code, x), bytes,
+                              kiln_impl_access_size(bytes));
     else
         kiln_impl_start_source(i, c, p, x, edge);
 }
 
+KILN_IMPL_DEVICE void kiln_impl_expect_source(int i, const kiln_impl_cursor *c, kiln_impl_packets *p, uint32_t x,
+                                              bool edge)
+{
+    const uint32_t code = kiln_impl_code(c->shape.sources, i);
+    (void)p, (void)edge;
+    if (kiln_impl_is_walked(code))
+        kiln_impl_prefetch(kiln_impl_address(c, &c->job->src[i].plane, code, x));
+}
+
+KILN_IMPL_DEVICE void kiln_impl_expect_mask(const kiln_impl_cursor *c, uint32_t x)
+{
+    kiln_impl_prefetch(kiln_impl_row(c, &c->job->mask) + kiln_impl_divide(x, &c->job->mask_span));
+}
+
+/* Prefetches about where bundle n is, if there is one. */
+KILN_IMPL_DEVICE void kiln_impl_expect_bundle(const kiln_impl_reduce_job *job, kiln_impl_cursor c, uint32_t n)
+{
+    if (n >= job->all_bundles)
+        return;
+    c.row = kiln_impl_divide(n, &job->bundles);
+    const uint32_t x = (n - c.row * job->bundles.value) * job->bundle_items;
+    kiln_impl_for_each(c.shape.sources, kiln_impl_expect_source, &c, NULL, x, false);
+    if (c.shape.flags & KILN_IMPL_MASKED)
+        kiln_impl_expect_mask(&c, x);
+}
+
+/* Keeps memory busy while the kernel ahead in the stream ends. Bundles from several turns gain more than one turn's. */
+KILN_IMPL_DEVICE void kiln_impl_expect_walk(const kiln_impl_reducer *r, uint32_t image, uint32_t member,
+                                            uint32_t members)
+{
+    KILN_IMPL_NO_UNROLL
+    for (uint32_t i = 0; i < r->job->ahead; i++)
+        kiln_impl_expect_bundle(r->job, kiln_impl_cursor_in(r, image), member + i * members * KILN_IMPL_TURN_BUNDLES);
+}
+
+KILN_IMPL_DEVICE void kiln_impl_start_bundle(const kiln_impl_reducer *r, kiln_impl_cursor c, kiln_impl_bundle *b,
+                                             uint32_t n, int period)
+{
+    const int packets = kiln_impl_bundle_packets(r->what, period);
+    const uint32_t in_row = kiln_impl_seek(r, &c, n, &r->job->bundles, period);
+    b->row = c.row;
+    b->x = c.head + in_row * (uint32_t)(packets * c.items);
+    KILN_IMPL_UNROLL
+    for (int i = 0; i < packets; i++)
+        kiln_impl_for_each(c.shape.sources, kiln_impl_start_steered, &c, &b->packets[i], b->x + (uint32_t)(i * c.items),
+                           false);
+}
+
+/* A head can end inside a pixel of two or four channels. This rotates the bundle's items, and their selection, by the
+ * rest of that pixel, so that the first is of channel 0. */
+KILN_IMPL_DEVICE void kiln_impl_rotate_bundle(const kiln_impl_cursor *c, kiln_impl_bundle *b, int packets)
+{
+    const int size = kiln_impl_element_size(c->shape.sources), count = 4 * packets, items = packets * c->items;
+    const uint32_t by = (0U - b->x) & (c->job->per_pixel.value - 1);
+    uint32_t words[KILN_IMPL_PACKET_WORDS], selected = 0;
+    if (by == 0)
+        return;
+    KILN_IMPL_UNROLL
+    for (int w = 0; w < KILN_IMPL_PACKET_WORDS; w++)
+        words[w] = b->packets[w % count / 4].src[0][w % 4];
+    kiln_impl_shift_down(words, 4 * count, by * (uint32_t)size, size, KILN_IMPL_SLOTS * size);
+    KILN_IMPL_UNROLL
+    for (int w = 0; w < count; w++)
+        b->packets[w / 4].src[0][w % 4] = words[w];
+    KILN_IMPL_UNROLL
+    for (int i = 0; i < packets; i++)
+        selected |= (b->packets[i].selected & ((1U << c->items) - 1)) << i * c->items;
+    KILN_IMPL_UNROLL
+    for (int i = 0; i < packets; i++)
+        b->packets[i].selected = (selected | selected << items) >> by >> i * c->items;
+}
+
+KILN_IMPL_DEVICE void kiln_impl_take_bundle(const kiln_impl_reducer *r, kiln_impl_tally *slots, kiln_impl_cursor c,
+                                            kiln_impl_bundle *b, int period)
+{
+    const int packets = kiln_impl_bundle_packets(r->what, period);
+    const kiln_impl_divisor span = kiln_impl_span_for(r, period);
+    c.row = b->row;
+    KILN_IMPL_UNROLL
+    for (int i = 0; c.shape.flags & KILN_IMPL_MASKED && i < packets; i++)
+        b->packets[i].selected =
+            kiln_impl_select(kiln_impl_row(&c, &c.job->mask), &span, b->x + (uint32_t)(i * c.items), c.items);
+    if (period == KILN_IMPL_SLOTS)
+        kiln_impl_rotate_bundle(&c, b, packets);
+    KILN_IMPL_UNROLL
+    for (int i = 0; i < packets; i++)
+        kiln_impl_take(r, slots, &c, &b->packets[i], b->x + (uint32_t)(i * c.items), i * c.items, period, false);
+}
+
+/* Loads have conditions of their own, or ptxas would move each behind the test that comes before its use. */
 KILN_IMPL_DEVICE void kiln_impl_take_bundles(const kiln_impl_reducer *r, kiln_impl_tally *slots, kiln_impl_cursor c,
                                              uint32_t member, uint32_t members, int period)
 {
-    const kiln_impl_reduce_job *job = r->job;
-    const int packets = kiln_impl_bundle_packets(r->what, period), depth = kiln_impl_bundle_depth(r->what, period);
-    const kiln_impl_divisor span = kiln_impl_span_for(r, period);
-    const bool masked = c.shape.flags & KILN_IMPL_MASKED;
+    const uint32_t depth = (uint32_t)kiln_impl_bundle_depth(r->what, period), all = r->job->all_bundles;
     KILN_IMPL_NO_UNROLL
-    for (uint32_t n = member; n < job->all_bundles; n += (uint32_t)depth * members) {
-        kiln_impl_packets p[KILN_IMPL_TURN_PACKETS] = {{{{0}}, {{0}}, {0}, 0}};
-        uint32_t x[KILN_IMPL_TURN_PACKETS] = {0}, rows[KILN_IMPL_TURN_PACKETS] = {0};
+    for (uint32_t n = member; n < all; n += depth * members) {
+        kiln_impl_bundle b[KILN_IMPL_TURN_BUNDLES] = {{{{{{0}}, {{0}}, {0}, 0}}, 0, 0}};
+        kiln_impl_start_bundle(r, c, &b[0], n, period);
         KILN_IMPL_UNROLL
-        for (int i = 0; i < depth * packets; i++) {
-            const uint32_t wanted = n + (uint32_t)(i / packets) * members;
-            const uint32_t bundle = wanted < job->all_bundles ? wanted : n; /* a second load is cheaper than a branch */
-            const uint32_t in_row = kiln_impl_seek(r, &c, bundle, &job->bundles, period);
-            rows[i] = c.row;
-            x[i] = c.head + (in_row * (uint32_t)packets + (uint32_t)(i % packets)) * (uint32_t)c.items;
-            if (period == KILN_IMPL_SLOTS)
-                kiln_impl_start_sources(&c, &p[i], x[i], false);
-            else
-                kiln_impl_for_each(c.shape.sources, kiln_impl_start_steered, &c, &p[i], x[i], false);
-            if (masked && i >= packets) /* its turn to be read comes only after the first has arrived */
-                kiln_impl_prefetch(kiln_impl_row(&c, &c.job->mask) + kiln_impl_divide(x[i], &c.job->mask_span));
+        for (uint32_t d = 1; d < depth; d++) {
+            if (n + d * members >= all)
+                continue;
+            kiln_impl_start_bundle(r, c, &b[d], n + d * members, period);
+            c.row = b[d].row;
+            if (c.shape.flags & KILN_IMPL_MASKED) /* which is read only once the first bundle has arrived */
+                kiln_impl_expect_mask(&c, b[d].x);
         }
         KILN_IMPL_UNROLL
-        for (int i = 0; i < depth * packets; i++) {
-            if (n + (uint32_t)(i / packets) * members >= job->all_bundles)
-                break;
-            c.row = rows[i];
-            if (masked)
-                p[i].selected = kiln_impl_select(kiln_impl_row(&c, &c.job->mask), &span, x[i], c.items);
-            kiln_impl_take(r, slots, &c, &p[i], x[i], i % packets * c.items, period, false);
-        }
+        for (uint32_t d = 0; d < depth && (d == 0 || n + d * members < all); d++)
+            kiln_impl_take_bundle(r, slots, c, &b[d], period);
     }
 }
 
@@ -130,19 +225,20 @@ KILN_IMPL_DEVICE void kiln_impl_take_edges(const kiln_impl_reducer *r, kiln_impl
     KILN_IMPL_NO_UNROLL
     for (uint32_t n = members - 1 - member; n < job->all_edges; n += members) {
         kiln_impl_packets p[KILN_IMPL_SLOTS] = {{{{0}}, {{0}}, {0}, 0}};
-        uint32_t x = kiln_impl_seek(r, &c, n, &job->edges, period) * together;
-        x += x < c.head ? 0 : c.job->packets * (uint32_t)c.items;
+        uint32_t x[KILN_IMPL_SLOTS];
+        const uint32_t first = kiln_impl_seek(r, &c, n, &job->edges, period) * together;
         KILN_IMPL_UNROLL
-        for (int i = 0; i < period; i++) {
-            if ((uint32_t)i < together && c.shape.flags & KILN_IMPL_MASKED)
-                kiln_impl_start_masked_item(&c, &p[i], x + (uint32_t)i, true);
-            else if ((uint32_t)i < together)
-                kiln_impl_start_sources(&c, &p[i], x + (uint32_t)i, true);
+        for (uint32_t i = 0; i < (uint32_t)period; i++) {
+            x[i] = first + i + (first + i < c.head ? 0 : c.job->packets * (uint32_t)c.items);
+            if (i < together && c.shape.flags & KILN_IMPL_MASKED)
+                kiln_impl_start_masked_item(&c, &p[i], x[i], true);
+            else if (i < together)
+                kiln_impl_start_sources(&c, &p[i], x[i], true);
         }
         KILN_IMPL_UNROLL
         for (int i = 0; i < period; i++)
             if ((uint32_t)i < together)
-                kiln_impl_take(r, slots, &c, &p[i], x + (uint32_t)i, i, period, true);
+                kiln_impl_take(r, slots, &c, &p[i], x[i], i, period, true);
     }
 }
 

@@ -29,6 +29,21 @@ typedef struct {
     kiln_impl_total left; /* the sum of the right borders to the left */
 } kiln_impl_lane_row;
 
+/* Prefetches `count` rows of a packed tile, a sector for each lane at a time. */
+KILN_IMPL_DEVICE void kiln_impl_expect_rows(const kiln_impl_scanner *s, uint32_t top, uint32_t count)
+{
+    const size_t size = kiln_type_size(s->kind.from);
+    const uint32_t sectors = (uint32_t)s->pixels * (uint32_t)size; /* in a row */
+    const char *corner =
+        s->job->src.data + (size_t)s->strip * sectors * KILN_IMPL_WARP + (size_t)(s->lane % sectors * 32);
+    KILN_IMPL_UNROLL
+    for (uint32_t n = 0; n < count * sectors; n += KILN_IMPL_WARP) {
+        const uint32_t row = top + (n + s->lane) / sectors;
+        if (row < s->rows)
+            kiln_impl_prefetch(corner + (size_t)(s->y + row) * s->job->src.step);
+    }
+}
+
 KILN_IMPL_DEVICE void kiln_impl_start_row(const kiln_impl_scanner *s, kiln_impl_lane_row *in, uint32_t row, bool packed)
 {
     const kiln_impl_scan_job *job = s->job;
@@ -75,7 +90,8 @@ KILN_IMPL_DEVICE void kiln_impl_scan_across(const kiln_impl_scanner *s, kiln_imp
         terms[k] = kiln_impl_total_plus(before, terms[k]);
 }
 
-KILN_IMPL_DEVICE void kiln_impl_pack_totals(const kiln_impl_scanner *s, uint32_t *words, const kiln_impl_total *totals, kiln_impl_total offset)
+KILN_IMPL_DEVICE void kiln_impl_pack_totals(const kiln_impl_scanner *s, uint32_t *words, const kiln_impl_total *totals,
+                                            kiln_impl_total offset)
 {
     KILN_IMPL_UNROLL
     for (int k = 0; k < s->pixels; k++)
@@ -96,6 +112,8 @@ KILN_IMPL_DEVICE void kiln_impl_measure_rows(const kiln_impl_scanner *s, kiln_im
         for (int d = 0; d < depth; d++)
             if (top + (uint32_t)d < s->rows)
                 kiln_impl_start_row(s, &in[d], top + (uint32_t)d, packed);
+        if (packed)
+            kiln_impl_expect_rows(s, top + (uint32_t)depth, (uint32_t)depth);
         KILN_IMPL_UNROLL
         for (int d = 0; d < depth; d++) {
             kiln_impl_total terms[KILN_IMPL_MOST_PIXELS];
@@ -121,7 +139,8 @@ KILN_IMPL_DEVICE void kiln_impl_store_bottom(const kiln_impl_scanner *s, kiln_im
     kiln_impl_scan_across(s, totals);
     kiln_impl_pack_totals(s, words, totals, nothing);
     if (s->x < s->job->cols)
-        kiln_impl_store_pieces(kiln_impl_border_at(s, &s->job->bottoms, s->band, s->x), words, KILN_IMPL_LANE_BYTES, 16);
+        kiln_impl_store_pieces(kiln_impl_border_at(s, &s->job->bottoms, s->band, s->x), words, KILN_IMPL_LANE_BYTES,
+                               16);
 }
 
 /* The sum of all tiles above and to the left. Either table has it, so the shorter way is taken. */
@@ -157,26 +176,28 @@ KILN_IMPL_DEVICE char *kiln_impl_staged_row(uint32_t d)
 
 /* Stores the tile's part of the destination's row y, from shared memory or else as zeros. The first strip also has
  * column 0. Rows have any alignment, so the entries are dealt out for each store to cover an aligned stretch. */
-KILN_IMPL_DEVICE void kiln_impl_store_row(const kiln_impl_scanner *s, int64_t y, const char *staged)
+KILN_IMPL_DEVICE void kiln_impl_store_row(const kiln_impl_scanner *s, int64_t y, const char *staged, bool packed)
 {
     const kiln_impl_scan_job *job = s->job;
-    const int width = KILN_IMPL_WARP * s->pixels, apart = (int)job->channels.value * s->size;
+    const int width = KILN_IMPL_WARP * s->pixels, apart = packed ? s->size : (int)job->channels.value * s->size;
     const int64_t x = (int64_t)s->strip * width;
-    const int count = (int)kiln_impl_least(job->cols - x, width), lowest = s->strip ? 0 : -1;
+    const int count = packed ? width : (int)kiln_impl_least(job->cols - x, width), lowest = s->strip ? 0 : -1;
     char *before = job->dst.data + (size_t)y * job->dst.step + x * apart + (size_t)s->channel * (size_t)s->size;
     const int first = (int)s->lane - 1 - (int)((uint32_t)(uintptr_t)before / (uint32_t)s->size % KILN_IMPL_WARP);
+    char *to = before + (ptrdiff_t)(first + 1) * apart;
     KILN_IMPL_UNROLL
     for (int j = 0; j <= s->pixels; j++) {
         const int i = first + j * KILN_IMPL_WARP;
         uint32_t words[2] = {0};
         if (staged && (j > 0 || i >= 0) && (j < s->pixels || i < width))
             kiln_impl_load_shared(words, staged + (ptrdiff_t)i * s->size, s->size);
-        if ((j > 0 || i >= lowest) && i < count)
-            kiln_impl_store(before + (ptrdiff_t)(i + 1) * apart, words, s->size);
+        if ((j > 0 || i >= lowest) && ((packed && j < s->pixels) || i < count))
+            kiln_impl_store(to + (ptrdiff_t)j * KILN_IMPL_WARP * apart, words, s->size);
     }
 }
 
-KILN_IMPL_DEVICE void kiln_impl_stage_totals(const kiln_impl_scanner *s, kiln_impl_total *totals, kiln_impl_lane_row *in, uint32_t d, bool packed)
+KILN_IMPL_DEVICE void kiln_impl_stage_totals(const kiln_impl_scanner *s, kiln_impl_total *totals,
+                                             kiln_impl_lane_row *in, uint32_t d, bool packed)
 {
     kiln_impl_total terms[KILN_IMPL_MOST_PIXELS];
     uint32_t words[KILN_IMPL_LANE_BYTES / 4];
@@ -205,9 +226,11 @@ KILN_IMPL_DEVICE void kiln_impl_write_rows(const kiln_impl_scanner *s, kiln_impl
             if (top + d < s->rows && s->strip)
                 in[d].left = kiln_impl_load_total(left + (size_t)(top + d) * (size_t)s->size, s->kind.to);
         }
+        if (packed)
+            kiln_impl_expect_rows(s, top + KILN_IMPL_STAGED_ROWS, KILN_IMPL_STAGED_ROWS);
         KILN_IMPL_NO_UNROLL
         for (uint32_t row = top ? top - KILN_IMPL_STAGED_ROWS : 0; row < top && row < s->rows; row++)
-            kiln_impl_store_row(s, s->y + row + 1, kiln_impl_staged_row(row % KILN_IMPL_STAGED_ROWS));
+            kiln_impl_store_row(s, s->y + row + 1, kiln_impl_staged_row(row % KILN_IMPL_STAGED_ROWS), packed);
         if (top >= s->rows)
             return;
         kiln_impl_sync_warp();
@@ -232,6 +255,7 @@ KILN_IMPL_DEVICE void kiln_impl_scan_tile(const kiln_impl_scan_job *job, kiln_im
     s.rows = (uint32_t)kiln_impl_least(job->rows - s.y, job->band_rows);
     const bool packed =
         !kiln_impl_warp_any(job->channels.value > 1 || s.x < job->margin || s.x + s.pixels + job->margin > job->cols);
+    kiln_impl_await_stream();
     if (job->pass == KILN_IMPL_MEASURE_TILES) {
         if (packed)
             kiln_impl_measure_rows(&s, totals, true);
@@ -243,7 +267,7 @@ KILN_IMPL_DEVICE void kiln_impl_scan_tile(const kiln_impl_scan_job *job, kiln_im
     if (s.band && job->cols)
         kiln_impl_load_top(&s, totals);
     if (!s.band)
-        kiln_impl_store_row(&s, 0, NULL);
+        kiln_impl_store_row(&s, 0, NULL, false);
     if (packed)
         kiln_impl_write_rows(&s, totals, true);
     else
@@ -254,7 +278,7 @@ KILN_IMPL_DEVICE void kiln_impl_scan_tile(const kiln_impl_scan_job *job, kiln_im
 KILN_IMPL_DEVICE kiln_impl_total kiln_impl_carry_lines(char *at, int64_t lines, size_t apart, kiln_impl_total sum,
                                                        bool replace, kiln_type type)
 {
-    enum { DEPTH = 4 };
+    enum { DEPTH = 12 };
     KILN_IMPL_NO_UNROLL
     for (; lines > 0; lines -= DEPTH, at += DEPTH * apart) {
         kiln_impl_total own[DEPTH] = {{0, 0}};
@@ -272,8 +296,8 @@ KILN_IMPL_DEVICE kiln_impl_total kiln_impl_carry_lines(char *at, int64_t lines, 
     return sum;
 }
 
-/* Makes each line of a table the sum of those before it. A block has a few columns, each cut into a warp's worth of
- * stretches. */
+/* Makes each line of a table the sum of those before it. A block has a column for each lane, and cuts it into a
+ * stretch for each warp. */
 KILN_IMPL_DEVICE void kiln_impl_carry_borders(const kiln_impl_scan_job *job, kiln_type type)
 {
     const bool bottoms = kiln_impl_block() < job->bottom_blocks;
@@ -281,35 +305,35 @@ KILN_IMPL_DEVICE void kiln_impl_carry_borders(const kiln_impl_scan_job *job, kil
     const uint32_t block = kiln_impl_block() - (bottoms ? 0 : job->bottom_blocks), thread = kiln_impl_thread();
     const int size = (int)kiln_type_size(type);
     const int64_t width = table->length * job->channels.value;
-    const int64_t column = (int64_t)block * KILN_IMPL_CARRY_LANES + thread % KILN_IMPL_CARRY_LANES;
-    const int64_t each = kiln_impl_divide_up(table->lines, KILN_IMPL_WARP), first = each * (thread / KILN_IMPL_CARRY_LANES);
+    const int64_t column = (int64_t)block * KILN_IMPL_WARP + thread % KILN_IMPL_WARP;
+    const int64_t each = kiln_impl_divide_up(table->lines, KILN_IMPL_SCAN_WARPS),
+                  first = each * (thread / KILN_IMPL_WARP);
     const int64_t lines = column < width ? kiln_impl_least(table->lines - first, each) : 0;
     char *at = table->data + (first * width + column) * size;
-    const kiln_impl_total nothing = {0, 0};
 
-    /* Warp w adds up the stretches of column w. */
-    char *posted = kiln_impl_shared() + (size_t)8 * thread;
-    char *summed = kiln_impl_shared() + (size_t)(8 * (thread % KILN_IMPL_WARP * KILN_IMPL_CARRY_LANES + thread / KILN_IMPL_WARP));
+    kiln_impl_total before = {0, 0};
     uint32_t words[2] = {0};
-    kiln_impl_put_total(words, 0, kiln_impl_carry_lines(at, lines, (size_t)(width * size), nothing, false, type), type);
-    kiln_impl_store_shared(posted, words, size);
+    kiln_impl_put_total(words, 0, kiln_impl_carry_lines(at, lines, (size_t)(width * size), before, false, type), type);
+    kiln_impl_store_shared(kiln_impl_shared() + (size_t)8 * thread, words, size);
     kiln_impl_sync_block();
-    kiln_impl_load_shared(words, summed, size);
-    kiln_impl_put_total(words, 0, kiln_impl_total_before(kiln_impl_total_in(words, 0, type), type), type);
-    kiln_impl_store_shared(summed, words, size);
-    kiln_impl_sync_block();
-    kiln_impl_load_shared(words, posted, size);
-    kiln_impl_carry_lines(at, lines, (size_t)(width * size), kiln_impl_total_in(words, 0, type), true, type);
+    KILN_IMPL_NO_UNROLL
+    for (uint32_t other = thread % KILN_IMPL_WARP; other < thread; other += KILN_IMPL_WARP) {
+        kiln_impl_load_shared(words, kiln_impl_shared() + (size_t)8 * other, size);
+        before = kiln_impl_total_plus(before, kiln_impl_total_in(words, 0, type));
+    }
+    kiln_impl_carry_lines(at, lines, (size_t)(width * size), before, true, type);
 }
 
 KILN_IMPL_DEVICE void kiln_impl_integrate(const kiln_impl_scan_job *job, kiln_impl_scan_kind kind)
 {
     const uint32_t tile = kiln_impl_block() * KILN_IMPL_SCAN_WARPS + kiln_impl_thread() / KILN_IMPL_WARP;
+    if (job->pass != KILN_IMPL_CARRY_BORDERS && tile < job->tiles) {
+        kiln_impl_scan_tile(job, kind, tile);
+        return;
+    }
     kiln_impl_await_stream();
     if (job->pass == KILN_IMPL_CARRY_BORDERS)
         kiln_impl_carry_borders(job, kind.to);
-    else if (tile < job->tiles)
-        kiln_impl_scan_tile(job, kind, tile);
 }
 
 #endif

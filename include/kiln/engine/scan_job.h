@@ -12,9 +12,8 @@
 enum {
     KILN_IMPL_SCAN_THREADS = 256,
     KILN_IMPL_SCAN_WARPS = KILN_IMPL_SCAN_THREADS / KILN_IMPL_WARP,
-    KILN_IMPL_LANE_BYTES = 32,  /* of totals that a lane has in a row */
-    KILN_IMPL_STAGED_ROWS = 4,  /* that a warp computes before it stores them */
-    KILN_IMPL_CARRY_LANES = 8   /* threads of a block across a table of borders */
+    KILN_IMPL_LANE_BYTES = 32, /* of totals that a lane has in a row */
+    KILN_IMPL_STAGED_ROWS = 4  /* that a warp computes before it stores them */
 };
 
 typedef enum { KILN_IMPL_MEASURE_TILES, KILN_IMPL_CARRY_BORDERS, KILN_IMPL_WRITE_TILES } kiln_impl_scan_pass;
@@ -49,7 +48,7 @@ typedef struct {
     kiln_impl_divisor channels, strips;
     uint32_t tiles, band_rows;
     uint32_t bottom_blocks; /* that carry the bottoms; the others carry the rights */
-    uint32_t margin; /* pixels at each end of a row that can't be loaded as a packet */
+    uint32_t margin;        /* pixels at each end of a row that can't be loaded as a packet */
     kiln_impl_scan_pass pass;
 } kiln_impl_scan_job;
 

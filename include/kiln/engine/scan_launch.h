@@ -7,9 +7,7 @@
 
 /* Taller bands have fewer borders, and are used once there are tiles enough for any card. They depend on the shape
  * alone, and so does the order of the sums. */
-enum { KILN_IMPL_MANY_TILES = 16384 };
-#define KILN_IMPL_SHORT_BAND KILN_TUNE(BAND, 32)
-#define KILN_IMPL_TALL_BAND KILN_TUNE(TALL, 64)
+enum { KILN_IMPL_SHORT_BAND = 16, KILN_IMPL_TALL_BAND = 64, KILN_IMPL_MANY_TILES = 32768 };
 
 /* Sizes the tables of borders, and returns the bytes of that of the bottoms. */
 KILN_IMPL_HOST size_t kiln_impl_cut_tiles(kiln_impl_scan_job *job, kiln_impl_scan_kind kind, const kiln_mat *src,
@@ -35,7 +33,8 @@ KILN_IMPL_HOST size_t kiln_impl_integral_size(kiln_impl_scan_kind kind, const ki
     return bottoms + (size_t)(job.rights.lines * job.rights.length * src->channels) * kiln_type_size(kind.to);
 }
 
-KILN_IMPL_HOST void kiln_impl_plan_integral(kiln_impl_scan_job *job, kiln_impl_scan_kind kind, const kiln_impl_call *call)
+KILN_IMPL_HOST void kiln_impl_plan_integral(kiln_impl_scan_job *job, kiln_impl_scan_kind kind,
+                                            const kiln_impl_call *call)
 {
     const kiln_mat *src = call->src[0], *dst = call->dst[0];
     const int size = (int)kiln_type_size(kind.from), access = kiln_impl_access_size(size * kiln_impl_lane_pixels(kind));
@@ -56,7 +55,7 @@ KILN_IMPL_HOST void kiln_impl_plan_integral(kiln_impl_scan_job *job, kiln_impl_s
 
 KILN_IMPL_HOST int64_t kiln_impl_carry_blocks(const kiln_impl_borders *table, const kiln_mat *src)
 {
-    return kiln_impl_divide_up(table->length * src->channels, KILN_IMPL_CARRY_LANES);
+    return kiln_impl_divide_up(table->length * src->channels, KILN_IMPL_WARP);
 }
 
 KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_integral(kiln_impl_kernel *kernel, kiln_impl_scan_kind kind,
@@ -86,10 +85,12 @@ KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_integral(kiln_impl_kernel *ke
 
     const uint32_t tile_blocks = (uint32_t)kiln_impl_divide_up(tiles, KILN_IMPL_SCAN_WARPS);
     const uint32_t blocks[] = {tile_blocks, (uint32_t)(down + across), tile_blocks};
-    const uint32_t shared[] = {0, 8 * KILN_IMPL_SCAN_THREADS, KILN_IMPL_SCAN_THREADS * KILN_IMPL_STAGED_ROWS * KILN_IMPL_LANE_BYTES};
+    const uint32_t shared[] = {0, 8 * KILN_IMPL_SCAN_THREADS,
+                               KILN_IMPL_SCAN_THREADS * KILN_IMPL_STAGED_ROWS * KILN_IMPL_LANE_BYTES};
     int error = 0;
     for (int pass = blocks[1] ? 0 : (int)KILN_IMPL_WRITE_TILES; pass <= KILN_IMPL_WRITE_TILES && !error; pass++) {
-        const kiln_impl_launch launch = {kernel, &job, blocks[pass], 1, KILN_IMPL_SCAN_THREADS, shared[pass], call->stream, all.regions, all.count};
+        const kiln_impl_launch launch = {kernel,       &job,         blocks[pass], 1,        KILN_IMPL_SCAN_THREADS,
+                                         shared[pass], call->stream, all.regions,  all.count};
         job.pass = (kiln_impl_scan_pass)pass;
         error = kiln_impl_enqueue(&launch);
     }

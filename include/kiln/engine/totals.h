@@ -5,7 +5,8 @@
 #include "../core/types.h"
 #include "packet.h"
 
-/* A kernel uses one of the two, by a constant type that is KILN_INT or KILN_DOUBLE, and the compiler drops the other. */
+/* A kernel uses one of the two, by a constant type that is KILN_INT or KILN_DOUBLE, and the compiler drops the other.
+ */
 typedef struct {
     uint32_t i;
     double d;
@@ -19,7 +20,8 @@ KILN_IMPL_DEVICE kiln_impl_total kiln_impl_total_plus(kiln_impl_total a, kiln_im
 
 KILN_IMPL_DEVICE kiln_impl_total kiln_impl_total_in(const uint32_t *words, int k, kiln_type type)
 {
-    const kiln_impl_total total = {type == KILN_INT ? words[k] : 0, type == KILN_INT ? 0 : kiln_impl_get_double(words, k)};
+    const kiln_impl_total total = {type == KILN_INT ? words[k] : 0,
+                                   type == KILN_INT ? 0 : kiln_impl_get_double(words, k)};
     return total;
 }
 

@@ -17,13 +17,13 @@
 #include "../engine/otsu.h"
 
 /* clang-format off */
-#define KILN_IMPL_BIND_HISTOGRAM(name, type, to, form, masked) \
-    KILN_IMPL_RESIDENT_KERNEL(name, KILN_IMPL_REDUCE_THREADS, KILN_IMPL_REDUCE_RESIDENT, kiln_impl_reduce_job, \
+#define KILN_IMPL_BIND_HISTOGRAM(name, type, to, form, masked)                                                         \
+    KILN_IMPL_RESIDENT_KERNEL(name, KILN_IMPL_REDUCE_THREADS, KILN_IMPL_REDUCE_RESIDENT, kiln_impl_reduce_job,         \
         kiln_impl_bin(kiln_impl_reducer_of(job, kiln_impl_binning(masked), NULL, kiln_impl_bin_item, NULL, NULL, NULL, \
-                                           NULL, NULL))) \
+                                           NULL, NULL)))                                                               \
     KILN_IMPL_LAUNCHER(name, kiln_impl_launch_histogram(kernel, kiln_impl_binning(masked), call))
 
-#define KILN_IMPL_BIND_OTSU(name, type, to, form, detail) \
+#define KILN_IMPL_BIND_OTSU(name, type, to, form, detail)                                \
     KILN_IMPL_KERNEL(name, KILN_IMPL_WARP, kiln_impl_otsu_job, kiln_impl_find_otsu(job)) \
     KILN_IMPL_LAUNCHER(name, kiln_impl_launch_otsu(kernel, call))
 /* clang-format on */

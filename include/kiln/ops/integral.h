@@ -18,20 +18,21 @@
 #include "../engine/scan_job.h"
 
 /* clang-format off */
-#define KILN_IMPL_BIND_INTEGRAL(name, type, to, form, squared) \
+#define KILN_IMPL_BIND_INTEGRAL(name, type, to, form, squared)                              \
     KILN_IMPL_ASSERT(KILN_IMPL_TYPE##type <= KILN_INT || KILN_IMPL_TYPE##to == KILN_DOUBLE, \
-                     "kiln: wrong type; the integral of float or double must be double") \
+                     "kiln: wrong type; the integral of float or double must be double")    \
     KILN_IMPL_INTEGRAL_PARTS(name, kiln_impl_scan_kind_of(KILN_IMPL_TYPE##type, KILN_IMPL_TYPE##to, squared))
-#define KILN_IMPL_INTEGRAL_PARTS(name, kind) \
-    KILN_IMPL_KERNEL(name, KILN_IMPL_SCAN_THREADS, kiln_impl_scan_job, kiln_impl_integrate(job, kind)) \
-    KILN_IMPL_LAUNCHER(name, kiln_impl_launch_integral(kernel, kind, call)) \
+#define KILN_IMPL_INTEGRAL_PARTS(name, kind)                                                                       \
+    KILN_IMPL_RESIDENT_KERNEL(name, KILN_IMPL_SCAN_THREADS, 2, kiln_impl_scan_job, kiln_impl_integrate(job, kind)) \
+    KILN_IMPL_LAUNCHER(name, kiln_impl_launch_integral(kernel, kind, call))                                        \
     KILN_IMPL_SIZER(name, kiln_impl_integral_size(kind, call->src[0]))
 
-#define KILN_IMPL_BIND_RECT_STD_DEV(name, sums, squares, form, detail) \
+#define KILN_IMPL_BIND_RECT_STD_DEV(name, sums, squares, form, detail)                                    \
     KILN_IMPL_ITEM(name, kiln_impl_rect_std_dev(p, k, at, KILN_IMPL_TYPE##sums, KILN_IMPL_TYPE##squares)) \
-    KILN_IMPL_BIND_MAP(name, kiln_impl_map_staged, \
-                       KILN_IMPL_SHAPE(KILN_IMPL_WHOLE(KILN_IMPL_TYPE##sums), KILN_IMPL_WHOLE(KILN_IMPL_TYPE##squares), \
-                                       0, KILN_IMPL_ELEMENTS(KILN_FLOAT), 0, KILN_IMPL_PLACED), \
+    KILN_IMPL_BIND_MAP(name, kiln_impl_map_staged,                                                        \
+                       KILN_IMPL_SHAPE(KILN_IMPL_WHOLE(KILN_IMPL_TYPE##sums),                             \
+                                       KILN_IMPL_WHOLE(KILN_IMPL_TYPE##squares),                          \
+                                       0, KILN_IMPL_ELEMENTS(KILN_FLOAT), 0, KILN_IMPL_PLACED),           \
                        name##_item, NULL, kiln_impl_plan_window, NULL)
 /* clang-format on */
 #endif
@@ -79,8 +80,8 @@ KILN_IMPL_DEVICE kiln_impl_total kiln_impl_rect_sum(const kiln_impl_context *at,
 }
 
 /* In 32 bits, a sum is signed and a sum of squares is not. */
-KILN_IMPL_DEVICE void kiln_impl_rect_std_dev(kiln_impl_packets *p, int k, const kiln_impl_context *at, kiln_type of_sums,
-                                             kiln_type of_squares)
+KILN_IMPL_DEVICE void kiln_impl_rect_std_dev(kiln_impl_packets *p, int k, const kiln_impl_context *at,
+                                             kiln_type of_sums, kiln_type of_squares)
 {
     const kiln_impl_window *window = &at->job->with.window;
     const kiln_impl_total first = kiln_impl_rect_sum(at, 0, of_sums), second = kiln_impl_rect_sum(at, 1, of_squares);

@@ -8,7 +8,7 @@
 #include "tallies.h"
 
 #define KILN_IMPL_MOMENTS(X) \
-    X(10, kiln_impl_take_moments, kiln_impl_as_it_is, NULL, kiln_impl_settle_sum, kiln_impl_merge_moments)
+    X(10, kiln_impl_take_moments, kiln_impl_as_it_is, NULL, kiln_impl_settle_moments, kiln_impl_merge_moments)
 
 #if KILN_IMPL_DEVICE_PASS
 enum { KILN_IMPL_CENTRE_CELL = 1, KILN_IMPL_SQUARES_CELL = 2, KILN_IMPL_COUNT_CELL = 4 };
@@ -26,41 +26,51 @@ KILN_IMPL_DEVICE void kiln_impl_take_moments(kiln_impl_tally *t, kiln_impl_numbe
     ++*count;
 }
 
+/* A settled count is a double, which is exact for any matrix that fits in memory. */
+KILN_IMPL_DEVICE void kiln_impl_settle_moments(kiln_impl_tally *t, kiln_type type)
+{
+    kiln_impl_settle_sum(t, type);
+    kiln_impl_set_real_cell(t, KILN_IMPL_COUNT_CELL, t->words[(ptrdiff_t)2 * KILN_IMPL_COUNT_CELL]);
+}
+
 /* Adds a tally of reals to sums about another centre. */
 KILN_IMPL_DEVICE void kiln_impl_add_about(double *sum, double *squares, double centre, const kiln_impl_tally *t)
 {
-    const uint64_t count = kiln_impl_whole_cell(t, KILN_IMPL_COUNT_CELL);
-    const double gap = count ? kiln_impl_real_cell(t, KILN_IMPL_CENTRE_CELL) - centre : 0;
-    const double own = kiln_impl_real_cell(t, 0), moved = fma((double)count, gap, own);
+    const double count = kiln_impl_real_cell(t, KILN_IMPL_COUNT_CELL);
+    const double gap = count > 0 ? kiln_impl_real_cell(t, KILN_IMPL_CENTRE_CELL) - centre : 0;
+    const double own = kiln_impl_real_cell(t, 0), moved = fma(count, gap, own);
     *sum += moved;
     *squares += fma(gap, own + moved, kiln_impl_real_cell(t, KILN_IMPL_SQUARES_CELL));
 }
 
 KILN_IMPL_DEVICE void kiln_impl_merge_moments(kiln_impl_tally *t, const kiln_impl_tally *other, kiln_type type)
 {
-    const uint64_t mine = kiln_impl_whole_cell(t, KILN_IMPL_COUNT_CELL), theirs = kiln_impl_whole_cell(other, KILN_IMPL_COUNT_CELL);
+    const double mine = kiln_impl_real_cell(t, KILN_IMPL_COUNT_CELL),
+                 theirs = kiln_impl_real_cell(other, KILN_IMPL_COUNT_CELL);
     if (kiln_impl_is_integer(type)) {
         kiln_impl_merge_sums(t, other, type);
         kiln_impl_add_wide(t, KILN_IMPL_SQUARES_CELL, kiln_impl_wide_cell(other, KILN_IMPL_SQUARES_CELL));
     } else {
         /* A centre need only be near the mean, so a rough weight will do. */
-        const float weight = mine && theirs ? kiln_impl_rough_quotient((float)theirs, (float)(mine + theirs)) : theirs != 0;
+        const double weight = kiln_impl_rough_quotient((float)theirs, (float)(mine + theirs));
         const double from = kiln_impl_real_cell(t, KILN_IMPL_CENTRE_CELL);
         const double to = kiln_impl_real_cell(other, KILN_IMPL_CENTRE_CELL);
-        const double centre = fma((double)weight, to, fma(-(double)weight, from, from));
+        const double centre = theirs == 0 || from == to ? from
+                              : mine == 0               ? to
+                                                        : fma(weight, to, fma(-weight, from, from));
         double sum = 0, squares = 0;
-        kiln_impl_add_about(&sum, &squares, from == to ? from : centre, t);
-        kiln_impl_add_about(&sum, &squares, from == to ? from : centre, other);
+        kiln_impl_add_about(&sum, &squares, centre, t);
+        kiln_impl_add_about(&sum, &squares, centre, other);
         kiln_impl_set_real_cell(t, 0, sum);
-        kiln_impl_set_real_cell(t, KILN_IMPL_CENTRE_CELL, from == to ? from : centre);
+        kiln_impl_set_real_cell(t, KILN_IMPL_CENTRE_CELL, centre);
         kiln_impl_set_real_cell(t, KILN_IMPL_SQUARES_CELL, squares);
     }
-    kiln_impl_set_whole_cell(t, KILN_IMPL_COUNT_CELL, mine + theirs);
+    kiln_impl_set_real_cell(t, KILN_IMPL_COUNT_CELL, mine + theirs);
 }
 
 KILN_IMPL_DEVICE void kiln_impl_give_moments(const kiln_impl_tally *t, const kiln_impl_outlet *to)
 {
-    const uint64_t count = kiln_impl_whole_cell(t, KILN_IMPL_COUNT_CELL);
+    const uint64_t count = (uint64_t)kiln_impl_real_cell(t, KILN_IMPL_COUNT_CELL);
     const double n = count ? (double)count : 1;
     double sum = kiln_impl_sum_in(t, to->what.type), squares = kiln_impl_real_cell(t, KILN_IMPL_SQUARES_CELL);
     double mean = sum / n;

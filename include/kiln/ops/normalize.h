@@ -1,12 +1,14 @@
-/* Scales a matrix to a range or a norm: a reduction leaves an origin and a scale in the workspace, and a map reads them. */
+/* Scales a matrix to a range or a norm: a reduction leaves an origin and a scale in the workspace, and a map reads
+ * them. */
 #ifndef KILN_IMPL_OPS_NORMALIZE_H
 #define KILN_IMPL_OPS_NORMALIZE_H
 
 #include "../core/reduce_call.h"
 
 /* clang-format off */
-#define KILN_IMPL_NORMALIZER(X, form, tally, measure) \
-    X(KILN_IMPL_ONE_OR_TWO, KILN_IMPL_##form, KILN_IMPL_BIND_NORMALIZE, (KILN_IMPL_##tally, kiln_impl_scale_by_##measure))
+#define KILN_IMPL_NORMALIZER(X, form, tally, measure)                   \
+    X(KILN_IMPL_ONE_OR_TWO, KILN_IMPL_##form, KILN_IMPL_BIND_NORMALIZE, \
+      (KILN_IMPL_##tally, kiln_impl_scale_by_##measure))
 
 #define KILN_IMPL_OP_normalize_min_max(X)        KILN_IMPL_NORMALIZER(X, TO_RANGE, EXTREMES, range)
 #define KILN_IMPL_OP_normalize_min_max_masked(X) KILN_IMPL_NORMALIZER(X, TO_RANGE_MASKED, EXTREMES, range)
@@ -17,7 +19,7 @@
 #define KILN_IMPL_OP_normalize_max(X)            KILN_IMPL_NORMALIZER(X, TO_NORM, PEAK, peak)
 #define KILN_IMPL_OP_normalize_max_masked(X)     KILN_IMPL_NORMALIZER(X, TO_NORM_MASKED, PEAK, peak)
 
-#define KILN_IMPL_NORMALIZE_OPS(X) \
+#define KILN_IMPL_NORMALIZE_OPS(X)                                                                          \
     X(normalize_min_max) X(normalize_min_max_masked) X(normalize_l1) X(normalize_l1_masked) X(normalize_l2) \
     X(normalize_l2_masked) X(normalize_max) X(normalize_max_masked)
 /* clang-format on */
@@ -27,17 +29,17 @@
 
 /* clang-format off */
 /* The detail is (tally, conclusion). */
-#define KILN_IMPL_BIND_NORMALIZE(name, type, to, form, detail) \
+#define KILN_IMPL_BIND_NORMALIZE(name, type, to, form, detail)                                              \
     KILN_IMPL_NORMALIZE_PARTS(name, KILN_IMPL_TYPE##type, KILN_IMPL_TYPE##to, form, KILN_IMPL_FIRST detail, \
                               KILN_IMPL_SECOND detail, form##_READS(KILN_IMPL_SECOND))
-#define KILN_IMPL_NORMALIZE_PARTS(name, from, to, form, tally, conclude, masked) \
-    KILN_IMPL_TALLY_KERNEL(name##_measure, from, form, KILN_IMPL_POOLED, tally, conclude, KILN_IMPL_SCALING_CODE) \
-    static kiln_impl_kernel name##_measuring KILN_IMPL_UNUSED = {(void (*)(void))name##_measure, {0}}; \
-    KILN_IMPL_ITEM(name, kiln_impl_rescale(p, k, at, from, to)) \
+#define KILN_IMPL_NORMALIZE_PARTS(name, from, to, form, tally, conclude, masked)                                    \
+    KILN_IMPL_TALLY_KERNEL(name##_measure, from, form, KILN_IMPL_POOLED, tally, conclude, KILN_IMPL_SCALING_CODE)   \
+    static kiln_impl_kernel name##_measuring KILN_IMPL_UNUSED = {(void (*)(void))name##_measure, {0}};              \
+    KILN_IMPL_ITEM(name, kiln_impl_rescale(p, k, at, from, to))                                                     \
     KILN_IMPL_MAP_KERNEL(name, KILN_IMPL_JOIN(KILN_IMPL_RESCALING_, masked), kiln_impl_rescaling(from, to, masked), \
-                         name##_item, NULL) \
-    KILN_IMPL_LAUNCHER(name, kiln_impl_launch_normalize(&name##_measuring, name##_measure_reduction(), kernel, \
-                                                        kiln_impl_rescaling(from, to, masked), call)) \
+                         name##_item, NULL)                                                                         \
+    KILN_IMPL_LAUNCHER(name, kiln_impl_launch_normalize(&name##_measuring, name##_measure_reduction(), kernel,      \
+                                                        kiln_impl_rescaling(from, to, masked), call))               \
     KILN_IMPL_SIZER(name, kiln_impl_normalize_size(name##_measure_reduction(), call->src[0]))
 #define KILN_IMPL_RESCALING_0 kiln_impl_map
 #define KILN_IMPL_RESCALING_1 kiln_impl_map_masked
@@ -115,13 +117,14 @@ KILN_IMPL_DEVICE double kiln_impl_wanted(const kiln_impl_outlet *to, int n)
 
 KILN_IMPL_DEVICE void kiln_impl_scale_by_range(const kiln_impl_tally *t, const kiln_impl_outlet *to)
 {
-    const double least = kiln_impl_extreme_in(t, to->what.type), a = kiln_impl_wanted(to, 0), b = kiln_impl_wanted(to, 1);
+    const double least = kiln_impl_extreme_in(t, to->what.type), a = kiln_impl_wanted(to, 0),
+                 b = kiln_impl_wanted(to, 1);
     kiln_impl_put_scaling(to, least, fabs(b - a), kiln_impl_greatest_in(t, to->what.type) - least, a < b ? a : b);
 }
 
-#define KILN_IMPL_SCALER(norm) \
-    KILN_IMPL_DEVICE void kiln_impl_scale_by_##norm(const kiln_impl_tally *t, const kiln_impl_outlet *to) \
-    { \
+#define KILN_IMPL_SCALER(norm)                                                                                \
+    KILN_IMPL_DEVICE void kiln_impl_scale_by_##norm(const kiln_impl_tally *t, const kiln_impl_outlet *to)     \
+    {                                                                                                         \
         kiln_impl_put_scaling(to, 0, kiln_impl_wanted(to, 0), kiln_impl_##norm##_in(t, to->what.type), -0.0); \
     }
 KILN_IMPL_SCALER(sum)
@@ -138,8 +141,8 @@ KILN_IMPL_DEVICE void kiln_impl_rescale(kiln_impl_packets *p, int k, const kiln_
         kiln_impl_load_pieces(scaling, at->job->src[1].plane.data, 24, 8);
     const kiln_impl_number origin = kiln_impl_as(work, kiln_impl_number_in(scaling, KILN_IMPL_ORIGIN, KILN_DOUBLE));
     const kiln_impl_number scale = kiln_impl_as(work, kiln_impl_number_in(scaling, KILN_IMPL_SCALE, KILN_DOUBLE));
-    const kiln_impl_number value = kiln_impl_fused(kiln_impl_minus(kiln_impl_number_in(p->src[0], k, from), origin), scale,
-                                                   kiln_impl_number_in(scaling, KILN_IMPL_BASE, KILN_DOUBLE));
+    const kiln_impl_number value = kiln_impl_fused(kiln_impl_minus(kiln_impl_number_in(p->src[0], k, from), origin),
+                                                   scale, kiln_impl_number_in(scaling, KILN_IMPL_BASE, KILN_DOUBLE));
     if (kiln_impl_is_narrow(to))
         p->dst[1][k] = (uint32_t)kiln_impl_as_int(value);
     else

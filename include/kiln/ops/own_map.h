@@ -46,12 +46,12 @@
 #define KILN_IMPL_ZEROS_000 KILN_IMPL_FOUND()
 
 /* Each mistake leaves a token, which spoils the name that is probed. */
-#define KILN_IMPL_CHECK_OWN(action, wrong, text, ins, outs, a, b, c, d, ...)                                        \
+#define KILN_IMPL_CHECK_OWN(action, wrong, text, ins, outs, a, b, c, d, ...)                                 \
     KILN_IMPL_IF(KILN_IMPL_JOIN(KILN_IMPL_ALL_, KILN_IMPL_WRONG_WORDS ins KILN_IMPL_WRONG_WORDS outs         \
                      KILN_IMPL_IF(KILN_IMPL_JOIN(KILN_IMPL_BLANK, KILN_IMPL_FIRST outs), KILN_IMPL_WRONG, )  \
                      KILN_IMPL_UNKNOWN(KILN_IMPL_OPTION##a) KILN_IMPL_UNKNOWN(KILN_IMPL_OPTION##b)           \
                      KILN_IMPL_UNKNOWN(KILN_IMPL_OPTION##c) KILN_IMPL_SURPLUS(d) WORDS_ARE_RIGHT),           \
-                 action, wrong)                                                                \
+                 action, wrong)                                                                              \
     (text, ins, outs, KILN_IMPL_OPTED(KILN_IMPL_FIRST, a, b, c), KILN_IMPL_OPTED(KILN_IMPL_MIDDLE, a, b, c), \
      KILN_IMPL_OPTED(KILN_IMPL_LAST, a, b, c), __VA_ARGS__)
 #define KILN_IMPL_ALL_WORDS_ARE_RIGHT KILN_IMPL_FOUND()

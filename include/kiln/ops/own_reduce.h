@@ -20,10 +20,10 @@
 
 /* As KILN_IMPL_OWN. The way of combining becomes (its word, its functions), and that word is _PAIR for a pair. */
 #define KILN_IMPL_REDUCE(action, text, launcher, none, name, function, params, ins, out, way, a, b, c, d, ...) \
-    KILN_IMPL_CHECK_REDUCE(action, text, \
-        KILN_IMPL_IF(KILN_IMPL_FOUND ins##none, KILN_IMPL_WORDS_OF, KILN_IMPL_WORD_OF)(, ins##none), \
-        KILN_IMPL_IF(KILN_IMPL_FOUND out##none, KILN_IMPL_NO_WORD, KILN_IMPL_WORD_OF)(, out##none), \
-        KILN_IMPL_IF(KILN_IMPL_FOUND way##none, KILN_IMPL_OWN_WAY, KILN_IMPL_NAMED_WAY)(, way##none), \
+    KILN_IMPL_CHECK_REDUCE(action, text,                                                                       \
+        KILN_IMPL_IF(KILN_IMPL_FOUND ins##none, KILN_IMPL_WORDS_OF, KILN_IMPL_WORD_OF)(, ins##none),           \
+        KILN_IMPL_IF(KILN_IMPL_FOUND out##none, KILN_IMPL_NO_WORD, KILN_IMPL_WORD_OF)(, out##none),            \
+        KILN_IMPL_IF(KILN_IMPL_FOUND way##none, KILN_IMPL_OWN_WAY, KILN_IMPL_NAMED_WAY)(, way##none),          \
         _##a, _##b, _##c, _##d, launcher, name, function, params, KILN_IMPL_IF(KILN_IMPL_VOID_##params, 0, 1))
 #define KILN_IMPL_NO_WORD(...) (_, _, _, _, _)
 #define KILN_IMPL_OWN_WAY(none, pair) (_PAIR, pair)
@@ -36,18 +36,19 @@
 #define KILN_IMPL_WAY_max(X)   X(KILN_IMPL_GREATEST, kiln_impl_give_extreme)
 #define KILN_IMPL_WAY_PAIR(X)  X(~, ~)
 
-#define KILN_IMPL_CHECK_REDUCE(action, text, ins, outs, way, ...) \
-    KILN_IMPL_CHECK_OWN(KILN_IMPL_IF(KILN_IMPL_JOIN(KILN_IMPL_BLANK, KILN_IMPL_FIRST ins), KILN_IMPL_WRONG_REDUCE, \
+#define KILN_IMPL_CHECK_REDUCE(action, text, ins, outs, way, ...)                                                     \
+    KILN_IMPL_CHECK_OWN(KILN_IMPL_IF(KILN_IMPL_JOIN(KILN_IMPL_BLANK, KILN_IMPL_FIRST ins), KILN_IMPL_WRONG_REDUCE,    \
                             KILN_IMPL_IF(KILN_IMPL_JOIN(KILN_IMPL_WAY, KILN_IMPL_FIRST way)(KILN_IMPL_FOUND), action, \
-                                         KILN_IMPL_WRONG_REDUCE)), \
+                                         KILN_IMPL_WRONG_REDUCE)),                                                    \
                         KILN_IMPL_WRONG_REDUCE, text, ins, outs, __VA_ARGS__, way)
-#define KILN_IMPL_WRONG_REDUCE(text, ...) \
+#define KILN_IMPL_WRONG_REDUCE(text, ...)                                                                          \
     KILN_IMPL_ERROR("kiln (" text "): a reduction has 1 to 4 sources and one value, each a type such as float or " \
-                    "uchar3; then sum, count, min, max or (combine, identity); its options are masked, placed and batched")
+                    "uchar3; then sum, count, min, max or (combine, identity); its options are "                   \
+                    "masked, placed and batched")
 
 #define KILN_IMPL_DECLARE_REDUCE(...) KILN_IMPL_REDUCE_PROTOTYPES(__VA_ARGS__)
 #define KILN_IMPL_REDUCE_PROTOTYPES(text, ins, outs, masked, placed, batched, launcher, name, f, params, given, way) \
-    KILN_IMPL_EXTERN KILN_IMPL_OWN_REDUCE_HEAD(launcher, params, given, ins, masked, batched); \
+    KILN_IMPL_EXTERN KILN_IMPL_OWN_REDUCE_HEAD(launcher, params, given, ins, masked, batched);                       \
     KILN_IMPL_EXTERN KILN_IMPL_OWN_SIZE_HEAD(launcher, batched);
 #if KILN_IMPL_HAS_BACKEND
 #define KILN_IMPL_DEFINE_REDUCE(...) KILN_IMPL_BIND_OWN_REDUCE(KILN_IMPL_HOST, __VA_ARGS__)

@@ -6,8 +6,9 @@
 #include "tallies.h"
 
 /* clang-format off */
-#define KILN_IMPL_PLACES(X) \
-    X(8, kiln_impl_take_extremes, kiln_impl_start_places, kiln_impl_note_places, kiln_impl_settle_places, kiln_impl_merge_places)
+#define KILN_IMPL_PLACES(X)                                                                               \
+    X(8, kiln_impl_take_extremes, kiln_impl_start_places, kiln_impl_note_places, kiln_impl_settle_places, \
+      kiln_impl_merge_places)
 #define KILN_IMPL_VALUES_AND_PLACES(code) (KILN_IMPL_TWO_DOUBLES(code) | KILN_IMPL_PIXELS(KILN_DOUBLE, 2) * 0x1010000U)
 /* clang-format on */
 
@@ -38,7 +39,8 @@ KILN_IMPL_DEVICE void kiln_impl_note_places(kiln_impl_tally *t, int64_t index, k
     KILN_IMPL_UNROLL
     for (int i = 0; i < 2; i++) {
         const uint64_t value = kiln_impl_whole_cell(t, i);
-        const bool changed = kiln_impl_index_in(t, i) < 0 || value != kiln_impl_whole_cell(t, KILN_IMPL_NOTED_CELLS + i);
+        const bool changed =
+            kiln_impl_index_in(t, i) < 0 || value != kiln_impl_whole_cell(t, KILN_IMPL_NOTED_CELLS + i);
         kiln_impl_set_whole_cell(t, KILN_IMPL_INDEX_CELLS + i, (uint64_t)(changed ? index : kiln_impl_index_in(t, i)));
         kiln_impl_set_whole_cell(t, KILN_IMPL_NOTED_CELLS + i, value);
     }
@@ -59,7 +61,8 @@ KILN_IMPL_DEVICE void kiln_impl_merge_places(kiln_impl_tally *t, const kiln_impl
     for (int i = 0; i < 2; i++) {
         const int at = KILN_IMPL_INDEX_CELLS + i;
         const uint64_t value = kiln_impl_whole_cell(t, i);
-        const uint64_t mine = kiln_impl_whole_cell(&before, i) == value ? kiln_impl_whole_cell(&before, at) : UINT64_MAX;
+        const uint64_t mine =
+            kiln_impl_whole_cell(&before, i) == value ? kiln_impl_whole_cell(&before, at) : UINT64_MAX;
         const uint64_t theirs = kiln_impl_whole_cell(other, i) == value ? kiln_impl_whole_cell(other, at) : UINT64_MAX;
         kiln_impl_set_whole_cell(t, at, mine < theirs ? mine : theirs);
     }

@@ -7,10 +7,10 @@
 /* clang-format off */
 /* A row for engine/reduce_bind.h, with the prefixes left out. */
 #define KILN_IMPL_REDUCTION(X, types, form, scope, tally, conclusion, results) \
-    X(KILN_IMPL_##types, KILN_IMPL_##form, KILN_IMPL_BIND_REDUCTION, \
+    X(KILN_IMPL_##types, KILN_IMPL_##form, KILN_IMPL_BIND_REDUCTION,           \
       (KILN_IMPL_##scope, KILN_IMPL_##tally, kiln_impl_give_##conclusion, KILN_IMPL_##results))
 #define KILN_IMPL_STATISTIC(X, form, scope, tally, conclusion, results) \
-    X(KILN_IMPL_SEVEN, KILN_IMPL_##form, KILN_IMPL_BIND_REDUCTION, \
+    X(KILN_IMPL_SEVEN, KILN_IMPL_##form, KILN_IMPL_BIND_REDUCTION,      \
       (KILN_IMPL_##scope, KILN_IMPL_##tally, kiln_impl_give_##conclusion, KILN_IMPL_##results))
 
 #define KILN_IMPL_OP_sum(X)                  KILN_IMPL_STATISTIC(X, TOTAL, BY_CHANNEL, SUMS, sum, ONE_DOUBLE)
@@ -48,11 +48,11 @@
 #define KILN_IMPL_OP_norm_diff_max(X)        KILN_IMPL_STATISTIC(X, DIFFERENCE, POOLED, PEAK, peak, ONE_DOUBLE)
 #define KILN_IMPL_OP_norm_diff_max_masked(X) KILN_IMPL_STATISTIC(X, DIFFERENCE_MASKED, POOLED, PEAK, peak, ONE_DOUBLE)
 
-#define KILN_IMPL_STATISTIC_OPS(X) \
-    X(sum) X(sum_masked) X(abs_sum) X(abs_sum_masked) X(sqr_sum) X(sqr_sum_masked) X(count_nonzero) \
+#define KILN_IMPL_STATISTIC_OPS(X)                                                                            \
+    X(sum) X(sum_masked) X(abs_sum) X(abs_sum_masked) X(sqr_sum) X(sqr_sum_masked) X(count_nonzero)           \
     X(count_nonzero_masked) X(min_max) X(min_max_masked) X(min_max_loc) X(min_max_loc_masked) X(mean_std_dev) \
-    X(mean_std_dev_masked) X(norm_l1) X(norm_l1_masked) X(norm_l2) X(norm_l2_masked) X(norm_max) \
-    X(norm_max_masked) X(norm_diff_l1) X(norm_diff_l1_masked) X(norm_diff_l2) X(norm_diff_l2_masked) \
+    X(mean_std_dev_masked) X(norm_l1) X(norm_l1_masked) X(norm_l2) X(norm_l2_masked) X(norm_max)              \
+    X(norm_max_masked) X(norm_diff_l1) X(norm_diff_l1_masked) X(norm_diff_l2) X(norm_diff_l2_masked)          \
     X(norm_diff_max) X(norm_diff_max_masked)
 
 #define KILN_IMPL_OP_row_sum(X)  KILN_IMPL_REDUCTION(X, ONE_OR_TWO, TOTAL, BY_ROW, SUMS, sum, AS_STAMPED)

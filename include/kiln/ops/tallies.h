@@ -8,14 +8,22 @@
 #include "../engine/reduce_bind.h"
 
 /* clang-format off */
-#define KILN_IMPL_SUMS(X)       X(4, kiln_impl_take_term, kiln_impl_as_it_is, NULL, kiln_impl_settle_sum, kiln_impl_merge_sums)
-#define KILN_IMPL_SIZES(X)      X(4, kiln_impl_take_size, kiln_impl_as_it_is, NULL, kiln_impl_settle_sum, kiln_impl_merge_sums)
-#define KILN_IMPL_SQUARES(X)    X(4, kiln_impl_take_square, kiln_impl_as_it_is, NULL, kiln_impl_as_it_is, kiln_impl_merge_sums)
-#define KILN_IMPL_NONZEROS(X)   X(2, kiln_impl_take_nonzero, kiln_impl_as_it_is, NULL, kiln_impl_as_it_is, kiln_impl_merge_counts)
-#define KILN_IMPL_PEAK(X)       X(2, kiln_impl_take_peak, kiln_impl_as_it_is, NULL, kiln_impl_as_it_is, kiln_impl_merge_peaks)
-#define KILN_IMPL_LEAST(X)      X(2, kiln_impl_take_least, kiln_impl_start_least, NULL, kiln_impl_as_it_is, kiln_impl_merge_least)
-#define KILN_IMPL_GREATEST(X)   X(2, kiln_impl_take_greatest, kiln_impl_start_greatest, NULL, kiln_impl_as_it_is, kiln_impl_merge_greatest)
-#define KILN_IMPL_EXTREMES(X)   X(4, kiln_impl_take_extremes, kiln_impl_start_extremes, NULL, kiln_impl_as_it_is, kiln_impl_merge_extremes)
+#define KILN_IMPL_SUMS(X) \
+    X(4, kiln_impl_take_term, kiln_impl_as_it_is, NULL, kiln_impl_settle_sum, kiln_impl_merge_sums)
+#define KILN_IMPL_SIZES(X) \
+    X(4, kiln_impl_take_size, kiln_impl_as_it_is, NULL, kiln_impl_settle_sum, kiln_impl_merge_sums)
+#define KILN_IMPL_SQUARES(X) \
+    X(4, kiln_impl_take_square, kiln_impl_as_it_is, NULL, kiln_impl_as_it_is, kiln_impl_merge_sums)
+#define KILN_IMPL_NONZEROS(X) \
+    X(2, kiln_impl_take_nonzero, kiln_impl_as_it_is, NULL, kiln_impl_as_it_is, kiln_impl_merge_counts)
+#define KILN_IMPL_PEAK(X) \
+    X(2, kiln_impl_take_peak, kiln_impl_as_it_is, NULL, kiln_impl_as_it_is, kiln_impl_merge_peaks)
+#define KILN_IMPL_LEAST(X) \
+    X(2, kiln_impl_take_least, kiln_impl_start_least, NULL, kiln_impl_as_it_is, kiln_impl_merge_least)
+#define KILN_IMPL_GREATEST(X) \
+    X(2, kiln_impl_take_greatest, kiln_impl_start_greatest, NULL, kiln_impl_as_it_is, kiln_impl_merge_greatest)
+#define KILN_IMPL_EXTREMES(X) \
+    X(4, kiln_impl_take_extremes, kiln_impl_start_extremes, NULL, kiln_impl_as_it_is, kiln_impl_merge_extremes)
 /* clang-format on */
 
 #if KILN_IMPL_DEVICE_PASS
@@ -136,7 +144,9 @@ KILN_IMPL_DEVICE double kiln_impl_root_in(const kiln_impl_tally *t, kiln_type ty
 
 KILN_IMPL_DEVICE void kiln_impl_take_nonzero(kiln_impl_tally *t, kiln_impl_number n, kiln_type type)
 {
-    const uint32_t bits = n.type == KILN_INT ? (uint32_t)n.i : n.type == KILN_FLOAT ? kiln_impl_bits_of(n.f) << 1 : n.d != 0;
+    const uint32_t bits = n.type == KILN_INT     ? (uint32_t)n.i
+                          : n.type == KILN_FLOAT ? kiln_impl_bits_of(n.f) << 1
+                                                 : n.d != 0;
     (void)type;
     t->words[0] += bits < 1 ? bits : 1;
 }
@@ -266,10 +276,10 @@ KILN_IMPL_DEVICE double kiln_impl_greatest_in(const kiln_impl_tally *t, kiln_typ
 }
 
 /* Defines kiln_impl_give_<part>(), the conclusion that writes kiln_impl_<part>_in() to the one result. */
-#define KILN_IMPL_GIVER(part) \
+#define KILN_IMPL_GIVER(part)                                                                         \
     KILN_IMPL_DEVICE void kiln_impl_give_##part(const kiln_impl_tally *t, const kiln_impl_outlet *to) \
-    { \
-        kiln_impl_put_result(to, 0, 0, kiln_impl_##part##_in(t, to->what.type)); \
+    {                                                                                                 \
+        kiln_impl_put_result(to, 0, 0, kiln_impl_##part##_in(t, to->what.type));                      \
     }
 KILN_IMPL_GIVER(sum)
 KILN_IMPL_GIVER(root)
