@@ -7,11 +7,11 @@
 /* Launches the job's teams. Small ones get small blocks, which spread more evenly over the card. */
 KILN_IMPL_HOST int kiln_impl_launch_teams(kiln_impl_reducing *s)
 {
-    enum { SMALL_BLOCK = 128 };
+    enum { small_block = 128 };
     kiln_impl_reduce_job *job = s->job;
     const int64_t threads = (int64_t)job->teams * job->parts.value << job->map.lane_bits;
     job->threads = (uint32_t)kiln_impl_least(kiln_impl_round_up(threads, KILN_IMPL_WARP),
-                                             kiln_impl_greatest((int64_t)1 << job->map.lane_bits, SMALL_BLOCK));
+                                             kiln_impl_greatest((int64_t)1 << job->map.lane_bits, small_block));
     s->launch.blocks = (uint32_t)kiln_impl_divide_up(threads, job->threads);
     s->launch.images = 1;
     s->launch.threads = job->threads;
@@ -222,6 +222,7 @@ KILN_IMPL_HOST int kiln_impl_launch_strips(kiln_impl_reducing *s, int64_t x, int
     const bool at_once = job->parts.value == 1 && job->rows <= most_rows;
     job->teams = (uint32_t)width;
     job->concludes = at_once;
+    job->resumes = false;
     kiln_impl_aim_results(s, x);
     for (int64_t left = job->rows;; left -= most_rows, plane->data += (size_t)most_rows * plane->step) {
         job->map.rows = (uint32_t)kiln_impl_least(left, most_rows);
