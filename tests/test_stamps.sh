@@ -54,7 +54,7 @@ done
 for operands in '(), int, sum' '(int), (int, int), sum' '(int), int, mean' '(int), int' '(int), int, max, mask'; do
     one_error stamp "KILN_DEFINE_REDUCE(mine, f, void, $operands)" "kiln (mine, f, void, $operands): a reduction has 1"
 done
-one_error stamp 'KILN_DEFINE(integral, float, int)' 'the integral of float or double must be double'
+one_error stamp 'KILN_DEFINE(integral, float, int)' 'and then double, or int after an integer'
 one_error stamp 'KILN_DEFINE(integral, uchar, float)' 'kiln (integral, uchar, float): wrong type'
 one_error stamp 'KILN_DEFINE(histogram, short)' 'kiln (histogram, short): wrong type'
 one_error plain_c 'KILN_DEFINE_REDUCE(mine, f, void, (int), int, sum)' 'compile stamps with nvcc or -DKILN_HOST'
@@ -85,6 +85,12 @@ cat >clash.cu <<'END'
 #define min(a, b) ((a) < (b) ? (a) : (b))
 #define max(a, b) ((a) > (b) ? (a) : (b))
 #define half float
+#define small char
+#define near
+#define far
+#define ROWS 480
+#define DEPTH 8
+#define N 100
 typedef long schar;
 #include <kiln/kiln.h>
 #include <kiln/memory.h>

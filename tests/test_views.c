@@ -18,6 +18,18 @@ static void wrap_and_roi(void **state)
     assert_null(kiln_mat_roi(kiln_mat_wrap(NULL, 4, 4, 1, KILN_INT, 0), 1, 1, 2, 2).data);
 }
 
+static void images_of_a_batch(void **state)
+{
+    (void)state;
+    static short images[3][4][5];
+    const kiln_batch batch = kiln_batch_of(kiln_mat_wrap(images, 2, 5, 1, KILN_SHORT, 0), 3, sizeof images[0]);
+    const kiln_mat last = kiln_batch_at(batch, 2);
+    assert_ptr_equal(last.data, images[2]);
+    assert_true(last.rows == 2 && last.cols == 5 && last.step == sizeof images[0][0]);
+    assert_refused(kiln_set(kiln_scalar_all(0), kiln_batch_at(batch, 3), NULL), KILN_ARG_DST, KILN_BAD_SHAPE);
+    assert_refused(kiln_set(kiln_scalar_all(0), kiln_batch_at(batch, -1), NULL), KILN_ARG_DST, KILN_BAD_SHAPE);
+}
+
 static void type_numbers_and_sizes(void **state)
 {
     (void)state;
@@ -141,8 +153,8 @@ static void dispatch_picks_by_type(void **state)
     assert_refused(kiln_set(kiln_scalar_all(0), half, NULL), KILN_ARG_DST, KILN_BAD_TYPE);
 }
 
-TEST_GROUP(views, cmocka_unit_test(wrap_and_roi), cmocka_unit_test(type_numbers_and_sizes),
-           cmocka_unit_test(offset_view), cmocka_unit_test(odd_step),
+TEST_GROUP(views, cmocka_unit_test(wrap_and_roi), cmocka_unit_test(images_of_a_batch),
+           cmocka_unit_test(type_numbers_and_sizes), cmocka_unit_test(offset_view), cmocka_unit_test(odd_step),
            cmocka_unit_test(overlap_is_exact_within_a_parent), cmocka_unit_test(left_half_into_right_half),
            cmocka_unit_test(planes_of_one_buffer), cmocka_unit_test(sources_may_overlap_each_other),
            cmocka_unit_test(dispatch_picks_by_type))

@@ -12,6 +12,7 @@
 #include "core/stamp.h"
 #include "core/status.h"
 #include "core/types.h"
+#include "core/version.h"
 #include "core/view.h"
 #include "ops/own_map.h"
 #include "ops/own_reduce.h"

@@ -7,6 +7,10 @@
 #include <stdint.h>
 #include <string.h>
 
+#if defined(_MSC_VER) && !defined(__clang__) && (!defined(_MSVC_TRADITIONAL) || _MSVC_TRADITIONAL)
+#error "kiln needs MSVC's conforming preprocessor: add /Zc:preprocessor, or for nvcc -Xcompiler /Zc:preprocessor"
+#endif
+
 #if defined(__CUDACC__) && !defined(KILN_HOST)
 #define KILN_IMPL_CUDA 1
 #else

@@ -28,8 +28,8 @@ KILN_IMPL_HOST int kiln_impl_ask(kiln_impl_kernel *kernel, kiln_impl_facts *fact
 /* The kernel has run when this returns; the stream is ignored. */
 KILN_IMPL_HOST int kiln_impl_enqueue(const kiln_impl_launch *launch)
 {
-    enum { MAX_IMAGES = 65535 };
-    KILN_IMPL_REQUIRE(launch->blocks - 1 < INT32_MAX && launch->images - 1 < MAX_IMAGES &&
+    enum { most_images = 65535 };
+    KILN_IMPL_REQUIRE(launch->blocks - 1 < INT32_MAX && launch->images - 1 < most_images &&
                           launch->threads - 1 < KILN_IMPL_MAX_THREADS && launch->shared_bytes <= KILN_IMPL_MOST_SHARED,
                       "a launch is beyond CUDA's limits");
     kiln_impl_run_grid(launch);

@@ -142,7 +142,7 @@ KILN_IMPL_HOST void **kiln_impl_meet(uint32_t group, void *post)
 
 KILN_IMPL_HOST void kiln_impl_run_grid(const kiln_impl_launch *launch)
 {
-    enum { POISON = 0xDB }; /* what a thread finds in shared memory that none has written */
+    enum { poison = 0xDB }; /* what a thread finds in shared memory that none has written */
     kiln_impl_grid grid;
     memset(&grid, 0, sizeof grid);
     grid.launch = launch;
@@ -155,7 +155,7 @@ KILN_IMPL_HOST void kiln_impl_run_grid(const kiln_impl_launch *launch)
     kiln_impl_running = &grid;
     for (grid.image = 0; grid.image < launch->images; grid.image++) {
         for (grid.block = 0; grid.block < launch->blocks; grid.block++) {
-            memset(grid.shared, POISON, launch->shared_bytes);
+            memset(grid.shared, poison, launch->shared_bytes);
             grid.started = grid.finished = 0;
             kiln_impl_run_threads();
         }

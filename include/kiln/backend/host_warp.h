@@ -51,14 +51,14 @@ KILN_IMPL_DEVICE bool kiln_impl_warp_any(bool vote)
 
 KILN_IMPL_HOST uint32_t kiln_impl_trade(uint32_t word, uint32_t from, uint32_t group)
 {
-    enum { OFFERED, FROM, RECEIVED };
+    enum { offered_word, from_word, received_word };
     uint32_t post[] = {word, from % group, 0};
     void **posts = kiln_impl_meet(group, post);
     for (uint32_t lane = 0; posts && lane < group; lane++) {
         uint32_t *asking = (uint32_t *)posts[lane];
-        asking[RECEIVED] = ((uint32_t *)posts[asking[FROM]])[OFFERED];
+        asking[received_word] = ((uint32_t *)posts[asking[from_word]])[offered_word];
     }
-    return post[RECEIVED];
+    return post[received_word];
 }
 
 KILN_IMPL_DEVICE uint32_t kiln_impl_shuffle(uint32_t word, uint32_t from)

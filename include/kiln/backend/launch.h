@@ -4,7 +4,8 @@
 
 #include "compiler.h"
 
-enum { KILN_IMPL_WARP = 32, KILN_IMPL_CACHED_DEVICES = 64 };
+#define KILN_IMPL_WARP 32 /* no enumerator, since C++20 frowns on arithmetic between two enums */
+enum { KILN_IMPL_CACHED_DEVICES = 64 };
 
 /* The shared memory that a block gets without asking, and what every card grants from sm_75 on. */
 enum { KILN_IMPL_USUAL_SHARED = 48 * 1024, KILN_IMPL_MOST_SHARED = 64 * 1024 };

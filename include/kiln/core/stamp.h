@@ -51,12 +51,17 @@
 #define KILN_IMPL_COUNT_TYPES(action, text, op, type, to, key) \
     KILN_IMPL_IF(KILN_IMPL_BLANK##to, KILN_IMPL_CHECK_TYPE, KILN_IMPL_CHECK_PAIR)(action, text, op, type, to, key)
 #define KILN_IMPL_CHECK_TYPE(action, text, op, type, ...) \
-    KILN_IMPL_IF(KILN_IMPL_TYPES_OF(op, type##_), action, KILN_IMPL_NO_SUCH_TYPE)(text, op, type, type, type)
-#define KILN_IMPL_CHECK_PAIR(action, text, op, type, to, key)                                                 \
-    KILN_IMPL_IF(KILN_IMPL_PAIR_SET(op, KILN_IMPL_FIRST, type##_),                                            \
-                 KILN_IMPL_IF(KILN_IMPL_PAIR_SET(op, KILN_IMPL_SECOND, key), action, KILN_IMPL_NO_SUCH_TYPE), \
-                 KILN_IMPL_NO_SUCH_TYPE)                                                                      \
-    (text, op, type##to, type, to)
+    KILN_IMPL_IF_TYPE(op, type, action, KILN_IMPL_NO_SUCH_TYPE)(text, op, type, type, type)
+#define KILN_IMPL_CHECK_PAIR(action, text, op, type, to, key) \
+    KILN_IMPL_IF_PAIR(op, type, key, action, KILN_IMPL_NO_SUCH_TYPE)(text, op, type##to, type, to)
+
+/* Whether an operation takes a type, or a pair. The key is the second type's word between underscores. */
+#define KILN_IMPL_IF_TYPE(op, type, yes, no) KILN_IMPL_IF(KILN_IMPL_TYPES_OF(op, type##_), yes, no)
+#define KILN_IMPL_IF_PAIR(op, type, key, yes, no)                                                  \
+    KILN_IMPL_IF(KILN_IMPL_PAIR_SET(op, KILN_IMPL_FIRST, type##_),                                 \
+                 KILN_IMPL_IF(KILN_IMPL_PAIR_SET(op, KILN_IMPL_SECOND, key),                       \
+                              KILN_IMPL_IF(KILN_IMPL_TYPES_OF(op, _BUT##type##key), no, yes), no), \
+                 no)
 #define KILN_IMPL_PAIR_SET(op, which, key)                                                                            \
     KILN_IMPL_JOIN(KILN_IMPL_IF(KILN_IMPL_TYPES_OF(op, _PAIR)(KILN_IMPL_FOUND), KILN_IMPL_TYPES_OF(op, _PAIR)(which), \
                                 KILN_IMPL_NO_SET),                                                                    \

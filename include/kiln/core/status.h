@@ -38,7 +38,9 @@ enum { KILN_OK = 0 };
     X(KILN_NO_MEMORY, 13, argument ": out of memory")                                                  \
     X(KILN_TOO_SMALL, 14, argument ": smaller than the launcher's _workspace_size")                    \
     X(KILN_BAD_VALUE, 15, argument ": NaN, or outside the range that this launcher takes")             \
-    X(KILN_TOO_MANY_CHANNELS, 16, argument ": more channels than this launcher takes")
+    X(KILN_TOO_MANY_CHANNELS, 16, argument ": more channels than this launcher takes")                 \
+    X(KILN_UNREACHABLE, 17, argument ": memory that the kernels can't reach")                          \
+    X(KILN_BAD_LAYOUT, 18, argument ": axes or strides that don't fit the layout, or that no view can express")
 /* clang-format on */
 
 #define KILN_IMPL_ENUMERATOR(name, number, text) name = (number),
@@ -81,15 +83,15 @@ KILN_IMPL_HOST int kiln_status_cuda_error(kiln_status status)
 /* A message in static storage, such as "mask: step is less than a row". */
 KILN_IMPL_HOST const char *kiln_status_string(kiln_status status)
 {
-    enum { CAUSES = KILN_TOO_MANY_CHANNELS };
-    static const char *const texts[][CAUSES] = {KILN_IMPL_ARGUMENTS(KILN_IMPL_ARGUMENT_TEXTS)};
+    enum { causes = KILN_BAD_LAYOUT };
+    static const char *const texts[][causes] = {KILN_IMPL_ARGUMENTS(KILN_IMPL_ARGUMENT_TEXTS)};
     if (status == KILN_OK)
         return "success";
     if (status < 0)
         return kiln_impl_cuda_message(-status);
     const size_t argument = (size_t)(status / KILN_IMPL_CAUSE_SPAN) - 1;
     const size_t cause = (size_t)(status % KILN_IMPL_CAUSE_SPAN) - 1;
-    return argument < sizeof texts / sizeof *texts && cause < CAUSES ? texts[argument][cause] : "not a kiln status";
+    return argument < sizeof texts / sizeof *texts && cause < causes ? texts[argument][cause] : "not a kiln status";
 }
 
 #endif

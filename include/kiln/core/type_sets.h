@@ -1,5 +1,6 @@
 /* The types that a row of the operation table takes. A set has a macro for each type that a stamp may name alone, and a
- * phrase for compile errors. One that takes two types has _PAIR, with the sets of the source and the destination. */
+ * phrase for compile errors. One that takes two types has _PAIR, with the sets of the source and the destination,
+ * and _BUT for any pair of those that it refuses. */
 #ifndef KILN_IMPL_CORE_TYPE_SETS_H
 #define KILN_IMPL_CORE_TYPE_SETS_H
 
@@ -63,7 +64,10 @@
 #define KILN_IMPL_TOTALS_double_ KILN_IMPL_FOUND()
 
 #define KILN_IMPL_ANY_TO_TOTAL_PAIR(X) X(KILN_IMPL_SEVEN, KILN_IMPL_TOTALS)
-#define KILN_IMPL_ANY_TO_TOTAL_PHRASE "a source type, " KILN_IMPL_SEVEN_PHRASE "; and then int or double"
+#define KILN_IMPL_ANY_TO_TOTAL_BUT_float_int_ KILN_IMPL_FOUND()
+#define KILN_IMPL_ANY_TO_TOTAL_BUT_double_int_ KILN_IMPL_FOUND()
+#define KILN_IMPL_ANY_TO_TOTAL_PHRASE \
+    "a source type, " KILN_IMPL_SEVEN_PHRASE "; and then double, or int after an integer"
 
 #define KILN_IMPL_TWO_TOTALS_PAIR(X) X(KILN_IMPL_TOTALS, KILN_IMPL_TOTALS)
 #define KILN_IMPL_TWO_TOTALS_PHRASE "the types of two integrals, each int or double"

@@ -47,16 +47,20 @@ KILN_IMPL_FN kiln_mat kiln_mat_wrap(const void *data, int64_t rows, int64_t cols
     return m;
 }
 
+KILN_IMPL_FN kiln_mat kiln_impl_no_view(kiln_mat m)
+{
+    m.data = NULL;
+    m.rows = m.cols = -1;
+    return m;
+}
+
 /* A rectangle of m, in pixels. One that isn't wholly inside m gives a view that every launcher refuses. */
 KILN_IMPL_FN kiln_mat kiln_mat_roi(kiln_mat m, int64_t x, int64_t y, int64_t width, int64_t height)
 {
     const bool across = x >= 0 && width >= 0 && x <= m.cols && width <= m.cols - x;
     const bool down = y >= 0 && height >= 0 && y <= m.rows && height <= m.rows - y;
-    if (!across || !down) {
-        m.data = NULL;
-        m.rows = m.cols = -1;
-        return m;
-    }
+    if (!across || !down)
+        return kiln_impl_no_view(m);
     if (m.data)
         m.data = (void *)((uintptr_t)m.data + (size_t)y * m.step + (size_t)x * kiln_impl_pixel_bytes(&m));
     m.rows = height;
@@ -75,6 +79,16 @@ KILN_IMPL_FN kiln_batch kiln_batch_of(kiln_mat first, int64_t images, size_t str
 {
     const kiln_batch batch = {first, images, stride};
     return batch;
+}
+
+/* One image of a batch. One that it lacks gives a view that every launcher refuses. */
+KILN_IMPL_FN kiln_mat kiln_batch_at(kiln_batch batch, int64_t image)
+{
+    if (image < 0 || image >= batch.images)
+        return kiln_impl_no_view(batch.first);
+    if (batch.first.data)
+        batch.first.data = (void *)((uintptr_t)batch.first.data + (size_t)image * batch.stride);
+    return batch.first;
 }
 
 #endif

@@ -36,11 +36,11 @@ KILN_IMPL_DEVICE void kiln_impl_load_run(uint32_t *words, const char *from, int 
     }
     KILN_IMPL_UNROLL
     for (int k = 0; k < run; k++) {
-        uint32_t small = 0;
+        uint32_t narrow = 0;
         if (k < present)
-            kiln_impl_load_plain(size < 4 ? &small : words + k * size / 4, kiln_impl_element_at(from, k, size), size);
+            kiln_impl_load_plain(size < 4 ? &narrow : words + k * size / 4, kiln_impl_element_at(from, k, size), size);
         if (size < 4)
-            kiln_impl_set_piece(words, k, size, small);
+            kiln_impl_set_piece(words, k, size, narrow);
     }
 }
 

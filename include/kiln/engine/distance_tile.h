@@ -77,17 +77,17 @@ KILN_IMPL_DEVICE int kiln_impl_own_train(const kiln_impl_metric *metric, const k
 KILN_IMPL_DEVICE void kiln_impl_stage_rows_at(char *to, const char *from, size_t step, int rows, int count, int present,
                                               int grain)
 {
-    enum { PASS = KILN_IMPL_ACROSS * KILN_IMPL_CHUNK_PITCH };
+    enum { per_pass = (int)KILN_IMPL_ACROSS * KILN_IMPL_CHUNK_PITCH };
     if (present == KILN_IMPL_VECTOR && ((uintptr_t)from | step) % KILN_IMPL_VECTOR == 0) {
         KILN_IMPL_UNROLL
         for (int j = 0; j < count; j++)
             if (j < rows)
-                kiln_impl_start_copy(to + j * PASS, from + (size_t)j * step, KILN_IMPL_VECTOR);
+                kiln_impl_start_copy(to + j * per_pass, from + (size_t)j * step, KILN_IMPL_VECTOR);
         return;
     }
     KILN_IMPL_NO_UNROLL
     for (int j = 0; j < count && j < rows; j++)
-        kiln_impl_stage_vector(to + j * PASS, from + (size_t)j * step, present, grain);
+        kiln_impl_stage_vector(to + j * per_pass, from + (size_t)j * step, present, grain);
 }
 
 /* Brings in the chunk at byte `at` of every row, eight threads to a row. The places of missing rows keep what they

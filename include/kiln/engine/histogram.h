@@ -89,7 +89,7 @@ KILN_IMPL_DEVICE void kiln_impl_bin(kiln_impl_reducer r)
 KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_histogram(kiln_impl_kernel *kernel, kiln_impl_reduction what,
                                                              const kiln_impl_call *call)
 {
-    enum { LEAST_SHARE = 64 * KILN_IMPL_REDUCE_THREADS }; /* bytes that are worth a block's bins */
+    enum { least_share = 64 * KILN_IMPL_REDUCE_THREADS }; /* bytes that are worth a block's bins */
     kiln_impl_reduce_job job;
     kiln_impl_reducing s;
     memset(&job, 0, sizeof job);
@@ -111,7 +111,7 @@ KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_histogram(kiln_impl_kernel *k
         return kiln_impl_from_cuda(error);
     job.concludes = false;
     job.parts.value =
-        (uint32_t)kiln_impl_least(kiln_impl_divide_up(cut.cols * cut.rows * channels, LEAST_SHARE), s.resident);
+        (uint32_t)kiln_impl_least(kiln_impl_divide_up(cut.cols * cut.rows * channels, least_share), s.resident);
     s.bin_bytes = 4 * KILN_IMPL_BINS * (uint32_t)channels * kiln_impl_bin_copies((uint32_t)channels);
     return kiln_impl_from_cuda(kiln_impl_launch_slices(&s, &cut));
 }

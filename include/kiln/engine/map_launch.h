@@ -58,10 +58,10 @@ KILN_IMPL_HOST void kiln_impl_plan_rows(kiln_impl_map_job *job, kiln_impl_shape 
 {
     /* Warps always store whole sectors. Whole cache lines need a longer head, which pays on a long row, and where
      * partly written sectors aren't prefetched. */
-    enum { LONG_ROW = 4096, SECTOR_PACKETS = 2, LINE_PACKETS = 8 };
+    enum { long_row = 4096, sector_packets = 2, line_packets = 8 };
     const bool by_lines = shape.flags & KILN_IMPL_MASKED && !kiln_impl_prefetches(shape, items);
-    const int short_row = by_lines ? LINE_PACKETS : SECTOR_PACKETS;
-    const int align = items * (box->width >= (int64_t)LONG_ROW * items ? (int)KILN_IMPL_WARP : short_row);
+    const int short_row = by_lines ? line_packets : sector_packets;
+    const int align = items * (box->width >= (int64_t)long_row * items ? (int)KILN_IMPL_WARP : short_row);
     const size_t size = (size_t)kiln_impl_item_size(kiln_impl_code(shape.destinations, 0));
     const bool same_heads =
         kiln_impl_row_spacing(&job->dst[0], box) % ((size_t)align * kiln_impl_alignment(size, 32)) == 0;
@@ -156,7 +156,7 @@ KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_map_job(kiln_impl_kernel *ker
                                                            kiln_impl_shape shape, const kiln_impl_call *call,
                                                            kiln_impl_prepare_fn *prepare, kiln_impl_scalar_fn *convert)
 {
-    enum { MOST_IMAGES = 65535 }; /* CUDA's limit on a grid's height */
+    enum { most_images = 65535 }; /* CUDA's limit on a grid's height */
     kiln_impl_views list;
     kiln_impl_list_views(&list, job, shape, call);
     kiln_status status = kiln_impl_check_views(&list, shape.flags & KILN_IMPL_BATCHED);
@@ -170,10 +170,10 @@ KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_map_job(kiln_impl_kernel *ker
     const int64_t cols = whole.width, rows = whole.rows, most_cols = kiln_impl_most_cols(&list);
     kiln_impl_launch launch = {kernel, job, 0, 0, KILN_IMPL_MAP_THREADS, 0, call->stream, list.regions, list.count};
     int error = 0;
-    for (job->image = 0; job->image < list.images && !error; job->image += MOST_IMAGES) {
+    for (job->image = 0; job->image < list.images && !error; job->image += most_images) {
         for (job->x = 0; job->x < cols && !error; job->x += most_cols) {
             const kiln_impl_box box = {kiln_impl_least(cols - job->x, most_cols) * list.per_pixel, rows,
-                                       kiln_impl_least(list.images - job->image, MOST_IMAGES)};
+                                       kiln_impl_least(list.images - job->image, most_images)};
             error = kiln_impl_launch_box(&launch, shape, &list, &box);
         }
     }

@@ -22,9 +22,9 @@ KILN_IMPL_DEVICE void kiln_impl_stage_pieces(char *to, const uint32_t *words, in
     const int size = kiln_impl_access_size(together);
     KILN_IMPL_UNROLL
     for (int at = 0; at < bytes; at += size) {
-        const uint32_t small = kiln_impl_piece(words, at / size, size);
+        const uint32_t narrow = kiln_impl_piece(words, at / size, size);
         kiln_impl_store_shared(to + ((uint32_t)(at / together) * apart + (uint32_t)(at % together)),
-                               size >= 4 ? words + at / 4 : &small, size);
+                               size >= 4 ? words + at / 4 : &narrow, size);
     }
 }
 

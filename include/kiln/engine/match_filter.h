@@ -128,7 +128,7 @@ KILN_IMPL_HOST void kiln_impl_check_filter(kiln_impl_operands *all, kiln_impl_fi
 KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_filter(kiln_impl_kernel *kernel, kiln_type type, int variant,
                                                           const kiln_impl_call *call)
 {
-    enum { ALONE = 2 * KILN_IMPL_FILTER_THREADS }; /* queries that one block filters sooner than two launches would */
+    enum { alone = 2 * KILN_IMPL_FILTER_THREADS }; /* queries that one block filters sooner than two launches would */
     kiln_impl_operands all;
     kiln_impl_filter_job job;
     memset(&all, 0, sizeof all);
@@ -147,8 +147,8 @@ KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_filter(kiln_impl_kernel *kern
     job.count = (char *)call->dst[2]->data;
     job.block_counts = (char *)call->extras.workspace->data;
     job.block_queries =
-        job.queries <= ALONE
-            ? (int64_t)ALONE
+        job.queries <= alone
+            ? (int64_t)alone
             : kiln_impl_round_up(kiln_impl_divide_up(job.queries, KILN_IMPL_FILTER_BLOCKS), KILN_IMPL_FILTER_THREADS);
     const uint32_t blocks = (uint32_t)kiln_impl_greatest(kiln_impl_divide_up(job.queries, job.block_queries), 1);
     const kiln_impl_launch launch = {

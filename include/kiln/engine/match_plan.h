@@ -82,11 +82,11 @@ KILN_IMPL_HOST int64_t kiln_impl_batch_size(const kiln_impl_scan_plan *plan, int
 /* The number of spans with which whole waves of blocks end soonest. */
 KILN_IMPL_HOST int64_t kiln_impl_best_spans(const kiln_impl_scan_plan *plan, int64_t rows)
 {
-    enum { MOST_WAVES = 32 };
+    enum { most_waves = 32 };
     const int64_t units = kiln_impl_divide_up(rows, plan->span_unit),
                   ideal = rows * plan->query_blocks / plan->resident;
     int64_t best = 1, least = INT64_MAX;
-    for (int64_t waves = 1; waves <= MOST_WAVES && least > ideal + ideal / 32; waves++) {
+    for (int64_t waves = 1; waves <= most_waves && least > ideal + ideal / 32; waves++) {
         const int64_t spans = kiln_impl_least(waves * plan->resident / plan->query_blocks, units);
         const int64_t time =
             spans ? waves * (kiln_impl_divide_up(units, spans) * plan->span_unit + plan->setup_rows) : least;
@@ -101,8 +101,8 @@ KILN_IMPL_HOST int64_t kiln_impl_best_spans(const kiln_impl_scan_plan *plan, int
 /* Cuts some rows, one at least, into no more than `room` cells. kiln_impl_batch_size() has left room for one span's. */
 KILN_IMPL_HOST kiln_impl_cut kiln_impl_cut_rows(const kiln_impl_scan_plan *plan, int64_t rows, int64_t room)
 {
-    enum { MOST_SPANS = 65535 };
-    for (int64_t tried = kiln_impl_least(kiln_impl_least(kiln_impl_best_spans(plan, rows), room), MOST_SPANS);;
+    enum { most_spans = 65535 };
+    for (int64_t tried = kiln_impl_least(kiln_impl_least(kiln_impl_best_spans(plan, rows), room), most_spans);;
          tried = tried * 3 / 4) {
         const int64_t span_rows = kiln_impl_round_up(kiln_impl_divide_up(rows, tried), plan->span_unit);
         const int64_t spans = kiln_impl_divide_up(rows, span_rows), first = kiln_impl_least(span_rows, rows);

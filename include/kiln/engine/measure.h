@@ -66,16 +66,16 @@ KILN_IMPL_DEVICE void kiln_impl_stage_vector(char *to, const char *from, int pre
 KILN_IMPL_DEVICE double kiln_impl_measure(const kiln_impl_metric *metric, void *sum, const char *a, const char *b,
                                           int64_t bytes)
 {
-    enum { RUN = 2 * KILN_IMPL_VECTOR };
+    enum { run_length = 2 * KILN_IMPL_VECTOR };
     const int size = (int)kiln_type_size(metric->is.type), count = KILN_IMPL_VECTOR / size;
     const bool aligned = ((uintptr_t)a | (uintptr_t)b) % KILN_IMPL_VECTOR == 0;
     uint32_t x[8], y[8];
     int64_t at = 0;
     metric->start(sum);
     KILN_IMPL_NO_UNROLL
-    for (; metric->is.packed && aligned && at + RUN <= bytes; at += RUN) {
-        kiln_impl_load_pieces(y, b + at, RUN, KILN_IMPL_VECTOR);
-        kiln_impl_load_pieces(x, a + at, RUN, KILN_IMPL_VECTOR);
+    for (; metric->is.packed && aligned && at + run_length <= bytes; at += run_length) {
+        kiln_impl_load_pieces(y, b + at, run_length, KILN_IMPL_VECTOR);
+        kiln_impl_load_pieces(x, a + at, run_length, KILN_IMPL_VECTOR);
         kiln_impl_step_packet(metric, sum, x, y, count, count);
         kiln_impl_step_packet(metric, sum, x + 4, y + 4, count, count);
     }
@@ -93,7 +93,7 @@ KILN_IMPL_DEVICE double kiln_impl_measure(const kiln_impl_metric *metric, void *
 KILN_IMPL_DEVICE void kiln_impl_stage_lanes(char *to, kiln_impl_rows rows, uint32_t row, uint32_t lanes, int bytes,
                                             int grain, bool plain)
 {
-    enum { ROWS = KILN_IMPL_WARP / KILN_IMPL_CHUNK_VECTORS };
+    enum { rows_together = KILN_IMPL_WARP / KILN_IMPL_CHUNK_VECTORS };
     const uint32_t first = kiln_impl_lane_number() / KILN_IMPL_CHUNK_VECTORS;
     const int skip = (int)(kiln_impl_lane_number() % KILN_IMPL_CHUNK_VECTORS) * KILN_IMPL_VECTOR;
     const int present = bytes - skip < KILN_IMPL_VECTOR ? bytes - skip : (int)KILN_IMPL_VECTOR;
@@ -102,8 +102,8 @@ KILN_IMPL_DEVICE void kiln_impl_stage_lanes(char *to, kiln_impl_rows rows, uint3
     rows.data = kiln_impl_byte_at(&rows, 0, skip);
     if (plain) {
         KILN_IMPL_UNROLL
-        for (uint32_t i = 0; i < KILN_IMPL_WARP; i += ROWS) {
-            if (i % (2 * ROWS) == 0 && lanes >> i == 0)
+        for (uint32_t i = 0; i < KILN_IMPL_WARP; i += rows_together) {
+            if (i % (2 * rows_together) == 0 && lanes >> i == 0)
                 return;
             const char *from = kiln_impl_byte_at(&rows, kiln_impl_shuffle(row, first + i), 0);
             if (helped >> i & 1)
@@ -112,7 +112,7 @@ KILN_IMPL_DEVICE void kiln_impl_stage_lanes(char *to, kiln_impl_rows rows, uint3
         return;
     }
     KILN_IMPL_NO_UNROLL
-    for (uint32_t i = 0; i < KILN_IMPL_WARP && lanes >> i; i += ROWS) {
+    for (uint32_t i = 0; i < KILN_IMPL_WARP && lanes >> i; i += rows_together) {
         const char *from = kiln_impl_byte_at(&rows, kiln_impl_shuffle(row, first + i), 0);
         if (helped >> i & 1)
             kiln_impl_stage_vector(to + i * KILN_IMPL_CHUNK_PITCH, from, present, grain);

@@ -24,20 +24,20 @@ KILN_IMPL_DEVICE double kiln_impl_separation(double count, double sum, double al
 
 KILN_IMPL_DEVICE void kiln_impl_find_otsu(const kiln_impl_otsu_job *job)
 {
-    enum { EACH = KILN_IMPL_BINS / KILN_IMPL_WARP };
-    const uint32_t first = kiln_impl_thread() * EACH, channel = kiln_impl_block();
-    uint32_t words[2 * EACH];
-    double counts[EACH], sums[EACH];
+    enum { each = KILN_IMPL_BINS / KILN_IMPL_WARP };
+    const uint32_t first = kiln_impl_thread() * each, channel = kiln_impl_block();
+    uint32_t words[2 * each];
+    double counts[each], sums[each];
     kiln_impl_await_stream();
     KILN_IMPL_UNROLL
-    for (uint32_t i = 0; i < EACH; i++)
+    for (uint32_t i = 0; i < each; i++)
         kiln_impl_load(words + (size_t)2 * i, job->bins + (size_t)(8 * ((first + i) * job->channels + channel)), 8);
     KILN_IMPL_UNROLL
-    for (int i = 0; i < EACH; i++) {
+    for (int i = 0; i < each; i++) {
         counts[i] = kiln_impl_get_double(words, i) + (i ? counts[i - 1] : 0);
         sums[i] = fma(kiln_impl_get_double(words, i), (double)first + i, i ? sums[i - 1] : 0);
     }
-    const kiln_impl_total own_count = {0, counts[EACH - 1]}, own_sum = {0, sums[EACH - 1]};
+    const kiln_impl_total own_count = {0, counts[each - 1]}, own_sum = {0, sums[each - 1]};
     const double count = kiln_impl_total_before(own_count, KILN_DOUBLE).d,
                  sum = kiln_impl_total_before(own_sum, KILN_DOUBLE).d;
     const double all_count = kiln_impl_warp_total(own_count, KILN_DOUBLE).d;
@@ -46,7 +46,7 @@ KILN_IMPL_DEVICE void kiln_impl_find_otsu(const kiln_impl_otsu_job *job)
     double best = 0;
     uint32_t level = 0;
     KILN_IMPL_UNROLL
-    for (uint32_t i = 0; i < EACH; i++) {
+    for (uint32_t i = 0; i < each; i++) {
         const double separation = kiln_impl_separation(count + counts[i], sum + sums[i], all_count, all_sum);
         level = separation > best ? first + i : level;
         best = separation > best ? separation : best;

@@ -83,8 +83,8 @@ KILN_IMPL_DEVICE void kiln_impl_load_pieces(uint32_t *words, const char *from, i
 KILN_IMPL_DEVICE void kiln_impl_store_piece(char *packet, const uint32_t *words, int k, int size)
 {
     const int offset = k * size;
-    const uint32_t small = kiln_impl_piece(words, k, size);
-    kiln_impl_store(packet + offset, size >= 4 ? words + offset / 4 : &small, size);
+    const uint32_t narrow = kiln_impl_piece(words, k, size);
+    kiln_impl_store(packet + offset, size >= 4 ? words + offset / 4 : &narrow, size);
 }
 
 KILN_IMPL_DEVICE void kiln_impl_store_pieces(char *to, const uint32_t *words, int bytes, int size)

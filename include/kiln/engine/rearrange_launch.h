@@ -67,12 +67,12 @@ KILN_IMPL_HOST int64_t kiln_impl_plan_lead(kiln_impl_rearrange_job *job, bool wa
 KILN_IMPL_HOST int64_t kiln_impl_plan_segments(kiln_impl_rearrange_job *job)
 {
     /* With this much for each lane, sources and destinations together, the most blocks still fit on an H100's SM. */
-    enum { LANE_BYTES = 96 };
+    enum { lane_bytes = 96 };
     int64_t pixel = 0;
     for (uint32_t i = 0; i < job->count; i++)
         pixel += job->strands[i].size;
     /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): it forgets that a checked view has channels */
-    const int64_t room = kiln_impl_greatest((int64_t)KILN_IMPL_WARP * LANE_BYTES / pixel, 1);
+    const int64_t room = kiln_impl_greatest((int64_t)KILN_IMPL_WARP * lane_bytes / pixel, 1);
     const int64_t grain = room >= 4 * (int64_t)KILN_IMPL_WARP ? (int)KILN_IMPL_WARP
                           : room >= KILN_IMPL_VECTOR          ? 8
                                                               : 1; /* keeps to sectors */
@@ -80,7 +80,7 @@ KILN_IMPL_HOST int64_t kiln_impl_plan_segments(kiln_impl_rearrange_job *job)
     const int64_t even = kiln_impl_divide_up(reach, kiln_impl_divide_up(reach, room / grain * grain));
     job->length = (uint32_t)kiln_impl_least(kiln_impl_round_up(even, grain), reach);
     job->lane_bits =
-        kiln_impl_log2_up(kiln_impl_least(kiln_impl_divide_up(job->length * pixel, LANE_BYTES), KILN_IMPL_WARP));
+        kiln_impl_log2_up(kiln_impl_least(kiln_impl_divide_up(job->length * pixel, lane_bytes), KILN_IMPL_WARP));
     job->moves = kiln_impl_divisor_of(job->strands[job->count - 1].end);
     job->pass = (uint32_t)kiln_impl_greatest((1U << job->lane_bits) / job->moves.value, 1);
     job->group_bytes = 0;

@@ -68,7 +68,8 @@ KILN_IMPL_FN int kiln_impl_bundle_depth(kiln_impl_reduction what, int period)
 {
     const int packets = kiln_impl_bundle_packets(what, period);
     const int bytes = packets * kiln_impl_packet_items(what.shape) * kiln_impl_read_size(what.shape);
-    const bool crowded = what.shape.flags & KILN_IMPL_MASKED || period * what.values * what.words > 40;
+    const bool crowded =
+        what.shape.flags & (KILN_IMPL_MASKED | KILN_IMPL_PLACED) || period * what.values * what.words > 40;
     return bytes <= 16 && !crowded ? 4 : bytes <= 16 || (bytes <= 32 && !crowded) ? 2 : 1;
 }
 

@@ -278,16 +278,16 @@ KILN_IMPL_DEVICE void kiln_impl_scan_tile(const kiln_impl_scan_job *job, kiln_im
 KILN_IMPL_DEVICE kiln_impl_total kiln_impl_carry_lines(char *at, int64_t lines, size_t apart, kiln_impl_total sum,
                                                        bool replace, kiln_type type)
 {
-    enum { DEPTH = 12 };
+    enum { depth = 12 };
     KILN_IMPL_NO_UNROLL
-    for (; lines > 0; lines -= DEPTH, at += DEPTH * apart) {
-        kiln_impl_total own[DEPTH] = {{0, 0}};
+    for (; lines > 0; lines -= depth, at += depth * apart) {
+        kiln_impl_total own[depth] = {{0, 0}};
         KILN_IMPL_UNROLL
-        for (int d = 0; d < DEPTH; d++)
+        for (int d = 0; d < depth; d++)
             if (d < lines)
                 own[d] = kiln_impl_load_total(at + (size_t)d * apart, type);
         KILN_IMPL_UNROLL
-        for (int d = 0; d < DEPTH; d++) {
+        for (int d = 0; d < depth; d++) {
             if (replace && d < lines)
                 kiln_impl_store_total(at + (size_t)d * apart, sum, type);
             sum = kiln_impl_total_plus(sum, own[d]);

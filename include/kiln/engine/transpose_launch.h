@@ -23,13 +23,13 @@ KILN_IMPL_FN int kiln_impl_unit_of(kiln_type type)
  * and writes come in long runs. */
 KILN_IMPL_HOST void kiln_impl_size_tile(kiln_impl_transpose_job *job, int pixel, bool in_place)
 {
-    enum { LEAST_ROW = 32 }; /* bytes that even a narrow tile's row takes in shared memory */
+    enum { least_row = 32 }; /* bytes that even a narrow tile's row takes in shared memory */
     int rows = 1, cols = 1;
     for (;;) {
         const bool taller = rows < job->rows && (rows < cols || cols >= job->cols);
         const int next_rows = taller || in_place ? 2 * rows : rows, next_cols = !taller || in_place ? 2 * cols : cols;
         const bool covered = rows >= job->rows && cols >= job->cols;
-        if (covered || next_rows * kiln_impl_greatest((int64_t)next_cols * pixel, LEAST_ROW) > KILN_IMPL_TILE_BYTES)
+        if (covered || next_rows * kiln_impl_greatest((int64_t)next_cols * pixel, least_row) > KILN_IMPL_TILE_BYTES)
             break;
         rows = next_rows;
         cols = next_cols;

@@ -18,9 +18,7 @@
 #include "../engine/scan_job.h"
 
 /* clang-format off */
-#define KILN_IMPL_BIND_INTEGRAL(name, type, to, form, squared)                              \
-    KILN_IMPL_ASSERT(KILN_IMPL_TYPE##type <= KILN_INT || KILN_IMPL_TYPE##to == KILN_DOUBLE, \
-                     "kiln: wrong type; the integral of float or double must be double")    \
+#define KILN_IMPL_BIND_INTEGRAL(name, type, to, form, squared) \
     KILN_IMPL_INTEGRAL_PARTS(name, kiln_impl_scan_kind_of(KILN_IMPL_TYPE##type, KILN_IMPL_TYPE##to, squared))
 #define KILN_IMPL_INTEGRAL_PARTS(name, kind)                                                                       \
     KILN_IMPL_RESIDENT_KERNEL(name, KILN_IMPL_SCAN_THREADS, 2, kiln_impl_scan_job, kiln_impl_integrate(job, kind)) \

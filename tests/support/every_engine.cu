@@ -1,0 +1,24 @@
+/* A stamp of each engine, and of each way to bind a user's function, for checks that only compile. */
+#include <kiln/kiln.h>
+#include <kiln/memory.h>
+
+KILN_EXPORT(add_masked, uchar)
+KILN_EXPORT(convert_scaled, float, half)
+KILN_EXPORT(flip_horizontal, short)
+KILN_EXPORT(transpose, uchar)
+KILN_EXPORT(min_max_loc, float)
+KILN_EXPORT(col_max, int)
+KILN_EXPORT(histogram, uchar)
+KILN_EXPORT(integral, int, int)
+KILN_EXPORT(knn_hamming, uchar)
+KILN_EXPORT(knn_l2, float)
+KILN_EXPORT(match_filter, float)
+KILN_EXPORT(distance_l1, float)
+
+KILN_FN float gap(float a, float b)
+{
+    return a - b;
+}
+
+KILN_EXPORT_MAP(gaps, gap, void, (float, float), float)
+KILN_EXPORT_REDUCE(widest_gap, gap, void, (float, float), float, max)
