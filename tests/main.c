@@ -8,7 +8,9 @@
     X(faults)             \
     X(match_plans)
 #else
-#define BACKEND_GROUPS(X) X(streams)
+#define BACKEND_GROUPS(X) \
+    X(streams)            \
+    X(pitched)
 #endif
 #define GROUPS(X)      \
     X(map)             \
@@ -33,6 +35,7 @@
     X(match_limits)    \
     X(distance)        \
     X(opencv)          \
+    X(dlpack)          \
     BACKEND_GROUPS(X)
 
 #define DECLARE(name) int name##_group(void);
@@ -50,6 +53,13 @@ static KILN_IMPL_UNUSED int skip_because(const char *reason)
 int opencv_group(void)
 {
     exit(skip_because("OpenCV is not installed"));
+}
+#endif
+
+#ifndef HAVE_DLPACK
+int dlpack_group(void)
+{
+    exit(skip_because("DLPack's header is not installed"));
 }
 #endif
 

@@ -254,6 +254,21 @@ static void same_cross_check_as_opencv(void **state)
     assert_values(count, VALUES(found));
 }
 
-TEST_GROUP(opencv, cmocka_unit_test(same_as_opencv), cmocka_unit_test(same_reductions_as_opencv),
-           cmocka_unit_test(same_otsu_level_as_opencv), cmocka_unit_test(same_neighbours_as_opencv),
-           cmocka_unit_test(same_cross_check_as_opencv))
+static void views_of_opencv_matrices(void **state)
+{
+    (void)state;
+    for (int n = 0; n < 2 * (KILN_HALF + 1); n++) {
+        arena_reset();
+        const kiln_mat parent = scattered_view(9, 14, 1 + n % 5, (kiln_type)(n / 2));
+        const kiln_mat seen = opencv_rectangle(&parent, n % 2, 3, 2, 7, 5), wanted = kiln_mat_roi(parent, 3, 2, 7, 5);
+        assert_ptr_equal(seen.data, wanted.data);
+        assert_true(seen.step == wanted.step && seen.rows == 5 && seen.cols == 7);
+        assert_true(seen.channels == wanted.channels && seen.type == wanted.type);
+    }
+    assert_ok(kiln_set_uchar(kiln_scalar_all(1), opencv_cube(0), NULL));
+    assert_refused(kiln_set_uchar(kiln_scalar_all(1), opencv_cube(3), NULL), KILN_ARG_DST, KILN_BAD_SHAPE);
+}
+
+TEST_GROUP(opencv, cmocka_unit_test(views_of_opencv_matrices), cmocka_unit_test(same_as_opencv),
+           cmocka_unit_test(same_reductions_as_opencv), cmocka_unit_test(same_otsu_level_as_opencv),
+           cmocka_unit_test(same_neighbours_as_opencv), cmocka_unit_test(same_cross_check_as_opencv))

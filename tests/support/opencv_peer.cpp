@@ -2,7 +2,9 @@
 
 #include <vector>
 
+#include <kiln/interop/opencv.h>
 #include <opencv2/core.hpp>
+#include <opencv2/core/cuda.hpp>
 #include <opencv2/imgproc.hpp>
 
 static cv::Mat as_mat(const kiln_mat &m)
@@ -10,6 +12,20 @@ static cv::Mat as_mat(const kiln_mat &m)
     if (!m.data)
         return {};
     return {static_cast<int>(m.rows), static_cast<int>(m.cols), CV_MAKETYPE(m.type, m.channels), m.data, m.step};
+}
+
+kiln_mat opencv_rectangle(const kiln_mat *parent, bool gpu, int x, int y, int width, int height)
+{
+    const cv::Mat whole = as_mat(*parent);
+    const cv::cuda::GpuMat on_gpu(whole.size(), whole.type(), whole.data, whole.step);
+    const cv::Rect part(x, y, width, height);
+    return gpu ? KILN_MAT_FROM_OPENCV(on_gpu(part)) : KILN_MAT_FROM_OPENCV(whole(part));
+}
+
+kiln_mat opencv_cube(int dimensions)
+{
+    const cv::Mat cube = dimensions ? cv::Mat(std::vector<int>(dimensions, 2), CV_8U) : cv::Mat();
+    return KILN_MAT_FROM_OPENCV(cube);
 }
 
 static cv::Scalar as_scalar(const kiln_scalar &s)

@@ -15,4 +15,10 @@ KILN_IMPL_EXTERN bool opencv_reduce(const reduce_op *op, const reduce_args *args
 KILN_IMPL_EXTERN void opencv_knn(metric_kind metric, const kiln_mat *query, const kiln_mat *train,
                                  const kiln_mat *index, const kiln_mat *distance, const kiln_mat *mask, bool cross);
 
+/* kiln's view of the rectangle that OpenCV cuts from a cv::Mat, or a cv::cuda::GpuMat, with the parent's memory. */
+KILN_IMPL_EXTERN kiln_mat opencv_rectangle(const kiln_mat *parent, bool gpu, int x, int y, int width, int height);
+
+/* kiln's view of a cv::Mat with no dimensions, or with this many of size 2. Its memory is gone. */
+KILN_IMPL_EXTERN kiln_mat opencv_cube(int dimensions);
+
 #endif
