@@ -3,13 +3,15 @@ project('kiln', 'c', version: '0.1.0', meson_version: '>=1.0.0',
 
 kiln_dep = declare_dependency(include_directories: include_directories('include'))
 meson.override_dependency('kiln', kiln_dep)
+fs = import('fs')
 if meson.is_subproject()
+  subdir('gen')
   subdir_done()
 endif
+install_subdir('include/kiln', install_dir: get_option('includedir'))
 
 cc = meson.get_compiler('c')
 libm = cc.find_library('m', required: false)
-fs = import('fs')
 add_project_arguments('-Wpedantic', '-Wconversion', '-Wshadow', '-Wmissing-prototypes', language: 'c')
 
 # Each backend's name, and what a program needs to use it. The host backend compiles a copy of each .cu file as C.
@@ -32,5 +34,9 @@ if have_cuda
   endif
 endif
 
+# DLPack's header is optional, and only tests and an example use it.
+have_dlpack = cc.has_header('dlpack/dlpack.h')
+
+subdir('gen')
 subdir('examples')
 subdir('tests')

@@ -1,6 +1,10 @@
 # shellcheck shell=bash
 # What examples/run.sh, tests/run.sh and .ci/run share: installing packages, and configuring a build.
 
+# What only some of the tests need.
+# shellcheck disable=SC2034
+optional_packages=(libopencv-imgproc-dev libdlpack-dev libopenmpi-dev openmpi-bin clang cmake git pkg-config)
+
 have() {
     command -v "$1" >/dev/null
 }
@@ -36,6 +40,9 @@ is_provided() {
     ninja-build) have ninja ;;
     libcmocka-dev) have_header cmocka.h ;;
     libstb-dev) have_header stb/stb_image.h ;;
+    libdlpack-dev) have_header dlpack/dlpack.h ;;
+    libopenmpi-dev) have mpicc && mpicc -E -include mpi.h - </dev/null >/dev/null 2>&1 ;;
+    openmpi-bin) have mpirun ;;
     libopencv-imgproc-dev) [ -d /usr/include/opencv4/opencv2/imgproc ] ;;
     *) have "$1" ;;
     esac

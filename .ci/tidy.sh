@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Runs clang-tidy on every source file. What builds for both backends is checked as C on the host backend.
+# Run tests/run.sh first, which builds kiln-gen.
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
@@ -11,10 +12,13 @@ tidy() {
         sed '/warnings\? generated/d'
 }
 
+mkdir -p build/tidy
+build/tests/gen/kiln-gen scan --declare -o build/tidy/kernels.h examples/plain_c/*.c
+read -ra mpi <<<"$(mpicc --showme:compile | sed 's/-I/-isystem /g')"
 c11=(-x c -std=c11 -pedantic -D_POSIX_C_SOURCE=200809L)
 git ls-files '*.c' '*.cu' ':!tests/bench' ':!tests/test_streams.c' ':!tests/support/slow_fill.cu' \
-    ':!examples/own_metric.cu' |
-    tidy "${c11[@]}" -DKILN_HOST
+    ':!tests/test_pitched.c' ':!examples/own_metric.cu' |
+    tidy "${c11[@]}" -DKILN_HOST -DHAVE_DLPACK -D_XOPEN_SOURCE=700 -Ibuild/tidy "${mpi[@]}"
 git ls-files '*.cpp' | tidy -std=c++17 -isystem /usr/include/opencv4
 
 if ! command -v nvcc >/dev/null; then
@@ -27,11 +31,10 @@ toolkit=$(dirname "$(dirname "$(realpath "$(command -v nvcc)")")")
 npp=build/tidy/nvidia/cu13/include
 [ -e "$toolkit/include/npp.h" ] || [ -e $npp/npp.h ] ||
     python3 -m pip install --quiet --disable-pip-version-check --no-deps --target build/tidy 'nvidia-npp==13.0.*'
-git ls-files 'tests/bench/*.c' tests/test_streams.c tests/test_limits.c examples/*/main.c |
+git ls-files 'tests/bench/*.c' tests/test_{streams,pitched,limits}.c examples/{compare,motion}/main.c examples/match/steps.c |
     tidy "${c11[@]}" -isystem "$toolkit/include" -isystem $npp
 
 # Clang 14 expects texture headers that CUDA 12 dropped.
-mkdir -p build/tidy
 touch build/tidy/texture_fetch_functions.h
 git ls-files 'tests/bench/*.cu' tests/support/slow_fill.cu examples/minimal.cu examples/own_metric.cu |
     tidy -x cuda -std=c++17 --cuda-host-only --cuda-path="$toolkit" -nocudalib -Wno-unknown-cuda-version \

@@ -2,6 +2,8 @@ examples = {}
 match_examples = {}
 motion_examples = {}
 tensor_examples = {}
+mpi_examples = {}
+python_examples = {}
 stb = cc.find_library('stb', has_headers: 'stb/stb_image.h', required: get_option('examples'))
 if not stb.found()
   subdir_done()
@@ -12,6 +14,8 @@ minimal = {'host': fs.copyfile('minimal.cu', 'minimal.c'), 'cuda': files('minima
 kernels = {'host': fs.copyfile('compare/kernels.cu', 'kernels.c'), 'cuda': files('compare/kernels.cu')}
 match_kernels = {'host': fs.copyfile('match/kernels.cu', 'match_kernels.c'), 'cuda': files('match/kernels.cu')}
 motion_kernels = {'host': fs.copyfile('motion/kernels.cu', 'motion_kernels.c'), 'cuda': files('motion/kernels.cu')}
+difference = {'host': fs.copyfile('python/difference.cu', 'difference.c'), 'cuda': files('python/difference.cu')}
+mpi = dependency('mpi', language: 'c', required: get_option('mpi'), include_type: 'system')
 foreach name, backend : backends
   examples += {name: [
     executable(f'minimal-@name@', minimal[name], dependencies: backend),
@@ -20,8 +24,19 @@ foreach name, backend : backends
   ]}
   motion_examples += {name: executable(f'motion-@name@', 'motion/main.c', motion_kernels[name], include_directories: 'motion',
                                        dependencies: [backend, pictures], link_language: name == 'host' ? 'c' : 'cpp')}
-  programs = [executable(f'match-@name@', 'match/main.c', 'match/vecs.c', match_kernels[name], include_directories: 'match',
-                         dependencies: [backend, libm], link_language: name == 'host' ? 'c' : 'cpp')]
+  steps = static_library(f'match-steps-@name@', 'match/steps.c', 'match/vecs.c', match_kernels[name],
+                         include_directories: 'match', c_args: '-D_POSIX_C_SOURCE=200809L', dependencies: backend)
+  programs = [executable(f'match-@name@', 'match/main.c', link_with: steps, dependencies: [backend, libm],
+                         link_language: name == 'host' ? 'c' : 'cpp')]
+  if mpi.found()
+    mpi_examples += {name: [programs[0], executable(f'match-mpi-@name@', 'match/shards.c', link_with: steps,
+                                                    dependencies: [backend, libm, mpi],
+                                                    link_language: name == 'host' ? 'c' : 'cpp')]}
+  endif
+  if have_dlpack
+    python_examples += {name: shared_module(f'difference-@name@', difference[name], name_prefix: '',
+                                            dependencies: [backend, libm])}
+  endif
   if name == 'cuda'
     programs += executable('own_metric', 'own_metric.cu', dependencies: backend)
   endif

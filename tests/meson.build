@@ -57,7 +57,7 @@ endif
 groups = ['map', 'transpose', 'values', 'views', 'refusals', 'arithmetic', 'layout', 'own_map', 'memory', 'limits',
           'threads', 'reduce', 'reduce_values', 'reduce_refusals', 'own_reduce',
           'match', 'match_values', 'match_results', 'match_refusals', 'match_limits', 'distance']
-own_groups = {'host': ['faults', 'match_plans'], 'cuda': ['streams']}
+own_groups = {'host': ['faults', 'match_plans'], 'cuda': ['streams', 'pitched']}
 own_sources = {
   'host': [fs.copyfile('support/own_maps.cu', 'own_maps.c'),
            fs.copyfile('support/own_reductions.cu', 'own_reductions.c'),
@@ -76,6 +76,8 @@ if fs.is_dir(opencv_headers / 'opencv2/imgproc') and add_languages('cpp', native
                    meson.get_compiler('cpp').find_library('opencv_imgproc')])
 endif
 
+dlpack = have_dlpack ? declare_dependency(sources: 'test_dlpack.c', compile_args: '-DHAVE_DLPACK') : []
+
 foreach name, ops : all_ops
   sources = ['main.c', 'support/arena.c', 'support/match_cases.c', 'support/reduce_cases.c',
              'support/reduce_reference.c', own_sources[name]]
@@ -83,10 +85,10 @@ foreach name, ops : all_ops
     sources += f'test_@group@.c'
   endforeach
   program = executable(f'kiln-test-@name@', sources, c_args: '-D_POSIX_C_SOURCE=200809L',
-                       dependencies: [ops, cmocka, opencv, dependency('threads')],
+                       dependencies: [ops, cmocka, opencv, dlpack, dependency('threads')],
                        link_language: have_cuda or opencv.found() ? 'cpp' : 'c',
                        kwargs: name == 'host' ? {} : {'cuda_args': in_registers})
-  foreach group : groups + own_groups[name] + ['opencv']
+  foreach group : groups + own_groups[name] + ['opencv', 'dlpack']
     test(group, program, args: group, suite: name, timeout: 1200, env: {'ASAN_OPTIONS': 'allocator_may_return_null=1'})
   endforeach
 endforeach
@@ -94,6 +96,17 @@ endforeach
 foreach name : backends.keys()
   test('stamps', files('test_stamps.sh'), args: [name, meson.project_source_root() / 'include'], suite: name,
        timeout: 1200)
+  test('packaging', files('test_packaging.sh'), args: [name, kiln_gen], suite: name, timeout: 1200, priority: 1)
+  test('portability', files('test_portability.sh'), args: name, suite: name, timeout: 1800, priority: 2)
+endforeach
+checked_gen = executable('kiln-gen', gen_sources, c_args: gen_flags, link_with: gen_tables,
+                         dependencies: [kiln_dep, test_backends['host']])
+test('gen', files('test_gen.sh'), args: [checked_gen, meson.project_version()], suite: 'host', timeout: 1200)
+foreach name, programs : mpi_examples
+  test('mpi_example', files('test_mpi_example.sh'), args: programs, suite: name, timeout: 1200)
+endforeach
+foreach name, library : python_examples
+  test('python_example', files('test_python_example.sh'), args: [name, library], suite: name, timeout: 1200)
 endforeach
 foreach name, programs : examples
   test('examples', files('test_examples.sh'), args: programs, suite: name, timeout: 1200)

@@ -7,7 +7,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 folder=$root/build/tests
 
 need_packages gcc g++ meson ninja-build libcmocka-dev libstb-dev
-need_packages libopencv-imgproc-dev || echo "Going on without OpenCV; its tests will be skipped."
+need_packages "${optional_packages[@]}" || echo "Going on without them; their tests will be skipped."
 
 cuda=enabled
 if ! have nvcc; then

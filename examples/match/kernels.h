@@ -4,10 +4,14 @@
 
 #include <kiln/kiln.h>
 
-#define KERNELS(X)        \
-    X(knn_hamming, uchar) \
-    X(knn_l2, uchar)      \
-    X(knn_l2, float)      \
+#define KERNELS(X)           \
+    X(knn_hamming, uchar)    \
+    X(knn_l2, uchar)         \
+    X(knn_l2, float)         \
+    X(knn_l2sqr, uchar)      \
+    X(knn_l2sqr, float)      \
+    X(knn_merge, float)      \
+    X(knn_merge_sqrt, float) \
     X(match_filter, float)
 KERNELS(KILN_DECLARE)
 

@@ -9,39 +9,50 @@ static bool has_suffix(const char *text, const char *suffix)
     return strlen(text) >= strlen(suffix) && strcmp(text + strlen(text) - strlen(suffix), suffix) == 0;
 }
 
-/* Returns null, with errno set, on failure. */
-static void *read_file(const char *path, size_t *size)
+/* Seeks to a shard's first row, and gives its number and the shard's bytes. The first row's length says where rows are.
+ * The last shard runs to the end, where a truncated file shows. A whole file needs no seeking, so it may be a pipe. */
+static bool find_shard(FILE *file, kiln_type type, shard part, int64_t *first, size_t *most)
 {
-    FILE *file = fopen(path, "rb");
+    int32_t length = 0;
+    if (part.of == 1)
+        return true;
+    if ((fread(&length, sizeof length, 1, file) != 1 && ferror(file)) || fseeko(file, 0, SEEK_END) != 0)
+        return false;
+    const int64_t step = (int64_t)sizeof length + length * (int64_t)kiln_type_size(type);
+    const int64_t rows = length < 1 ? 0 : ftello(file) / step;
+    *first = rows * part.number / part.of;
+    if (part.number + 1 < part.of)
+        *most = (size_t)((rows * (part.number + 1) / part.of - *first) * step);
+    return fseeko(file, *first * step, SEEK_SET) == 0;
+}
+
+/* Returns null, with errno set, on failure. */
+static void *read_up_to(FILE *file, size_t most, size_t *size)
+{
     char *bytes = NULL;
-    *size = 0;
-    for (size_t room = 1 << 16; file && !feof(file) && !ferror(file); room *= 2) {
-        char *more = realloc(bytes, room);
-        if (!more)
-            break;
-        bytes = more;
-        *size += fread(bytes + *size, 1, room - *size, file);
+    for (size_t room = 1 << 16; !bytes || (*size < most && !feof(file)); room *= 2) {
+        const size_t wanted = room < most ? room : most;
+        char *more = realloc(bytes, wanted + 1);
+        if (more)
+            *size += fread((bytes = more) + *size, 1, wanted - *size, file);
+        if (!more || ferror(file)) {
+            free(bytes);
+            return NULL;
+        }
     }
-    const int error = errno;
-    if (file && !feof(file)) {
-        free(bytes);
-        bytes = NULL;
-    }
-    if (file)
-        (void)fclose(file);
-    errno = error;
     return bytes;
 }
 
 /* The view skips each row's length, so nothing is copied. */
-static bool find_rows(const char *path, const char *bytes, size_t size, kiln_mat *rows)
+static bool find_rows(const char *path, const char *bytes, size_t size, int64_t first, kiln_mat *rows)
 {
     for (size_t at = 0; at < size; at += rows->step, rows->rows++) {
         int32_t length = 1;
         if (size - at >= sizeof length)
             memcpy(&length, bytes + at, sizeof length);
         if (length < 1 || (at > 0 && size - at >= sizeof length && length != rows->cols)) {
-            (void)fprintf(stderr, "match: %s: row %lld has length %d", path, (long long)rows->rows, (int)length);
+            (void)fprintf(stderr, "match: %s: row %lld has length %d", path, (long long)(first + rows->rows),
+                          (int)length);
             (void)fprintf(stderr, at > 0 ? ", and the rows before it %lld\n" : ", which can't be\n",
                           (long long)rows->cols);
             return false;
@@ -49,7 +60,7 @@ static bool find_rows(const char *path, const char *bytes, size_t size, kiln_mat
         const size_t step = sizeof length + (size_t)length * kiln_type_size(rows->type);
         if (size - at < step) {
             (void)fprintf(stderr, "match: %s is truncated, or not what its name says: it ends inside row %lld\n", path,
-                          (long long)rows->rows);
+                          (long long)(first + rows->rows));
             return false;
         }
         *rows = kiln_mat_wrap(bytes + sizeof length, rows->rows, length, 1, rows->type, step);
@@ -57,19 +68,22 @@ static bool find_rows(const char *path, const char *bytes, size_t size, kiln_mat
     return true;
 }
 
-bool read_vecs(const char *path, descriptors *set)
+bool read_vecs(const char *path, shard part, descriptors *set)
 {
     if (!has_suffix(path, ".bvecs") && !has_suffix(path, ".fvecs")) {
         (void)fprintf(stderr, "match: %s: the name must end in .bvecs or .fvecs\n", path);
         return false;
     }
-    size_t size = 0;
-    set->memory = read_file(path, &size);
+    size_t size = 0, most = SIZE_MAX;
+    int64_t first = 0;
+    FILE *file = fopen(path, "rb");
     set->rows = kiln_mat_wrap(NULL, 0, 0, 1, has_suffix(path, ".bvecs") ? KILN_UCHAR : KILN_FLOAT, 0);
-    if (set->memory)
-        return find_rows(path, set->memory, size, &set->rows);
-    (void)fprintf(stderr, "match: %s: %s\n", path, strerror(errno));
-    return false;
+    set->memory = file && find_shard(file, set->rows.type, part, &first, &most) ? read_up_to(file, most, &size) : NULL;
+    if (!set->memory)
+        (void)fprintf(stderr, "match: %s: %s\n", path, strerror(errno));
+    if (file)
+        (void)fclose(file);
+    return set->memory && find_rows(path, set->memory, size, first, &set->rows);
 }
 
 static uint8_t noise(uint32_t n)
@@ -79,12 +93,13 @@ static uint8_t noise(uint32_t n)
     return (uint8_t)(n >> 24);
 }
 
-bool make_descriptors(int view, descriptors *set)
+bool make_descriptors(int view, shard part, descriptors *set)
 {
     enum { ROWS = 64, BYTES = 32, SIZE = ROWS * BYTES };
     uint8_t *bytes = malloc(SIZE);
     set->memory = bytes;
-    set->rows = kiln_mat_wrap(bytes, ROWS, BYTES, 1, KILN_UCHAR, 0);
+    const int first = ROWS * part.number / part.of, end = ROWS * (part.number + 1) / part.of;
+    set->rows = kiln_mat_roi(kiln_mat_wrap(bytes, ROWS, BYTES, 1, KILN_UCHAR, 0), 0, first, BYTES, end - first);
     for (uint32_t i = 0; bytes && i < SIZE; i++) {
         const uint32_t row = i / BYTES, seen_as = (ROWS - 1 - row) * BYTES + i % BYTES;
         const uint8_t flips = noise(i + SIZE) & noise(i + 2 * SIZE) & noise(i + 3 * SIZE);

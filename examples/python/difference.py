@@ -1,0 +1,75 @@
+"""Calls a kiln kernel on a framework's own tensors, with no copy, on the framework's current stream.
+
+    nvcc -shared -Xcompiler -fPIC -Iinclude examples/python/difference.cu -o difference.so
+    python3 examples/python/difference.py ./difference.so torch
+
+NumPy's arrays are on the CPU, so they need a library that is built with -DKILN_HOST.
+"""
+
+import argparse
+import contextlib
+import ctypes
+import importlib
+import os
+import sys
+from collections.abc import Iterator
+from typing import Any
+
+capsule_pointer = ctypes.pythonapi.PyCapsule_GetPointer
+capsule_pointer.argtypes = [ctypes.py_object, ctypes.c_char_p]
+capsule_pointer.restype = ctypes.c_void_p
+
+Tensor = Any  # anything with __dlpack__
+NO_SYNCHRONISATION = -1  # the kernel runs on the stream that made the tensors
+
+
+def load(path: str) -> ctypes.CDLL:
+    library = ctypes.CDLL(os.path.abspath(path))
+    library.difference.argtypes = [ctypes.c_void_p] * 4
+    library.difference.restype = ctypes.c_char_p
+    return library
+
+
+def difference(library: ctypes.CDLL, a: Tensor, b: Tensor, dst: Tensor, stream: int | None) -> None:
+    """Enqueues dst = |a - b|. The stream is None for tensors on the CPU."""
+    capsules = [t.__dlpack__(stream=None if stream is None else NO_SYNCHRONISATION) for t in (a, b, dst)]
+    refusal = library.difference(*(capsule_pointer(capsule, b"dltensor") for capsule in capsules), stream)
+    if refusal:
+        raise ValueError(refusal.decode())
+
+
+@contextlib.contextmanager
+def frames_from(framework: str) -> Iterator[tuple[Tensor, int | None]]:
+    """Gives three frames of noise, and the new stream that is still making them."""
+    module = importlib.import_module(framework)
+    if framework == "torch":
+        with module.cuda.stream(module.cuda.Stream()):
+            frames = module.randint(0, 256, (3, 2160, 3840, 3), dtype=module.uint8, device="cuda")
+            yield frames, module.cuda.current_stream().cuda_stream
+    elif framework == "cupy":
+        with module.cuda.Stream(non_blocking=True) as stream:
+            yield module.random.randint(0, 256, (3, 2160, 3840, 3), dtype=module.uint8), stream.ptr
+    else:
+        yield module.random.randint(0, 256, (3, 120, 160, 3), dtype=module.uint8), None
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("library")
+    parser.add_argument("framework", choices=["torch", "cupy", "numpy"])
+    arguments = parser.parse_args()
+    try:
+        library, module = load(arguments.library), importlib.import_module(arguments.framework)
+        with frames_from(arguments.framework) as (frames, stream):
+            a, b, dst = frames[0, 1:, 1:], frames[1, :-1, :-1], frames[2, 1:, :-1]  # crops, each at its own offset
+            difference(library, a, b, dst, stream)
+            wrong = int((dst != module.maximum(a, b) - module.minimum(a, b)).sum())
+    except (ImportError, OSError, ValueError) as error:
+        print(f"difference.py: {error}", file=sys.stderr)
+        return 1
+    print(f"{wrong} elements of {tuple(dst.shape)} differ from {arguments.framework}'s own result")
+    return int(wrong != 0)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
