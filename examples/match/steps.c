@@ -24,7 +24,7 @@ void check(kiln_status status)
 
 kiln_mat on_device(int64_t rows, int64_t cols, kiln_type type)
 {
-    kiln_mat m;
+    kiln_mat m = {0};
     check(kiln_mat_alloc(&m, rows, cols, 1, type));
     return m;
 }

@@ -44,15 +44,14 @@ static void *read_up_to(FILE *file, size_t most, size_t *size)
 }
 
 /* The view skips each row's length, so nothing is copied. */
-static bool find_rows(const char *path, const char *bytes, size_t size, int64_t first, kiln_mat *rows)
+static bool find_rows(const char *path, const char *bytes, size_t size, long long first, kiln_mat *rows)
 {
     for (size_t at = 0; at < size; at += rows->step, rows->rows++) {
         int32_t length = 1;
         if (size - at >= sizeof length)
             memcpy(&length, bytes + at, sizeof length);
         if (length < 1 || (at > 0 && size - at >= sizeof length && length != rows->cols)) {
-            (void)fprintf(stderr, "match: %s: row %lld has length %d", path, (long long)(first + rows->rows),
-                          (int)length);
+            (void)fprintf(stderr, "match: %s: row %lld has length %d", path, first + rows->rows, (int)length);
             (void)fprintf(stderr, at > 0 ? ", and the rows before it %lld\n" : ", which can't be\n",
                           (long long)rows->cols);
             return false;
@@ -60,7 +59,7 @@ static bool find_rows(const char *path, const char *bytes, size_t size, int64_t 
         const size_t step = sizeof length + (size_t)length * kiln_type_size(rows->type);
         if (size - at < step) {
             (void)fprintf(stderr, "match: %s is truncated, or not what its name says: it ends inside row %lld\n", path,
-                          (long long)(first + rows->rows));
+                          first + rows->rows);
             return false;
         }
         *rows = kiln_mat_wrap(bytes + sizeof length, rows->rows, length, 1, rows->type, step);

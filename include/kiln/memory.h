@@ -44,7 +44,7 @@ KILN_IMPL_HOST kiln_status kiln_mat_free(kiln_mat *m)
 KILN_IMPL_HOST kiln_status kiln_impl_transfer(const kiln_mat *src, const kiln_mat *dst, kiln_stream stream)
 {
     kiln_impl_region from, to;
-    const kiln_status status = kiln_impl_check_pair(src, dst, src->type, false, &from, &to);
+    const kiln_status status = kiln_impl_check_pair(kiln_impl_check_any_view, src, dst, src->type, false, &from, &to);
     if (status || kiln_impl_is_empty(src) || kiln_impl_same_bytes(&from, &to))
         return status;
     if (from.step == from.row_bytes && to.step == to.row_bytes) {

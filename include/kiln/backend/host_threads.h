@@ -2,7 +2,7 @@
  *
  * A GPU thread runs until it ends or has to wait for others. Only then does it keep its stack, while the next thread
  * goes on with another; such a stack with its saved registers is a fiber. A kernel that never waits runs wholly on
- * the caller's stack. */
+ * the caller's stack. Odd blocks start their threads last to first, so that a missing barrier shows either way. */
 #ifndef KILN_IMPL_BACKEND_HOST_THREADS_H
 #define KILN_IMPL_BACKEND_HOST_THREADS_H
 
@@ -80,7 +80,8 @@ KILN_IMPL_HOST void kiln_impl_run_threads(void)
     kiln_impl_fiber *self = grid->current;
     for (;;) {
         if (!grid->ready && grid->started < launch->threads) {
-            self->thread = grid->started++;
+            self->thread = grid->block % 2 ? launch->threads - 1 - grid->started : grid->started;
+            grid->started++;
             ((void (*)(const void *))launch->kernel->entry)(launch->job);
             grid->finished++;
             continue;

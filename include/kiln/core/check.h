@@ -3,6 +3,7 @@
 #define KILN_IMPL_CORE_CHECK_H
 
 #include "../backend/launch.h"
+#include "../backend/reach.h"
 #include "status.h"
 #include "view.h"
 
@@ -42,8 +43,8 @@ KILN_IMPL_HOST size_t kiln_impl_extent(const kiln_impl_region *region)
     return (region->images - 1) * region->stride + kiln_impl_image_extent(region);
 }
 
-/* Checks a view on its own, and describes its bytes as one read-only image. */
-KILN_IMPL_HOST kiln_cause kiln_impl_check_view(const kiln_mat *m, kiln_type type, kiln_impl_region *bytes)
+/* Checks a view of any memory on its own, and describes its bytes as one read-only image. */
+KILN_IMPL_HOST kiln_cause kiln_impl_check_any_view(const kiln_mat *m, kiln_type type, kiln_impl_region *bytes)
 {
     const kiln_impl_region region = {(uintptr_t)m->data, m->step, kiln_impl_row_bytes(m), (size_t)m->rows, 0, 1, false};
     *bytes = region;
@@ -60,6 +61,23 @@ KILN_IMPL_HOST kiln_cause kiln_impl_check_view(const kiln_mat *m, kiln_type type
         return KILN_TOO_LARGE;
     return KILN_NO_CAUSE;
 }
+
+/* Tries both ends of a checked, non-empty region. */
+KILN_IMPL_HOST kiln_cause kiln_impl_check_reach(const kiln_impl_region *region)
+{
+    const bool reached =
+        kiln_impl_can_reach(region->start) && kiln_impl_can_reach(region->start + kiln_impl_extent(region) - 1);
+    return reached ? KILN_NO_CAUSE : KILN_UNREACHABLE;
+}
+
+/* Checks a view that a kernel will get. */
+KILN_IMPL_HOST kiln_cause kiln_impl_check_view(const kiln_mat *m, kiln_type type, kiln_impl_region *bytes)
+{
+    const kiln_cause cause = kiln_impl_check_any_view(m, type, bytes);
+    return cause || kiln_impl_is_empty(m) ? cause : kiln_impl_check_reach(bytes);
+}
+
+typedef kiln_cause kiln_impl_view_check(const kiln_mat *m, kiln_type type, kiln_impl_region *bytes);
 
 /* Widens a checked, non-empty view's region to a batch. Images follow each other; a source may also repeat one. */
 KILN_IMPL_HOST kiln_cause kiln_impl_check_batch(kiln_impl_region *region, kiln_type type, size_t images, size_t stride)
@@ -109,11 +127,12 @@ KILN_IMPL_HOST bool kiln_impl_overlap(const kiln_impl_region *a, const kiln_impl
 }
 
 /* Checks a source and a destination for the same pixels, perhaps transposed. They may be the same view. */
-KILN_IMPL_HOST kiln_status kiln_impl_check_pair(const kiln_mat *src, const kiln_mat *dst, kiln_type type,
-                                                bool transposed, kiln_impl_region *from, kiln_impl_region *to)
+KILN_IMPL_HOST kiln_status kiln_impl_check_pair(kiln_impl_view_check *check, const kiln_mat *src, const kiln_mat *dst,
+                                                kiln_type type, bool transposed, kiln_impl_region *from,
+                                                kiln_impl_region *to)
 {
-    const kiln_cause source = kiln_impl_check_view(src, type, from);
-    kiln_cause cause = kiln_impl_check_view(dst, type, to);
+    const kiln_cause source = check(src, type, from);
+    kiln_cause cause = check(dst, type, to);
     to->writable = true;
     if (source)
         return kiln_impl_refusal(KILN_ARG_SRC, source);

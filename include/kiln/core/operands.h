@@ -84,6 +84,8 @@ KILN_IMPL_HOST void kiln_impl_admit_workspace(kiln_impl_operands *all, const kil
     kiln_impl_refuse_if(all, whole.start % KILN_IMPL_WORKSPACE_ALIGNMENT != 0, KILN_ARG_WORKSPACE, KILN_MISALIGNED);
     kiln_impl_refuse_if(all, workspace->size > UINTPTR_MAX - whole.start, KILN_ARG_WORKSPACE, KILN_TOO_LARGE);
     if (!all->status)
+        kiln_impl_refuse_if(all, true, KILN_ARG_WORKSPACE, kiln_impl_check_reach(&whole));
+    if (!all->status)
         kiln_impl_admit_region(all, &whole, KILN_ARG_WORKSPACE);
 }
 #endif

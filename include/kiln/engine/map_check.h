@@ -65,9 +65,10 @@ KILN_IMPL_HOST kiln_cause kiln_impl_check_operand(const kiln_impl_views *list, c
     if (m->channels != (fixed ? fixed : list->per_pixel) && !pixel_mask)
         return KILN_CHANNEL_MISMATCH;
     region->writable = view->argument >= KILN_ARG_DST && view->argument <= KILN_ARG_DST4;
-    if (images > 1 && !kiln_impl_is_empty(m))
-        return kiln_impl_check_batch(region, m->type, (size_t)images, ((const kiln_batch *)m)->stride);
-    return KILN_NO_CAUSE;
+    if (images <= 1 || kiln_impl_is_empty(m))
+        return KILN_NO_CAUSE;
+    const kiln_cause of_batch = kiln_impl_check_batch(region, m->type, (size_t)images, ((const kiln_batch *)m)->stride);
+    return of_batch ? of_batch : kiln_impl_check_reach(region);
 }
 
 /* A destination may be exactly a source that is walked, or the mask. The status names the other view of an overlapping

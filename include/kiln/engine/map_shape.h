@@ -40,7 +40,7 @@ KILN_IMPL_FN kiln_impl_shape kiln_impl_shape_of(uint32_t sources, uint32_t desti
 
 KILN_IMPL_FN uint32_t kiln_impl_code(uint32_t codes, int i)
 {
-    return codes >> 8 * i & 0xFF;
+    return codes >> 8 * i & 0xFF; /* NOLINT(clang-analyzer-core.UndefinedBinaryOperatorResult): i is under 4 */
 }
 
 KILN_IMPL_FN int kiln_impl_count(uint32_t codes)

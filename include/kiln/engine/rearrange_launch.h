@@ -144,12 +144,19 @@ KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_flip(kiln_impl_kernel *kernel
 {
     kiln_mat src = *call->src[0], dst = *call->dst[0];
     kiln_impl_region regions[2];
-    kiln_status status = kiln_impl_check_pair(&src, &dst, type, false, &regions[0], &regions[1]);
+    kiln_status status = kiln_impl_check_pair(kiln_impl_check_view, &src, &dst, type, false, &regions[0], &regions[1]);
     if (status || kiln_impl_is_empty(&src))
         return status;
-    if (ways == KILN_IMPL_UPWARDS) { /* where pixels don't matter, and single elements leave no lane idle */
-        src.cols = dst.cols *= dst.channels;
-        src.channels = dst.channels = 1;
+    if (ways == KILN_IMPL_UPWARDS) {
+        /* Pixels don't matter here. Short dense rows are the pixels of one long row, and otherwise single elements
+         * leave no lane idle. */
+        enum { short_row = 64 };
+        const size_t row = regions[0].row_bytes;
+        const bool as_pixels = row <= short_row && src.step == row && dst.step == row && src.data != dst.data;
+        const int64_t elements = dst.cols * dst.channels;
+        src.cols = dst.cols = as_pixels ? 1 : elements;
+        src.channels = dst.channels = as_pixels ? (int)elements : 1;
+        ways = as_pixels ? (int)KILN_IMPL_BOTH_WAYS : ways;
     }
     kiln_impl_rearrange_job job;
     kiln_impl_launch launch = {kernel, &job, 0, 1, 0, 0, call->stream, regions, 2};
@@ -194,7 +201,7 @@ KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_reorder(kiln_impl_kernel *ker
 KILN_IMPL_HOST kiln_impl_region kiln_impl_region_of(const kiln_mat *m, bool writable)
 {
     kiln_impl_region region;
-    kiln_impl_check_view(m, m->type, &region);
+    kiln_impl_check_any_view(m, m->type, &region);
     region.writable = writable;
     return region;
 }

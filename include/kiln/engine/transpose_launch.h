@@ -63,7 +63,8 @@ KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_transpose(kiln_impl_kernel *k
 {
     const kiln_mat *src = call->src[0], *dst = call->dst[0];
     kiln_impl_region regions[2];
-    const kiln_status status = kiln_impl_check_pair(src, dst, type, true, &regions[0], &regions[1]);
+    const kiln_status status =
+        kiln_impl_check_pair(kiln_impl_check_view, src, dst, type, true, &regions[0], &regions[1]);
     if (status || kiln_impl_is_empty(src))
         return status;
 

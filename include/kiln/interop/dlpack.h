@@ -112,7 +112,7 @@ KILN_IMPL_HOST kiln_cause kiln_impl_check_images(const kiln_batch *batch)
         return KILN_BAD_SHAPE;
     if (batch->images == 0)
         return kiln_impl_check_shape(&first, first.type);
-    const kiln_cause cause = kiln_impl_check_view(&first, first.type, &bytes);
+    const kiln_cause cause = kiln_impl_check_any_view(&first, first.type, &bytes);
     if (cause || batch->images == 1 || kiln_impl_is_empty(&first))
         return cause;
     return kiln_impl_check_batch(&bytes, first.type, (size_t)batch->images, batch->stride);
