@@ -10,9 +10,21 @@
 extern "C" {
 #endif
 
-typedef enum { DENSE, ROI, SKEWED, LAYOUTS } layout;
+typedef enum { DENSE, PADDED, ROI, SKEWED, LAYOUTS } layout;
 typedef enum { NO_MASK, BLOBS, RANDOM } mask_kind;
-typedef enum { FULL_HD, ULTRA_HD, LARGE, SIZES } size_class;
+typedef enum {
+    VGA,
+    FULL_HD,
+    ULTRA_HD,
+    LARGE,
+    UNDER_4096,
+    OVER_4096,
+    COLS_1,
+    COLS_3,
+    COLS_17,
+    ROWS_3,
+    SIZES
+} size_class;
 
 typedef struct {
     const op_entry *op; /* or else */
@@ -22,6 +34,12 @@ typedef struct {
     layout layout;
     mask_kind mask;
 } bench_case;
+
+/* NPP and CUB aren't given shapes beyond a grid's height, or more channels than they know. */
+static inline bool has_peers(const bench_case *c)
+{
+    return c->size < COLS_1 && c->channels <= 4;
+}
 
 /* One way to do a case. It returns false, having done nothing, if it has no such function. */
 typedef bool contender(const bench_case *c, const op_args *args);
@@ -46,8 +64,10 @@ typedef struct {
 /* operands.c */
 char *pool(int operand, size_t bytes);                                 /* at least this many bytes of noise */
 kiln_mat frame_of(size_class size, int channels, size_t element_size); /* only its rows and columns */
+kiln_mat parent_in(kiln_mat shape, layout how);
 kiln_mat view_in(kiln_mat parent, layout how, int operand);
-size_t bytes_in(kiln_mat m);
+size_t bytes_in(kiln_mat m);                  /* with its padding */
+size_t bytes_moved(kiln_mat m, bool written); /* at the least */
 double time_floor(size_t bytes);
 
 /* measure.c */

@@ -50,16 +50,16 @@ void fill_noise(void *data, size_t bytes, cudaStream_t stream)
     write_noise<<<blocks_for(bytes / 8), THREADS, 0, stream>>>((uint64_t *)data, bytes / 8);
 }
 
-/* A block row for each matrix row; the benchmark's matrices are never taller than a grid. */
+/* A thread for each pixel. */
 static dim3 grid_over(const kiln_mat *m)
 {
-    return dim3(blocks_for((size_t)m->cols), (unsigned)m->rows);
+    return dim3(blocks_for((size_t)(m->rows * m->cols)));
 }
 
 static __global__ void write_mask(kiln_mat mask, mask_kind kind)
 {
-    const int x = (int)(blockIdx.x * THREADS + threadIdx.x), y = (int)blockIdx.y;
-    if (x >= mask.cols)
+    const unsigned n = blockIdx.x * THREADS + threadIdx.x, x = n % (unsigned)mask.cols, y = n / (unsigned)mask.cols;
+    if (y >= mask.rows)
         return;
     char *byte = element_address(&mask, y, x, 0);
     const bool set =
@@ -83,9 +83,10 @@ static __device__ bool is_near(element actual, element expected, kiln_type type)
 static __global__ void find_wrong(const __grid_constant__ op_traits op, const __grid_constant__ op_args args,
                                   bool roughly)
 {
-    const int x = (int)(blockIdx.x * THREADS + threadIdx.x), y = (int)blockIdx.y, plane = (int)blockIdx.z;
+    const int plane = (int)blockIdx.z;
     const kiln_mat *dst = &args.dst[plane];
-    for (int channel = 0; x < dst->cols && channel < dst->channels; channel++) {
+    const unsigned n = blockIdx.x * THREADS + threadIdx.x, x = n % (unsigned)dst->cols, y = n / (unsigned)dst->cols;
+    for (int channel = 0; y < dst->rows && channel < dst->channels; channel++) {
         const uintptr_t at = (uintptr_t)element_address(dst, y, x, channel);
         const element actual = read_element(dst, y, x, channel);
         const outcome o = is_written(&op, &args, y, x, channel)

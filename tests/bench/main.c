@@ -7,15 +7,16 @@
 
 #include "bench.h"
 
-enum { EXIT_USAGE = 2, NAME_SIZE = 96, CHANNELS = 4 };
+enum { EXIT_USAGE = 2, NAME_SIZE = 96, CHANNELS = 5 };
 
 static const char usage[] =
-    "usage: kiln-bench [--csv FILE] [--list] [FILTER]\n"
+    "usage: kiln-bench [--csv FILE] [--sample N] [--list] [FILTER]\n"
     "       kiln-bench --host-cost | --own | --motion\n"
     "\n"
     "A case is named op/type/channels/size/layout/mask, as in copy_masked/uchar/3/4k/roi/blobs.\n"
     "FILTER is an extended regular expression that picks cases by name; without one, all run.\n"
     "  --csv FILE    also write the results to FILE\n"
+    "  --sample N    run N of the picked cases, spread over them all; the same ones each time\n"
     "  --list        print the picked cases' names, and run nothing\n"
     "  --host-cost   time what a call costs the CPU, beside a bare launch\n"
     "  --own         time some functions of a user's, and the tensor examples\n"
@@ -23,16 +24,20 @@ static const char usage[] =
 
 static void name_case(char *name, const bench_case *c, char separator)
 {
-    static const char *const sizes[] = {"1080p", "4k", "large"}, *const layouts[] = {"dense", "roi", "skewed"};
+    static const char *const sizes[] = {"vga",  "1080p", "4k",    "large",  "4095",
+                                        "4097", "cols1", "cols3", "cols17", "rows3"};
+    static const char *const layouts[] = {"dense", "padded", "roi", "skewed"};
     static const char *const masks[] = {"none", "blobs", "random"};
     (void)snprintf(name, NAME_SIZE, "%s%c%s%c%d%c%s%c%s%c%s", c->op ? c->op->name : c->reduction->name, separator,
                    c->op ? c->op->type_name : c->reduction->type_name, separator, c->channels, separator,
                    sizes[c->size], separator, layouts[c->layout], separator, masks[c->mask]);
 }
 
-/* Otsu's threshold reads no image. */
+/* Otsu's threshold reads no image, and a thin one has no room for an ROI or a window. */
 static bool is_possible(const bench_case *c)
 {
+    if (c->size >= COLS_1 && (c->layout > PADDED || (!c->op && c->reduction->kind == R_rect_std_dev)))
+        return false;
     if (c->op)
         return c->op->traits.has_mask == (c->mask != NO_MASK) &&
                channels_for(&c->op->traits, c->channels) == c->channels;
@@ -54,11 +59,25 @@ static size_t pick_cases(bench_case *cases, size_t all, const regex_t *filter)
                               (layout)how,
                               (mask_kind)mask};
         char name[NAME_SIZE];
+        if (!is_possible(&c))
+            continue;
         name_case(name, &c, '/');
-        if (is_possible(&c) && regexec(filter, name, 0, NULL, 0) == 0)
+        if (regexec(filter, name, 0, NULL, 0) == 0)
             cases[count++] = c;
     }
     return count;
+}
+
+/* Keeps one case, by a seeded draw, from each of `wanted` equal stretches. */
+static size_t sample_cases(bench_case *cases, size_t count, size_t wanted)
+{
+    uint64_t state = 1;
+    for (size_t i = 0; wanted < count && i < wanted; i++) {
+        const size_t first = i * count / wanted, end = (i + 1) * count / wanted;
+        state = state * 6364136223846793005U + 1442695040888963407U;
+        cases[i] = cases[first + (size_t)(state >> 33) % (end - first)];
+    }
+    return wanted < count ? wanted : count;
 }
 
 static const char *cell(char *text, double microseconds)
@@ -90,8 +109,8 @@ static size_t run_cases(const bench_case *cases, size_t count, FILE *csv)
         printf("%5zu/%-5zu %-60s %9.2f %9s %6.3f %9s %9s\n", i + 1, count, name, t.floor, kiln, efficiency, npp, cub);
         (void)fflush(stdout);
         name_case(name, &cases[i], ',');
-        if (csv)
-            (void)fprintf(csv, "%s,%.2f,%s,%.3f,%s,%s\n", name, t.floor, kiln, efficiency, npp, cub);
+        if (csv && fprintf(csv, "%s,%.2f,%s,%.3f,%s,%s\n", name, t.floor, kiln, efficiency, npp, cub) > 0)
+            (void)fflush(csv);
     }
     return wrong;
 }
@@ -119,19 +138,19 @@ static int report(const bench_case *cases, size_t count, const char *csv_path)
     if (csv_path && !csv)
         return complain(EXIT_FAILURE, csv_path, strerror(errno));
     const size_t wrong = run_cases(cases, count, csv);
-    if (csv && fclose(csv) != 0)
+    if (csv && (ferror(csv) | fclose(csv)))
         return complain(EXIT_FAILURE, csv_path, strerror(errno));
     return wrong ? complain(EXIT_FAILURE, "kiln", "some results differ from the reference") : EXIT_SUCCESS;
 }
 
-static int run_filter(const char *pattern, bool list, const char *csv_path)
+static int run_filter(const char *pattern, size_t sample, bool list, const char *csv_path)
 {
     regex_t filter;
     if (regcomp(&filter, pattern, REG_EXTENDED | REG_NOSUB) != 0)
         return complain(EXIT_USAGE, pattern, "not a regular expression");
     const size_t all = (op_count + reduce_op_count()) * SIZES * LAYOUTS * 3 * CHANNELS;
     bench_case *cases = calloc(all, sizeof *cases);
-    const size_t count = cases ? pick_cases(cases, all, &filter) : 0;
+    const size_t count = cases ? sample_cases(cases, pick_cases(cases, all, &filter), sample) : 0;
     regfree(&filter);
 
     int code = EXIT_SUCCESS;
@@ -150,20 +169,22 @@ static int run_filter(const char *pattern, bool list, const char *csv_path)
 
 int main(int argc, char **argv)
 {
-    static const struct option options[] = {{"csv", required_argument, NULL, 'c'},
-                                            {"list", no_argument, NULL, 'l'},
-                                            {"host-cost", no_argument, NULL, 't'},
-                                            {"own", no_argument, NULL, 'o'},
-                                            {"motion", no_argument, NULL, 'm'},
-                                            {"help", no_argument, NULL, 'h'},
-                                            {0}};
+    static const struct option options[] = {
+        {"csv", required_argument, NULL, 'c'}, {"sample", required_argument, NULL, 's'},
+        {"list", no_argument, NULL, 'l'},      {"host-cost", no_argument, NULL, 't'},
+        {"own", no_argument, NULL, 'o'},       {"motion", no_argument, NULL, 'm'},
+        {"help", no_argument, NULL, 'h'},      {0}};
     const char *csv_path = NULL;
+    size_t sample = SIZE_MAX;
     bool list = false, misused = false;
     int instead = 0; /* the option that asks for another report */
     for (int option; (option = getopt_long(argc, argv, "h", options, NULL)) != -1;) {
         if (option == 'h')
             return fputs(usage, stdout) < 0;
         csv_path = option == 'c' ? optarg : csv_path;
+        char *end = NULL;
+        sample = option == 's' ? strtoul(optarg, &end, 10) : sample;
+        misused |= end && (*end || sample == 0);
         list |= option == 'l';
         instead = strchr("tom", option) ? option : instead;
         misused |= option == '?';
@@ -173,7 +194,7 @@ int main(int argc, char **argv)
         return EXIT_USAGE;
     }
     if (!instead)
-        return run_filter(optind < argc ? argv[optind] : ".", list, csv_path);
+        return run_filter(optind < argc ? argv[optind] : ".", sample, list, csv_path);
     start();
     if (instead != 't')
         return (instead == 'o' ? report_own_maps() : report_motion())

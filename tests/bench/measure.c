@@ -45,8 +45,9 @@ static kiln_mat parent_of(const bench_case *c, int operand)
         frame_of(c->size, c->channels, (size_t)fmax((double)size_of(op->type), (double)size_of(op->to)));
     const int64_t more = is_border(op->kind) && operand == FIRST_DST ? 2 * BORDER : 0;
     const bool turned = is_turned(op->kind);
-    return shape_of_view(op, operand, (turned ? frame.cols : frame.rows) + more,
-                         (turned ? frame.rows : frame.cols) + more, c->channels);
+    return parent_in(shape_of_view(op, operand, (turned ? frame.cols : frame.rows) + more,
+                                   (turned ? frame.rows : frame.cols) + more, c->channels),
+                     c->layout);
 }
 
 /* Each view's bytes once; a random mask leaves no sector whole, so memory has to read the destination too. */
@@ -54,7 +55,7 @@ static size_t least_bytes(const bench_case *c, bool with_destination_read)
 {
     size_t total = 0;
     for (int i = 0; i < VIEWS; i++) {
-        const size_t bytes = bytes_in(view_in(parent_of(c, i), c->layout, i));
+        const size_t bytes = bytes_moved(view_in(parent_of(c, i), c->layout, i), i >= FIRST_DST && i < MASK_VIEW);
         total += i == FIRST_DST && with_destination_read ? 2 * bytes : bytes;
     }
     return total;
@@ -71,6 +72,10 @@ static op_args parameters_of(const bench_case *c)
                     .stream = bench_stream()};
     if (is_shift(kind) || kind == CONVERT_SCALED)
         args.scalar = kiln_scalar_of(1, 2, 3, 4);
+    if (c->channels > 4) {
+        args.scalar = kiln_scalar_all(args.scalar.v[1]);
+        args.scalar2 = kiln_scalar_all(args.scalar2.v[1]);
+    }
     if (is_among(kind, BINARY, TOZERO_INV))
         args.numbers[0] = is_integer(c->op->traits.type) ? 91 : 0;
     for (int i = 0; i < c->channels; i++)
@@ -117,10 +122,10 @@ timings measure(const bench_case *c)
     lay_out(&w, c);
     t.kiln = check_and_time(run_kiln, &w);
 #ifdef HAVE_NPP
-    t.npp = check_and_time(run_npp, &w);
+    t.npp = !has_peers(c) ? NAN : check_and_time(run_npp, &w);
 #endif
 #ifdef HAVE_CUB
-    t.cub = check_and_time(run_cub, &w);
+    t.cub = !has_peers(c) ? NAN : check_and_time(run_cub, &w);
 #endif
     return t;
 }

@@ -1,7 +1,7 @@
 /* Lays out a reduction's operands, and times the floor, kiln and its peers on them. */
 #include "bench.h"
 
-enum { WINDOW = 15, WORKSPACE_POOL = FIRST_DST + 1, WORKSPACE_BYTES = 256 << 20 }; /* enough for any peer */
+enum { WINDOW = 15, WORKSPACE_POOL = FIRST_DST + 1, WORKSPACE_BYTES = 1 << 30 }; /* enough for any case or peer */
 
 typedef struct {
     const reduce_op *op;
@@ -33,17 +33,22 @@ static reduce_args parents_of(const bench_case *c)
     const reduce_op *op = c->reduction;
     const size_t widest = gives_image(op) && size_of(op->to) > size_of(op->type) ? size_of(op->to) : size_of(op->type);
     const kiln_mat frame = frame_of(c->size, c->channels, widest);
-    return reduce_shapes(op, frame.rows, frame.cols, c->channels, WINDOW, WINDOW);
+    reduce_args parents = reduce_shapes(op, frame.rows, frame.cols, c->channels, WINDOW, WINDOW);
+    kiln_mat *images[] = {&parents.src[0], &parents.src[1], &parents.mask, &parents.dst[0]};
+    for (int i = 0; i < 3 + gives_image(op); i++)
+        *images[i] = parent_in(*images[i], c->layout);
+    return parents;
 }
 
 /* As for a map, except that a normalization reads twice. */
 static size_t least_bytes(const bench_case *c)
 {
     const reduce_args parents = parents_of(c);
-    const size_t read = bytes_in(view_in(parents.src[0], c->layout, 0)) +
-                        bytes_in(view_in(parents.src[1], c->layout, 1)) +
-                        bytes_in(view_in(parents.mask, c->layout, MASK_VIEW));
-    const size_t written = gives_image(c->reduction) ? bytes_in(view_in(parents.dst[0], c->layout, FIRST_DST)) : 0;
+    const size_t read = bytes_moved(view_in(parents.src[0], c->layout, 0), false) +
+                        bytes_moved(view_in(parents.src[1], c->layout, 1), false) +
+                        bytes_moved(view_in(parents.mask, c->layout, MASK_VIEW), false);
+    const size_t written =
+        bytes_moved(view_in(parents.dst[0], gives_image(c->reduction) ? c->layout : DENSE, FIRST_DST), true);
     const bool twice = is_kind_among(c->reduction->kind, R_normalize_l1, R_normalize_min_max);
     return (twice ? 2 : 1) * read + (c->mask == RANDOM ? 2 : 1) * written;
 }
@@ -105,10 +110,10 @@ timings measure_reduction(const bench_case *c)
     lay_out(&w, c);
     t.kiln = check_and_time(reduce_with_kiln, &w, c);
 #ifdef HAVE_NPP
-    t.npp = check_and_time(reduce_with_npp, &w, c);
+    t.npp = !has_peers(c) ? NAN : check_and_time(reduce_with_npp, &w, c);
 #endif
 #ifdef HAVE_CUB
-    t.cub = check_and_time(reduce_with_cub, &w, c);
+    t.cub = !has_peers(c) ? NAN : check_and_time(reduce_with_cub, &w, c);
 #endif
     return t;
 }

@@ -1,6 +1,8 @@
 /* The memory, sizes and layouts of every case's operands, and the floor that is timed on that memory. */
 #include "bench.h"
 
+enum { SECTOR = 32, PITCH = 512 };
+
 char *pool(int operand, size_t bytes)
 {
     static struct {
@@ -19,15 +21,30 @@ char *pool(int operand, size_t bytes)
 kiln_mat frame_of(size_class size, int channels, size_t element_size)
 {
     const int64_t side = (size_t)channels * element_size < 8 ? 16384 : 8192;
-    const int64_t cols[SIZES] = {1920, 3840, side}, rows[SIZES] = {1080, 2160, side};
+    const int64_t pixels = 1 << 23;
+    const int64_t cols[SIZES] = {640, 1920, 3840, side, 4095, 4097, 1, 3, 17, pixels / 3 + 1};
+    const int64_t rows[SIZES] = {480, 1080, 2160, side, 2049, 2049, pixels, pixels / 3 + 1, pixels / 17 + 1, 3};
     return (kiln_mat){.rows = rows[size], .cols = cols[size]};
+}
+
+static size_t row_bytes(kiln_mat m)
+{
+    return (size_t)(m.cols * m.channels) * size_of(m.type);
+}
+
+kiln_mat parent_in(kiln_mat shape, layout how)
+{
+    const size_t unit = row_bytes(shape) < PITCH ? SECTOR : PITCH;
+    if (how == PADDED && shape.channels)
+        shape.step = (row_bytes(shape) / unit + 1) * unit;
+    return shape;
 }
 
 kiln_mat view_in(kiln_mat parent, layout how, int operand)
 {
     /* In elements. Each source is out of phase with the first destination, for every element size. */
     static const size_t skews[VIEWS] = {2, 4, 6, 8, 10, 1, 2, 3, 4, 5, 7};
-    if (how == DENSE || parent.rows == 1) /* a table */
+    if (how <= PADDED || parent.rows == 1) /* a table */
         return parent;
     kiln_mat view = kiln_mat_roi(parent, how == ROI, how == ROI, parent.cols - 1, parent.rows - 1);
     if (how == SKEWED)
@@ -37,7 +54,16 @@ kiln_mat view_in(kiln_mat parent, layout how, int operand)
 
 size_t bytes_in(kiln_mat m)
 {
-    return (size_t)(m.rows * m.cols * m.channels) * size_of(m.type);
+    return (size_t)m.rows * m.step;
+}
+
+/* A narrow view counts by its sectors. Memory has to read one that is partly written. */
+size_t bytes_moved(kiln_mat m, bool written)
+{
+    const size_t row = row_bytes(m);
+    if (row == m.step || row >= PITCH || row % SECTOR == 0)
+        return (size_t)m.rows * row;
+    return (size_t)m.rows * (row / SECTOR + 1 + written) * SECTOR;
 }
 
 typedef struct {

@@ -5,7 +5,7 @@
 
 namespace
 {
-enum { THREADS = 128, MOST_LINES = 4 * 16384 };
+enum { THREADS = 128, MOST_LINES = 16384, MOST_PIECES = 5 * MOST_LINES };
 
 /* Places are indices in row-major order. */
 struct facts {
@@ -45,15 +45,17 @@ __host__ __device__ bool is_close(double actual, kiln_type type, double value, d
            actual <= value_of(nearest_element(value + slack, type), type);
 }
 
-/* A thread for each channel of each row or column. */
-__global__ void study_lines(const __grid_constant__ reduce_args args, bool by_row, facts *lines, verdict *v, bool bins)
+/* Each channel of each row or column is shared among `parts` threads. */
+__global__ void study_lines(const __grid_constant__ reduce_args args, bool by_row, int parts, facts *lines, verdict *v,
+                            bool bins)
 {
     const kiln_mat &src = args.src[0];
-    const int n = (int)(blockIdx.x * THREADS + threadIdx.x), line = n / src.channels, channel = n % src.channels;
+    const int n = (int)(blockIdx.x * THREADS + threadIdx.x), count = (int)(by_row ? src.rows : src.cols);
+    const int channel = n % src.channels, line = n / src.channels % count, part = n / src.channels / count;
     facts f;
-    if (line >= (by_row ? src.rows : src.cols))
+    if (part >= parts)
         return;
-    for (int64_t i = 0; i < (by_row ? src.cols : src.rows); i++) {
+    for (int64_t i = part; i < (by_row ? src.cols : src.rows); i += parts) {
         const int64_t y = by_row ? line : i, x = by_row ? i : line;
         const double value = at(src, y, x, channel) - (args.src[1].channels ? at(args.src[1], y, x, channel) : 0);
         const auto index = (double)(y * src.cols + x);
@@ -101,14 +103,14 @@ __device__ bool is_deviation(const reduce_op &op, const reduce_args &args, int64
 __global__ void check_image(const __grid_constant__ reduce_op op, const __grid_constant__ reduce_args args, facts f,
                             verdict *v)
 {
-    const int64_t x = blockIdx.x * THREADS + threadIdx.x, y = blockIdx.y;
     const kiln_mat &dst = args.dst[0];
+    const unsigned n = blockIdx.x * THREADS + threadIdx.x, x = n % (unsigned)dst.cols, y = n / (unsigned)dst.cols;
     const double origin = op.kind == R_normalize_min_max ? f.least : 0;
     const double size = op.kind == R_normalize_l1    ? f.sizes
                         : op.kind == R_normalize_l2  ? sqrt(f.squares)
                         : op.kind == R_normalize_max ? f.peak
                                                      : f.greatest - f.least;
-    for (int channel = 0; x < dst.cols && channel < dst.channels && selects(args, y, x); channel++) {
+    for (int channel = 0; y < dst.rows && channel < dst.channels && selects(args, y, x); channel++) {
         bool right = false;
         if (op.kind <= R_normalize_min_max) {
             const double value = (at(args.src[0], y, x, channel) - origin) * args.numbers[0] / size;
@@ -132,7 +134,8 @@ template <typename T> std::vector<T> downloaded(const void *data, size_t count)
 /* A dense result, as doubles. */
 std::vector<double> values_in(kiln_mat result)
 {
-    std::vector<char> bytes = downloaded<char>(result.data, bytes_in(result));
+    std::vector<char> bytes =
+        downloaded<char>(result.data, result.rows * result.cols * result.channels * size_of(result.type));
     std::vector<double> values(result.rows * result.cols * result.channels);
     result.data = bytes.data();
     for (size_t n = 0; n < values.size(); n++)
@@ -190,23 +193,37 @@ bool has_bins(const kiln_mat &result, const verdict &v)
                                                                : v.bins[n % result.channels][n / result.channels]);
     return right;
 }
+
+/* Of very many rows' or columns' results, the last are checked. */
+reduce_args last_lines(reduce_kind kind, reduce_args args)
+{
+    for (kiln_mat *m : {args.src, args.dst}) {
+        const int64_t y = is_kind_among(kind, R_row_sum, R_row_max) && m->rows > MOST_LINES ? m->rows - MOST_LINES : 0;
+        const int64_t x = is_kind_among(kind, R_col_sum, R_col_max) && m->cols > MOST_LINES ? m->cols - MOST_LINES : 0;
+        *m = kiln_mat_roi(*m, x, y, m->cols - x, m->rows - y);
+    }
+    return args;
+}
 } // namespace
 
-bool is_reduced(const reduce_op *op, const reduce_args *args, bool roughly)
+bool is_reduced(const reduce_op *op, const reduce_args *whole, bool roughly)
 {
+    const reduce_args part = last_lines(op->kind, *whole), *args = &part;
     static facts *lines;
     static verdict *v;
     const kiln_mat &src = args->src[0], &dst = args->dst[0];
-    const bool by_row = is_kind_among(op->kind, R_row_sum, R_row_max);
-    const size_t count = (by_row ? src.rows : src.cols) * src.channels;
+    const bool by_row = is_kind_among(op->kind, R_row_sum, R_row_max) || src.cols > MOST_LINES;
+    const int64_t each_part = (by_row ? src.rows : src.cols) * src.channels;
+    const int parts = (int)(each_part < MOST_LINES ? MOST_LINES / each_part : 1);
+    const size_t count = each_part * parts;
     if (!lines) {
-        check_cuda(cudaMalloc(&lines, MOST_LINES * sizeof *lines));
+        check_cuda(cudaMalloc(&lines, MOST_PIECES * sizeof *lines));
         check_cuda(cudaMalloc(&v, sizeof *v));
     }
     check_cuda(cudaMemsetAsync(v, 0, sizeof *v, args->stream));
     std::vector<facts> all(op->kind <= R_col_max ? dst.rows * dst.cols * dst.channels : 1);
     if (op->kind <= R_histogram) {
-        study_lines<<<count / THREADS + 1, THREADS, 0, args->stream>>>(*args, by_row, lines, v,
+        study_lines<<<count / THREADS + 1, THREADS, 0, args->stream>>>(*args, by_row, parts, lines, v,
                                                                        op->kind == R_histogram);
         const std::vector<facts> each = downloaded<facts>(lines, count);
         for (size_t n = 0; n < count; n++)
@@ -216,7 +233,7 @@ bool is_reduced(const reduce_op *op, const reduce_args *args, bool roughly)
         return has_results(op->kind, args, all, roughly);
     if (op->kind == R_histogram)
         return has_bins(dst, downloaded<verdict>(v, 1)[0]);
-    check_image<<<dim3(dst.cols / THREADS + 1, dst.rows), THREADS, 0, args->stream>>>(*op, *args, all[0], v);
+    check_image<<<dst.rows * dst.cols / THREADS + 1, THREADS, 0, args->stream>>>(*op, *args, all[0], v);
     check_cuda(cudaGetLastError());
     return downloaded<verdict>(v, 1)[0].wrong == 0;
 }
