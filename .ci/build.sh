@@ -3,7 +3,7 @@
 
 # What only some of the tests need.
 # shellcheck disable=SC2034
-optional_packages=(libopencv-imgproc-dev libdlpack-dev libopenmpi-dev openmpi-bin clang cmake git pkg-config)
+optional_packages=(libopencv-imgproc-dev libdlpack-dev libopenmpi-dev openmpi-bin clang libclang-rt-dev cmake git pkg-config)
 
 have() {
     command -v "$1" >/dev/null
@@ -31,6 +31,10 @@ have_header() {
     have cc && echo "#include <$1>" | cc -E - >/dev/null 2>&1
 }
 
+have_fuzzer() {
+    echo 'int LLVMFuzzerTestOneInput(void) { return 0; }' | clang -x c -fsanitize=fuzzer -o /dev/null - 2>/dev/null
+}
+
 # Whether what a Debian package provides is here, however it was installed.
 is_provided() {
     case $1 in
@@ -42,6 +46,7 @@ is_provided() {
     libstb-dev) have_header stb/stb_image.h ;;
     libdlpack-dev) have_header dlpack/dlpack.h ;;
     libopenmpi-dev) have mpicc && mpicc -E -include mpi.h - </dev/null >/dev/null 2>&1 ;;
+    libclang-rt-dev) have_fuzzer ;;
     openmpi-bin) have mpirun ;;
     libopencv-imgproc-dev) [ -d /usr/include/opencv4/opencv2/imgproc ] ;;
     *) have "$1" ;;

@@ -10,6 +10,8 @@
 #else
 #define BACKEND_GROUPS(X) \
     X(streams)            \
+    X(chains)             \
+    X(pointers)           \
     X(pitched)
 #endif
 #define GROUPS(X)      \
@@ -27,6 +29,7 @@
     X(own_reduce)      \
     X(memory)          \
     X(limits)          \
+    X(properties)      \
     X(threads)         \
     X(match)           \
     X(match_values)    \

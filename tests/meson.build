@@ -55,14 +55,15 @@ if not cmocka.found()
 endif
 
 groups = ['map', 'transpose', 'values', 'views', 'refusals', 'arithmetic', 'layout', 'own_map', 'memory', 'limits',
-          'threads', 'reduce', 'reduce_values', 'reduce_refusals', 'own_reduce',
+          'properties', 'threads', 'reduce', 'reduce_values', 'reduce_refusals', 'own_reduce',
           'match', 'match_values', 'match_results', 'match_refusals', 'match_limits', 'distance']
-own_groups = {'host': ['faults', 'match_plans'], 'cuda': ['streams', 'pitched']}
+own_groups = {'host': ['faults', 'match_plans'], 'cuda': ['streams', 'chains', 'pointers', 'pitched']}
 own_sources = {
   'host': [fs.copyfile('support/own_maps.cu', 'own_maps.c'),
            fs.copyfile('support/own_reductions.cu', 'own_reductions.c'),
            fs.copyfile('support/distance_stamps.cu', 'distance_stamps.c')],
-  'cuda': files('support/own_maps.cu', 'support/own_reductions.cu', 'support/distance_stamps.cu', 'support/slow_fill.cu'),
+  'cuda': files('support/own_maps.cu', 'support/own_reductions.cu', 'support/distance_stamps.cu', 'support/slow_fill.cu',
+                'support/checked_stamps.cu'),
 }
 
 # Debian's libopencv-imgproc-dev has no pkg-config file.
@@ -102,6 +103,7 @@ endforeach
 checked_gen = executable('kiln-gen', gen_sources, c_args: gen_flags, link_with: gen_tables,
                          dependencies: [kiln_dep, test_backends['host']])
 test('gen', files('test_gen.sh'), args: [checked_gen, meson.project_version()], suite: 'host', timeout: 1200)
+test('fuzz', files('test_fuzz.sh'), args: gen_tables, suite: 'host', timeout: 1200, priority: 1)
 foreach name, programs : mpi_examples
   test('mpi_example', files('test_mpi_example.sh'), args: programs, suite: name, timeout: 1200)
 endforeach

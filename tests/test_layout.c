@@ -106,6 +106,17 @@ static void flips_in_place(void **state)
     }
 }
 
+static void short_dense_rows_flip_vertically(void **state)
+{
+    (void)state;
+    for (int n = 0; n < 3 * 70; n++) {
+        const op_entry *op = find_op("flip_vertical", n % 3 == 0 ? KILN_UCHAR : n % 3 == 1 ? KILN_SHORT : KILN_DOUBLE);
+        const int channels = n / 3 % 3 ? 1 : 3;
+        const op_args args = arena_operands(&op->traits, 1 + any_size(9), 1 + n / 3 / channels, channels, false);
+        expect_reference(op, &args);
+    }
+}
+
 static void flips_and_turns_written_out(void **state)
 {
     (void)state;
@@ -207,5 +218,6 @@ static void the_ends_of_a_table(void **state)
 
 TEST_GROUP(layout, cmocka_unit_test(any_number_of_planes), cmocka_unit_test(planes_of_one_buffer),
            cmocka_unit_test(reordering_changes_the_channel_count), cmocka_unit_test(flips_in_place),
-           cmocka_unit_test(flips_and_turns_written_out), cmocka_unit_test(borders_wider_than_the_source),
-           cmocka_unit_test(tables_of_each_shape), cmocka_unit_test(the_ends_of_a_table))
+           cmocka_unit_test(short_dense_rows_flip_vertically), cmocka_unit_test(flips_and_turns_written_out),
+           cmocka_unit_test(borders_wider_than_the_source), cmocka_unit_test(tables_of_each_shape),
+           cmocka_unit_test(the_ends_of_a_table))

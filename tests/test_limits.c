@@ -1,6 +1,7 @@
 /* Shapes that overflow a grid's height or a 32-bit index. */
 #include <stdlib.h>
 
+#include "support/match_cases.h"
 #include "support/reduce_cases.h"
 
 static void more_rows_or_columns_than_a_grid_has(void **state)
@@ -88,6 +89,31 @@ static void reductions_with_a_step_of_two_gigabytes(void **state)
     assert_ok(kiln_mat_free(&parent));
 }
 
+static void searches_with_a_step_of_two_gigabytes(void **state)
+{
+    (void)state;
+    kiln_mat parent = allocate_or_skip(1, ((int64_t)1 << 32) + 4096);
+    for (size_t n = 0; match_op_at(n); n++) {
+        const match_op *op = match_op_at(n);
+        match_case c;
+        if (is_collection(op->use))
+            continue;
+        arena_match(&c, op, (match_shape){3, 3, 32, 2, SPREAD, true});
+        const kiln_mat train = kiln_mat_wrap((char *)parent.data + 1024, 3, 32, 1, op->type, (size_t)1 << 31);
+        match_args far = c.args;
+        far.query = kiln_mat_wrap(parent.data, 3, 32, 1, op->type, train.step);
+        far.trains = &train;
+        far.workspace = dirty_workspace(op->workspace_size(&far));
+        arena_upload();
+        assert_ok(kiln_upload(mirror_of(c.args.query), far.query, NULL));
+        assert_ok(kiln_upload(mirror_of(c.trains[0]), train, NULL));
+        assert_ok(op->run(&far));
+        mirror_match(op, &c.args);
+        arena_verify(op->name);
+    }
+    assert_ok(kiln_mat_free(&parent));
+}
+
 #ifndef KILN_HOST /* where these would take hours */
 /* Checks that each row is the three bytes repeated, except for the last pixel of the last row. */
 static void expect_stripes(kiln_mat m, const uint8_t *pixel, const uint8_t *last)
@@ -160,11 +186,86 @@ static void reductions_of_more_than_four_billion_elements(void **state)
                   VALUES(ROWS + 1, ROWS));
     assert_ok(kiln_mat_free(&ones));
 }
-#define GPU_ONLY \
-    , cmocka_unit_test(more_than_four_billion_elements), cmocka_unit_test(reductions_of_more_than_four_billion_elements)
+
+/* The entries wrap, as the product of their place does. */
+static void an_integral_of_more_than_four_billion_elements(void **state)
+{
+    (void)state;
+    enum { ROWS = 65536, COLS = 65537 };
+    static uint32_t row[COLS + 1];
+    const reduce_op *op = find_reduction("integral", KILN_UCHAR, KILN_INT);
+    kiln_mat block = allocate_or_skip(5 * (int64_t)(ROWS + 1), COLS + 1);
+    const kiln_mat sums = kiln_mat_wrap(block.data, ROWS + 1, COLS + 1, 1, KILN_INT, 0);
+    const kiln_mat ones = kiln_mat_roi(block, 0, 4 * (int64_t)(ROWS + 1), COLS, ROWS);
+    assert_ok(kiln_set_uchar(kiln_scalar_all(1), ones, NULL));
+    assert_ok(op->run(
+        &(reduce_args){.src[0] = ones, .dst[0] = sums, .workspace = dirty_workspace(op->workspace_size(ones))}));
+    for (int64_t y = ROWS; y >= 0; y -= 4093) {
+        assert_ok(kiln_download(kiln_mat_roi(sums, 0, y, COLS + 1, 1), kiln_mat_wrap(row, 1, COLS + 1, 1, KILN_INT, 0),
+                                NULL));
+        assert_ok(kiln_synchronize(NULL));
+        for (int64_t x = 0; x <= COLS; x++)
+            assert_int_equal(row[x], (uint32_t)(x * y));
+    }
+    assert_ok(kiln_mat_free(&block));
+}
+
+/* The queries are zeros, and so are two train rows but for their last elements. The longer rows make over 2^32. */
+static void ten_million_train_rows(void **state)
+{
+    (void)state;
+    enum { ROWS = 10000000, NEAREST = ROWS - 2, SECOND = 4200000 };
+    const match_op *const ops[] = {knn(METRIC_hamming, KILN_UCHAR), knn(METRIC_l2, KILN_UCHAR),
+                                   knn(METRIC_l1, KILN_FLOAT), knn(METRIC_l2, KILN_FLOAT)};
+    for (size_t n = 0; n < 2 * COUNT(ops); n++) {
+        const match_op *op = ops[n / 2];
+        const int length = n % 2 ? 432 : 32;
+        kiln_mat block = allocate_or_skip(ROWS, length * (int64_t)size_of(op->type));
+        const kiln_mat train = kiln_mat_wrap(block.data, ROWS, length, 1, op->type, 0);
+        const kiln_mat parts[] = {train, kiln_mat_roi(train, 0, NEAREST, length, 1),
+                                  kiln_mat_roi(train, 0, SECOND, length - 1, 1)};
+        for (size_t i = 0; i < COUNT(parts); i++)
+            assert_ok(find_op("set", op->type)->run(&(op_args){.dst[0] = parts[i], .scalar = kiln_scalar_all(i == 0)}));
+        match_case c;
+        arena_match(&c, op, (match_shape){5, 0, length, 2, SPREAD, true});
+        c.trains[0] = train;
+        c.args.workspace = dirty_workspace(op->workspace_size(&c.args));
+        mirror_fill(c.args.query, 0);
+        arena_upload();
+        assert_ok(op->run(&c.args));
+        for (int x = 0; x < 2; x++) {
+            mirror_fill(kiln_mat_roi(c.args.index, x, 0, 1, 5), x ? SECOND : NEAREST);
+            mirror_fill(kiln_mat_roi(c.args.distance, x, 0, 1, 5), x);
+        }
+        arena_verify(op->name);
+        assert_ok(kiln_mat_free(&block));
+    }
+}
+
+/* Every row is one bit from zeros, but the last. */
+static void distances_of_more_than_four_billion_elements(void **state)
+{
+    (void)state;
+    enum { ROWS = 10000000, LENGTH = 432 };
+    kiln_mat block = allocate_or_skip(ROWS, 2 * LENGTH + 4);
+    const kiln_mat a = kiln_mat_roi(block, 4, 0, LENGTH, ROWS), b = kiln_mat_roi(block, 4 + LENGTH, 0, LENGTH, ROWS);
+    const kiln_mat distance = kiln_mat_wrap(block.data, ROWS, 1, 1, KILN_FLOAT, block.step);
+    assert_ok(kiln_set_uchar(kiln_scalar_all(0), block, NULL));
+    assert_ok(kiln_set_uchar(kiln_scalar_all(4), kiln_mat_roi(b, LENGTH - 1, 0, 1, ROWS - 1), NULL));
+    const match_args args = {.query = a, .trains = &b, .distance = distance};
+    assert_ok(find_match_op(USE_distance, METRIC_hamming, KILN_UCHAR)->run(&args));
+    assert_values(reduce_outside_the_arena("sum", KILN_FLOAT, distance).dst[0], VALUES(ROWS - 1));
+    assert_ok(kiln_mat_free(&block));
+}
+#define GPU_ONLY                                                                                                    \
+    , cmocka_unit_test(more_than_four_billion_elements),                                                            \
+        cmocka_unit_test(reductions_of_more_than_four_billion_elements),                                            \
+        cmocka_unit_test(an_integral_of_more_than_four_billion_elements), cmocka_unit_test(ten_million_train_rows), \
+        cmocka_unit_test(distances_of_more_than_four_billion_elements)
 #else
 #define GPU_ONLY
 #endif
 
 TEST_GROUP(limits, cmocka_unit_test(more_rows_or_columns_than_a_grid_has), cmocka_unit_test(a_step_of_two_gigabytes),
+           cmocka_unit_test(searches_with_a_step_of_two_gigabytes),
            cmocka_unit_test(reductions_with_a_step_of_two_gigabytes) GPU_ONLY)

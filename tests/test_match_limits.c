@@ -33,6 +33,20 @@ static void train_rows_in_slices(void **state)
     expect_shape(find_match_op(USE_knn_masked, METRIC_hamming, KILN_UCHAR), shape);
 }
 
+/* With nothing to stage, one barrier alone keeps a tile's scores from the next one's. Each query may take one row. */
+static void descriptors_of_no_elements(void **state)
+{
+    (void)state;
+    enum { QUERIES = 100, TRAINS = 20000 };
+    const match_op *op = find_match_op(USE_knn_masked, METRIC_l2, KILN_FLOAT);
+    match_case c;
+    arena_match(&c, op, (match_shape){QUERIES, TRAINS, 0, 1, SPREAD, false});
+    mirror_fill(c.masks[0], 0);
+    for (int query = 0; query < QUERIES; query++)
+        mirror_set(c.masks[0], query, random_below(TRAINS), 1);
+    expect_match(op, &c.args);
+}
+
 /* 70,000 * 255^2 is beyond 32 bits, and 65,536 is the longest row that is summed in them. */
 static void integer_sums_do_not_overflow(void **state)
 {
@@ -65,6 +79,6 @@ static void distinct_points_match_themselves(void **state)
     arena_verify("points against themselves");
 }
 
-TEST_GROUP(match_limits, cmocka_unit_test(long_train_sets), cmocka_unit_test(queries_in_batches),
-           cmocka_unit_test(train_rows_in_slices), cmocka_unit_test(integer_sums_do_not_overflow),
-           cmocka_unit_test(distinct_points_match_themselves))
+TEST_GROUP(match_limits, cmocka_unit_test(descriptors_of_no_elements), cmocka_unit_test(long_train_sets),
+           cmocka_unit_test(queries_in_batches), cmocka_unit_test(train_rows_in_slices),
+           cmocka_unit_test(integer_sums_do_not_overflow), cmocka_unit_test(distinct_points_match_themselves))

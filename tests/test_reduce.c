@@ -87,7 +87,7 @@ static void integrals_around_every_tile_edge(void **state)
                             random_below(2));
     }
     if (ON_GPU) /* enough tiles for the taller bands */
-        expect_shape_of(find_reduction("integral", KILN_UCHAR, KILN_INT), 600000, 3, 1, true);
+        expect_shape_of(find_reduction("integral", KILN_UCHAR, KILN_INT), 600000, 3, 1, false);
 }
 
 /* The terms are as large as they can be, so a sum in too few bits would overflow. */

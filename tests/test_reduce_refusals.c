@@ -97,6 +97,19 @@ static void a_workspace_never_shrinks_as_a_size_grows(void **state)
     }
 }
 
+static void a_workspace_grows_no_faster_than_the_image(void **state)
+{
+    (void)state;
+    for (size_t n = 0; n < reduce_op_count(); n++) {
+        const reduce_op *op = reduce_op_at(n);
+        for (int tall = 0; op->workspace_size && tall <= 1; tall++) {
+            const kiln_mat usual = kiln_mat_wrap(NULL, 2160, 3840, 1, op->type, 0);
+            const kiln_mat tenfold = kiln_mat_wrap(NULL, tall ? 21600 : 2160, tall ? 3840 : 38400, 1, op->type, 0);
+            assert_true(op->workspace_size(tenfold) <= 10 * op->workspace_size(usual));
+        }
+    }
+}
+
 static void numbers_are_checked(void **state)
 {
     (void)state;
@@ -115,4 +128,4 @@ static void numbers_are_checked(void **state)
 
 TEST_GROUP(reduce_refusals, cmocka_unit_test(each_result_is_checked), cmocka_unit_test(each_source_and_mask_is_checked),
            cmocka_unit_test(the_workspace_is_checked), cmocka_unit_test(a_workspace_never_shrinks_as_a_size_grows),
-           cmocka_unit_test(numbers_are_checked))
+           cmocka_unit_test(a_workspace_grows_no_faster_than_the_image), cmocka_unit_test(numbers_are_checked))

@@ -12,6 +12,25 @@ static cudaStream_t new_stream(unsigned flags)
     return stream;
 }
 
+static cudaGraphExec_t end_capture(cudaStream_t stream)
+{
+    cudaGraph_t graph = NULL;
+    cudaGraphExec_t replay = NULL;
+    assert_cuda(cudaStreamEndCapture(stream, &graph));
+    assert_cuda(cudaGraphInstantiateWithFlags(&replay, graph, 0));
+    assert_cuda(cudaGraphDestroy(graph));
+    return replay;
+}
+
+/* Uses the graph up. */
+static void upload_and_replay(cudaGraphExec_t replay, cudaStream_t stream)
+{
+    arena_upload();
+    assert_cuda(cudaGraphLaunch(replay, stream));
+    assert_ok(kiln_synchronize(stream));
+    assert_cuda(cudaGraphExecDestroy(replay));
+}
+
 static void calls_wait_for_earlier_work(void **state)
 {
     (void)state;
@@ -33,40 +52,6 @@ static void calls_wait_for_earlier_work(void **state)
     }
 }
 
-/* Each call reads what earlier ones wrote, from other blocks' parts of the image. */
-static void a_long_chain_has_no_stale_read(void **state)
-{
-    (void)state;
-    enum { SIDE = 200, IMAGES = 4, CALLS = 1500 };
-    static const char *const names[] = {"bit_xor",        "transpose", "bit_xor_scalar",
-                                        "bit_xor_masked", "bit_not",   "flip_both"};
-    static op_args calls[CALLS];
-    static const op_entry *ops[CALLS];
-    kiln_mat images[IMAGES];
-    arena_reset();
-    for (int i = 0; i < IMAGES; i++)
-        images[i] = arena_view(SIDE, SIDE, 1, KILN_UCHAR, 5 * i, i);
-    cudaStream_t stream = new_stream(cudaStreamNonBlocking);
-    arena_upload();
-    slow_fill(images[0], 7, stream); /* lets the calls queue up, so that they run back to back */
-    for (int i = 0; i < CALLS; i++) {
-        const int first = random_below(IMAGES);
-        ops[i] = find_op(names[random_below((int)COUNT(names))], KILN_UCHAR);
-        calls[i] = (op_args){.src = {images[first], images[(first + 1) % IMAGES]},
-                             .dst = {images[first]},
-                             .mask = images[(first + 2) % IMAGES],
-                             .scalar = kiln_scalar_all(i),
-                             .stream = stream};
-        assert_ok(ops[i]->run(&calls[i]));
-    }
-    assert_ok(kiln_synchronize(stream));
-    mirror_fill(images[0], 7);
-    for (int i = 0; i < CALLS; i++)
-        mirror_apply(&ops[i]->traits, &calls[i]);
-    arena_verify("a chain");
-    assert_cuda(cudaStreamDestroy(stream));
-}
-
 /* Most of these captures hold a launcher's first call. */
 static void graphs_replay_on_new_data(void **state)
 {
@@ -75,24 +60,17 @@ static void graphs_replay_on_new_data(void **state)
     for (const op_entry *op = all_ops; op < all_ops + op_count; op++) {
         op_args args = arena_operands(&op->traits, 5, 70, 3, true);
         args.stream = stream;
-        cudaGraph_t graph = NULL;
-        cudaGraphExec_t replay = NULL;
         arena_upload();
         assert_cuda(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
         assert_ok(op->run(&args));
         assert_ok(op->run(&args));
-        assert_cuda(cudaStreamEndCapture(stream, &graph));
-        assert_cuda(cudaGraphInstantiateWithFlags(&replay, graph, 0));
+        cudaGraphExec_t replay = end_capture(stream);
         arena_verify("a capture");
 
         mirror_fill(args.src[0].channels ? args.src[0] : args.dst[0], 9);
-        arena_upload();
-        assert_cuda(cudaGraphLaunch(replay, stream));
-        assert_ok(kiln_synchronize(stream));
+        upload_and_replay(replay, stream);
         mirror_apply(&op->traits, &args);
         arena_verify(op->name);
-        assert_cuda(cudaGraphExecDestroy(replay));
-        assert_cuda(cudaGraphDestroy(graph));
     }
     assert_cuda(cudaStreamDestroy(stream));
 }
@@ -107,25 +85,18 @@ static void reductions_replay_on_new_data(void **state)
         reduce_args args = arena_reduction(op, 90, 700, 1, true, true);
         args.stream = stream;
         args.workspace = dirty_workspace(op->workspace_size ? op->workspace_size(args.src[0]) : 0);
-        cudaGraph_t graph = NULL;
-        cudaGraphExec_t replay = NULL;
         mirror_fill(args.src[0], 7);
         arena_upload();
         assert_cuda(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
         for (int i = 0; i < 3; i++)
             assert_ok(op->run(&args));
-        assert_cuda(cudaStreamEndCapture(stream, &graph));
-        assert_cuda(cudaGraphInstantiateWithFlags(&replay, graph, 0));
+        cudaGraphExec_t replay = end_capture(stream);
         mirror_fill(args.src[0], 9);
-        arena_upload();
-        assert_cuda(cudaGraphLaunch(replay, stream));
-        assert_ok(kiln_synchronize(stream));
+        upload_and_replay(replay, stream);
         mirror_reduce(op, &args);
         arena_verify(op->name);
         if (op->kind == R_mean_std_dev && !op->masked)
             assert_values(args.dst[0], VALUES(9));
-        assert_cuda(cudaGraphExecDestroy(replay));
-        assert_cuda(cudaGraphDestroy(graph));
     }
     assert_cuda(cudaStreamDestroy(stream));
 }
@@ -223,7 +194,26 @@ static void searches_replay_in_a_graph(void **state)
     assert_cuda(cudaStreamDestroy(c.args.stream));
 }
 
+static void every_search_and_distance_replays(void **state)
+{
+    (void)state;
+    cudaStream_t stream = new_stream(cudaStreamNonBlocking);
+    for (size_t n = 0; match_op_at(n); n++) {
+        const match_op *op = match_op_at(n);
+        match_case c;
+        arena_match(&c, op, (match_shape){40, 700, 32, 3, SPREAD, true});
+        c.args.workspace = dirty_workspace(op->workspace_size(&c.args));
+        c.args.stream = stream;
+        assert_cuda(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+        assert_ok(op->run(&c.args));
+        upload_and_replay(end_capture(stream), stream);
+        mirror_match(op, &c.args);
+        arena_verify(op->name);
+    }
+    assert_cuda(cudaStreamDestroy(stream));
+}
+
 TEST_GROUP(streams, cmocka_unit_test(searches_replay_in_a_graph), cmocka_unit_test(graphs_replay_on_new_data),
            cmocka_unit_test(reductions_replay_on_new_data), cmocka_unit_test(reductions_keep_the_stream_in_order),
-           cmocka_unit_test(calls_wait_for_earlier_work), cmocka_unit_test(a_long_chain_has_no_stale_read),
+           cmocka_unit_test(calls_wait_for_earlier_work), cmocka_unit_test(every_search_and_distance_replays),
            cmocka_unit_test(an_earlier_error_is_left_alone), cmocka_unit_test(a_failed_launch_keeps_its_error))

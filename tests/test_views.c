@@ -101,6 +101,19 @@ static void overlap_is_exact_within_a_parent(void **state)
     }
 }
 
+static void one_shared_byte_is_an_overlap(void **state)
+{
+    (void)state;
+    arena_reset();
+    const kiln_mat line = arena_view(1, 40, 1, KILN_UCHAR, 0, 0), first = kiln_mat_roi(line, 0, 0, 20, 1);
+    arena_upload();
+    assert_refused(kiln_copy_uchar(first, kiln_mat_roi(line, 19, 0, 20, 1), NULL), KILN_ARG_SRC, KILN_OVERLAP);
+    assert_refused(kiln_copy_uchar(kiln_mat_roi(line, 19, 0, 20, 1), first, NULL), KILN_ARG_SRC, KILN_OVERLAP);
+    arena_verify("an overlap");
+    expect_reference(find_op("copy", KILN_UCHAR),
+                     &(op_args){.src[0] = first, .dst[0] = kiln_mat_roi(line, 20, 0, 20, 1)});
+}
+
 static void left_half_into_right_half(void **state)
 {
     (void)state;
@@ -155,6 +168,6 @@ static void dispatch_picks_by_type(void **state)
 
 TEST_GROUP(views, cmocka_unit_test(wrap_and_roi), cmocka_unit_test(images_of_a_batch),
            cmocka_unit_test(type_numbers_and_sizes), cmocka_unit_test(offset_view), cmocka_unit_test(odd_step),
-           cmocka_unit_test(overlap_is_exact_within_a_parent), cmocka_unit_test(left_half_into_right_half),
-           cmocka_unit_test(planes_of_one_buffer), cmocka_unit_test(sources_may_overlap_each_other),
-           cmocka_unit_test(dispatch_picks_by_type))
+           cmocka_unit_test(overlap_is_exact_within_a_parent), cmocka_unit_test(one_shared_byte_is_an_overlap),
+           cmocka_unit_test(left_half_into_right_half), cmocka_unit_test(planes_of_one_buffer),
+           cmocka_unit_test(sources_may_overlap_each_other), cmocka_unit_test(dispatch_picks_by_type))

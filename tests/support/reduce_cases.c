@@ -60,6 +60,7 @@ static void draw_integrals(const reduce_args *args)
 {
     const kiln_mat *sums = args->src;
     reduce_args part = {.src[0] = arena_view(sums->rows - 1, sums->cols - 1, sums->channels, KILN_UCHAR, 0, 0)};
+    arena_upload(); /* since the reference looks at the device */
     for (int i = 0; i < 2; i++) {
         part.dst[0] = args->src[i];
         mirror_reduce(&(reduce_op){.kind = i ? R_integral_sqr : R_integral}, &part);

@@ -16,3 +16,16 @@ void slow_fill(kiln_mat m, uint8_t value, kiln_stream stream)
 {
     fill_late<<<1, 256, 0, stream>>>(m, value);
 }
+
+static __global__ void stir_bytes(const uint8_t *src, uint8_t *dst, unsigned count)
+{
+    const unsigned n = blockIdx.x * blockDim.x + threadIdx.x;
+    if (n < count)
+        dst[n] = (uint8_t)((src[count - 1 - n] + n) * (n + 1) * 2654435761U >> 24);
+}
+
+void stir(kiln_mat src, kiln_mat dst, kiln_stream stream)
+{
+    const unsigned count = (unsigned)(src.rows * src.cols);
+    stir_bytes<<<count / 256 + 1, 256, 0, stream>>>((const uint8_t *)src.data, (uint8_t *)dst.data, count);
+}

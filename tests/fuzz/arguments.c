@@ -1,0 +1,169 @@
+/* Gives any bits to the argument checks and launch plans of each engine. No kernel runs: a call that reaches a launch
+ * must have regions that fit in memory, and destinations that are apart from the rest or exactly in place. */
+#include <setjmp.h>
+
+#include <kiln/backend/host_threads.h>
+
+static void check_launch(const kiln_impl_launch *launch);
+#define kiln_impl_run_grid check_launch
+
+#include <kiln/kiln.h>
+
+/* clang-format off */
+#define STAMPS(X)                                                                                                     \
+    X(add_masked, short) X(border_reflect, uchar) X(transpose, float) X(flip_both, uchar) X(split, short)             \
+    X(sum_masked, uchar) X(row_max, float) X(col_sum, uchar) X(histogram, uchar) X(normalize_l2, float)               \
+    X(integral, uchar, int) X(rect_std_dev, int, int) X(pairwise_l1, float) X(knn_hamming, uchar) X(radius_l2, float) \
+    X(knn_merge, float) X(match_filter_cross, float)
+/* clang-format on */
+STAMPS(KILN_DEFINE)
+
+__extension__ typedef unsigned __int128 wide;
+
+static jmp_buf enough;
+static unsigned launches, views;
+static const uint8_t *input, *input_end;
+
+static wide end_of(const kiln_impl_region *r)
+{
+    return r->start + (wide)(r->images - 1) * r->stride + (wide)(r->rows - 1) * r->step + r->row_bytes;
+}
+
+static void check_launch(const kiln_impl_launch *launch)
+{
+    for (const kiln_impl_region *a = launch->regions; a < launch->regions + launch->region_count; a++) {
+        if (!a->rows || !a->row_bytes)
+            continue;
+        KILN_IMPL_REQUIRE(a->start && end_of(a) <= UINTPTR_MAX, "a region wraps round");
+        for (const kiln_impl_region *b = launch->regions; a->writable && b < launch->regions + launch->region_count;
+             b++)
+            KILN_IMPL_REQUIRE(!b->rows || !b->row_bytes || kiln_impl_same_bytes(a, b) ||
+                                  !(kiln_impl_region_holds(b, a->start, 1) || kiln_impl_region_holds(a, b->start, 1)),
+                              "a destination overlaps another view");
+    }
+    if (++launches > 8) /* a vast view could take billions */
+        longjmp(enough, 1);
+}
+
+static unsigned next_byte(void)
+{
+    return input < input_end ? *input++ : 0;
+}
+
+/* Small numbers, and those near any power of two. */
+static uint64_t next_number(void)
+{
+    const unsigned kind = next_byte(), rest = next_byte();
+    return kind < 128 ? rest : ((uint64_t)1 << kind % 64) + (uint64_t)(int64_t)(int8_t)rest;
+}
+
+/* A view that suits the call, at an address of its own, unless the input spoils some of its fields. */
+static kiln_mat next_view(uint64_t rows, uint64_t cols, int channels, kiln_type type)
+{
+    const unsigned spoilt = next_byte();
+    kiln_mat m = kiln_mat_wrap((void *)((uintptr_t)(spoilt >> 5 ? spoilt >> 5 : 8 + views) << 59),
+                               (int64_t)(spoilt & 1 ? next_number() : rows),
+                               (int64_t)(spoilt & 2 ? next_number() : cols), channels, type, 0);
+    views++;
+    m.step += spoilt & 4 ? next_number() : 0;
+    m.data = (void *)((uintptr_t)m.data + (spoilt & 8 ? next_number() : 0));
+    m.channels = spoilt & 16 ? (int)next_number() : channels;
+    return m;
+}
+
+static void call_on_images(unsigned which, uint64_t h, uint64_t w, int c, kiln_workspace space)
+{
+    const int one = (int)next_number(), other = (int)next_number();
+    const kiln_type types[] = {KILN_SHORT, KILN_UCHAR, KILN_FLOAT, KILN_UCHAR, KILN_SHORT, KILN_UCHAR,
+                               KILN_FLOAT, KILN_UCHAR, KILN_UCHAR, KILN_FLOAT, KILN_UCHAR, KILN_INT};
+    const kiln_type t = types[which];
+    const kiln_mat src = next_view(h, w, c, t), same = next_view(h, w, c, t), mask = next_view(h, w, 1, KILN_UCHAR);
+    const kiln_mat planes[] = {next_view(h, w, 1, t), next_view(h, w, c - 1, t)};
+    (void)(kiln_sum_masked_uchar_workspace_size(src) + kiln_col_sum_uchar_workspace_size(src) +
+           kiln_integral_uchar_int_workspace_size(src));
+    switch (which) {
+    case 0:
+        kiln_add_masked_short(src, same, next_view(h, w, c, t), mask, NULL);
+        break;
+    case 1:
+        kiln_border_reflect_uchar(src, one, other, next_view(h + 300, w + 300, c, t), NULL);
+        break;
+    case 2:
+        kiln_transpose_float(src, next_view(w, h, c, t), NULL);
+        break;
+    case 3:
+        kiln_flip_both_uchar(src, same, NULL);
+        break;
+    case 4:
+        kiln_split_short(src, planes, 2, NULL);
+        break;
+    case 5:
+        kiln_sum_masked_uchar(src, next_view(1, 1, c, KILN_DOUBLE), mask, space, NULL);
+        break;
+    case 6:
+        kiln_row_max_float(src, next_view(h, 1, c, t), space, NULL);
+        break;
+    case 7:
+        kiln_col_sum_uchar(src, next_view(1, w, c, t), space, NULL);
+        break;
+    case 8:
+        kiln_histogram_uchar(src, next_view(1, 256, c, KILN_DOUBLE), NULL);
+        break;
+    case 9:
+        kiln_normalize_l2_float(src, 1, same, space, NULL);
+        break;
+    case 10:
+        kiln_integral_uchar_int(src, next_view(h + 1, w + 1, c, KILN_INT), space, NULL);
+        break;
+    default:
+        kiln_rect_std_dev_int_int(src, same, one, other,
+                                  next_view(h - (uint64_t)other, w - (uint64_t)one, c, KILN_FLOAT), NULL);
+    }
+}
+
+static void call_on_descriptors(unsigned which, uint64_t queries, uint64_t length, int c, kiln_workspace space)
+{
+    const uint64_t trains = next_number(), k = next_number();
+    const kiln_type t = which == 1 ? KILN_UCHAR : KILN_FLOAT;
+    const kiln_mat query = next_view(queries, length, c, t), train = next_view(trains, length, c, t);
+    const kiln_mat index = next_view(queries, k, 1, KILN_INT), distance = next_view(queries, k, 1, KILN_FLOAT);
+    (void)(kiln_knn_hamming_uchar_workspace_size(query, train, (int)k) +
+           kiln_radius_l2_float_workspace_size(query, train, (int)k) +
+           kiln_match_filter_cross_float_workspace_size(index, distance));
+    switch (which) {
+    case 0:
+        kiln_pairwise_l1_float(query, train, next_view(queries, trains, 1, t), NULL);
+        break;
+    case 1:
+        kiln_knn_hamming_uchar(query, train, index, distance, space, NULL);
+        break;
+    case 2:
+        kiln_radius_l2_float(query, train, 1, index, distance, next_view(queries, 1, 1, KILN_INT), space, NULL);
+        break;
+    case 3:
+        kiln_knn_merge_float(index, distance, index, distance, 0, (int)trains, index, distance, NULL);
+        break;
+    default: {
+        const kiln_mat reverse = next_view(trains, 1, 1, KILN_INT), matches = next_view(length, 3, 1, KILN_INT);
+        const kiln_mat kept = next_view(length, 1, 1, t), count = next_view(1, 1, 1, KILN_INT);
+        kiln_match_filter_cross_float(index, distance, reverse, kiln_match_rules_of(0.8, 9), matches, kept, count,
+                                      space, NULL);
+    }
+    }
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    enum { ON_IMAGES = 12, ON_DESCRIPTORS = 5 };
+    input = data;
+    input_end = data + size;
+    launches = views = 0;
+    const unsigned which = next_byte() % (ON_IMAGES + ON_DESCRIPTORS);
+    const uint64_t rows = next_number(), cols = next_number();
+    const int channels = 1 + (int)(next_number() % KILN_MAX_CHANNELS);
+    const kiln_workspace space = {(void *)(uintptr_t)4096, ((size_t)1 << 58) - next_number()};
+    if (!setjmp(enough))
+        (which < ON_IMAGES ? call_on_images : call_on_descriptors)(which % ON_IMAGES, rows, cols, channels, space);
+    return 0;
+}

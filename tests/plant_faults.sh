@@ -1,0 +1,80 @@
+#!/usr/bin/env bash
+# Shows that the host tests bite: plants faults in a copy of the headers, turns them on one at a time, and fails if no test
+# notices one. It takes some minutes. Arguments pick faults by the start of their names, as in barrier-scan.
+set -euo pipefail
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+# shellcheck source=.ci/build.sh
+. "$root/.ci/build.sh"
+need_packages gcc g++ meson ninja-build libcmocka-dev
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cp -r "$root"/{meson.build,meson_options.txt,include,gen,examples,tests} "$work"
+cd "$work/include/kiln"
+
+faults=()
+declare -A groups_for
+
+# plant NAME FILE SED_COMMAND GROUP...: in the command, FAULT is true while this fault is on.
+plant() {
+    faults+=("$1")
+    groups_for[$1]=${*:4}
+    local number=${#faults[@]}
+    sed -i.before "${3//FAULT/planted == $number}" "$2"
+    ! cmp -s "$2" "$2.before" || { echo "$1 no longer fits $2." >&2 && exit 1; }
+}
+
+# drop_barriers ENGINE_FILE GROUP...: a fault for each barrier of a block in the file.
+drop_barriers() {
+    local line
+    while IFS=: read -r line _; do
+        plant "barrier-$1-$line" "engine/$1.h" "${line}s/kiln_impl_sync_block()/if (!(FAULT)) &/" "${@:2}"
+    done < <(grep -n kiln_impl_sync_block "engine/$1.h")
+}
+
+plant edge-short engine/map.h 's/edge ? job->edge_items/& - (FAULT)/' views map
+plant edge-long engine/map.h 's/edge ? job->edge_items/& + (FAULT)/' views map
+plant edge-margin engine/map_launch.h 's/greatest(job->margin, reach)/greatest(job->margin, FAULT ? 0 : reach)/' views map
+plant edge-reduction engine/reduce_walk.h 's/n < job->all_edges;/n + (FAULT) < job->all_edges;/' reduce_values
+plant edge-integral engine/scan.h 's/lowest = s->strip ? 0/lowest = s->strip || FAULT ? 0/' reduce_values
+plant saturation core/saturate.h '/int32_t kiln_impl_clamp(/{n;s/{/{ if (FAULT) return value;/}' arithmetic own_map reduce_values
+plant saturation-packed engine/map.h 's/kiln_impl_pack_clamped((const/FAULT ? p->dst[1][w] : &/' arithmetic
+plant overlap core/check.h 's/if (gap >= kiln_impl_extent(first))/if (gap + (FAULT) >= kiln_impl_extent(first))/' views
+plant ties engine/match_job.h 's/return (a.score << 32 | a.tag) </return FAULT ? a.score < b.score : (a.score << 32 | a.tag) </' match_values match
+plant stale-partials engine/reduce.h 's/if (job->resumes)/if (job->resumes || FAULT)/' own_reduce
+drop_barriers transpose transpose
+drop_barriers reduce own_reduce reduce
+drop_barriers reduce_columns reduce_values reduce
+drop_barriers histogram reduce_values reduce
+drop_barriers scan reduce_values reduce
+drop_barriers distance_group distance
+drop_barriers distance_tile distance match match_limits
+drop_barriers match_scan match match_limits
+drop_barriers match_tensor match match_limits
+drop_barriers match_filter match_results
+
+cat >"$work/planted.h" <<'END'
+#include <stdlib.h>
+static int planted;
+__attribute__((constructor)) static void choose_fault(void) { planted = atoi(getenv("FAULT")); }
+END
+sed -i "s|#include <string.h>|&\n#include \"$work/planted.h\"|" backend/compiler.h
+echo "Building with ${#faults[@]} faults."
+quietly meson setup "$work/build" "$work" -Dcuda=disabled -Dtests=enabled -Dexamples=disabled
+quietly ninja -C "$work/build" tests/kiln-test-host
+
+# passes FAULT_NUMBER GROUP
+passes() {
+    (FAULT=$1 CMOCKA_TEST_ABORT=1 "$work/build/tests/kiln-test-host" "$2" || exit) >/dev/null 2>&1
+}
+
+passes 0 views || { echo "The tests fail with no fault." >&2 && exit 1; }
+missed=0
+for i in "${!faults[@]}"; do
+    name=${faults[i]} catcher=
+    [ $# -eq 0 ] || grep -qf <(printf '^%s\n' "$@") <<<"$name" || continue
+    for group in ${groups_for[$name]}; do
+        passes $((i + 1)) "$group" || { catcher=$group && break; }
+    done
+    if [ -n "$catcher" ]; then echo "caught by $catcher: $name"; else echo "MISSED: $name" && missed=1; fi
+done
+exit $missed
