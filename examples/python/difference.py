@@ -3,6 +3,7 @@
     nvcc -shared -Xcompiler -fPIC -Iinclude examples/python/difference.cu -o difference.so
     python3 examples/python/difference.py ./difference.so torch
 
+The build needs DLPack's header; docs/interop.md shows how to use PyTorch's copy.
 NumPy's arrays are on the CPU, so they need a library that is built with -DKILN_HOST.
 """
 
