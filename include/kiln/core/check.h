@@ -127,12 +127,12 @@ KILN_IMPL_HOST bool kiln_impl_overlap(const kiln_impl_region *a, const kiln_impl
 }
 
 /* Checks a source and a destination for the same pixels, perhaps transposed. They may be the same view. */
-KILN_IMPL_HOST kiln_status kiln_impl_check_pair(kiln_impl_view_check *check, const kiln_mat *src, const kiln_mat *dst,
+KILN_IMPL_HOST kiln_status kiln_impl_check_pair(kiln_impl_view_check *checker, const kiln_mat *src, const kiln_mat *dst,
                                                 kiln_type type, bool transposed, kiln_impl_region *from,
                                                 kiln_impl_region *to)
 {
-    const kiln_cause source = check(src, type, from);
-    kiln_cause cause = check(dst, type, to);
+    const kiln_cause source = checker(src, type, from);
+    kiln_cause cause = checker(dst, type, to);
     to->writable = true;
     if (source)
         return kiln_impl_refusal(KILN_ARG_SRC, source);
