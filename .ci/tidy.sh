@@ -18,7 +18,7 @@ read -ra mpi <<<"$(mpicc --showme:compile | sed 's/-I/-isystem /g')"
 c11=(-x c -std=c11 -pedantic -D_POSIX_C_SOURCE=200809L)
 git ls-files '*.c' '*.cu' ':!tests/bench' ':!tests/test_streams.c' ':!tests/support/slow_fill.cu' \
     ':!tests/test_pitched.c' ':!tests/test_chains.c' ':!tests/test_pointers.c' ':!examples/own_metric.cu' |
-    tidy "${c11[@]}" -DKILN_HOST -Igen -Iexamples/match -DHAVE_DLPACK -D_XOPEN_SOURCE=700 -Ibuild/tidy "${mpi[@]}"
+    tidy "${c11[@]}" -DKILN_HOST -Ibuild/tidy -Igen -Iexamples/match -DHAVE_DLPACK -D_XOPEN_SOURCE=700 "${mpi[@]}"
 git ls-files '*.cpp' | tidy -std=c++17 -isystem /usr/include/opencv4
 
 if ! command -v nvcc >/dev/null; then
