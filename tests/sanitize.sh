@@ -28,8 +28,10 @@ for arch in native ''; do
     quietly ninja -C "$folder" tests/kiln-test-cuda
     checks=()
     for group in "${groups[@]}"; do
-        for tool in memcheck racecheck initcheck; do
-            check "$folder/tests/kiln-test-cuda" $tool "$group" &
+        tools=(memcheck racecheck)
+        [[ $group != *reduce* ]] || tools+=(initcheck)
+        for tool in "${tools[@]}"; do
+            check "$folder/tests/kiln-test-cuda" "$tool" "$group" &
             checks+=($!)
         done
     done

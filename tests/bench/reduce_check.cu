@@ -10,7 +10,7 @@ enum { THREADS = 128, MOST_LINES = 16384, MOST_PIECES = 5 * MOST_LINES };
 /* Places are indices in row-major order. */
 struct facts {
     double count = 0, nonzero = 0, sum = 0, sizes = 0, squares = 0, peak = 0;
-    double least = INFINITY, greatest = -INFINITY, least_at = 0, greatest_at = 0;
+    double least = HUGE_VAL, greatest = -HUGE_VAL, least_at = 0, greatest_at = 0;
 
     __host__ __device__ void add(const facts &f)
     {

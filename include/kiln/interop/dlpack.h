@@ -107,7 +107,7 @@ KILN_IMPL_HOST kiln_cause kiln_impl_read_axes(const DLTensor *tensor, unsigned a
 KILN_IMPL_HOST kiln_cause kiln_impl_check_images(const kiln_batch *batch)
 {
     kiln_impl_region bytes;
-    kiln_mat first = batch->first;
+    const kiln_mat first = batch->first;
     if (batch->images < 0)
         return KILN_BAD_SHAPE;
     if (batch->images == 0)
