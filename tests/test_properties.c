@@ -102,7 +102,11 @@ static void operations_on_images(void **state)
         operands all = {0};
         for (int i = 0; i < VIEWS; i++)
             list_view(&all, view_at(&args, i));
+        kiln_mat *whole = op->traits.kind == SPLIT ? args.src : args.dst;
+        const int planes = whole->channels;
         bend_some(&all);
+        if (is_among(op->traits.kind, SPLIT, MERGE) && whole->channels > 0 && whole->channels < planes)
+            whole->channels = planes; /* since op_args takes the number of planes from it */
         arena_upload();
         if (is_taken(&all, op->run(&args), op->name)) {
             mirror_apply(&op->traits, &args);
