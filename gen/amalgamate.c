@@ -32,18 +32,20 @@ static void require(bool holds, const char *subject, const char *problem)
         exit(EXIT_FAILURE);
 }
 
-static bool starts_with(const char *line, const char *start)
+static bool is_current(const char *condition)
 {
-    return strncmp(line, start, strlen(start)) == 0;
+    for (int i = 0; i < current.count; i++)
+        if (strcmp(current.all[i], condition) == 0)
+            return true;
+    return false;
 }
 
 static bool all_hold(const conditions *earlier)
 {
-    int held = 0;
-    for (int i = 0, j = 0; i < earlier->count; i++, held += j < current.count)
-        for (j = 0; j < current.count && strcmp(earlier->all[i], current.all[j]) != 0;)
-            j++;
-    return held == earlier->count;
+    for (int i = 0; i < earlier->count; i++)
+        if (!is_current(earlier->all[i]))
+            return false;
+    return true;
 }
 
 static bool is_written(const char *path)

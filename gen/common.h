@@ -1,4 +1,4 @@
-/* Memory and whole files, for programs that end when either fails them. */
+/* What kiln-gen's parts share: strings, memory and whole files. */
 #ifndef COMMON_H
 #define COMMON_H
 
@@ -14,6 +14,11 @@ typedef struct {
     char *bytes;
     size_t size;
 } text;
+
+static inline bool starts_with(const char *string, const char *start)
+{
+    return strncmp(string, start, strlen(start)) == 0;
+}
 
 /* Prints "kiln-gen: subject: problem", and returns false. */
 bool complain(const char *subject, const char *problem);

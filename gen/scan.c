@@ -31,11 +31,6 @@ static bool is(const token *t, const char *word)
     return strcmp(t->word, word) == 0;
 }
 
-static bool starts_with(const char *name, const char *start)
-{
-    return strncmp(name, start, strlen(start)) == 0;
-}
-
 static void add_mention(mentions *to, const char *path, const char *name, size_t line)
 {
     if ((to->count & (to->count - 1)) == 0)

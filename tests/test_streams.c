@@ -171,13 +171,10 @@ static void searches_replay_in_a_graph(void **state)
     arena_match(&c, op, (match_shape){200, 3000, 64, 2, SPREAD, false});
     c.args.workspace = dirty_workspace(op->workspace_size(&c.args));
     c.args.stream = new_stream(cudaStreamNonBlocking);
-    cudaGraph_t graph = NULL;
-    cudaGraphExec_t ready = NULL;
     assert_cuda(cudaStreamBeginCapture(c.args.stream, cudaStreamCaptureModeGlobal));
     for (int i = 0; i < 5; i++)
         assert_ok(op->run(&c.args));
-    assert_cuda(cudaStreamEndCapture(c.args.stream, &graph));
-    assert_cuda(cudaGraphInstantiateWithFlags(&ready, graph, 0));
+    cudaGraphExec_t ready = end_capture(c.args.stream);
     const row_pattern patterns[] = {CLUSTER, SPREAD, VAST};
     for (size_t i = 0; i < COUNT(patterns); i++) {
         match_case again;
@@ -190,7 +187,6 @@ static void searches_replay_in_a_graph(void **state)
         arena_verify(op->name);
     }
     assert_cuda(cudaGraphExecDestroy(ready));
-    assert_cuda(cudaGraphDestroy(graph));
     assert_cuda(cudaStreamDestroy(c.args.stream));
 }
 

@@ -14,6 +14,7 @@ import importlib
 import os
 import sys
 from collections.abc import Iterator
+from types import ModuleType
 from typing import Any
 
 capsule_pointer = ctypes.pythonapi.PyCapsule_GetPointer
@@ -40,14 +41,13 @@ def difference(library: ctypes.CDLL, a: Tensor, b: Tensor, dst: Tensor, stream: 
 
 
 @contextlib.contextmanager
-def frames_from(framework: str) -> Iterator[tuple[Tensor, int | None]]:
+def frames_from(module: ModuleType) -> Iterator[tuple[Tensor, int | None]]:
     """Gives three frames of noise, and the new stream that is still making them."""
-    module = importlib.import_module(framework)
-    if framework == "torch":
+    if module.__name__ == "torch":
         with module.cuda.stream(module.cuda.Stream()):
             frames = module.randint(0, 256, (3, 2160, 3840, 3), dtype=module.uint8, device="cuda")
             yield frames, module.cuda.current_stream().cuda_stream
-    elif framework == "cupy":
+    elif module.__name__ == "cupy":
         with module.cuda.Stream(non_blocking=True) as stream:
             yield module.random.randint(0, 256, (3, 2160, 3840, 3), dtype=module.uint8), stream.ptr
     else:
@@ -56,12 +56,12 @@ def frames_from(framework: str) -> Iterator[tuple[Tensor, int | None]]:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("library")
+    parser.add_argument("path", help="the shared library that difference.cu was built into")
     parser.add_argument("framework", choices=["torch", "cupy", "numpy"])
     arguments = parser.parse_args()
     try:
-        library, module = load(arguments.library), importlib.import_module(arguments.framework)
-        with frames_from(arguments.framework) as (frames, stream):
+        library, module = load(arguments.path), importlib.import_module(arguments.framework)
+        with frames_from(module) as (frames, stream):
             a, b, dst = frames[0, 1:, 1:], frames[1, :-1, :-1], frames[2, 1:, :-1]  # crops, each at its own offset
             difference(library, a, b, dst, stream)
             wrong = int((dst != module.maximum(a, b) - module.minimum(a, b)).sum())

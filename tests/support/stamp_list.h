@@ -9,7 +9,7 @@
 
 /* clang-format off */
 /* X(op, type), or X(op, type, to), for the operation's stamps from one source type. */
-#define ALONE(X, op, type) KILN_IMPL_IF(KILN_IMPL_TYPES_OF(_##op, _##type##_), X, KILN_IMPL_NOTHING)(op, type)
+#define ALONE(X, op, type) KILN_IMPL_IF_TYPE(_##op, _##type, X, KILN_IMPL_NOTHING)(op, type)
 #define PAIRED(X, op, type) \
     KILN_IMPL_IF(KILN_IMPL_PAIR_SET(_##op, KILN_IMPL_FIRST, _##type##_), PICK_PAIRS, KILN_IMPL_NOTHING)(X, op, type)
 #define PICK_PAIRS(X, op, type) \
