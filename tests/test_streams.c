@@ -52,6 +52,40 @@ static void calls_wait_for_earlier_work(void **state)
     }
 }
 
+/* Each call reads what earlier ones wrote, from other blocks' parts of the image. */
+static void a_long_chain_has_no_stale_read(void **state)
+{
+    (void)state;
+    enum { SIDE = 200, IMAGES = 4, CALLS = 1500 };
+    static const char *const names[] = {"bit_xor",        "transpose", "bit_xor_scalar",
+                                        "bit_xor_masked", "bit_not",   "flip_both"};
+    static op_args calls[CALLS];
+    static const op_entry *ops[CALLS];
+    kiln_mat images[IMAGES];
+    arena_reset();
+    for (int i = 0; i < IMAGES; i++)
+        images[i] = arena_view(SIDE, SIDE, 1, KILN_UCHAR, 5 * i, i);
+    cudaStream_t stream = new_stream(cudaStreamNonBlocking);
+    arena_upload();
+    slow_fill(images[0], 7, stream); /* lets the calls queue up, so that they run back to back */
+    for (int i = 0; i < CALLS; i++) {
+        const int first = random_below(IMAGES);
+        ops[i] = find_op(names[random_below((int)COUNT(names))], KILN_UCHAR);
+        calls[i] = (op_args){.src = {images[first], images[(first + 1) % IMAGES]},
+                             .dst = {images[first]},
+                             .mask = images[(first + 2) % IMAGES],
+                             .scalar = kiln_scalar_all(i),
+                             .stream = stream};
+        assert_ok(ops[i]->run(&calls[i]));
+    }
+    assert_ok(kiln_synchronize(stream));
+    mirror_fill(images[0], 7);
+    for (int i = 0; i < CALLS; i++)
+        mirror_apply(&ops[i]->traits, &calls[i]);
+    arena_verify("a chain");
+    assert_cuda(cudaStreamDestroy(stream));
+}
+
 /* Most of these captures hold a launcher's first call. */
 static void graphs_replay_on_new_data(void **state)
 {
@@ -211,5 +245,6 @@ static void every_search_and_distance_replays(void **state)
 
 TEST_GROUP(streams, cmocka_unit_test(searches_replay_in_a_graph), cmocka_unit_test(graphs_replay_on_new_data),
            cmocka_unit_test(reductions_replay_on_new_data), cmocka_unit_test(reductions_keep_the_stream_in_order),
-           cmocka_unit_test(calls_wait_for_earlier_work), cmocka_unit_test(every_search_and_distance_replays),
-           cmocka_unit_test(an_earlier_error_is_left_alone), cmocka_unit_test(a_failed_launch_keeps_its_error))
+           cmocka_unit_test(calls_wait_for_earlier_work), cmocka_unit_test(a_long_chain_has_no_stale_read),
+           cmocka_unit_test(every_search_and_distance_replays), cmocka_unit_test(an_earlier_error_is_left_alone),
+           cmocka_unit_test(a_failed_launch_keeps_its_error))
