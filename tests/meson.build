@@ -22,7 +22,7 @@ all_ops = {}
 foreach name, backend : test_backends
   libraries = []
   foreach type : ['uchar', 'schar', 'ushort', 'short', 'int', 'float', 'double', 'half']
-    foreach list : ['UNFRAMED', 'PAIRED'] + (type == 'double' ? ['FRAMED'] : [])
+    foreach list : ['UNFRAMED', 'PAIRED'] + (type in ['float', 'double'] ? ['FRAMED'] : [])
       flags = ['-DNDEBUG', '-DSTAMP_TYPE=' + type, '-DSTAMP_LIST=' + list]
       checks = list == 'FRAMED' ? [] : in_registers
       libraries += static_library(f'stamps-@name@-@type@-@list@', stamp_sources[name], dependencies: backend,

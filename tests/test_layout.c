@@ -106,13 +106,21 @@ static void flips_in_place(void **state)
     }
 }
 
-static void short_dense_rows_flip_vertically(void **state)
+/* Tall enough for stacks of sheets, and on a GPU for the tallest stacks. */
+static void narrow_views_of_many_rows(void **state)
 {
     (void)state;
-    for (int n = 0; n < 3 * 70; n++) {
-        const op_entry *op = find_op("flip_vertical", n % 3 == 0 ? KILN_UCHAR : n % 3 == 1 ? KILN_SHORT : KILN_DOUBLE);
-        const int channels = n / 3 % 3 ? 1 : 3;
-        const op_args args = arena_operands(&op->traits, 1 + any_size(9), 1 + n / 3 / channels, channels, false);
+    static const char *const names[] = {"flip_horizontal", "flip_vertical",   "flip_both",          "split",
+                                        "merge",           "reorder",         "transpose",          "rotate_cw",
+                                        "rotate_ccw",      "border_constant", "border_reflect_101", "border_wrap"};
+    static const kiln_type types[] = {KILN_UCHAR, KILN_SHORT, KILN_FLOAT, KILN_DOUBLE};
+    for (size_t n = 0; n < 4 * COUNT(names) * COUNT(types); n++) {
+        const op_entry *op = find_op(names[n / 4 / COUNT(types)], types[n / 4 % COUNT(types)]);
+        const int channels = channels_for(&op->traits, 1 + random_below(5)), cols = 1 + (int)any_size(5);
+        const int elements = ON_GPU && n % 48 == 0 ? 1200000 : 5000 + random_below(8000);
+        const int rows = 1 + elements / (cols * channels);
+        const bool lying = is_turned(op->traits.kind) && n & 2;
+        const op_args args = arena_operands(&op->traits, lying ? cols : rows, lying ? rows : cols, channels, n & 1);
         expect_reference(op, &args);
     }
 }
@@ -218,6 +226,6 @@ static void the_ends_of_a_table(void **state)
 
 TEST_GROUP(layout, cmocka_unit_test(any_number_of_planes), cmocka_unit_test(planes_of_one_buffer),
            cmocka_unit_test(reordering_changes_the_channel_count), cmocka_unit_test(flips_in_place),
-           cmocka_unit_test(short_dense_rows_flip_vertically), cmocka_unit_test(flips_and_turns_written_out),
+           cmocka_unit_test(narrow_views_of_many_rows), cmocka_unit_test(flips_and_turns_written_out),
            cmocka_unit_test(borders_wider_than_the_source), cmocka_unit_test(tables_of_each_shape),
            cmocka_unit_test(the_ends_of_a_table))

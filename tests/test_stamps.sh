@@ -113,7 +113,7 @@ if [ "$backend" = host ]; then
 else
     stamp -I"$include" -Xptxas -v -c clash.cu 2>log
     echo "an object holds only the kernels of its stamps"
-    [ "$(grep -c 'Compiling entry function' log)" = 6 ] || fail "$(cat log)"
+    [ "$(grep -c 'Compiling entry function' log)" = 7 ] || fail "$(cat log)"
     echo "a debug build"
     stamp -I"$include" -G -c clash.cu
 fi

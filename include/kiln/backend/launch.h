@@ -5,6 +5,7 @@
 #include "compiler.h"
 
 #define KILN_IMPL_WARP 32 /* no enumerator, since C++20 frowns on arithmetic between two enums */
+#define KILN_IMPL_WARP_BITS 5
 enum { KILN_IMPL_CACHED_DEVICES = 64 };
 
 /* The shared memory that a block gets without asking, and what every card grants from sm_75 on. */

@@ -101,7 +101,7 @@
     binder(name, type, to, form, detail)                                        \
     linkage kiln_status launcher form##_PARAMS                                  \
     {                                                                           \
-        static kiln_impl_kernel kernel = {(void (*)(void))name, {0}};           \
+        static kiln_impl_kernel kernel = KILN_IMPL_ENTRY(name);                 \
         const kiln_impl_call call = form##_CALL;                                \
         return name##_launch(&kernel, &call);                                   \
     }                                                                           \
@@ -121,6 +121,10 @@
         (void)kernel, (void)call;                                                                  \
         return KILN_IMPL_RESULT(result);                                                           \
     }
+
+/* Defines what launches a further kernel of a stamp. */
+#define KILN_IMPL_HANDLE(handle, name) static kiln_impl_kernel handle KILN_IMPL_UNUSED = KILN_IMPL_ENTRY(name);
+#define KILN_IMPL_ENTRY(name) {(void (*)(void))name, {0}}
 
 /* Defines name_size(), which gives `result` from `call`. */
 #define KILN_IMPL_SIZER(name, result) \

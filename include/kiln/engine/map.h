@@ -34,14 +34,14 @@ KILN_IMPL_DEVICE kiln_impl_cursor kiln_impl_find_place(const kiln_impl_map_job *
                                                        const void *params)
 {
     const uint32_t thread = kiln_impl_block() * KILN_IMPL_MAP_THREADS + kiln_impl_thread();
-    const uint32_t group = thread >> job->lane_bits;
+    const uint32_t warp = thread / KILN_IMPL_WARP, sheaf = kiln_impl_divide(warp, &job->runs);
     kiln_impl_cursor c = {job, shape, item, word,  params, kiln_impl_packet_items(shape), 0, 0, 0,
                           0,   0,     0,    false, false};
     c.image = kiln_impl_image();
     c.lanes = 1U << job->lane_bits;
     c.lane = thread & (c.lanes - 1);
-    c.row = kiln_impl_divide(group, &job->runs);
-    c.run = group - c.row * job->runs.value;
+    c.row = (sheaf * KILN_IMPL_WARP + thread % KILN_IMPL_WARP) >> job->lane_bits;
+    c.run = warp - sheaf * job->runs.value;
     c.head = kiln_impl_head(job, shape.destinations, kiln_impl_row(&c, &job->dst[0]));
     c.on_packets = c.row < job->rows && c.run < job->packet_runs;
     c.on_edge = c.row < job->rows && c.run >= job->packet_runs;
@@ -210,9 +210,25 @@ KILN_IMPL_DEVICE void kiln_impl_map_run(const kiln_impl_cursor *c, kiln_impl_sta
     }
 }
 
+KILN_IMPL_DEVICE void kiln_impl_expect_row_ends(int i, const kiln_impl_cursor *c, kiln_impl_packets *p, uint32_t x,
+                                                bool edge)
+{
+    (void)p, (void)edge;
+    kiln_impl_expect_ends(kiln_impl_row(c, &c->job->dst[i]),
+                          x * (uint32_t)kiln_impl_item_size(kiln_impl_code(c->shape.destinations, i)));
+}
+
+/* Waits for the kernel ahead. Meanwhile the first thread of a short row asks for its ends. */
+KILN_IMPL_DEVICE void kiln_impl_begin_map(const kiln_impl_cursor *c)
+{
+    if (c->job->short_row && c->run == 0 && c->lane == 0 && c->row < c->job->rows)
+        kiln_impl_for_each(c->shape.destinations, kiln_impl_expect_row_ends, c, NULL, c->job->short_row, false);
+    kiln_impl_await_stream();
+}
+
 KILN_IMPL_DEVICE void kiln_impl_map_from(kiln_impl_cursor c, kiln_impl_starter *start)
 {
-    kiln_impl_await_stream();
+    kiln_impl_begin_map(&c);
     if (c.on_edge)
         kiln_impl_map_run(&c, start, true);
     if (c.on_packets)

@@ -5,7 +5,6 @@
 #include "../core/stamp.h"
 #include "map_job.h"
 #if KILN_IMPL_DEVICE_PASS
-#include "map_border.h"
 #include "map_masked.h"
 #endif
 #if KILN_IMPL_HOST_PASS

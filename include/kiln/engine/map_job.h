@@ -6,7 +6,8 @@
  *     | head | packet | packet | ... | packet | tail |
  *
  * Packets are aligned in the first destination, and move as vectors. Head and tail are the edge, and move item by item.
- * A run is the part of a row that one group of lanes takes: either packets or edge items, never both. */
+ * A run is the part of a row that one group of lanes takes: either packets or edge items, never both. The groups of a
+ * warp take the same run of neighbouring rows, so no warp has to do both. */
 #ifndef KILN_IMPL_ENGINE_MAP_JOB_H
 #define KILN_IMPL_ENGINE_MAP_JOB_H
 
@@ -44,6 +45,7 @@ typedef struct {
     uint32_t rows, lane_bits;
     kiln_impl_divisor runs; /* in a row; those of packets come first */
     uint32_t packet_runs, packets, edge_items;
+    uint32_t short_row;          /* the items in a row if they are few, and otherwise 0 */
     uint32_t margin;             /* the least head, so that loads out of phase stay inside the row */
     uint32_t align_mask;         /* the first packet lies at a multiple of this many items, less one */
     uint32_t staged;             /* a bit for each destination whose packets pass through shared memory */

@@ -5,6 +5,8 @@
 #include "map_check.h"
 #include "map_scalars.h"
 
+enum { KILN_IMPL_FEW_PACKETS = 128 }; /* in a row, below which its ends count for much */
+
 /* All of a call, in pixels, or one launch's part, in items. */
 typedef struct {
     int64_t width, rows, images;
@@ -52,6 +54,22 @@ KILN_IMPL_HOST void kiln_impl_plan_phases(kiln_impl_map_job *job, kiln_impl_shap
     }
 }
 
+/* Lanes in a group. Fewer leave less of a short row's last run idle, but scatter a warp's accesses over more rows. */
+KILN_IMPL_HOST uint32_t kiln_impl_pick_lane_bits(int64_t packet_lanes, int64_t edge_lanes)
+{
+    enum { scattering = 6 }; /* what a run costs, in lanes */
+    uint32_t best = KILN_IMPL_WARP_BITS;
+    int64_t least = INT64_MAX;
+    for (int bits = KILN_IMPL_WARP_BITS; bits >= 0 && packet_lanes < KILN_IMPL_FEW_PACKETS; bits--) {
+        const int64_t lanes = (int64_t)1 << bits;
+        const int64_t cost =
+            (((packet_lanes + lanes - 1) >> bits) + ((edge_lanes + lanes - 1) >> bits)) * (lanes + scattering);
+        best = cost < least ? (uint32_t)bits : best;
+        least = kiln_impl_least(cost, least);
+    }
+    return best;
+}
+
 /* Cuts a row into packets, edge items and runs, in a way that holds for every row of the box. */
 KILN_IMPL_HOST void kiln_impl_plan_rows(kiln_impl_map_job *job, kiln_impl_shape shape, const kiln_impl_views *list,
                                         const kiln_impl_box *box, int items)
@@ -59,7 +77,8 @@ KILN_IMPL_HOST void kiln_impl_plan_rows(kiln_impl_map_job *job, kiln_impl_shape 
     /* Warps always store whole sectors. Whole cache lines need a longer head, which pays on a long row, and where
      * partly written sectors aren't prefetched. */
     enum { long_row = 4096, sector_packets = 2, line_packets = 8 };
-    const bool by_lines = shape.flags & KILN_IMPL_MASKED && !kiln_impl_prefetches(shape, items);
+    const bool by_lines = shape.flags & KILN_IMPL_MASKED && !kiln_impl_prefetches(shape, items) &&
+                          box->width >= (int64_t)KILN_IMPL_FEW_PACKETS * items;
     const int short_row = by_lines ? line_packets : sector_packets;
     const int align = items * (box->width >= (int64_t)long_row * items ? (int)KILN_IMPL_WARP : short_row);
     const size_t size = (size_t)kiln_impl_item_size(kiln_impl_code(shape.destinations, 0));
@@ -81,8 +100,9 @@ KILN_IMPL_HOST void kiln_impl_plan_rows(kiln_impl_map_job *job, kiln_impl_shape 
     const int64_t edge_items = box->width - packets * items;
     const int64_t packet_lanes = kiln_impl_divide_up(packets, kiln_impl_depth(shape, items));
     const int64_t edge_lanes = kiln_impl_divide_up(edge_items, kiln_impl_edge_depth(shape));
-    job->lane_bits = kiln_impl_log2_up(kiln_impl_least(kiln_impl_greatest(packet_lanes, edge_lanes), KILN_IMPL_WARP));
+    job->lane_bits = kiln_impl_pick_lane_bits(packet_lanes, edge_lanes);
     const int64_t lanes = (int64_t)1 << job->lane_bits;
+    job->short_row = packets < KILN_IMPL_FEW_PACKETS ? (uint32_t)box->width : 0;
     job->packets = (uint32_t)packets;
     job->edge_items = (uint32_t)edge_items;
     job->packet_runs = (uint32_t)kiln_impl_divide_up(packet_lanes, lanes);
@@ -117,7 +137,8 @@ KILN_IMPL_HOST int kiln_impl_launch_box(kiln_impl_launch *launch, kiln_impl_shap
     const int64_t most_rows = kiln_impl_greatest(KILN_IMPL_SLICE / row_threads, 1);
     for (;;) {
         job->rows = (uint32_t)kiln_impl_least(box->rows - job->y, most_rows);
-        launch->blocks = (uint32_t)kiln_impl_divide_up(job->rows * row_threads, KILN_IMPL_MAP_THREADS);
+        launch->blocks = (uint32_t)kiln_impl_divide_up(
+            kiln_impl_round_up(job->rows, KILN_IMPL_WARP >> job->lane_bits) * row_threads, KILN_IMPL_MAP_THREADS);
         launch->images = (uint32_t)box->images;
         const int error = kiln_impl_enqueue(launch);
         job->y += job->rows;
@@ -150,34 +171,48 @@ KILN_IMPL_HOST int64_t kiln_impl_most_cols(const kiln_impl_views *list)
     return KILN_IMPL_SLICE / KILN_MAX_CHANNELS * (KILN_MAX_CHANNELS / list->per_pixel);
 }
 
+/* Checks a call, and puts its scalars and numbers in the job. */
+KILN_IMPL_HOST kiln_status kiln_impl_check_map(kiln_impl_views *list, kiln_impl_map_job *job, kiln_impl_shape shape,
+                                               const kiln_impl_call *call, kiln_impl_prepare_fn *prepare,
+                                               kiln_impl_scalar_fn *convert)
+{
+    kiln_impl_list_views(list, job, shape, call);
+    const kiln_status status = kiln_impl_check_views(list, shape.flags & KILN_IMPL_BATCHED);
+    return status || !prepare ? status : prepare(job, shape, call, convert);
+}
+
+/* Enqueues a call that has passed and isn't empty, with at most `slice` pixels of a row in each launch. */
+KILN_IMPL_HOST kiln_status kiln_impl_launch_checked_map(kiln_impl_kernel *kernel, kiln_impl_map_job *job,
+                                                        kiln_impl_shape shape, const kiln_impl_call *call,
+                                                        const kiln_impl_views *list, int64_t slice)
+{
+    enum { most_images = 65535 }; /* CUDA's limit on a grid's height */
+    const bool may_join = !(shape.flags & (KILN_IMPL_PLACED | KILN_IMPL_BORDERED));
+    const kiln_impl_box whole = kiln_impl_size_up(job, list, call->mask, may_join);
+    const int64_t cols = whole.width, rows = whole.rows, most_cols = kiln_impl_least(kiln_impl_most_cols(list), slice);
+    kiln_impl_launch launch = {kernel, job, 0, 0, KILN_IMPL_MAP_THREADS, 0, call->stream, list->regions, list->count};
+    int error = 0;
+    for (job->image = 0; job->image < list->images && !error; job->image += most_images) {
+        for (job->x = 0; job->x < cols && !error; job->x += most_cols) {
+            const kiln_impl_box box = {kiln_impl_least(cols - job->x, most_cols) * list->per_pixel, rows,
+                                       kiln_impl_least(list->images - job->image, most_images)};
+            error = kiln_impl_launch_box(&launch, shape, list, &box);
+        }
+    }
+    return kiln_impl_from_cuda(error);
+}
+
 /* Checks a call and enqueues its kernel. The job is zeroed by the caller, and may be the first member of a larger
  * kernel argument that holds a function's parameters. */
 KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_map_job(kiln_impl_kernel *kernel, kiln_impl_map_job *job,
                                                            kiln_impl_shape shape, const kiln_impl_call *call,
                                                            kiln_impl_prepare_fn *prepare, kiln_impl_scalar_fn *convert)
 {
-    enum { most_images = 65535 }; /* CUDA's limit on a grid's height */
     kiln_impl_views list;
-    kiln_impl_list_views(&list, job, shape, call);
-    kiln_status status = kiln_impl_check_views(&list, shape.flags & KILN_IMPL_BATCHED);
-    if (!status && prepare)
-        status = prepare(job, shape, call, convert);
+    const kiln_status status = kiln_impl_check_map(&list, job, shape, call, prepare, convert);
     if (status || kiln_impl_is_empty(list.first))
         return status;
-
-    const bool may_join = !(shape.flags & (KILN_IMPL_PLACED | KILN_IMPL_BORDERED));
-    const kiln_impl_box whole = kiln_impl_size_up(job, &list, call->mask, may_join);
-    const int64_t cols = whole.width, rows = whole.rows, most_cols = kiln_impl_most_cols(&list);
-    kiln_impl_launch launch = {kernel, job, 0, 0, KILN_IMPL_MAP_THREADS, 0, call->stream, list.regions, list.count};
-    int error = 0;
-    for (job->image = 0; job->image < list.images && !error; job->image += most_images) {
-        for (job->x = 0; job->x < cols && !error; job->x += most_cols) {
-            const kiln_impl_box box = {kiln_impl_least(cols - job->x, most_cols) * list.per_pixel, rows,
-                                       kiln_impl_least(list.images - job->image, most_images)};
-            error = kiln_impl_launch_box(&launch, shape, &list, &box);
-        }
-    }
-    return kiln_impl_from_cuda(error);
+    return kiln_impl_launch_checked_map(kernel, job, shape, call, &list, INT64_MAX);
 }
 
 /* The same for a function with no parameters. */

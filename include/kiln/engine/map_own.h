@@ -52,7 +52,7 @@
 
 /* Starts a launcher's body, with kiln_kernel, kiln_call and kiln_job. */
 #define KILN_IMPL_OWN_CALL(name, given, ins, masked)                                       \
-    static kiln_impl_kernel kiln_kernel = {(void (*)(void))name, {0}};                     \
+    static kiln_impl_kernel kiln_kernel = KILN_IMPL_ENTRY(name);                           \
     kiln_impl_call kiln_call = {{NULL}, NULL, {NULL}, NULL, kiln_on, KILN_IMPL_NO_EXTRAS}; \
     name##_job kiln_job;                                                                   \
     memset((void *)&kiln_job, 0, sizeof kiln_job);                                         \

@@ -59,21 +59,4 @@ KILN_IMPL_HOST kiln_status kiln_impl_plan_numbers(kiln_impl_map_job *job, kiln_i
     return kiln_impl_refusal(KILN_ARG_SCALAR, cause);
 }
 
-/* The source has `top` rows above it and `left` columns before it, and the rest of the destination is border too. */
-KILN_IMPL_HOST kiln_status kiln_impl_plan_border(kiln_impl_map_job *job, kiln_impl_shape shape,
-                                                 const kiln_impl_call *call, kiln_impl_scalar_fn *convert)
-{
-    const kiln_mat *src = call->src[0], *dst = call->dst[0];
-    const kiln_impl_border border = {call->extras.integers[0], call->extras.integers[1], src->rows, src->cols};
-    job->with.border = border;
-    if (border.top < 0 || border.left < 0)
-        return kiln_impl_refusal(KILN_ARG_SCALAR, KILN_BAD_VALUE);
-    const bool nothing_to_repeat = !call->scalar && kiln_impl_is_empty(src) && !kiln_impl_is_empty(dst);
-    if (dst->rows - border.top < src->rows || dst->cols - border.left < src->cols || nothing_to_repeat)
-        return kiln_impl_refusal(KILN_ARG_DST, KILN_SIZE_MISMATCH);
-    if (dst->channels != src->channels)
-        return kiln_impl_refusal(KILN_ARG_DST, KILN_CHANNEL_MISMATCH);
-    return kiln_impl_plan_constants(job, shape, call, convert);
-}
-
 #endif

@@ -99,7 +99,7 @@ KILN_IMPL_DEVICE void kiln_impl_map_staged(kiln_impl_cursor c)
         kiln_impl_map(c);
         return;
     }
-    kiln_impl_await_stream();
+    kiln_impl_begin_map(&c);
     if (c.on_edge)
         kiln_impl_map_run(&c, kiln_impl_start_sources, true);
     if (!c.on_packets)

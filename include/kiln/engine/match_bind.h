@@ -92,7 +92,7 @@
                             kiln_impl_match_job, KILN_IMPL_TILE_SUMS,                                        \
                             kiln_impl_scan(job, &metric, sums, ((variant) & KILN_IMPL_PAIR_MASK) != 0))      \
     scans(KILN_IMPL_TENSOR_KERNEL, name)                                                                     \
-    static kiln_impl_kernel name##_plain KILN_IMPL_UNUSED = {(void (*)(void))name##_scan, {0}};              \
+    KILN_IMPL_HANDLE(name##_plain, name##_scan)                                                              \
     static kiln_impl_tensor_kernel name##_tensors[] KILN_IMPL_UNUSED = {                                     \
         scans(KILN_IMPL_TENSOR_ENTRY, name) {{KILN_IMPL_BITS, 0, 0, 0, 0, 0, 0, 0}, {NULL, {0}}}};           \
     KILN_IMPL_FOR_HOST(                                                                                      \

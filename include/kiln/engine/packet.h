@@ -142,6 +142,16 @@ KILN_IMPL_DEVICE void kiln_impl_finish_load(uint32_t *words, uint32_t phase, int
         kiln_impl_shift_down(words, bytes, phase, grain, kiln_impl_access_size(bytes));
 }
 
+/* Asks for the sectors at the ends of a row that is about to be written, if it has only part of them. Memory has to
+ * read those, and left until they are evicted that takes up to twice as long. */
+KILN_IMPL_DEVICE void kiln_impl_expect_ends(const char *row, uint32_t bytes)
+{
+    if ((uintptr_t)row % KILN_IMPL_SECTOR)
+        kiln_impl_prefetch(row);
+    if (((uintptr_t)row + bytes) % KILN_IMPL_SECTOR)
+        kiln_impl_prefetch(row + (bytes - 1));
+}
+
 /* A stretch of memory, cut into a middle of aligned vectors and the ends on either side of that. All are in bytes. */
 typedef struct {
     uint32_t head, middle, ends;

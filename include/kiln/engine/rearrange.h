@@ -9,7 +9,7 @@
 #define KILN_IMPL_ENGINE_REARRANGE_H
 
 #include "../core/view.h"
-#include "packet.h"
+#include "gather.h"
 
 enum { KILN_IMPL_REARRANGE_THREADS = 256, KILN_IMPL_MOST_PLANES = 8 };
 
@@ -33,6 +33,8 @@ typedef struct {
     uint32_t lead, lead_mask, lead_bits; /* segments start at multiples of mask + 1 in this strand, of 2^bits a pixel */
     uint32_t sources, count;
     kiln_impl_strand strands[KILN_IMPL_MOST_PLANES + 1]; /* the sources, then the destinations */
+    kiln_impl_divisor channels;                          /* of each destination, in the kernel for narrow matrices */
+    kiln_impl_sheets sheets;
 } kiln_impl_rearrange_job;
 
 typedef struct {
@@ -128,13 +130,20 @@ typedef struct {
     int pitch;
 } kiln_impl_track;
 
-/* Channel `number` of the strands from `strand` on, at every `pass`th pixel from `pixel`. */
-KILN_IMPL_DEVICE kiln_impl_track kiln_impl_track_of(const kiln_impl_segment *s, const kiln_impl_strand *strand,
-                                                    uint32_t number, uint32_t pixel, uint32_t pass)
+/* The strand, from this one on, that has channel `number`. */
+KILN_IMPL_DEVICE const kiln_impl_strand *kiln_impl_strand_with(const kiln_impl_strand *strand, uint32_t number)
 {
     KILN_IMPL_NO_UNROLL
     while (number >= strand->end)
         strand++;
+    return strand;
+}
+
+/* Channel `number` of the strands from `strand` on, at every `pass`th pixel from `pixel`. */
+KILN_IMPL_DEVICE kiln_impl_track kiln_impl_track_of(const kiln_impl_segment *s, const kiln_impl_strand *strand,
+                                                    uint32_t number, uint32_t pixel, uint32_t pass)
+{
+    strand = kiln_impl_strand_with(strand, number);
     const uint32_t place = strand->backwards ? s->pixels - 1 - pixel : pixel,
                    offset = place * strand->size + (number - strand->first) * (uint32_t)s->unit;
     const int pitch = (int)(pass * strand->size);
@@ -203,6 +212,9 @@ KILN_IMPL_DEVICE void kiln_impl_rearrange(const kiln_impl_rearrange_job *job, co
     KILN_IMPL_NO_UNROLL
     for (uint32_t i = 0; i < job->sources; i++)
         kiln_impl_read_segment(&s, &job->strands[i]);
+    KILN_IMPL_NO_UNROLL
+    for (uint32_t i = job->sources; job->segments.value == 1 && s.lane == 0 && i < job->count; i++)
+        kiln_impl_expect_ends(kiln_impl_segment_start(&s, &job->strands[i]), s.pixels * job->strands[i].size);
     kiln_impl_await_copies();
     kiln_impl_sync_group(s.lanes);
     kiln_impl_make_moves(&s, job, order);
@@ -210,6 +222,42 @@ KILN_IMPL_DEVICE void kiln_impl_rearrange(const kiln_impl_rearrange_job *job, co
     KILN_IMPL_NO_UNROLL
     for (uint32_t i = job->sources; i < job->count; i++)
         kiln_impl_write_segment(&s, &job->strands[i]);
+}
+
+/* The same moves, for gather.h. */
+
+KILN_IMPL_DEVICE kiln_impl_trail kiln_impl_strand_outlet(const void *whole, uint32_t plane)
+{
+    const kiln_impl_rearrange_job *job = (const kiln_impl_rearrange_job *)whole;
+    const kiln_impl_trail trail = {job->strands[job->sources + plane].data, job->strands[job->sources + plane].step};
+    return trail;
+}
+
+KILN_IMPL_DEVICE kiln_impl_trail kiln_impl_origin_in_order(const kiln_impl_rearrange_job *job, const uint16_t *order,
+                                                           uint32_t plane, int64_t y, uint32_t x, int size)
+{
+    const uint32_t pixel = kiln_impl_divide(x, &job->channels), move = x + (plane - pixel) * job->channels.value;
+    const uint32_t number = order ? order[move] : move;
+    const kiln_impl_strand *from = kiln_impl_strand_with(job->strands, number);
+    const int across = (from->backwards ? -(int)pixel : (int)pixel) * (int)(from->size + from->gap);
+    const kiln_impl_trail trail = {from->data + y * from->step + (across + (int)(number - from->first) * size),
+                                   from->step};
+    return trail;
+}
+
+KILN_IMPL_DEVICE kiln_impl_trail kiln_impl_strand_origin(const void *job, uint32_t plane, int64_t y, uint32_t x,
+                                                         uint32_t *value, int size)
+{
+    (void)value;
+    return kiln_impl_origin_in_order((const kiln_impl_rearrange_job *)job, NULL, plane, y, x, size);
+}
+
+KILN_IMPL_DEVICE kiln_impl_trail kiln_impl_reordered_origin(const void *whole, uint32_t plane, int64_t y, uint32_t x,
+                                                            uint32_t *value, int size)
+{
+    const kiln_impl_reorder_job *job = (const kiln_impl_reorder_job *)whole;
+    (void)value;
+    return kiln_impl_origin_in_order(&job->job, job->order, plane, y, x, size);
 }
 #endif
 

@@ -1,30 +1,13 @@
-/* The rearranging engine's host side: checks flips, splits, merges and reorderings, and describes each as strands. */
+/* The rearranging engine's host side: picks a kernel for a job's strands, and cuts their rows into segments. */
 #ifndef KILN_IMPL_ENGINE_REARRANGE_LAUNCH_H
 #define KILN_IMPL_ENGINE_REARRANGE_LAUNCH_H
 
-#include "../core/operands.h"
-#include "../core/stamp.h"
+#include "../core/check.h"
+#include "gather_launch.h"
 #include "rearrange.h"
 
 enum { KILN_IMPL_LEFTWARDS = 1, KILN_IMPL_UPWARDS = 2, KILN_IMPL_BOTH_WAYS = 3 };
 
-/* clang-format off */
-#define KILN_IMPL_REARRANGE_KERNEL(name, type)                                   \
-    KILN_IMPL_KERNEL(name, KILN_IMPL_REARRANGE_THREADS, kiln_impl_rearrange_job, \
-                     kiln_impl_rearrange(job, NULL, (int)sizeof(KILN_IMPL_C_TYPE##type)))
-#define KILN_IMPL_BIND_FLIP(name, type, to, form, ways) \
-    KILN_IMPL_REARRANGE_KERNEL(name, type)              \
-    KILN_IMPL_LAUNCHER(name, kiln_impl_launch_flip(kernel, KILN_IMPL_TYPE##type, ways, call))
-#define KILN_IMPL_BIND_PLANES(name, type, to, form, splitting) \
-    KILN_IMPL_REARRANGE_KERNEL(name, type)                     \
-    KILN_IMPL_LAUNCHER(name, kiln_impl_launch_planes(kernel, KILN_IMPL_TYPE##type, splitting, call))
-#define KILN_IMPL_BIND_REORDER(name, type, to, form, detail)                                          \
-    KILN_IMPL_KERNEL(name, KILN_IMPL_REARRANGE_THREADS, kiln_impl_reorder_job,                        \
-                     kiln_impl_rearrange(&job->job, job->order, (int)sizeof(KILN_IMPL_C_TYPE##type))) \
-    KILN_IMPL_LAUNCHER(name, kiln_impl_launch_reorder(kernel, KILN_IMPL_TYPE##type, call))
-/* clang-format on */
-
-#if KILN_IMPL_HOST_PASS
 /* Adds some channels of a view to the sources, which come first, or to the destinations. */
 KILN_IMPL_HOST void kiln_impl_add_strand(kiln_impl_rearrange_job *job, bool source, const kiln_mat *m, int channel,
                                          int channels, int ways)
@@ -95,14 +78,48 @@ KILN_IMPL_HOST int64_t kiln_impl_plan_segments(kiln_impl_rearrange_job *job)
     return kiln_impl_divide_up(reach, job->length);
 }
 
-/* Enqueues the launch's job, whose strands are set, over this many rows and columns. */
-KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_strands(kiln_impl_launch *launch, int64_t rows, int64_t cols)
+/* Whether the call is better off in the kernel for narrow matrices, for which it is then planned. */
+KILN_IMPL_HOST bool kiln_impl_gathers_strands(kiln_impl_launch *launch, int64_t rows, int64_t cols)
+{
+    enum { widest = 512 }; /* bytes in a row of all the destinations */
+    kiln_impl_rearrange_job *job = (kiln_impl_rearrange_job *)launch->job;
+    const kiln_impl_strand *first = &job->strands[job->sources];
+    const int64_t row = cols * first->size;
+    kiln_impl_narrow_views views = {job->count - job->sources,
+                                    rows,
+                                    cols * first->end,
+                                    (int)(first->size / first->end),
+                                    0,
+                                    0,
+                                    true,
+                                    false,
+                                    0,
+                                    rows};
+    bool alike = true;
+    for (const kiln_impl_strand *to = first; to < job->strands + job->count; to++) {
+        alike = alike && to->size == first->size && !to->gap;
+        views.starts |= (uintptr_t)to->data;
+        views.steps |= (size_t)to->step;
+        views.dense = views.dense && to->step == row;
+    }
+    job->channels = kiln_impl_divisor_of(first->end);
+    return alike && row <= widest / views.planes && kiln_impl_plan_gather(&job->sheets, launch, &views);
+}
+
+/* Enqueues the launch's job, whose strands are set, over this many rows and columns. A call that works in place has no
+ * narrow kernel. */
+KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_strands(kiln_impl_launch *launch, kiln_impl_kernel *narrow,
+                                                           int64_t rows, int64_t cols)
 {
     kiln_impl_rearrange_job *job = (kiln_impl_rearrange_job *)launch->job;
     bool dense = true; /* rows that count as one */
     for (uint32_t i = 0; i < job->count; i++) {
         const kiln_impl_strand *strand = &job->strands[i];
         dense = dense && strand->step == (strand->backwards ? -cols : cols) * (strand->size + strand->gap);
+    }
+    if (!dense && narrow && kiln_impl_gathers_strands(launch, rows, cols)) {
+        launch->kernel = narrow;
+        return kiln_impl_from_cuda(kiln_impl_enqueue(launch));
     }
     job->cols = dense ? rows * cols : cols;
     const int64_t segments = kiln_impl_plan_segments(job);
@@ -122,159 +139,5 @@ KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_strands(kiln_impl_launch *lau
             job->strands[i].data += job->rows * job->strands[i].step;
     }
 }
-
-/* In place, a group takes a segment and its mirror image, from half of the rows or columns. */
-KILN_IMPL_HOST kiln_status kiln_impl_flip_part(kiln_impl_launch *launch, const kiln_mat *src, const kiln_mat *dst,
-                                               int ways, int64_t rows, int64_t cols)
-{
-    kiln_impl_rearrange_job *job = (kiln_impl_rearrange_job *)launch->job;
-    const bool in_place = src->data == dst->data;
-    job->sources = job->count = 0;
-    kiln_impl_add_strand(job, true, src, 0, src->channels, ways);
-    if (in_place)
-        kiln_impl_add_strand(job, true, src, 0, src->channels, 0);
-    kiln_impl_add_strand(job, false, dst, 0, dst->channels, 0);
-    if (in_place)
-        kiln_impl_add_strand(job, false, dst, 0, dst->channels, ways);
-    return rows && cols ? kiln_impl_launch_strands(launch, rows, cols) : (int)KILN_OK;
-}
-
-KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_flip(kiln_impl_kernel *kernel, kiln_type type, int ways,
-                                                        const kiln_impl_call *call)
-{
-    kiln_mat src = *call->src[0], dst = *call->dst[0];
-    kiln_impl_region regions[2];
-    kiln_status status = kiln_impl_check_pair(kiln_impl_check_view, &src, &dst, type, false, &regions[0], &regions[1]);
-    if (status || kiln_impl_is_empty(&src))
-        return status;
-    if (ways == KILN_IMPL_UPWARDS) {
-        /* Pixels don't matter here. Short dense rows are the pixels of one long row, and otherwise single elements
-         * leave no lane idle. */
-        enum { short_row = 64 };
-        const size_t row = regions[0].row_bytes;
-        const bool as_pixels = row <= short_row && src.step == row && dst.step == row && src.data != dst.data;
-        const int64_t elements = dst.cols * dst.channels;
-        src.cols = dst.cols = as_pixels ? 1 : elements;
-        src.channels = dst.channels = as_pixels ? (int)elements : 1;
-        ways = as_pixels ? (int)KILN_IMPL_BOTH_WAYS : ways;
-    }
-    kiln_impl_rearrange_job job;
-    kiln_impl_launch launch = {kernel, &job, 0, 1, 0, 0, call->stream, regions, 2};
-    if (src.data != dst.data)
-        return kiln_impl_flip_part(&launch, &src, &dst, ways, dst.rows, dst.cols);
-    if (ways == KILN_IMPL_LEFTWARDS)
-        return kiln_impl_flip_part(&launch, &dst, &dst, ways, dst.rows, dst.cols / 2);
-    status = kiln_impl_flip_part(&launch, &dst, &dst, ways, dst.rows / 2, dst.cols);
-    if (status || ways == KILN_IMPL_UPWARDS || dst.rows % 2 == 0)
-        return status;
-    const kiln_mat middle = kiln_mat_roi(dst, 0, dst.rows / 2, dst.cols, 1);
-    return kiln_impl_flip_part(&launch, &middle, &middle, KILN_IMPL_LEFTWARDS, 1, dst.cols / 2);
-}
-
-KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_reorder(kiln_impl_kernel *kernel, kiln_type type,
-                                                           const kiln_impl_call *call)
-{
-    const kiln_mat *src = call->src[0], *dst = call->dst[0];
-    const int *order = (const int *)call->extras.options;
-    kiln_impl_operands all;
-    memset(&all, 0, sizeof all);
-    all.in_place = true;
-    kiln_impl_admit(&all, src, KILN_ARG_SRC, type);
-    kiln_impl_admit(&all, dst, KILN_ARG_DST, type);
-    kiln_impl_refuse_if(&all, dst->rows != src->rows || dst->cols != src->cols, KILN_ARG_DST, KILN_SIZE_MISMATCH);
-    kiln_impl_refuse_if(&all, dst->channels != call->extras.integers[0], KILN_ARG_DST, KILN_CHANNEL_MISMATCH);
-    kiln_impl_refuse_if(&all, !order, KILN_ARG_SCALAR, KILN_NULL_DATA);
-    kiln_impl_reorder_job whole;
-    memset(&whole, 0, sizeof whole);
-    for (int i = 0; order && !all.status && i < dst->channels; i++) {
-        kiln_impl_refuse_if(&all, order[i] < 0 || order[i] >= src->channels, KILN_ARG_SCALAR, KILN_BAD_VALUE);
-        whole.order[i] = (uint16_t)order[i];
-    }
-    if (all.status || kiln_impl_is_empty(src))
-        return all.status;
-    kiln_impl_add_strand(&whole.job, true, src, 0, src->channels, 0);
-    kiln_impl_add_strand(&whole.job, false, dst, 0, dst->channels, 0);
-    kiln_impl_launch launch = {kernel, &whole, 0, 1, 0, 0, call->stream, all.regions, all.count};
-    return kiln_impl_launch_strands(&launch, src->rows, src->cols);
-}
-
-KILN_IMPL_HOST kiln_impl_region kiln_impl_region_of(const kiln_mat *m, bool writable)
-{
-    kiln_impl_region region;
-    kiln_impl_check_any_view(m, m->type, &region);
-    region.writable = writable;
-    return region;
-}
-
-/* Nothing may overlap a destination. */
-KILN_IMPL_HOST kiln_status kiln_impl_check_planes_apart(const kiln_impl_region *whole, const kiln_mat *planes,
-                                                        int count, bool splitting)
-{
-    for (int i = 0; i < count; i++) {
-        const kiln_impl_region region = kiln_impl_region_of(&planes[i], splitting);
-        if (kiln_impl_overlap(whole, &region))
-            return kiln_impl_refusal(KILN_ARG_SRC, KILN_OVERLAP);
-        for (int j = 0; splitting && j < i; j++) {
-            const kiln_impl_region earlier = kiln_impl_region_of(&planes[j], true);
-            if (kiln_impl_overlap(&earlier, &region))
-                return kiln_impl_refusal(KILN_ARG_DST, KILN_OVERLAP);
-        }
-    }
-    return KILN_OK;
-}
-
-/* The planes are one argument in a status. */
-KILN_IMPL_HOST kiln_status kiln_impl_check_planes(const kiln_mat *whole, const kiln_mat *planes, int count,
-                                                  kiln_type type, bool splitting)
-{
-    const int argument = splitting ? KILN_ARG_DST : KILN_ARG_SRC;
-    kiln_impl_region of_whole, region;
-    kiln_cause cause = kiln_impl_check_view(whole, type, &of_whole);
-    if (cause)
-        return kiln_impl_refusal(splitting ? KILN_ARG_SRC : KILN_ARG_DST, cause);
-    if (!planes || count < 1 || count > whole->channels)
-        return kiln_impl_refusal(argument, planes ? KILN_CHANNEL_MISMATCH : KILN_NULL_DATA);
-    int channels = 0;
-    for (int i = 0; i < count; channels += planes[i++].channels) {
-        cause = kiln_impl_check_view(&planes[i], type, &region);
-        if (cause || planes[i].rows != whole->rows || planes[i].cols != whole->cols)
-            return kiln_impl_refusal(argument, cause ? cause : KILN_SIZE_MISMATCH);
-    }
-    if (channels != whole->channels)
-        return kiln_impl_refusal(argument, KILN_CHANNEL_MISMATCH);
-    return kiln_impl_is_empty(whole) ? (int)KILN_OK : kiln_impl_check_planes_apart(&of_whole, planes, count, splitting);
-}
-
-/* A split or a merge. It takes a launch for every few planes. */
-KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_planes(kiln_impl_kernel *kernel, kiln_type type, bool splitting,
-                                                          const kiln_impl_call *call)
-{
-    const kiln_mat *whole = splitting ? call->src[0] : call->dst[0], *planes = (const kiln_mat *)call->extras.options;
-    const int count = call->extras.integers[0];
-    kiln_status status = kiln_impl_check_planes(whole, planes, count, type, splitting);
-    for (int first = 0, channel = 0; !status && !kiln_impl_is_empty(whole) && first < count;
-         first += KILN_IMPL_MOST_PLANES) {
-        const int some = (int)kiln_impl_least(count - first, KILN_IMPL_MOST_PLANES);
-        kiln_impl_region regions[KILN_IMPL_MOST_PLANES + 1];
-        int channels = 0;
-        for (int i = 0; i < some; channels += planes[first + i++].channels)
-            regions[i] = kiln_impl_region_of(&planes[first + i], splitting);
-        regions[some] = kiln_impl_region_of(whole, !splitting);
-
-        kiln_impl_rearrange_job job;
-        job.sources = job.count = 0;
-        if (splitting)
-            kiln_impl_add_strand(&job, true, whole, channel, channels, 0);
-        for (int i = first; i < first + some; i++)
-            kiln_impl_add_strand(&job, !splitting, &planes[i], 0, planes[i].channels, 0);
-        if (!splitting)
-            kiln_impl_add_strand(&job, false, whole, channel, channels, 0);
-        kiln_impl_launch launch = {kernel, &job, 0, 1, 0, 0, call->stream, regions, some + 1};
-        status = kiln_impl_launch_strands(&launch, whole->rows, whole->cols);
-        channel += channels;
-    }
-    return status;
-}
-#endif
 
 #endif

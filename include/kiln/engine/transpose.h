@@ -9,7 +9,7 @@
 #ifndef KILN_IMPL_ENGINE_TRANSPOSE_H
 #define KILN_IMPL_ENGINE_TRANSPOSE_H
 
-#include "packet.h"
+#include "gather.h"
 
 enum {
     KILN_IMPL_TRANSPOSE_THREADS = 256,
@@ -29,8 +29,19 @@ typedef struct {
     uint32_t pass;             /* rows of a tile that the block's threads read at once */
     uint32_t align_mask;       /* stores are counted from a multiple of this many bytes, less one */
     uint32_t lane_bits;        /* threads along a destination row, as a power of two */
+    bool dense;                /* a vector may run on from one of the source's rows into the next */
     uint32_t mirror;           /* in place, the offset of the mirror tile in shared memory; otherwise 0 */
 } kiln_impl_transpose_job;
+
+/* A matrix with few rows or columns goes to gather.h. Few rows make one narrow destination. Few columns make a
+ * destination of each, which is one pixel wide. */
+typedef struct {
+    char *src, *dst;
+    ptrdiff_t src_plane, src_row, src_pixel; /* steps to the next of each in the destinations */
+    ptrdiff_t dst_plane, dst_row;
+    kiln_impl_divisor channels;
+    kiln_impl_sheets sheets;
+} kiln_impl_thin_transpose_job;
 
 typedef struct {
     int64_t x, y;       /* its first pixel in the source */
@@ -152,8 +163,11 @@ KILN_IMPL_DEVICE void kiln_impl_read_column(const kiln_impl_transpose_job *job, 
 KILN_IMPL_DEVICE void kiln_impl_read_tile(const kiln_impl_transpose_job *job, const kiln_impl_tile *tile, int unit)
 {
     const int bytes = tile->width * tile->pixel;
-    const kiln_impl_reach reach = {-(int)kiln_impl_least(tile->x * tile->pixel, KILN_IMPL_VECTOR),
-                                   (int)kiln_impl_least((job->cols - tile->x) * tile->pixel, bytes + KILN_IMPL_VECTOR)};
+    const bool enclosed = job->dense && tile->y > tile->halo && tile->y + tile->height < job->rows;
+    const int beyond = enclosed ? KILN_IMPL_VECTOR : 0;
+    const kiln_impl_reach reach = {
+        -(int)kiln_impl_least(tile->x * tile->pixel + beyond, KILN_IMPL_VECTOR),
+        (int)kiln_impl_least((job->cols - tile->x) * tile->pixel + beyond, bytes + KILN_IMPL_VECTOR)};
     const uint32_t first_row = kiln_impl_divide(kiln_impl_thread(), &job->vectors);
     KILN_IMPL_NO_UNROLL
     for (uint32_t v = kiln_impl_thread() - first_row * job->vectors.value;
@@ -257,6 +271,25 @@ KILN_IMPL_DEVICE void kiln_impl_transpose(const kiln_impl_transpose_job *job, in
         const kiln_impl_tile tile = kiln_impl_find_tile(job, across, down, i == 1, unit);
         kiln_impl_write_tile(job, &tile, unit);
     }
+}
+
+KILN_IMPL_DEVICE kiln_impl_trail kiln_impl_transposed_outlet(const void *whole, uint32_t plane)
+{
+    const kiln_impl_thin_transpose_job *job = (const kiln_impl_thin_transpose_job *)whole;
+    const kiln_impl_trail trail = {job->dst + plane * job->dst_plane, job->dst_row};
+    return trail;
+}
+
+KILN_IMPL_DEVICE kiln_impl_trail kiln_impl_transposed_origin(const void *whole, uint32_t plane, int64_t y, uint32_t x,
+                                                             uint32_t *value, int size)
+{
+    const kiln_impl_thin_transpose_job *job = (const kiln_impl_thin_transpose_job *)whole;
+    const uint32_t pixel = kiln_impl_divide(x, &job->channels), channel = x - pixel * job->channels.value;
+    const ptrdiff_t offset =
+        plane * job->src_plane + y * job->src_row + pixel * job->src_pixel + (ptrdiff_t)channel * size;
+    const kiln_impl_trail trail = {job->src + offset, job->src_row};
+    (void)value;
+    return trail;
 }
 #endif
 

@@ -19,6 +19,8 @@ KILN_IMPL_FN int kiln_impl_unit_of(kiln_type type)
 }
 
 #if KILN_IMPL_HOST_PASS
+#include "gather_launch.h"
+
 /* Picks a tile near KILN_IMPL_TILE_BYTES that is as square as the matrix allows, so that both reads
  * and writes come in long runs. */
 KILN_IMPL_HOST void kiln_impl_size_tile(kiln_impl_transpose_job *job, int pixel, bool in_place)
@@ -29,7 +31,10 @@ KILN_IMPL_HOST void kiln_impl_size_tile(kiln_impl_transpose_job *job, int pixel,
         const bool taller = rows < job->rows && (rows < cols || cols >= job->cols);
         const int next_rows = taller || in_place ? 2 * rows : rows, next_cols = !taller || in_place ? 2 * cols : cols;
         const bool covered = rows >= job->rows && cols >= job->cols;
-        if (covered || next_rows * kiln_impl_greatest((int64_t)next_cols * pixel, least_row) > KILN_IMPL_TILE_BYTES)
+        if (covered ||
+            next_rows * kiln_impl_greatest((in_place ? next_cols : kiln_impl_least(next_cols, job->cols)) * pixel,
+                                           least_row) >
+                KILN_IMPL_TILE_BYTES)
             break;
         rows = next_rows;
         cols = next_cols;
@@ -37,7 +42,9 @@ KILN_IMPL_HOST void kiln_impl_size_tile(kiln_impl_transpose_job *job, int pixel,
     /* Odd pixel sizes leave room for more columns. Sixteen at a time keep the tiles in phase. */
     const int room = KILN_IMPL_TILE_BYTES / (rows * pixel) & -KILN_IMPL_VECTOR;
     job->tile_rows = rows;
-    job->tile_cols = !in_place && cols < job->cols && cols < room ? room : cols;
+    job->tile_cols = !in_place && cols < job->cols && cols < room ? room
+                     : in_place                                   ? cols
+                                                                  : (int)kiln_impl_least(cols, job->cols);
 }
 
 /* Picks how threads share a tile's stores, how those are aligned, and the halo that this needs. */
@@ -58,8 +65,42 @@ KILN_IMPL_HOST void kiln_impl_plan_stores(kiln_impl_transpose_job *job, int pixe
         halo ? (int)kiln_impl_divide_up(kiln_impl_worst_phase(job->dst, (size_t)job->dst_step, align), pixel) : 0;
 }
 
-KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_transpose(kiln_impl_kernel *kernel, kiln_type type,
-                                                             kiln_impl_turn turn, const kiln_impl_call *call)
+/* Whether the matrix is thin enough for gather.h, for which the launch is then planned. */
+KILN_IMPL_HOST bool kiln_impl_gathers_transpose(kiln_impl_launch *launch, const kiln_impl_transpose_job *whole,
+                                                int channels, int size)
+{
+    enum { few = 8, few_bytes = 24 }; /* rows or columns; dense columns of single bytes, which tiles move slowly */
+    const ptrdiff_t pixel = (ptrdiff_t)channels * size;
+    const bool tall = whole->cols <= whole->rows;
+    const bool dense_bytes = tall && pixel == 1 && (whole->src_step == whole->cols || whole->src_step == -whole->cols);
+    if ((tall ? whole->cols : whole->rows) > (dense_bytes ? few_bytes : few))
+        return false;
+    kiln_impl_thin_transpose_job *job = (kiln_impl_thin_transpose_job *)launch->job;
+    job->src = (char *)whole->src;
+    job->dst = whole->dst;
+    job->src_plane = pixel;
+    job->src_row = tall ? whole->src_step : pixel;
+    job->src_pixel = whole->src_step;
+    job->dst_plane = whole->dst_step;
+    job->dst_row = tall ? pixel : whole->dst_step;
+    if (job->dst_row < 0) { /* both are walked the other way, so that a dense destination is one run */
+        job->src += (whole->cols - 1) * job->src_row;
+        job->dst += (whole->cols - 1) * job->dst_row;
+        job->src_row = -job->src_row;
+        job->dst_row = -job->dst_row;
+    }
+    job->channels = kiln_impl_divisor_of(channels);
+    const int64_t rows = tall ? whole->rows : whole->cols, width = (tall ? 1 : whole->rows) * channels;
+    const size_t starts = (uintptr_t)job->dst | (tall && whole->cols > 1 ? (size_t)job->dst_plane : 0);
+    const kiln_impl_narrow_views views = {
+        tall ? whole->cols : 1,       rows,  width, size, starts, (size_t)job->dst_row,
+        job->dst_row == width * size, false, 0,     rows};
+    return kiln_impl_plan_gather(&job->sheets, launch, &views);
+}
+
+KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_transpose(kiln_impl_kernel *kernel, kiln_impl_kernel *narrow,
+                                                             kiln_type type, kiln_impl_turn turn,
+                                                             const kiln_impl_call *call)
 {
     const kiln_mat *src = call->src[0], *dst = call->dst[0];
     kiln_impl_region regions[2];
@@ -79,6 +120,10 @@ KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_transpose(kiln_impl_kernel *k
     job.dst_step = (turn == KILN_IMPL_ANTICLOCKWISE ? -1 : 1) * (ptrdiff_t)dst->step;
     job.rows = src->rows;
     job.cols = src->cols;
+    kiln_impl_thin_transpose_job thin;
+    kiln_impl_launch gathering = {narrow, &thin, 0, 1, 0, 0, call->stream, regions, 2};
+    if (!in_place && kiln_impl_gathers_transpose(&gathering, &job, src->channels, (int)kiln_type_size(type)))
+        return kiln_impl_from_cuda(kiln_impl_enqueue(&gathering));
     job.units = kiln_impl_divisor_of(pixel / unit);
     kiln_impl_size_tile(&job, pixel, in_place);
     kiln_impl_plan_stores(&job, pixel, unit, in_place);
@@ -88,6 +133,7 @@ KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_transpose(kiln_impl_kernel *k
     job.vectors = kiln_impl_divisor_of(kiln_impl_divide_up(phase + row_bytes, KILN_IMPL_VECTOR));
     job.pass = (uint32_t)kiln_impl_greatest(KILN_IMPL_TRANSPOSE_THREADS / job.vectors.value, 1);
     const uint32_t tile_bytes = 4 * kiln_impl_tile_row((uint32_t)(job.halo + job.tile_rows), job.vectors.value);
+    job.dense = !in_place && src->step == regions[0].row_bytes && src->step >= KILN_IMPL_VECTOR;
     job.mirror = in_place ? tile_bytes : 0;
 
     const int64_t down = kiln_impl_divide_up(job.rows, job.tile_rows);
@@ -102,9 +148,13 @@ KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_transpose(kiln_impl_kernel *k
 }
 #endif
 
-#define KILN_IMPL_BIND_TRANSPOSE(name, type, to, form, turn)                            \
-    KILN_IMPL_KERNEL(name, KILN_IMPL_TRANSPOSE_THREADS, kiln_impl_transpose_job,        \
-                     kiln_impl_transpose(job, kiln_impl_unit_of(KILN_IMPL_TYPE##type))) \
-    KILN_IMPL_LAUNCHER(name, kiln_impl_launch_transpose(kernel, KILN_IMPL_TYPE##type, turn, call))
+/* clang-format off */
+#define KILN_IMPL_BIND_TRANSPOSE(name, type, to, form, turn)                                  \
+    KILN_IMPL_KERNEL(name, KILN_IMPL_TRANSPOSE_THREADS, kiln_impl_transpose_job,              \
+                     kiln_impl_transpose(job, kiln_impl_unit_of(KILN_IMPL_TYPE##type)))       \
+    KILN_IMPL_GATHER_KERNEL(name, KILN_IMPL_TYPE##type, kiln_impl_thin_transpose_job, sheets, \
+                            kiln_impl_transposed_outlet, kiln_impl_transposed_origin)         \
+    KILN_IMPL_LAUNCHER(name, kiln_impl_launch_transpose(kernel, &name##_narrow, KILN_IMPL_TYPE##type, turn, call))
+/* clang-format on */
 
 #endif

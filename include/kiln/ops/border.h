@@ -21,26 +21,8 @@
 /* clang-format on */
 
 #if KILN_IMPL_HAS_BACKEND
+#include "../engine/border.h"
 #include "copy.h"
-
-/* clang-format off */
-#define KILN_IMPL_BIND_BORDER(name, type, to, form, fold)                                                      \
-    KILN_IMPL_FOR_DEVICE(                                                                                      \
-    KILN_IMPL_DEVICE void name##_start(const kiln_impl_cursor *c, kiln_impl_packets *p, uint32_t x, bool edge) \
-    {                                                                                                          \
-        kiln_impl_start_bordered(c, p, x, edge, fold);                                                         \
-    }                                                                                                          \
-    KILN_IMPL_DEVICE void name##_body(kiln_impl_cursor c)                                                      \
-    {                                                                                                          \
-        kiln_impl_map_from(c, name##_start);                                                                   \
-    })                                                                                                         \
-    KILN_IMPL_BIND_MAP(name, name##_body, form##_SHAPE(KILN_IMPL_TYPE##type), NULL, kiln_impl_same,            \
-                       kiln_impl_plan_border, kiln_impl_nearest_scalar)
-#define KILN_IMPL_BORDER_SHAPE(t) \
-    KILN_IMPL_SHAPE(KILN_IMPL_WHOLE(t), 0, 0, KILN_IMPL_ELEMENTS(t), 0, KILN_IMPL_BORDERED)
-#define KILN_IMPL_BORDER_FILL_SHAPE(t) \
-    KILN_IMPL_SHAPE(KILN_IMPL_WHOLE(t), KILN_IMPL_CONSTANT(t), 0, KILN_IMPL_ELEMENTS(t), 0, KILN_IMPL_BORDERED)
-/* clang-format on */
 #endif
 
 #if KILN_IMPL_DEVICE_PASS

@@ -26,7 +26,7 @@
 /* clang-format on */
 
 #if KILN_IMPL_HAS_BACKEND
-#include "../engine/rearrange_launch.h"
+#include "../engine/rearrange_bind.h"
 #include "../engine/transpose_launch.h"
 #endif
 

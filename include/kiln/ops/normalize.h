@@ -34,7 +34,7 @@
                               KILN_IMPL_SECOND detail, form##_READS(KILN_IMPL_SECOND))
 #define KILN_IMPL_NORMALIZE_PARTS(name, from, to, form, tally, conclude, masked)                                    \
     KILN_IMPL_TALLY_KERNEL(name##_measure, from, form, KILN_IMPL_POOLED, tally, conclude, KILN_IMPL_SCALING_CODE)   \
-    static kiln_impl_kernel name##_measuring KILN_IMPL_UNUSED = {(void (*)(void))name##_measure, {0}};              \
+    KILN_IMPL_HANDLE(name##_measuring, name##_measure)                                                              \
     KILN_IMPL_ITEM(name, kiln_impl_rescale(p, k, at, from, to))                                                     \
     KILN_IMPL_MAP_KERNEL(name, KILN_IMPL_JOIN(KILN_IMPL_RESCALING_, masked), kiln_impl_rescaling(from, to, masked), \
                          name##_item, NULL)                                                                         \

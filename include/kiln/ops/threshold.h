@@ -33,8 +33,8 @@
     KILN_IMPL_RANGE_KERNEL(name##_4, KILN_IMPL_TYPE##type, 4, kiln_impl_map)        \
     KILN_IMPL_RANGE_KERNEL(name##_5, KILN_IMPL_TYPE##type, 5, kiln_impl_map_staged) \
     static kiln_impl_kernel name##_others[] KILN_IMPL_UNUSED = {                    \
-        {(void (*)(void))name##_2, {0}}, {(void (*)(void))name##_3, {0}},           \
-        {(void (*)(void))name##_4, {0}}, {(void (*)(void))name##_5, {0}}};          \
+        KILN_IMPL_ENTRY(name##_2), KILN_IMPL_ENTRY(name##_3),                       \
+        KILN_IMPL_ENTRY(name##_4), KILN_IMPL_ENTRY(name##_5)};                      \
     KILN_IMPL_LAUNCHER(name, kiln_impl_launch_range(kernel, name##_others, KILN_IMPL_TYPE##type, call))
 #define KILN_IMPL_RANGE_KERNEL(name, type, channels, body)               \
     KILN_IMPL_ITEM(name, kiln_impl_test_range(p, k, at, type, channels)) \
