@@ -37,6 +37,8 @@ KILN_IMPL_DEVICE kiln_impl_wide kiln_impl_wide_times(kiln_impl_wide a, int32_t f
 /* The nearest double. Bits that are shifted out leave a trace in the lowest, so that there is one rounding. */
 KILN_IMPL_DEVICE double kiln_impl_wide_value(kiln_impl_wide a)
 {
+    if (a.high == kiln_impl_wide_of((int64_t)a.low).high)
+        return (double)(int64_t)a.low;
     double scale = a.high >> 63 ? -1 : 1;
     kiln_impl_wide size = a.high >> 63 ? kiln_impl_wide_negated(a) : a;
     KILN_IMPL_NO_UNROLL

@@ -22,7 +22,7 @@ KILN_IMPL_DEVICE char *kiln_impl_posted_words(const kiln_impl_reducer *r, int w,
  * left hand theirs down, so most warps never merge. The whole block comes here. */
 KILN_IMPL_DEVICE void kiln_impl_merge_team(const kiln_impl_reducer *r, kiln_impl_tally *t)
 {
-    const uint32_t size = 1U << r->job->map.lane_bits, thread = kiln_impl_thread(), lane = thread & (size - 1);
+    const uint32_t size = 1U << r->job->map.lane_bits, thread = kiln_impl_thread_again(), lane = thread & (size - 1);
     KILN_IMPL_NO_UNROLL
     for (uint32_t reach = size / 2; reach; reach /= 2) {
         kiln_impl_tally other = {{0}};

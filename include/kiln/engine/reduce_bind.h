@@ -11,7 +11,7 @@
 #include "reduce_columns.h"
 #endif
 #if KILN_IMPL_HOST_PASS
-#include "reduce_launch.h"
+#include "reduce_lines_launch.h"
 #endif
 
 /* clang-format off */
@@ -20,11 +20,19 @@
 #define KILN_IMPL_TALLY_STEPS(words, take, ...) __VA_ARGS__
 
 /* X(kernel body, what launches it) */
-#define KILN_IMPL_POOLED_ENGINE(X)      X(kiln_impl_reduce, kiln_impl_launch_images)
-#define KILN_IMPL_ONE_CHANNEL_ENGINE(X) X(kiln_impl_reduce, kiln_impl_launch_images)
-#define KILN_IMPL_BY_CHANNEL_ENGINE(X)  X(kiln_impl_reduce, kiln_impl_launch_images)
-#define KILN_IMPL_BY_ROW_ENGINE(X)      X(kiln_impl_reduce, kiln_impl_launch_images)
-#define KILN_IMPL_BY_COLUMN_ENGINE(X)   X(kiln_impl_reduce_columns, kiln_impl_launch_columns)
+#define KILN_IMPL_POOLED_ENGINE(X)      X(kiln_impl_reduce, KILN_IMPL_IMAGES_LAUNCHER)
+#define KILN_IMPL_ONE_CHANNEL_ENGINE(X) X(kiln_impl_reduce, KILN_IMPL_IMAGES_LAUNCHER)
+#define KILN_IMPL_BY_CHANNEL_ENGINE(X)  X(kiln_impl_reduce, KILN_IMPL_IMAGES_LAUNCHER)
+#define KILN_IMPL_BY_ROW_ENGINE(X)      X(kiln_impl_reduce, KILN_IMPL_LINES_LAUNCHER)
+#define KILN_IMPL_BY_COLUMN_ENGINE(X)   X(kiln_impl_reduce_columns, KILN_IMPL_LINES_LAUNCHER)
+
+#define KILN_IMPL_IMAGES_LAUNCHER(name, ...) \
+    KILN_IMPL_LAUNCHER(name, kiln_impl_launch_reduce(kernel, name##_reduction(), call, kiln_impl_launch_images))
+#define KILN_IMPL_LINES_LAUNCHER(name, ...)                                                                    \
+    KILN_IMPL_RESIDENT_KERNEL(name##_lines, KILN_IMPL_LINE_THREADS, 4, kiln_impl_reduce_job,                   \
+        kiln_impl_reduce_lines(kiln_impl_reducer_of(job, name##_reduction(), NULL, name##_item, __VA_ARGS__))) \
+    KILN_IMPL_HANDLE(name##_for_lines, name##_lines)                                                           \
+    KILN_IMPL_LAUNCHER(name, kiln_impl_launch_lines(kernel, &name##_for_lines, name##_reduction(), call))
 
 /* A kernel from name_reduction(), name_item() and the other steps, in the order of a kiln_impl_reducer. `common` is the
  * address of the kiln_impl_reduce_job in `job`. */
@@ -56,8 +64,7 @@
                         KILN_IMPL_SPREAD detail)
 #define KILN_IMPL_REDUCTION_PARTS(name, type, to, form, scope, tally, conclude, results)              \
     KILN_IMPL_TALLY_KERNEL(name, type, form, scope, tally, conclude, results(KILN_IMPL_ELEMENTS(to))) \
-    KILN_IMPL_LAUNCHER(name, kiln_impl_launch_reduce(kernel, name##_reduction(), call,                \
-                                                     scope##_ENGINE(KILN_IMPL_SECOND)))               \
+    scope##_ENGINE(KILN_IMPL_SECOND)(name, tally(KILN_IMPL_TALLY_STEPS), conclude)                    \
     KILN_IMPL_SIZER(name, kiln_impl_reduction_size(name##_reduction(), call->src[0]))
 
 #define KILN_IMPL_ONE_DOUBLE(code) KILN_IMPL_ELEMENTS(KILN_DOUBLE)

@@ -1,9 +1,10 @@
 /* The reduction engine's kernel for columns. A block has a strip: a few threads across, each with a packet or an edge
- * item of the row, and the others below them. They go down the image, and then form a team for each column. */
+ * item of the row, and the others below them. They go down the image, and then form a team for each column.
+ * Where rows are folded, a column of the caller's has a team in each fold, and the finishing launch joins those. */
 #ifndef KILN_IMPL_ENGINE_REDUCE_COLUMNS_H
 #define KILN_IMPL_ENGINE_REDUCE_COLUMNS_H
 
-#include "reduce.h"
+#include "reduce_lines.h"
 
 /* The x of packet or edge item n. Every row has the first one's head. */
 KILN_IMPL_DEVICE uint32_t kiln_impl_column_of(const kiln_impl_cursor *c, uint32_t n, bool edge)
@@ -37,6 +38,19 @@ KILN_IMPL_DEVICE char *kiln_impl_column_slot(const kiln_impl_reducer *r, uint32_
            (size_t)((k * KILN_IMPL_REDUCE_THREADS + thread) * (uint32_t)bytes);
 }
 
+/* Merges element x of the shorter row that folding leaves at the end. */
+KILN_IMPL_DEVICE void kiln_impl_take_spare(const kiln_impl_reducer *r, kiln_impl_tally *t, uint32_t x)
+{
+    kiln_impl_cursor c = kiln_impl_cursor_in(r, 0);
+    kiln_impl_tally one = kiln_impl_empty_tally(r, false);
+    kiln_impl_packets p = {{{0}}, {{0}}, {0}, 0};
+    c.row = c.job->rows;
+    kiln_impl_start_sources(&c, &p, x, true);
+    kiln_impl_take_element(r, &one, p.src[0]);
+    r->settle(&one, r->what.type);
+    r->merge(t, &one, r->what.type);
+}
+
 /* Gives the thread a settled share of one column's tally, and a seat in that column's team. */
 KILN_IMPL_DEVICE kiln_impl_seat kiln_impl_tally_strip(const kiln_impl_reducer *r, kiln_impl_tally *t)
 {
@@ -50,6 +64,10 @@ KILN_IMPL_DEVICE kiln_impl_seat kiln_impl_tally_strip(const kiln_impl_reducer *r
     kiln_impl_cursor c = kiln_impl_cursor_in(r, 0);
     c.head = kiln_impl_head(c.job, c.shape.sources, c.job->src[0].plane.data);
     c.row = part * down + (thread >> job->across_bits);
+    const uint32_t joined = first + (thread >> job->map.lane_bits & (across - 1)); /* the packet or edge of its team */
+    const uint32_t item = thread >> job->map.lane_bits >> job->across_bits;
+    uint32_t x = joined < count && !(edge && item) ? kiln_impl_column_of(&c, joined, edge) + item : UINT32_MAX;
+    kiln_impl_store_shared(kiln_impl_posted_words(r, 0, thread), &x, 4); /* the descent has no register to spare */
 
     kiln_impl_tally tallies[KILN_IMPL_VECTOR];
     KILN_IMPL_UNROLL
@@ -64,8 +82,9 @@ KILN_IMPL_DEVICE kiln_impl_seat kiln_impl_tally_strip(const kiln_impl_reducer *r
         kiln_impl_store_shared(kiln_impl_column_slot(r, (uint32_t)k, thread, bytes), tallies[k].words, bytes);
     kiln_impl_sync_block();
 
-    const uint32_t size = 1U << job->map.lane_bits, lane = thread & (size - 1), column = thread >> job->map.lane_bits;
-    const uint32_t k = column >> job->across_bits, place = column & (across - 1);
+    const uint32_t size = 1U << job->map.lane_bits, again = kiln_impl_thread_again(), lane = again & (size - 1);
+    const uint32_t k = again >> job->map.lane_bits >> job->across_bits,
+                   place = again >> job->map.lane_bits & (across - 1);
     KILN_IMPL_UNROLL_4
     for (uint32_t i = 0; i < (uint32_t)c.items; i++) {
         kiln_impl_tally other = {{0}};
@@ -74,8 +93,12 @@ KILN_IMPL_DEVICE kiln_impl_seat kiln_impl_tally_strip(const kiln_impl_reducer *r
         r->settle(&other, r->what.type);
         r->merge(t, &other, r->what.type);
     }
-    const kiln_impl_seat seat = {kiln_impl_column_of(&c, first + place, edge) + k, part, lane,
-                                 first + place < count && !(edge && k)};
+    kiln_impl_load_shared(&x, kiln_impl_posted_words(r, 0, again), 4);
+    const uint32_t fold = kiln_impl_divide(x, &job->columns);
+    const kiln_impl_seat seat = {((x - fold * job->columns.value) << job->fold_bits) + fold, part, lane,
+                                 x != UINT32_MAX};
+    if (x < job->spare && part == 0 && lane == 0)
+        kiln_impl_take_spare(r, t, x);
     return seat;
 }
 

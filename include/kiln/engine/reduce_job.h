@@ -17,6 +17,7 @@ enum {
     KILN_IMPL_TALLY_WORDS = 12,
     KILN_IMPL_MOST_TAKEN = 1 << 15, /* items for a thread in one launch, so that 32 bits hold a sum of 16-bit terms */
     KILN_IMPL_BYTES_AHEAD = 64,     /* that a thread prefetches before it may read */
+    KILN_IMPL_LINE_THREADS = 256,   /* in a block of the kernel for short lines */
     KILN_IMPL_COLUMN_DEPTH = 4      /* rows that a thread of a column reduction loads together */
 };
 
@@ -63,14 +64,42 @@ KILN_IMPL_FN int kiln_impl_bundle_packets(kiln_impl_reduction what, int period)
     return period == 3 ? 3 : period > kiln_impl_packet_items(what.shape) ? 2 : 1;
 }
 
+/* Whether a bundle's mask is read first, and its sources only if it selects some. That pays for wide elements, and
+ * takes registers that only a pooled tally leaves. */
+KILN_IMPL_FN bool kiln_impl_skips(kiln_impl_reduction what)
+{
+    return (what.shape.flags & ~(uint32_t)KILN_IMPL_BATCHED) == KILN_IMPL_MASKED && what.scope == KILN_IMPL_POOLED &&
+           what.values == 1 && !kiln_impl_has_pixels(what.shape.sources) && kiln_impl_packet_items(what.shape) <= 4;
+}
+
 /* Bundles that a thread loads together: about 64 bytes, which keeps memory busy, where the registers allow. */
 KILN_IMPL_FN int kiln_impl_bundle_depth(kiln_impl_reduction what, int period)
 {
     const int packets = kiln_impl_bundle_packets(what, period);
     const int bytes = packets * kiln_impl_packet_items(what.shape) * kiln_impl_read_size(what.shape);
-    const bool crowded =
-        what.shape.flags & (KILN_IMPL_MASKED | KILN_IMPL_PLACED) || period * what.values * what.words > 40;
+    const bool crowded = (what.shape.flags & (KILN_IMPL_MASKED | KILN_IMPL_PLACED) && !kiln_impl_skips(what)) ||
+                         period * what.values * what.words > 40;
     return bytes <= 16 && !crowded ? 4 : bytes <= 16 || (bytes <= 32 && !crowded) ? 2 : 1;
+}
+
+/* Consecutive items of a row's edge that a thread loads together. They make whole periods. */
+KILN_IMPL_FN int kiln_impl_edge_items(kiln_impl_reduction what, int period)
+{
+    return period > 1                                                                                         ? period
+           : kiln_impl_read_size(what.shape) <= KILN_IMPL_VECTOR && !kiln_impl_has_pixels(what.shape.sources) ? 4
+                                                                                                              : 1;
+}
+
+/* Whether the walk may have several laps, for which larger tallies leave no registers. */
+KILN_IMPL_FN bool kiln_impl_laps(kiln_impl_reduction what)
+{
+    return kiln_impl_period(what, false) * what.values * what.words <= 16;
+}
+
+/* Short lines that a thread takes. */
+KILN_IMPL_FN int kiln_impl_lines_each(kiln_impl_reduction what)
+{
+    return kiln_impl_element_size(what.shape.sources) == 8 ? 2 : 4;
 }
 
 /* The code of what a row's head is counted in. */
@@ -89,15 +118,18 @@ typedef struct {
     /* The sources, the mask and how rows are cut. Its destinations are the results, with a stride from one team's to
      * the next, and its lane_bits give the size of a team, or of a block's part in one. */
     kiln_impl_map_job map;
-    kiln_impl_divisor bundles, edges; /* in a row; an edge is one item, or one of each channel where those are kept */
-    uint32_t all_bundles, all_edges;  /* in an image */
-    uint32_t bundle_items, ahead;     /* the second is KILN_IMPL_BYTES_AHEAD in bundles */
-    uint32_t threads;                 /* in a block */
-    uint32_t teams, across_bits;      /* the second is for columns */
-    kiln_impl_divisor parts;          /* blocks in a team */
-    kiln_impl_divisor tallies;        /* that a team makes */
-    uint32_t partials_each;           /* in the finishing launch, and otherwise 0 */
-    bool resumes, concludes;          /* an earlier launch left partials to add to; this one writes the results */
+    kiln_impl_divisor bundles, edges;      /* in a row; an edge is a few items */
+    uint32_t all_bundles, all_edges;       /* in an image */
+    uint32_t laps, lap_bundles, lap_edges; /* a team takes the bundles of some rows, and then their edges */
+    uint32_t bundle_items, ahead;          /* the second is KILN_IMPL_BYTES_AHEAD in bundles */
+    uint32_t threads;                      /* in a block */
+    uint32_t teams, across_bits;           /* the second is for columns */
+    kiln_impl_divisor parts;               /* blocks in a team */
+    kiln_impl_divisor tallies;             /* that a team makes */
+    uint32_t partials_each;                /* in the finishing launch, and otherwise 0 */
+    bool resumes, concludes;               /* an earlier launch left partials to add to; this one writes the results */
+    kiln_impl_divisor columns;             /* elements in a row of the caller's, where several are folded into one */
+    uint32_t fold_bits, spare;             /* the second is the elements of a last, shorter row */
     char *partials;
     int64_t rows, cols; /* of the caller's views */
 } kiln_impl_reduce_job;

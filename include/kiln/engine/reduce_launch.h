@@ -61,13 +61,28 @@ KILN_IMPL_HOST void kiln_impl_aim_reads(const kiln_impl_reducing *s, int64_t x, 
         map->src[0].plane.stride = map->src[0].plane.step;
 }
 
+/* The edges of short rows share sectors with their bundles, so a large team reads them while those are still in L2. */
+KILN_IMPL_HOST void kiln_impl_cut_laps(const kiln_impl_reducing *s, int period, int64_t bundles, int64_t edges,
+                                       int64_t rows)
+{
+    enum { short_row = 64 }; /* bundles */
+    kiln_impl_reduce_job *job = s->job;
+    const int64_t turn = kiln_impl_greatest(kiln_impl_bundle_depth(s->what, period), 2) * job->parts.value
+                         << job->map.lane_bits;
+    const bool several = kiln_impl_laps(s->what) && edges && bundles && bundles < short_row && job->parts.value > 1;
+    const int64_t each = several ? kiln_impl_least(turn / bundles, rows) : rows;
+    job->laps = (uint32_t)kiln_impl_divide_up(rows, kiln_impl_greatest(each, 1));
+    job->lap_bundles = (uint32_t)(bundles * each);
+    job->lap_edges = (uint32_t)(edges * each);
+}
+
 /* Cuts the box's rows into bundles and edges. Heads are whole pixels where three channels are kept. */
 KILN_IMPL_HOST void kiln_impl_cut_bundles(const kiln_impl_reducing *s, const kiln_impl_box *box)
 {
     kiln_impl_reduce_job *job = s->job;
     kiln_impl_map_job *map = &job->map;
     const int items = kiln_impl_packet_items(s->what.shape), period = kiln_impl_period(s->what, s->list.per_pixel == 3);
-    const int packets = kiln_impl_bundle_packets(s->what, period), together = period == 1 ? 1 : s->list.per_pixel;
+    const int packets = kiln_impl_bundle_packets(s->what, period);
     const uint32_t steering = kiln_impl_steering(s->what, period), scale = period == 3 ? 3 : 1;
     const size_t even = (size_t)kiln_impl_alignment((uint64_t)kiln_impl_item_size(kiln_impl_code(steering, 0)), 32);
     const kiln_impl_plane *first = &map->src[0].plane;
@@ -86,7 +101,8 @@ KILN_IMPL_HOST void kiln_impl_cut_bundles(const kiln_impl_reducing *s, const kil
     const int64_t head = same_heads ? kiln_impl_head(map, steering, first->data) : map->margin + map->align_mask;
 
     const int64_t bundles = kiln_impl_greatest(end - head * scale, 0) / ((int64_t)packets * items);
-    const int64_t edges = (box->width - bundles * packets * items) / together;
+    map->edge_items = (uint32_t)(box->width - bundles * packets * items);
+    const int64_t edges = kiln_impl_divide_up(map->edge_items, kiln_impl_edge_items(s->what, period));
     map->packets = (uint32_t)(bundles * packets);
     job->bundles = kiln_impl_divisor_of(kiln_impl_greatest(bundles, 1));
     job->edges = kiln_impl_divisor_of(kiln_impl_greatest(edges, 1));
@@ -94,6 +110,7 @@ KILN_IMPL_HOST void kiln_impl_cut_bundles(const kiln_impl_reducing *s, const kil
     job->ahead = KILN_IMPL_BYTES_AHEAD / (job->bundle_items * (uint32_t)kiln_impl_read_size(s->what.shape));
     job->all_bundles = (uint32_t)(bundles * box->rows);
     job->all_edges = (uint32_t)(edges * box->rows);
+    kiln_impl_cut_laps(s, period, bundles, edges, box->rows);
 }
 
 /* The size in pixels of all the images, and the most of one image that a launch takes. */
@@ -146,8 +163,10 @@ KILN_IMPL_HOST void kiln_impl_size_teams(const kiln_impl_reducing *s, const kiln
     const int64_t width = cut->cols * s->list.per_pixel, items = width * cut->rows;
     const int64_t useful = kiln_impl_divide_up(items, width < turn ? 4 : turn); /* narrow rows are all edge */
     const int64_t room = s->resident * KILN_IMPL_REDUCE_THREADS / cut->whole.images;
-    /* Teams smaller than a block come in a few waves, which share the card more evenly than one. */
-    const int64_t in_waves = kiln_impl_least((int64_t)4 << kiln_impl_log2_up(room / 2 + 1), KILN_IMPL_REDUCE_THREADS);
+    /* Teams smaller than a block come in a few waves, which share the card more evenly than one. Short rows
+     * want fewer, for less merging. */
+    const int64_t in_waves = kiln_impl_least((int64_t)(items < 1024 * turn ? 2 : 4) << kiln_impl_log2_up(room / 2 + 1),
+                                             KILN_IMPL_REDUCE_THREADS);
     const int64_t share = kiln_impl_greatest(kiln_impl_greatest(room, in_waves), KILN_IMPL_WARP);
     const int64_t needed = kiln_impl_divide_up(items, KILN_IMPL_MOST_TAKEN / 2);
     const int64_t threads = kiln_impl_greatest(kiln_impl_least(useful, share), needed);
@@ -180,74 +199,8 @@ KILN_IMPL_HOST int kiln_impl_launch_images(kiln_impl_reducing *s)
     return error;
 }
 
-/* Cuts `width` elements of a row into strips, and shares each strip's rows among blocks. Returns the rows that one
- * launch can take. */
-KILN_IMPL_HOST int64_t kiln_impl_cut_strips(kiln_impl_reducing *s, int64_t width)
-{
-    kiln_impl_reduce_job *job = s->job;
-    kiln_impl_map_job *map = &job->map;
-    const int items = kiln_impl_packet_items(s->what.shape);
-    map->margin = 0;
-    map->align_mask = (uint32_t)items - 1;
-    if (job->rows > 1 && map->src[0].plane.step % KILN_IMPL_VECTOR != 0)
-        kiln_impl_leave_margin(map, &s->list.views[0], items);
-    const int64_t head = kiln_impl_head(map, s->what.shape.sources, map->src[0].plane.data);
-    map->packets = (uint32_t)(kiln_impl_greatest(width - map->margin - head, 0) / items);
-    map->edge_items = (uint32_t)width - map->packets * (uint32_t)items;
-    job->across_bits = kiln_impl_log2_up(kiln_impl_least(map->packets ? map->packets : map->edge_items, 16));
-
-    const int64_t across = (int64_t)1 << job->across_bits, down = KILN_IMPL_REDUCE_THREADS / across;
-    map->lane_bits = kiln_impl_log2_up(down / items);
-    map->packet_runs = (uint32_t)kiln_impl_divide_up(map->packets, across);
-    s->launch.blocks = map->packet_runs + (uint32_t)kiln_impl_divide_up(map->edge_items, across);
-    const int64_t room = kiln_impl_least(s->resident / s->launch.blocks, kiln_impl_most_partials(s->what) / width);
-    const int64_t parts = kiln_impl_greatest(kiln_impl_least(room, job->rows / (down * KILN_IMPL_COLUMN_DEPTH)), 1);
-    job->parts = kiln_impl_divisor_of(parts);
-    s->launch.images = (uint32_t)parts;
-    const uint32_t running_bytes = kiln_impl_element_size(s->what.shape.sources) == 1 ? 64 : 32; /* for each thread */
-    s->launch.threads = job->threads = KILN_IMPL_REDUCE_THREADS;
-    s->launch.shared_bytes = kiln_impl_team_bytes(s->what, job->threads) + job->threads * running_bytes;
-    return kiln_impl_least(parts * down * KILN_IMPL_MOST_TAKEN, KILN_IMPL_SLICE);
-}
-
-/* Each launch starts a multiple of 16 rows down, so all have one head. */
-KILN_IMPL_HOST int kiln_impl_launch_strips(kiln_impl_reducing *s, int64_t x, int64_t width)
-{
-    kiln_impl_reduce_job *job = s->job;
-    kiln_impl_plane *plane = &job->map.src[0].plane;
-    const kiln_mat *src = s->list.first;
-    plane->data = job->rows ? (char *)src->data + (size_t)x * kiln_type_size(src->type) : NULL;
-    plane->step = src->step;
-    const int64_t most_rows = kiln_impl_cut_strips(s, width);
-    const bool at_once = job->parts.value == 1 && job->rows <= most_rows;
-    job->teams = (uint32_t)width;
-    job->concludes = at_once;
-    job->resumes = false;
-    kiln_impl_aim_results(s, x);
-    for (int64_t left = job->rows;; left -= most_rows, plane->data += (size_t)most_rows * plane->step) {
-        job->map.rows = (uint32_t)kiln_impl_least(left, most_rows);
-        const int error = kiln_impl_enqueue(&s->launch);
-        job->resumes = true;
-        if (error || left <= most_rows)
-            return error || at_once ? error : kiln_impl_launch_finish(s);
-    }
-}
-
-KILN_IMPL_HOST int kiln_impl_launch_columns(kiln_impl_reducing *s)
-{
-    const int64_t width = s->job->cols * s->list.per_pixel;
-    const bool is_short =
-        s->job->rows <= kiln_impl_least(KILN_IMPL_MOST_TAKEN, KILN_IMPL_SLICE); /* so needs no partials */
-    const int64_t most = is_short ? KILN_IMPL_SLICE : kiln_impl_most_partials(s->what);
-    s->job->tallies = kiln_impl_divisor_of(1);
-    int error = 0;
-    for (int64_t x = 0; x < width && !error; x += most)
-        error = kiln_impl_launch_strips(s, x, kiln_impl_least(width - x, most));
-    return error;
-}
-
 /* Checks a call and enqueues its kernels. The job is zeroed by the caller, and may be the first member of a larger
- * kernel argument. `launch` is kiln_impl_launch_images or kiln_impl_launch_columns. */
+ * kernel argument. `launch` is kiln_impl_launch_images, or its like for rows and columns. */
 KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_reduce_job(kiln_impl_kernel *kernel, kiln_impl_reduce_job *job,
                                                               kiln_impl_reduction what, const kiln_impl_call *call,
                                                               int (*launch)(kiln_impl_reducing *s))

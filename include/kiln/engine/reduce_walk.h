@@ -192,13 +192,59 @@ KILN_IMPL_DEVICE void kiln_impl_take_bundle(const kiln_impl_reducer *r, kiln_imp
         kiln_impl_take(r, slots, &c, &b->packets[i], b->x + (uint32_t)(i * c.items), i * c.items, period, false);
 }
 
+/* A turn from bundle n that reads no more than the mask selects. Neighbouring lanes share out the asking for the
+ * next turn's mask. */
+KILN_IMPL_DEVICE void kiln_impl_take_selected(const kiln_impl_reducer *r, kiln_impl_tally *slots, kiln_impl_cursor c,
+                                              uint32_t n, uint32_t members, uint32_t end)
+{
+    const uint32_t depth = (uint32_t)kiln_impl_bundle_depth(r->what, 1);
+    const kiln_impl_divisor span = kiln_impl_span_for(r, 1);
+    kiln_impl_bundle b[KILN_IMPL_TURN_BUNDLES] = {{{{{{0}}, {{0}}, {0}, 0}}, 0, 0}};
+    const uint32_t lane = kiln_impl_thread() % KILN_IMPL_WARP,
+                   later = n - lane % depth + (depth + lane % depth) * members;
+    const uint32_t x = kiln_impl_seek(r, &c, later, &r->job->bundles, 1) * (uint32_t)c.items;
+    if (later < r->job->all_bundles)
+        kiln_impl_expect_mask(&c, x);
+    KILN_IMPL_UNROLL
+    for (uint32_t d = 0; d < depth; d++) {
+        const uint32_t in_row = kiln_impl_seek(r, &c, n + d * members, &r->job->bundles, 1);
+        b[d].row = c.row;
+        b[d].x = c.head + in_row * (uint32_t)c.items;
+        if (n + d * members < end)
+            b[d].packets->selected =
+                kiln_impl_select(kiln_impl_row(&c, &c.job->mask), &span, b[d].x, c.items) & ((1U << c.items) - 1);
+    }
+    KILN_IMPL_UNROLL
+    for (uint32_t d = 0; d < depth; d++) {
+        c.row = b[d].row;
+        if (b[d].packets->selected)
+            kiln_impl_for_each(c.shape.sources, kiln_impl_start_steered, &c, b[d].packets, b[d].x, false);
+    }
+    KILN_IMPL_UNROLL
+    for (uint32_t d = 0; d < depth; d++) {
+        c.row = b[d].row;
+        if (b[d].packets->selected)
+            kiln_impl_take(r, slots, &c, b[d].packets, b[d].x, 0, 1, false);
+    }
+}
+
+KILN_IMPL_DEVICE uint32_t kiln_impl_lap_end(const kiln_impl_reducer *r, uint32_t lap, uint32_t each, uint32_t all)
+{
+    return kiln_impl_laps(r->what) && (lap + 1) * each < all ? (lap + 1) * each : all;
+}
+
 /* Loads have conditions of their own, or ptxas would move each behind the test that comes before its use. */
 KILN_IMPL_DEVICE void kiln_impl_take_bundles(const kiln_impl_reducer *r, kiln_impl_tally *slots, kiln_impl_cursor c,
-                                             uint32_t member, uint32_t members, int period)
+                                             uint32_t lap, uint32_t member, uint32_t members, int period)
 {
-    const uint32_t depth = (uint32_t)kiln_impl_bundle_depth(r->what, period), all = r->job->all_bundles;
+    const uint32_t depth = (uint32_t)kiln_impl_bundle_depth(r->what, period), first = lap * r->job->lap_bundles;
+    const uint32_t all = kiln_impl_lap_end(r, lap, r->job->lap_bundles, r->job->all_bundles);
     KILN_IMPL_NO_UNROLL
-    for (uint32_t n = member; n < all; n += depth * members) {
+    for (uint32_t n = first + member; n < all; n += depth * members) {
+        if (kiln_impl_skips(r->what)) {
+            kiln_impl_take_selected(r, slots, c, n, members, all);
+            continue;
+        }
         kiln_impl_bundle b[KILN_IMPL_TURN_BUNDLES] = {{{{{{0}}, {{0}}, {0}, 0}}, 0, 0}};
         kiln_impl_start_bundle(r, c, &b[0], n, period);
         KILN_IMPL_UNROLL
@@ -218,27 +264,29 @@ KILN_IMPL_DEVICE void kiln_impl_take_bundles(const kiln_impl_reducer *r, kiln_im
 
 /* The last members take the first edges, since they have the fewest bundles. */
 KILN_IMPL_DEVICE void kiln_impl_take_edges(const kiln_impl_reducer *r, kiln_impl_tally *slots, kiln_impl_cursor c,
-                                           uint32_t member, uint32_t members, int period)
+                                           uint32_t lap, uint32_t member, uint32_t members, int period)
 {
     const kiln_impl_reduce_job *job = r->job;
-    const uint32_t together = period == 1 ? 1 : period == 3 ? 3 : c.job->per_pixel.value;
+    const uint32_t together = (uint32_t)kiln_impl_edge_items(r->what, period);
+    const uint32_t all = kiln_impl_lap_end(r, lap, job->lap_edges, job->all_edges);
     KILN_IMPL_NO_UNROLL
-    for (uint32_t n = members - 1 - member; n < job->all_edges; n += members) {
+    for (uint32_t n = lap * job->lap_edges + members - 1 - member; n < all; n += members) {
         kiln_impl_packets p[KILN_IMPL_SLOTS] = {{{{0}}, {{0}}, {0}, 0}};
         uint32_t x[KILN_IMPL_SLOTS];
         const uint32_t first = kiln_impl_seek(r, &c, n, &job->edges, period) * together;
+        const uint32_t count = period == 3 ? 3 : c.job->edge_items - first;
         KILN_IMPL_UNROLL
-        for (uint32_t i = 0; i < (uint32_t)period; i++) {
+        for (uint32_t i = 0; i < together; i++) {
             x[i] = first + i + (first + i < c.head ? 0 : c.job->packets * (uint32_t)c.items);
-            if (i < together && c.shape.flags & KILN_IMPL_MASKED)
+            if ((i == 0 || i < count) && c.shape.flags & KILN_IMPL_MASKED)
                 kiln_impl_start_masked_item(&c, &p[i], x[i], true);
-            else if (i < together)
+            else if (i == 0 || i < count)
                 kiln_impl_start_sources(&c, &p[i], x[i], true);
         }
         KILN_IMPL_UNROLL
-        for (int i = 0; i < period; i++)
-            if ((uint32_t)i < together)
-                kiln_impl_take(r, slots, &c, &p[i], x[i], i, period, true);
+        for (uint32_t i = 0; i < together; i++)
+            if (i == 0 || i < count)
+                kiln_impl_take(r, slots, &c, &p[i], x[i], (int)i, period, true);
     }
 }
 
@@ -246,8 +294,12 @@ KILN_IMPL_DEVICE void kiln_impl_take_edges(const kiln_impl_reducer *r, kiln_impl
 KILN_IMPL_DEVICE void kiln_impl_walk_with(const kiln_impl_reducer *r, kiln_impl_tally *slots, uint32_t image,
                                           uint32_t member, uint32_t members, int period)
 {
-    kiln_impl_take_bundles(r, slots, kiln_impl_cursor_in(r, image), member, members, period);
-    kiln_impl_take_edges(r, r->note ? slots + 1 : slots, kiln_impl_cursor_in(r, image), member, members, period);
+    KILN_IMPL_NO_UNROLL
+    for (uint32_t lap = 0; lap < (kiln_impl_laps(r->what) ? r->job->laps : 1); lap++) {
+        kiln_impl_take_bundles(r, slots, kiln_impl_cursor_in(r, image), lap, member, members, period);
+        kiln_impl_take_edges(r, r->note ? slots + 1 : slots, kiln_impl_cursor_in(r, image), lap, member, members,
+                             period);
+    }
 }
 
 KILN_IMPL_DEVICE void kiln_impl_walk(const kiln_impl_reducer *r, kiln_impl_tally *slots, uint32_t image,

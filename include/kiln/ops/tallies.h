@@ -17,7 +17,7 @@
 #define KILN_IMPL_NONZEROS(X) \
     X(2, kiln_impl_take_nonzero, kiln_impl_as_it_is, NULL, kiln_impl_as_it_is, kiln_impl_merge_counts)
 #define KILN_IMPL_PEAK(X) \
-    X(2, kiln_impl_take_peak, kiln_impl_as_it_is, NULL, kiln_impl_as_it_is, kiln_impl_merge_peaks)
+    X(4, kiln_impl_take_peak, kiln_impl_as_it_is, NULL, kiln_impl_settle_peak, kiln_impl_merge_peaks)
 #define KILN_IMPL_LEAST(X) \
     X(2, kiln_impl_take_least, kiln_impl_start_least, NULL, kiln_impl_as_it_is, kiln_impl_merge_least)
 #define KILN_IMPL_GREATEST(X) \
@@ -163,7 +163,8 @@ KILN_IMPL_DEVICE double kiln_impl_count_in(const kiln_impl_tally *t, kiln_type t
     return (double)kiln_impl_whole_cell(t, 0);
 }
 
-/* The greatest absolute value, in cell 0. Doubles are compared by their bits, by which NaN is the greatest of all. */
+/* The greatest absolute value, in cell 0. Reals are compared by their bits, by which NaN is the greatest of all. That
+ * of floats runs in cell 1. */
 
 KILN_IMPL_DEVICE void kiln_impl_merge_peaks(kiln_impl_tally *t, const kiln_impl_tally *other, kiln_type type)
 {
@@ -179,7 +180,18 @@ KILN_IMPL_DEVICE void kiln_impl_take_peak(kiln_impl_tally *t, kiln_impl_number n
     kiln_impl_tally one = {{(uint32_t)kiln_impl_size_of(n, type).i}};
     if (!kiln_impl_is_integer(type))
         kiln_impl_set_whole_cell(&one, 0, kiln_impl_bits_of_double(kiln_impl_as_double(n)) & UINT64_MAX >> 1);
-    kiln_impl_merge_peaks(t, &one, type);
+    const uint32_t bits = kiln_impl_bits_of(n.f) & UINT32_MAX >> 1;
+    if (n.type == KILN_FLOAT)
+        t->words[2] = t->words[2] > bits ? t->words[2] : bits;
+    else
+        kiln_impl_merge_peaks(t, &one, type);
+}
+
+KILN_IMPL_DEVICE void kiln_impl_settle_peak(kiln_impl_tally *t, kiln_type type)
+{
+    if (type == KILN_FLOAT)
+        kiln_impl_take_peak(t, kiln_impl_as(KILN_DOUBLE, kiln_impl_single(kiln_impl_float_of(t->words[2]))), type);
+    t->words[2] = 0;
 }
 
 KILN_IMPL_DEVICE double kiln_impl_peak_in(const kiln_impl_tally *t, kiln_type type)
