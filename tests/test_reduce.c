@@ -19,8 +19,8 @@ static void small_views_of_every_kind(void **state)
     for (size_t n = 0; n < reduce_op_count(); n++) {
         const reduce_op *op = reduce_op_at(n);
         for (int turn = 0; turn < (ON_GPU ? 40 : 10); turn++)
-            expect_shape_of(op, 1 + any_size(4), 1 + any_size(ON_GPU ? 10 : 8), channels_in_turn(op, turn),
-                            turn % 7 != 0);
+            expect_shape_of(op, 1 + any_size(is_kind_among(op->kind, R_col_sum, R_col_mean) ? 7 : 4),
+                            1 + any_size(ON_GPU ? 10 : 8), channels_in_turn(op, turn), turn % 7 != 0);
     }
 }
 
@@ -65,12 +65,13 @@ static void every_offset(void **state)
                                         "histogram"};
     for (int n = 0; n < (int)COUNT(names) * 32; n++) {
         const reduce_op *op = find_reduction(names[n / 32], KILN_UCHAR, KILN_UCHAR);
+        const int rows = op->kind == R_col_max ? 35 : 3; /* shorter columns are read element by element */
         for (int channels = 1; channels <= 4 && channels <= most_channels(op); channels++) {
-            reduce_args args = arena_reduction(op, 3, 160, channels, false, false);
+            reduce_args args = arena_reduction(op, rows, 160, channels, false, false);
             kiln_mat *views[] = {&args.src[0], &args.src[1], &args.mask};
             kiln_mat *view = views[random_below(3)];
             view = view->channels ? view : views[0];
-            *view = arena_view(3, 160, view->channels, KILN_UCHAR, n % 16, n & 16 ? 5 : 16);
+            *view = arena_view(rows, 160, view->channels, KILN_UCHAR, n % 16, n & 16 ? 5 : 16);
             expect_reduction(op, &args);
         }
     }
@@ -79,15 +80,46 @@ static void every_offset(void **state)
 static void integrals_around_every_tile_edge(void **state)
 {
     (void)state;
-    static const int rows[] = {1, 4, 15, 16, 17, 65, 1100}, cols[] = {1, 16, 127, 128, 129, 255, 256, 257, 520, 8500};
+    static const int rows[] = {1, 4, 15, 16, 17, 65, 1100},
+                     cols[] = {1, 16, 128, 129, 216, 217, 218, 225, 241, 435, 8500};
     for (size_t n = 0; n < 2 * COUNT(rows) * COUNT(cols); n++) {
         const int64_t height = rows[n / 2 % COUNT(rows)], width = cols[n / 2 / COUNT(rows)];
         if (height * width <= (ON_GPU ? 600000 : 290000))
             expect_shape_of(find_reduction("integral", KILN_UCHAR, n % 2 ? KILN_INT : KILN_DOUBLE), height, width, 1,
                             random_below(2));
     }
-    if (ON_GPU) /* enough tiles for the taller bands */
-        expect_shape_of(find_reduction("integral", KILN_UCHAR, KILN_INT), 600000, 3, 1, false);
+    expect_shape_of(find_reduction("integral", KILN_UCHAR, KILN_INT), 2, 50000, 8,
+                    true); /* borders in several chunks */
+}
+
+/* Each count shares out a warp's lanes in another way. The first width is narrow, up to 128 channels. */
+static void integrals_of_many_channels(void **state)
+{
+    (void)state;
+    static const int channels[] = {1, 2, 3, 4, 5, 8, 9, 16, 17, 32, 33, 64, 100, 512};
+    static const kiln_type pairs[][2] = {{KILN_UCHAR, KILN_INT}, {KILN_SHORT, KILN_DOUBLE}, {KILN_FLOAT, KILN_DOUBLE}};
+    for (size_t n = 0; n < 3 * COUNT(pairs) * COUNT(channels); n++) {
+        const kiln_type *pair = pairs[n / 3 % COUNT(pairs)];
+        const int each = channels[n / 3 / COUNT(pairs)];
+        const int cols = 1 + (n % 3 == 0 ? random_below(128) : n % 3 == 1 ? 300 + random_below(400) : 2500) / each;
+        const int rows = 1 + (n % 3 == 2 ? 17 : 9000 + random_below(30000)) / (n % 3 == 2 ? 1 : cols * each);
+        expect_shape_of(find_reduction("integral", pair[0], pair[1]), rows, cols, each, random_below(2));
+    }
+}
+
+/* Dense rows are folded, with some left over, and short lines have a kernel of their own. */
+static void rows_and_columns_of_thin_views(void **state)
+{
+    (void)state;
+    for (size_t n = 0; n < reduce_op_count(); n++) {
+        const reduce_op *op = reduce_op_at(n);
+        for (int turn = 0; is_kind_among(op->kind, R_row_sum, R_col_mean) && turn < (ON_GPU ? 24 : 3); turn++) {
+            const int few = 1 + (int)any_size(6), many = 1100 + random_below(30000) / few,
+                      channels = channels_in_turn(op, random_below(5));
+            expect_shape_of(op, turn % 3 ? many : few, turn % 3 ? few : many, channels,
+                            turn % 3 != 1 && random_below(2));
+        }
+    }
 }
 
 /* The terms are as large as they can be, so a sum in too few bits would overflow. */
@@ -136,5 +168,6 @@ static void normalize_works_in_place(void **state)
 
 TEST_GROUP(reduce, cmocka_unit_test(small_views_of_every_kind), cmocka_unit_test(no_elements_give_the_identity),
            cmocka_unit_test(views_of_many_blocks), cmocka_unit_test(every_offset),
-           cmocka_unit_test(integrals_around_every_tile_edge), cmocka_unit_test(long_runs_of_extreme_values),
+           cmocka_unit_test(integrals_around_every_tile_edge), cmocka_unit_test(integrals_of_many_channels),
+           cmocka_unit_test(rows_and_columns_of_thin_views), cmocka_unit_test(long_runs_of_extreme_values),
            cmocka_unit_test(float_sums_repeat_bit_for_bit), cmocka_unit_test(normalize_works_in_place))

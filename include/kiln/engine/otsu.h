@@ -38,8 +38,8 @@ KILN_IMPL_DEVICE void kiln_impl_find_otsu(const kiln_impl_otsu_job *job)
         sums[i] = fma(kiln_impl_get_double(words, i), (double)first + i, i ? sums[i - 1] : 0);
     }
     const kiln_impl_total own_count = {0, counts[each - 1]}, own_sum = {0, sums[each - 1]};
-    const double count = kiln_impl_total_before(own_count, KILN_DOUBLE).d,
-                 sum = kiln_impl_total_before(own_sum, KILN_DOUBLE).d;
+    const double count = kiln_impl_total_before(own_count, 1, KILN_DOUBLE).d,
+                 sum = kiln_impl_total_before(own_sum, 1, KILN_DOUBLE).d;
     const double all_count = kiln_impl_warp_total(own_count, KILN_DOUBLE).d;
     const double all_sum = kiln_impl_warp_total(own_sum, KILN_DOUBLE).d;
 

@@ -47,27 +47,52 @@ KILN_IMPL_DEVICE void kiln_impl_store_total(char *to, kiln_impl_total total, kil
     kiln_impl_store(to, words, (int)kiln_type_size(type));
 }
 
-/* The total of the lane `distance` before this one, or zero if there is none. */
-KILN_IMPL_DEVICE kiln_impl_total kiln_impl_earlier_total(kiln_impl_total own, uint32_t distance, kiln_type type)
+/* The same two in shared memory. */
+KILN_IMPL_DEVICE kiln_impl_total kiln_impl_posted_total(const char *from, kiln_type type)
 {
-    const uint32_t lane = kiln_impl_thread() % KILN_IMPL_WARP;
     uint32_t words[2] = {0};
-    kiln_impl_put_total(words, 0, own, type);
-    KILN_IMPL_UNROLL
-    for (int w = 0; w < (type == KILN_INT ? 1 : 2); w++) {
-        const uint32_t theirs = kiln_impl_shuffle(words[w], lane - distance);
-        words[w] = lane >= distance ? theirs : 0;
-    }
+    kiln_impl_load_shared(words, from, (int)kiln_type_size(type));
     return kiln_impl_total_in(words, 0, type);
 }
 
-/* The sum over all earlier lanes. Nothing is subtracted, so an infinity reaches only those after it. */
-KILN_IMPL_DEVICE kiln_impl_total kiln_impl_total_before(kiln_impl_total own, kiln_type type)
+KILN_IMPL_DEVICE void kiln_impl_post_total(char *to, kiln_impl_total total, kiln_type type)
 {
+    uint32_t words[2] = {0};
+    kiln_impl_put_total(words, 0, total, type);
+    kiln_impl_store_shared(to, words, (int)kiln_type_size(type));
+}
+
+KILN_IMPL_DEVICE kiln_impl_total kiln_impl_total_of_lane(kiln_impl_total own, uint32_t lane, kiln_type type)
+{
+    uint32_t words[2] = {0};
+    kiln_impl_put_total(words, 0, own, type);
     KILN_IMPL_UNROLL
-    for (uint32_t distance = 1; distance < KILN_IMPL_WARP; distance *= 2)
-        own = kiln_impl_total_plus(own, kiln_impl_earlier_total(own, distance, type));
-    return kiln_impl_earlier_total(own, 1, type);
+    for (int w = 0; w < (type == KILN_INT ? 1 : 2); w++)
+        words[w] = kiln_impl_shuffle(words[w], lane);
+    return kiln_impl_total_in(words, 0, type);
+}
+
+/* The sum over this lane and those a multiple of `apart` before it. */
+KILN_IMPL_DEVICE kiln_impl_total kiln_impl_total_through(kiln_impl_total own, uint32_t apart, kiln_type type)
+{
+    const uint32_t lane = kiln_impl_thread() % KILN_IMPL_WARP;
+    KILN_IMPL_UNROLL
+    for (int round = 0; round < KILN_IMPL_WARP_BITS; round++) {
+        const kiln_impl_total earlier = kiln_impl_total_of_lane(own, lane - (apart << round), type);
+        if (lane >= apart << round)
+            own = kiln_impl_total_plus(own, earlier);
+    }
+    return own;
+}
+
+/* The same without this lane. Nothing is subtracted, so an infinity reaches only those after it. */
+KILN_IMPL_DEVICE kiln_impl_total kiln_impl_total_before(kiln_impl_total own, uint32_t apart, kiln_type type)
+{
+    const uint32_t lane = kiln_impl_thread() % KILN_IMPL_WARP;
+    const kiln_impl_total nothing = {0, 0};
+    const kiln_impl_total earlier =
+        kiln_impl_total_of_lane(kiln_impl_total_through(own, apart, type), lane - apart, type);
+    return lane >= apart ? earlier : nothing;
 }
 
 KILN_IMPL_DEVICE kiln_impl_total kiln_impl_warp_total(kiln_impl_total own, kiln_type type)
