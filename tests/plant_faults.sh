@@ -23,19 +23,21 @@ plant() {
     ! cmp -s "$2" "$2.before" || { echo "$1 no longer fits $2." >&2 && exit 1; }
 }
 
-# drop_barriers ENGINE_FILE GROUP...: a fault for each barrier of a block in the file.
+# drop_barriers ENGINE_FILE GROUP...: a fault for each barrier in the file, of a block, a warp or a group.
 drop_barriers() {
     local line
     while IFS=: read -r line _; do
-        plant "barrier-$1-$line" "engine/$1.h" "${line}s/kiln_impl_sync_block()/if (!(FAULT)) &/" "${@:2}"
-    done < <(grep -n kiln_impl_sync_block "engine/$1.h")
+        plant "barrier-$1-$line" "engine/$1.h" "${line}s/kiln_impl_sync_/if (!(FAULT)) &/" "${@:2}"
+    done < <(grep -n kiln_impl_sync_ "engine/$1.h")
 }
 
 plant edge-short engine/map.h 's/edge ? job->edge_items/& - (FAULT)/' views map
 plant edge-long engine/map.h 's/edge ? job->edge_items/& + (FAULT)/' views map
 plant edge-margin engine/map_launch.h 's/greatest(job->margin, reach)/greatest(job->margin, FAULT ? 0 : reach)/' views map
-plant edge-reduction engine/reduce_walk.h 's/n < job->all_edges;/n + (FAULT) < job->all_edges;/' reduce_values
-plant edge-integral engine/scan.h 's/lowest = s->strip ? 0/lowest = s->strip || FAULT ? 0/' reduce_values
+plant edge-reduction engine/reduce_walk.h 's/c.job->edge_items - first/& - (FAULT)/' reduce_values
+plant edge-integral engine/scan_strips.h 's/s->owning && row <= s->rows/& - (FAULT)/' reduce
+plant edge-narrow engine/gather.h 's/n >= sheets->run_length/& + (FAULT)/' layout
+plant edge-folded engine/reduce_columns.h 's/x < job->spare/x + (FAULT) < job->spare/' reduce
 plant saturation core/saturate.h '/int32_t kiln_impl_clamp(/{n;s/{/{ if (FAULT) return value;/}' arithmetic own_map reduce_values
 plant saturation-packed engine/map.h 's/kiln_impl_pack_clamped((const/FAULT ? p->dst[1][w] : &/' arithmetic
 plant overlap core/check.h 's/if (gap >= kiln_impl_extent(first))/if (gap + (FAULT) >= kiln_impl_extent(first))/' views
@@ -45,7 +47,10 @@ drop_barriers transpose transpose
 drop_barriers reduce own_reduce reduce
 drop_barriers reduce_columns reduce_values reduce
 drop_barriers histogram reduce_values reduce
-drop_barriers scan reduce_values reduce
+for file in scan_terms scan_narrow scan_tile scan_strips; do drop_barriers $file reduce; done
+drop_barriers rearrange layout
+drop_barriers map_staged own_map
+drop_barriers selection views map
 drop_barriers distance_group distance
 drop_barriers distance_tile distance match match_limits
 drop_barriers match_scan match match_limits

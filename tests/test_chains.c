@@ -2,6 +2,7 @@
  * many threads, a chain must end as it does when every call is waited for. */
 #include <pthread.h>
 
+#include "support/generator.h"
 #include "support/match_cases.h"
 #include "support/reduce_ops.h"
 #include "support/slow_fill.h"
@@ -24,8 +25,7 @@ static chain chains[THREADS];
 
 static int draw(chain *c, int limit)
 {
-    c->generator = c->generator * 6364136223846793005U + 1442695040888963407U;
-    return (int)((c->generator >> 33) % (uint64_t)limit);
+    return (int)(next_bits(&c->generator) % (uint64_t)limit);
 }
 
 static kiln_mat image_of(const chain *c, int i)

@@ -32,17 +32,23 @@ static kiln_mat allocate_or_skip(int64_t rows, int64_t cols)
     return m;
 }
 
-static void a_step_of_two_gigabytes(void **state)
+/* Narrow views and wide ones have different kernels, and so have short and tall ones. All reach past 2^32 bytes. */
+typedef struct {
+    int rows, cols;
+    size_t step;
+} far_shape;
+
+static const far_shape far_shapes[] = {{3, 30, (size_t)1 << 31}, {3, 700, (size_t)1 << 31}, {34, 700, (size_t)1 << 27}};
+
+static void move_far_views(kiln_mat parent, far_shape shape)
 {
-    (void)state;
-    enum { COLS = 100 };
-    kiln_mat parent = allocate_or_skip(1, ((int64_t)1 << 32) + 1024);
-    const kiln_mat far = kiln_mat_wrap(parent.data, 3, 1024, 1, KILN_UCHAR, (size_t)1 << 31);
-    const kiln_mat left = kiln_mat_roi(far, 1, 0, COLS, 3), right = kiln_mat_roi(far, 500, 0, COLS, 3);
+    const kiln_mat far = kiln_mat_wrap(parent.data, shape.rows, 2048, 1, KILN_UCHAR, shape.step);
+    const kiln_mat left = kiln_mat_roi(far, 1, 0, shape.cols, shape.rows),
+                   right = kiln_mat_roi(far, 1000, 0, shape.cols, shape.rows);
     const op_traits *invert = &find_op("bit_not", KILN_UCHAR)->traits;
-    const op_args args = arena_operands(invert, 3, COLS, 1, true);
-    const op_args turn = {.src[0] = args.dst[0], .dst[0] = arena_view(COLS, 3, 1, KILN_UCHAR, 0, 0)};
-    const op_args flip = {.src[0] = args.dst[0], .dst[0] = arena_view(3, COLS, 1, KILN_UCHAR, 0, 0)};
+    const op_args args = arena_operands(invert, shape.rows, shape.cols, 1, true);
+    const op_args turn = {.src[0] = args.dst[0], .dst[0] = arena_view(shape.cols, shape.rows, 1, KILN_UCHAR, 0, 0)};
+    const op_args flip = {.src[0] = args.dst[0], .dst[0] = arena_view(shape.rows, shape.cols, 1, KILN_UCHAR, 0, 0)};
     arena_upload();
 
     assert_ok(kiln_upload(mirror_of(args.src[0]), left, NULL));
@@ -50,12 +56,20 @@ static void a_step_of_two_gigabytes(void **state)
     assert_ok(kiln_rotate_cw_uchar(right, turn.dst[0], NULL));
     assert_ok(kiln_rotate_ccw_uchar(turn.dst[0], left, NULL));
     assert_ok(kiln_border_wrap_uchar(left, 0, 0, args.dst[0], NULL));
-    assert_ok(kiln_flip_vertical_uchar(left, left, NULL));
-    assert_ok(kiln_copy_uchar(left, flip.dst[0], NULL));
+    assert_ok(kiln_flip_both_uchar(left, left, NULL));
+    assert_ok(kiln_flip_horizontal_uchar(left, flip.dst[0], NULL));
     mirror_apply(invert, &args);
     mirror_apply(&find_op("rotate_cw", KILN_UCHAR)->traits, &turn);
     mirror_apply(&find_op("flip_vertical", KILN_UCHAR)->traits, &flip);
-    arena_verify("a step of 2^31");
+    arena_verify("a long step");
+}
+
+static void a_step_of_two_gigabytes(void **state)
+{
+    (void)state;
+    kiln_mat parent = allocate_or_skip(1, (int64_t)34 << 27);
+    for (size_t i = 0; i < COUNT(far_shapes); i++)
+        move_far_views(parent, far_shapes[i]);
     assert_ok(kiln_mat_free(&parent));
 }
 
@@ -80,9 +94,12 @@ static void reductions_with_a_step_of_two_gigabytes(void **state)
     (void)state;
     static const char *const names[] = {"sum", "min_max_loc", "row_max", "col_min", "histogram", "integral"};
     kiln_mat parent = allocate_or_skip(1, ((int64_t)3 << 31) + 4096);
-    const kiln_mat src = kiln_mat_wrap((char *)parent.data + 1, 3, 300, 1, KILN_UCHAR, (size_t)1 << 31);
-    const kiln_mat sums = kiln_mat_wrap((char *)parent.data + 1024, 4, 301, 1, KILN_INT, (size_t)1 << 31);
-    for (size_t n = 0; n < COUNT(names); n++) {
+    for (size_t i = 0; i < COUNT(names) * COUNT(far_shapes); i++) {
+        const far_shape shape = far_shapes[i / COUNT(names)];
+        const size_t n = i % COUNT(names);
+        const kiln_mat src = kiln_mat_wrap((char *)parent.data + 1, shape.rows, shape.cols, 1, KILN_UCHAR, shape.step);
+        const kiln_mat sums =
+            kiln_mat_wrap((char *)parent.data + 1024, shape.rows + 1, shape.cols + 1, 1, KILN_INT, shape.step);
         const reduce_op *op = find_reduction(names[n], KILN_UCHAR, n + 1 < COUNT(names) ? KILN_UCHAR : KILN_INT);
         expect_through(op, arena_reduction(op, src.rows, src.cols, 1, true, false), src, sums);
     }
@@ -152,6 +169,12 @@ static void more_than_four_billion_elements(void **state)
     assert_ok(kiln_transpose_uchar(image, turned, NULL));
     assert_ok(kiln_bit_xor_scalar_masked_uchar(turned, kiln_scalar_of(16, 32, 64, 0), turned, turned, NULL));
     assert_ok(kiln_transpose_uchar(turned, image, NULL));
+
+    const int64_t pairs = (int64_t)ROWS * COLS / 2;
+    const kiln_mat narrow = kiln_mat_wrap(image.data, pairs, 2, 3, KILN_UCHAR, 0);
+    const kiln_mat flipped = kiln_mat_wrap(turned.data, pairs, 2, 3, KILN_UCHAR, 0);
+    assert_ok(kiln_flip_vertical_uchar(narrow, flipped, NULL));
+    assert_ok(kiln_rotate_cw_uchar(flipped, kiln_mat_wrap(image.data, 2, pairs, 3, KILN_UCHAR, 0), NULL));
     expect_stripes(image, (const uint8_t[]){17, 34, 67}, (const uint8_t[]){22, 40, 74});
     assert_ok(kiln_mat_free(&block));
 }
@@ -184,6 +207,9 @@ static void reductions_of_more_than_four_billion_elements(void **state)
                   VALUES(COLS, COLS + 2));
     assert_values(kiln_mat_roi(reduce_outside_the_arena("col_sum", KILN_INT, ones).dst[0], COLS - 2, 0, 2, 1),
                   VALUES(ROWS + 1, ROWS));
+    const kiln_mat narrow = kiln_mat_wrap(ones.data, (int64_t)ROWS * COLS / 4, 4, 1, KILN_UCHAR, 0);
+    assert_values(reduce_outside_the_arena("col_sum", KILN_INT, narrow).dst[0],
+                  VALUES(1073758208, 1073758209, 1073758209, 1073758208));
     assert_ok(kiln_mat_free(&ones));
 }
 

@@ -1,5 +1,6 @@
 /* What only CUDA has: stream order, graphs and CUDA's own errors. */
 #include "support/match_cases.h"
+#include "support/own_reductions.h"
 #include "support/reduce_cases.h"
 #include "support/slow_fill.h"
 
@@ -35,9 +36,9 @@ static void calls_wait_for_earlier_work(void **state)
 {
     (void)state;
     static const char *const names[] = {"bit_not", "copy_masked", "transpose", "flip_horizontal", "lut", "border_wrap"};
-    for (size_t i = 0; i < 4 * COUNT(names); i++) {
-        const op_entry *op = find_op(names[i / 4], KILN_UCHAR);
-        op_args args = arena_operands(&op->traits, 50, 333, 1, true);
+    for (size_t i = 0; i < 8 * COUNT(names); i++) {
+        const op_entry *op = find_op(names[i / 8], KILN_UCHAR);
+        op_args args = arena_operands(&op->traits, 50, i & 4 ? 7 : 1333, 1, true);
         args.stream = new_stream(i % 2 ? cudaStreamNonBlocking : cudaStreamDefault);
         arena_upload();
         slow_fill(args.src[0], 1, args.stream);
@@ -135,16 +136,38 @@ static void reductions_replay_on_new_data(void **state)
     assert_cuda(cudaStreamDestroy(stream));
 }
 
+static void own_functions_replay(void **state)
+{
+    (void)state;
+    cudaStream_t stream = new_stream(cudaStreamNonBlocking);
+    const motion m = {10};
+    arena_reset();
+    const kiln_mat a = scattered_view(200, 300, 1, KILN_UCHAR), b = scattered_view(200, 300, 1, KILN_UCHAR);
+    const kiln_mat mask = scattered_view(200, 300, 1, KILN_UCHAR), count = scattered_view(1, 1, 1, KILN_DOUBLE);
+    const kiln_workspace workspace = dirty_workspace(count_moved_workspace_size(a));
+    assert_cuda(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+    assert_ok(motion_mask(a, b, m, mask, stream));
+    assert_ok(count_moved(a, b, m, count, mask, workspace, stream));
+    cudaGraphExec_t replay = end_capture(stream);
+    mirror_fill(a, 5);
+    mirror_fill(b, 50);
+    upload_and_replay(replay, stream);
+    mirror_fill(mask, 255);
+    mirror_fill(count, 200 * 300);
+    arena_verify("own functions");
+    assert_cuda(cudaStreamDestroy(stream));
+}
+
 /* Each round overwrites the source and the workspace that the last one read. */
 static void reductions_keep_the_stream_in_order(void **state)
 {
     (void)state;
     enum { ROUNDS = 60 };
     static const char *const names[] = {"sum", "min_max_loc", "col_sum", "histogram", "integral", "normalize_max"};
-    for (size_t n = 0; n < COUNT(names); n++) {
+    for (size_t n = 0; n < 3 * COUNT(names); n++) {
         const reduce_op *op =
-            find_reduction(names[n], KILN_UCHAR, strcmp(names[n], "integral") ? KILN_UCHAR : KILN_INT);
-        reduce_args rounds[ROUNDS] = {arena_reduction(op, 300, 200, 1, true, true)};
+            find_reduction(names[n / 3], KILN_UCHAR, strcmp(names[n / 3], "integral") ? KILN_UCHAR : KILN_INT);
+        reduce_args rounds[ROUNDS] = {arena_reduction(op, n % 3 == 1 ? 20 : 300, n % 3 == 2 ? 30 : 500, 1, true, true)};
         rounds[0].stream = new_stream(cudaStreamNonBlocking);
         rounds[0].workspace = dirty_workspace(op->workspace_size ? op->workspace_size(rounds[0].src[0]) : 0);
         for (int i = 1; i < ROUNDS; i++) {
@@ -244,7 +267,7 @@ static void every_search_and_distance_replays(void **state)
 }
 
 TEST_GROUP(streams, cmocka_unit_test(searches_replay_in_a_graph), cmocka_unit_test(graphs_replay_on_new_data),
-           cmocka_unit_test(reductions_replay_on_new_data), cmocka_unit_test(reductions_keep_the_stream_in_order),
-           cmocka_unit_test(calls_wait_for_earlier_work), cmocka_unit_test(a_long_chain_has_no_stale_read),
-           cmocka_unit_test(every_search_and_distance_replays), cmocka_unit_test(an_earlier_error_is_left_alone),
-           cmocka_unit_test(a_failed_launch_keeps_its_error))
+           cmocka_unit_test(reductions_replay_on_new_data), cmocka_unit_test(own_functions_replay),
+           cmocka_unit_test(reductions_keep_the_stream_in_order), cmocka_unit_test(calls_wait_for_earlier_work),
+           cmocka_unit_test(a_long_chain_has_no_stale_read), cmocka_unit_test(every_search_and_distance_replays),
+           cmocka_unit_test(an_earlier_error_is_left_alone), cmocka_unit_test(a_failed_launch_keeps_its_error))

@@ -19,6 +19,7 @@ typedef enum {
     LARGE,
     UNDER_4096,
     OVER_4096,
+    TENFOLD, /* the pixels of 4K */
     COLS_1,
     COLS_3,
     COLS_17,

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "bench.h"
+#include "generator.h"
 
 enum { EXIT_USAGE = 2, NAME_SIZE = 96, CHANNELS = 5 };
 
@@ -24,8 +25,8 @@ static const char usage[] =
 
 static void name_case(char *name, const bench_case *c, char separator)
 {
-    static const char *const sizes[] = {"vga",  "1080p", "4k",    "large",  "4095",
-                                        "4097", "cols1", "cols3", "cols17", "rows3"};
+    static const char *const sizes[] = {"vga",     "1080p", "4k",    "large",  "4095", "4097",
+                                        "tenfold", "cols1", "cols3", "cols17", "rows3"};
     static const char *const layouts[] = {"dense", "padded", "roi", "skewed"};
     static const char *const masks[] = {"none", "blobs", "random"};
     (void)snprintf(name, NAME_SIZE, "%s%c%s%c%d%c%s%c%s%c%s", c->op ? c->op->name : c->reduction->name, separator,
@@ -74,8 +75,7 @@ static size_t sample_cases(bench_case *cases, size_t count, size_t wanted)
     uint64_t state = 1;
     for (size_t i = 0; wanted < count && i < wanted; i++) {
         const size_t first = i * count / wanted, end = (i + 1) * count / wanted;
-        state = state * 6364136223846793005U + 1442695040888963407U;
-        cases[i] = cases[first + (size_t)(state >> 33) % (end - first)];
+        cases[i] = cases[first + next_bits(&state) % (end - first)];
     }
     return wanted < count ? wanted : count;
 }

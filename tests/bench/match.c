@@ -143,6 +143,7 @@ static void run_main_cases(void)
         run((match_bench_case){ops[i], length, 10000, 10000, 1024, UNIFORM, 0});
         run((match_bench_case){ops[i], length, 100, 1000000, 100, UNIFORM, 0});
         run((match_bench_case){ops[i], length, 100, 1000000, 1024, UNIFORM, 0});
+        run((match_bench_case){ops[i], length, 100, 10000000, 2, UNIFORM, 0});
         run((match_bench_case){ops[i], length, 1, 1000000, 2, UNIFORM, 0});
     }
     for (int s = 0; s < 4; s++) {

@@ -22,8 +22,8 @@ kiln_mat frame_of(size_class size, int channels, size_t element_size)
 {
     const int64_t side = (size_t)channels * element_size < 8 ? 16384 : 8192;
     const int64_t pixels = 1 << 23;
-    const int64_t cols[SIZES] = {640, 1920, 3840, side, 4095, 4097, 1, 3, 17, pixels / 3 + 1};
-    const int64_t rows[SIZES] = {480, 1080, 2160, side, 2049, 2049, pixels, pixels / 3 + 1, pixels / 17 + 1, 3};
+    const int64_t cols[SIZES] = {640, 1920, 3840, side, 4095, 4097, 12288, 1, 3, 17, pixels / 3 + 1};
+    const int64_t rows[SIZES] = {480, 1080, 2160, side, 2049, 2049, 6750, pixels, pixels / 3 + 1, pixels / 17 + 1, 3};
     return (kiln_mat){.rows = rows[size], .cols = cols[size]};
 }
 

@@ -1,4 +1,5 @@
 #include "arena.h"
+#include "generator.h"
 
 #include <float.h>
 #include <stdio.h>
@@ -36,9 +37,7 @@ int arena_close(void **state)
 
 uint64_t random_bits(void)
 {
-    generator = generator * 6364136223846793005U + 1442695040888963407U;
-    const uint64_t mixed = (generator ^ generator >> 32) * 0xD6E8FEB86659FD93U;
-    return mixed ^ mixed >> 32;
+    return next_bits(&generator);
 }
 
 int random_below(int limit)
