@@ -22,7 +22,7 @@ typedef struct {
     uint32_t above, loose; /* loose sheets: those above the stacks, and all */
     uint32_t stack;        /* sheets in each */
     bool ragged;           /* rows may have only part of a sector */
-    int64_t stacked;       /* sheets in all of them */
+    int64_t stacked;       /* sheets in all the stacks */
 } kiln_impl_sheets;
 
 KILN_IMPL_FN int kiln_impl_word_elements(int size)

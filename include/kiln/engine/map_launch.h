@@ -96,7 +96,8 @@ KILN_IMPL_HOST void kiln_impl_plan_rows(kiln_impl_map_job *job, kiln_impl_shape 
     const int64_t head =
         same_heads ? kiln_impl_head(job, shape.destinations, job->dst[0].data) : job->margin + job->align_mask;
 
-    const int64_t packets = kiln_impl_greatest(end - head, 0) / items;
+    const int64_t whole = kiln_impl_greatest(end - head, 0) / items;
+    const int64_t packets = kiln_impl_is_dealt(shape) && whole < 4 ? 0 : whole; /* too few lanes to deal among */
     const int64_t edge_items = box->width - packets * items;
     const int64_t packet_lanes = kiln_impl_divide_up(packets, kiln_impl_depth(shape, items));
     const int64_t edge_lanes = kiln_impl_divide_up(edge_items, kiln_impl_edge_depth(shape));

@@ -121,7 +121,8 @@ KILN_IMPL_FN bool kiln_impl_may_stage(kiln_impl_shape shape)
 }
 
 /* Packets that a thread takes. One suits memory best. Two share the work of finding the thread's place, which wins
- * where a packet moves little: when it reads nothing but a few mask bytes, or reads one vector and writes less. */
+ * where a packet moves little: when it has only a few mask bytes, which may leave it out, or reads one vector and
+ * writes less. */
 KILN_IMPL_FN int kiln_impl_depth(kiln_impl_shape shape, int items)
 {
     const int read = items * kiln_impl_read_size(shape);
@@ -129,7 +130,7 @@ KILN_IMPL_FN int kiln_impl_depth(kiln_impl_shape shape, int items)
     if (kiln_impl_may_stage(shape) || shape.flags & KILN_IMPL_BORDERED)
         return 1;
     if (shape.flags & KILN_IMPL_MASKED)
-        return read == 0 && items <= 4 ? 2 : 1;
+        return items <= 4 && (read == 0 || read >= written) ? 2 : 1;
     return read == 0 || (read <= KILN_IMPL_VECTOR && written < read) ? 2 : 1;
 }
 

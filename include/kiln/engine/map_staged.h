@@ -92,26 +92,31 @@ KILN_IMPL_DEVICE void kiln_impl_store_staged(const kiln_impl_cursor *c, kiln_imp
     kiln_impl_for_each(c->shape.destinations, kiln_impl_store_run, c, p, x - c->lane * (uint32_t)c->items, false);
 }
 
-/* The body for any shape without a mask. */
-KILN_IMPL_DEVICE void kiln_impl_map_staged(kiln_impl_cursor c)
+KILN_IMPL_DEVICE void kiln_impl_map_staged_from(kiln_impl_cursor c, kiln_impl_starter *start)
 {
     if (!kiln_impl_may_stage(c.shape)) {
-        kiln_impl_map(c);
+        kiln_impl_map_from(c, start);
         return;
     }
     kiln_impl_begin_map(&c);
     if (c.on_edge)
-        kiln_impl_map_run(&c, kiln_impl_start_sources, true);
+        kiln_impl_map_run(&c, start, true);
     if (!c.on_packets)
         return;
     const bool dealt = kiln_impl_is_dealt(c.shape), present = dealt || c.run * c.lanes + c.lane < c.job->packets;
-    const uint32_t start = c.head + c.run * c.lanes * (uint32_t)c.items, x = start + c.lane * (uint32_t)c.items;
+    const uint32_t run = c.head + c.run * c.lanes * (uint32_t)c.items, x = run + c.lane * (uint32_t)c.items;
     kiln_impl_packets p = {{{0}}, {{0}}, {0}, 0};
     if (present) {
-        kiln_impl_start_sources(&c, &p, x, false);
-        kiln_impl_compute(&c, &p, dealt ? start + c.lane : x, false);
+        start(&c, &p, dealt ? run + c.lane : x, false);
+        kiln_impl_compute(&c, &p, dealt ? run + c.lane : x, false);
     }
     kiln_impl_store_staged(&c, &p, x, present);
+}
+
+/* The body for any shape without a mask. */
+KILN_IMPL_DEVICE void kiln_impl_map_staged(kiln_impl_cursor c)
+{
+    kiln_impl_map_staged_from(c, kiln_impl_start_sources);
 }
 
 #endif

@@ -93,7 +93,7 @@ KILN_IMPL_FN int kiln_impl_edge_items(kiln_impl_reduction what, int period)
 /* Whether the walk may have several laps, for which larger tallies leave no registers. */
 KILN_IMPL_FN bool kiln_impl_laps(kiln_impl_reduction what)
 {
-    return kiln_impl_period(what, false) * what.values * what.words <= 16;
+    return what.scope != KILN_IMPL_BY_ROW && kiln_impl_period(what, false) * what.values * what.words <= 16;
 }
 
 /* Short lines that a thread takes. */

@@ -167,7 +167,10 @@ KILN_IMPL_HOST void kiln_impl_size_teams(const kiln_impl_reducing *s, const kiln
      * want fewer, for less merging. */
     const int64_t in_waves = kiln_impl_least((int64_t)(items < 1024 * turn ? 2 : 4) << kiln_impl_log2_up(room / 2 + 1),
                                              KILN_IMPL_REDUCE_THREADS);
-    const int64_t share = kiln_impl_greatest(kiln_impl_greatest(room, in_waves), KILN_IMPL_WARP);
+    /* Memory likes a long row to be read by many threads at once, where that doesn't mean merging several channels. */
+    const int64_t at_once = kiln_impl_least(useful / (s->list.per_pixel > 1 ? 16 : 4), KILN_IMPL_REDUCE_THREADS);
+    const int64_t share =
+        kiln_impl_greatest(kiln_impl_greatest(room, in_waves), kiln_impl_greatest(at_once, KILN_IMPL_WARP));
     const int64_t needed = kiln_impl_divide_up(items, KILN_IMPL_MOST_TAKEN / 2);
     const int64_t threads = kiln_impl_greatest(kiln_impl_least(useful, share), needed);
     const int64_t parts =

@@ -195,13 +195,12 @@ KILN_IMPL_DEVICE void kiln_impl_take_bundle(const kiln_impl_reducer *r, kiln_imp
 /* A turn from bundle n that reads no more than the mask selects. Neighbouring lanes share out the asking for the
  * next turn's mask. */
 KILN_IMPL_DEVICE void kiln_impl_take_selected(const kiln_impl_reducer *r, kiln_impl_tally *slots, kiln_impl_cursor c,
-                                              uint32_t n, uint32_t members, uint32_t end)
+                                              uint32_t n, uint32_t next, uint32_t members, uint32_t end)
 {
     const uint32_t depth = (uint32_t)kiln_impl_bundle_depth(r->what, 1);
     const kiln_impl_divisor span = kiln_impl_span_for(r, 1);
     kiln_impl_bundle b[KILN_IMPL_TURN_BUNDLES] = {{{{{{0}}, {{0}}, {0}, 0}}, 0, 0}};
-    const uint32_t lane = kiln_impl_thread() % KILN_IMPL_WARP,
-                   later = n - lane % depth + (depth + lane % depth) * members;
+    const uint32_t lane = kiln_impl_thread() % KILN_IMPL_WARP, later = next - lane % depth + lane % depth * members;
     const uint32_t x = kiln_impl_seek(r, &c, later, &r->job->bundles, 1) * (uint32_t)c.items;
     if (later < r->job->all_bundles)
         kiln_impl_expect_mask(&c, x);
@@ -240,11 +239,13 @@ KILN_IMPL_DEVICE void kiln_impl_take_bundles(const kiln_impl_reducer *r, kiln_im
     const uint32_t depth = (uint32_t)kiln_impl_bundle_depth(r->what, period), first = lap * r->job->lap_bundles;
     const uint32_t all = kiln_impl_lap_end(r, lap, r->job->lap_bundles, r->job->all_bundles);
     KILN_IMPL_NO_UNROLL
-    for (uint32_t n = first + member; n < all; n += depth * members) {
-        if (kiln_impl_skips(r->what)) {
-            kiln_impl_take_selected(r, slots, c, n, members, all);
-            continue;
-        }
+    for (uint32_t n = first; kiln_impl_skips(r->what) && n < all; n += depth * members) {
+        const uint32_t moved = member + (1U << r->job->map.lane_bits), next = moved < members ? moved : moved - members;
+        kiln_impl_take_selected(r, slots, c, n + member, n + depth * members + next, members, all);
+        member = next; /* a block that kept its place might meet all of a mask, while others meet none */
+    }
+    KILN_IMPL_NO_UNROLL
+    for (uint32_t n = first + member; !kiln_impl_skips(r->what) && n < all; n += depth * members) {
         kiln_impl_bundle b[KILN_IMPL_TURN_BUNDLES] = {{{{{{0}}, {{0}}, {0}, 0}}, 0, 0}};
         kiln_impl_start_bundle(r, c, &b[0], n, period);
         KILN_IMPL_UNROLL

@@ -31,7 +31,7 @@
     KILN_IMPL_RANGE_KERNEL(name##_2, KILN_IMPL_TYPE##type, 2, kiln_impl_map)        \
     KILN_IMPL_RANGE_KERNEL(name##_3, KILN_IMPL_TYPE##type, 3, kiln_impl_map)        \
     KILN_IMPL_RANGE_KERNEL(name##_4, KILN_IMPL_TYPE##type, 4, kiln_impl_map)        \
-    KILN_IMPL_RANGE_KERNEL(name##_5, KILN_IMPL_TYPE##type, 5, kiln_impl_map_staged) \
+    KILN_IMPL_RANGE_KERNEL(name##_5, KILN_IMPL_TYPE##type, 5, kiln_impl_map_ranges) \
     static kiln_impl_kernel name##_others[] KILN_IMPL_UNUSED = {                    \
         KILN_IMPL_ENTRY(name##_2), KILN_IMPL_ENTRY(name##_3),                       \
         KILN_IMPL_ENTRY(name##_4), KILN_IMPL_ENTRY(name##_5)};                      \
@@ -95,12 +95,23 @@ KILN_IMPL_HOST kiln_status kiln_impl_plan_range(kiln_impl_map_job *job, kiln_imp
     return KILN_OK;
 }
 
-KILN_IMPL_HOST kiln_status kiln_impl_launch_range(kiln_impl_kernel *for_one, kiln_impl_kernel *others, kiln_type type,
-                                                  const kiln_impl_call *call)
+KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_range(kiln_impl_kernel *for_one, kiln_impl_kernel *others,
+                                                         kiln_type type, const kiln_impl_call *call)
 {
     const int channels = (int)kiln_impl_least(kiln_impl_greatest(call->src[0]->channels, 1), 5);
-    return kiln_impl_launch_map(channels == 1 ? for_one : &others[channels - 2], kiln_impl_range_shape(type, channels),
-                                call, kiln_impl_plan_range, NULL);
+    const kiln_impl_shape shape = kiln_impl_range_shape(type, channels);
+    kiln_impl_map_job job;
+    kiln_impl_views list;
+    memset(&job, 0, sizeof job);
+    const kiln_status status = kiln_impl_check_map(&list, &job, shape, call, kiln_impl_plan_range, NULL);
+    if (status || kiln_impl_is_empty(list.first))
+        return status;
+    const kiln_mat one_row = kiln_mat_wrap(NULL, 1, list.first->rows * list.first->cols, 1, KILN_UCHAR, 0);
+    if (channels > 4 && list.regions[0].step == list.regions[0].row_bytes &&
+        list.regions[1].step == list.regions[1].row_bytes)
+        list.first = &one_row; /* the engine joins no dense rows of a shape with a place */
+    return kiln_impl_launch_checked_map(channels == 1 ? for_one : &others[channels - 2], &job, shape, call, &list,
+                                        INT64_MAX);
 }
 #endif
 
@@ -140,25 +151,53 @@ KILN_IMPL_DEVICE bool kiln_impl_within_bounds(const uint32_t *words, int k, cons
     return kiln_impl_at_most(value, kiln_impl_job_number(job, 2 * channel + 1, type)) && from_lower;
 }
 
+/* Beyond four channels, this selects the pixels that are in range. It takes one channel of a few pixels at a time:
+ * enough to have loads in flight together, and few enough to stay in L1 for the next channel. */
+KILN_IMPL_DEVICE void kiln_impl_select_in_range(const kiln_impl_cursor *c, kiln_impl_packets *p, uint32_t x, bool edge)
+{
+    enum { most_together = 8 };
+    const kiln_impl_map_job *job = c->job;
+    const kiln_type type = kiln_impl_type_of(c->shape.sources);
+    const uint32_t size = (uint32_t)kiln_type_size(type), together = edge || size >= 4 ? 1 : most_together / size;
+    const uint32_t pixel = (uint32_t)job->with.numbers[KILN_IMPL_RANGE_CHANNELS] * size;
+    const uint32_t end = edge ? x + 1 : c->head + job->packets * (uint32_t)c->items;
+    const char *row =
+        job->src[0].plane.data + (size_t)(job->y + c->row) * job->src[0].plane.step + (size_t)job->x * pixel;
+    uint32_t outside = 0;
+    KILN_IMPL_NO_UNROLL
+    for (uint32_t first = 0; first < (edge ? 1 : (uint32_t)c->items); first += together) {
+        const char *from[most_together];
+        uint32_t some = 0;
+        KILN_IMPL_UNROLL
+        for (uint32_t k = 0; k < together; k++)
+            from[k] = row + (size_t)kiln_impl_least(x + (first + k) * c->lanes, end - 1) * pixel;
+        KILN_IMPL_UNROLL_4
+        for (uint32_t byte = 0; byte < pixel; byte += size) {
+            uint32_t words[most_together][2] = {{0}};
+            KILN_IMPL_UNROLL
+            for (uint32_t k = 0; k < together; k++)
+                kiln_impl_load(words[k], from[k] + byte, (int)size);
+            KILN_IMPL_UNROLL
+            for (uint32_t k = 0; k < together; k++)
+                some |= (uint32_t)!kiln_impl_within_bounds(words[k], 0, job, 0, type) << k;
+        }
+        outside |= some << first;
+    }
+    p->selected = ~outside;
+}
+
+KILN_IMPL_DEVICE void kiln_impl_map_ranges(kiln_impl_cursor c)
+{
+    kiln_impl_map_staged_from(c, kiln_impl_select_in_range);
+}
+
 KILN_IMPL_DEVICE void kiln_impl_test_range(kiln_impl_packets *p, int k, const kiln_impl_context *at, kiln_type type,
                                            int channels)
 {
-    bool inside = true;
-    if (channels <= 4) {
-        KILN_IMPL_UNROLL
-        for (int channel = 0; channel < channels; channel++)
-            inside = kiln_impl_within_bounds(p->src[0], k * channels + channel, at->job, channel, type) && inside;
-    } else {
-        const int size = (int)kiln_type_size(type), count = (int)at->job->with.numbers[KILN_IMPL_RANGE_CHANNELS];
-        const kiln_impl_plane *source = &at->job->src[0].plane;
-        const char *from = source->data + (size_t)at->place.y * source->step + at->place.x * count * size;
-        KILN_IMPL_UNROLL_4
-        for (int channel = 0; channel < count; channel++, from += size) {
-            uint32_t words[2] = {0};
-            kiln_impl_load(words, from, size);
-            inside = kiln_impl_within_bounds(words, 0, at->job, 0, type) && inside;
-        }
-    }
+    bool inside = channels <= 4 || p->selected >> k & 1;
+    KILN_IMPL_UNROLL
+    for (int channel = 0; channels <= 4 && channel < channels; channel++)
+        inside = kiln_impl_within_bounds(p->src[0], k * channels + channel, at->job, channel, type) && inside;
     kiln_impl_set_piece(p->dst[0], k, 1, inside ? 255 : 0);
 }
 #endif
