@@ -69,7 +69,7 @@ KILN_IMPL_DEVICE void kiln_impl_map_masked_with(kiln_impl_cursor c, kiln_impl_ma
             p.selected = kiln_impl_select(kiln_impl_row(&c, &c.job->mask), &c.job->mask_span, x, c.items) & all;
         const bool partial = p.selected != 0 && p.selected != all;
         if (p.selected) {
-            if (partial && kiln_impl_prefetches(c.shape, c.items))
+            if (partial && (kiln_impl_prefetches(c.shape, c.items) || c.job->short_row))
                 kiln_impl_for_each(c.shape.destinations, kiln_impl_expect_partial_store, &c, &p, x, false);
             kiln_impl_start_sources(&c, &p, x, false);
             kiln_impl_compute(&c, &p, x, false);
