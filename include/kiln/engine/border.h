@@ -125,7 +125,7 @@ KILN_IMPL_HOST bool kiln_impl_gathers_border(kiln_impl_border_job *job, kiln_imp
     const kiln_impl_border *border = &job->map.with.border;
     const int size = (int)kiln_type_size(dst->type);
     const int64_t width = dst->cols * dst->channels;
-    const int64_t edge = width - border->cols * dst->channels + 2 * KILN_IMPL_SECTOR / size;
+    const int64_t edge = (width - border->cols * dst->channels) * size + (int64_t)2 * KILN_IMPL_SECTOR; /* in bytes */
     const kiln_impl_narrow_views views = {1,
                                           dst->rows,
                                           width,
@@ -136,7 +136,7 @@ KILN_IMPL_HOST bool kiln_impl_gathers_border(kiln_impl_border_job *job, kiln_imp
                                           true,
                                           border->top,
                                           border->top + border->rows};
-    return width <= widest && edge * 4 >= width && kiln_impl_plan_gather(&job->sheets, launch, &views);
+    return width <= widest && edge * 4 >= width * size && kiln_impl_plan_gather(&job->sheets, launch, &views);
 }
 
 KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_border(kiln_impl_kernel *kernel, kiln_impl_kernel *narrow,
@@ -159,7 +159,8 @@ KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_border(kiln_impl_kernel *kern
     /* Where the border mostly repeats a few rows, each launch takes as much of them as stays in L2. */
     enum { cached = 4 << 20, least_slice = 4096 }; /* bytes; pixels */
     const bool repeats = !call->scalar && dst->rows > 2 * src->rows;
-    const int64_t fitting = repeats ? cached / src->rows / (int64_t)kiln_impl_pixel_bytes(src) : 0;
+    const int64_t fitting =
+        repeats ? cached / kiln_impl_greatest(src->rows * (int64_t)kiln_impl_pixel_bytes(src), 1) : 0;
     return kiln_impl_launch_checked_map(kernel, &job.map, shape, call, &list,
                                         fitting >= least_slice ? fitting : INT64_MAX);
 }

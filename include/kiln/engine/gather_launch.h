@@ -41,6 +41,7 @@ KILN_IMPL_SHARED_HOST bool kiln_impl_plan_gather(kiln_impl_sheets *sheets, kiln_
 {
     /* Taller stacks share the work of finding addresses, once there are threads enough for any card. */
     enum { many_threads = 1 << 18, usual_stack = 8, costly_stack = 32 }; /* the last for bytes, and less for wider */
+    /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): it forgets that a checked view has a type */
     const int64_t tallest = kiln_impl_greatest(views->costly ? costly_stack / views->size : 0, usual_stack);
     kiln_impl_plan_sheet(sheets, views);
     const int64_t all = kiln_impl_divide_up(views->rows, sheets->sheet_rows);

@@ -1,5 +1,4 @@
-/* The integral engine's host side. How a source is cut depends on its shape alone, and so does the order of the sums.
- */
+/* The integral engine's host side. How a source is cut depends on its shape alone. */
 #ifndef KILN_IMPL_ENGINE_SCAN_LAUNCH_H
 #define KILN_IMPL_ENGINE_SCAN_LAUNCH_H
 
@@ -149,7 +148,7 @@ KILN_IMPL_HOST kiln_status kiln_impl_launch_passes(kiln_impl_launch *launch, kil
     job->bottoms.data = (char *)call->extras.workspace->data;
     job->rights.data = (char *)((uintptr_t)job->bottoms.data + bottom_bytes);
     const int64_t carrying = kiln_impl_plan_carry(&job->bottoms) + kiln_impl_plan_carry(&job->rights);
-    if (passes.writing_blocks > INT32_MAX || carrying > INT32_MAX) /* over 128 GB of entries */
+    if (passes.writing_blocks > INT32_MAX || carrying > INT32_MAX)
         return kiln_impl_refusal(KILN_ARG_SRC, KILN_TOO_LARGE);
 
     const bool has_borders = bottom_bytes || kiln_impl_table_bytes(&job->rights, kind);

@@ -61,36 +61,46 @@ KILN_IMPL_DEVICE void kiln_impl_report_rows(const kiln_impl_scanner *s, uint32_t
     kiln_impl_sync_warp();
 }
 
+/* Adds a few rows to the lane's totals and to its sum so far, and stores their part of the right border. */
+KILN_IMPL_DEVICE void kiln_impl_measure_rows(const kiln_impl_scanner *s, kiln_impl_total *totals,
+                                             kiln_impl_total *so_far, uint32_t top, uint32_t end)
+{
+    kiln_impl_total mine = {0, 0};
+    uintptr_t from = (uintptr_t)kiln_impl_tile_source(s, top);
+    KILN_IMPL_NO_UNROLL
+    for (uint32_t row = top; row < end; row++, from += s->job->src.step) {
+        kiln_impl_total terms[KILN_IMPL_LANE_PIXELS];
+        kiln_impl_turn_batches(s, row);
+        kiln_impl_read_terms(s, terms, row, from);
+        KILN_IMPL_UNROLL
+        for (int k = 0; k < KILN_IMPL_LANE_PIXELS; k++) {
+            totals[k] = kiln_impl_total_plus(totals[k], terms[k]);
+            *so_far = kiln_impl_total_plus(*so_far, terms[k]);
+        }
+        if (s->grey) {
+            const uint32_t all = kiln_impl_warp_sum(s->owning ? so_far->i : 0);
+            mine.i = row == top + s->lane ? all : mine.i;
+        } else {
+            kiln_impl_post_total(kiln_impl_posted_sum(s, row, s->lane), *so_far, s->kind.tile);
+        }
+    }
+    if (s->strip >= s->job->rights.lines)
+        return;
+    if (!s->grey)
+        kiln_impl_report_rows(s, top, end);
+    else if (top + s->lane < end)
+        kiln_impl_store_right(s, top + s->lane, mine);
+}
+
 KILN_IMPL_DEVICE void kiln_impl_measure_tile(kiln_impl_scanner s)
 {
-    kiln_impl_total totals[KILN_IMPL_LANE_PIXELS] = {{0, 0}}, so_far = {0, 0}, mine = {0, 0};
-    const bool reports = s.strip < s.job->rights.lines;
-    uintptr_t from = (uintptr_t)kiln_impl_tile_source(&s, 0);
+    kiln_impl_total totals[KILN_IMPL_LANE_PIXELS] = {{0, 0}}, so_far = {0, 0};
     if (s.staged)
         kiln_impl_start_batch(&s, 0);
     KILN_IMPL_NO_UNROLL
-    for (uint32_t top = 0; top < s.rows; top += KILN_IMPL_MOST_BATCH_ROWS) {
-        const uint32_t end = (uint32_t)kiln_impl_least(top + KILN_IMPL_MOST_BATCH_ROWS, s.rows);
-        KILN_IMPL_NO_UNROLL
-        for (uint32_t row = top; row < end; row++, from += s.job->src.step) {
-            kiln_impl_total terms[KILN_IMPL_LANE_PIXELS];
-            kiln_impl_turn_batches(&s, row);
-            kiln_impl_read_terms(&s, terms, row, from);
-            KILN_IMPL_UNROLL
-            for (int k = 0; k < KILN_IMPL_LANE_PIXELS; k++) {
-                totals[k] = kiln_impl_total_plus(totals[k], terms[k]);
-                so_far = kiln_impl_total_plus(so_far, terms[k]);
-            }
-            if (!s.grey)
-                kiln_impl_post_total(kiln_impl_posted_sum(&s, row, s.lane), so_far, s.kind.tile);
-            const uint32_t all = s.grey ? kiln_impl_warp_sum(s.owning ? so_far.i : 0) : 0;
-            mine.i = row == top + s.lane ? all : mine.i;
-        }
-        if (reports && !s.grey)
-            kiln_impl_report_rows(&s, top, end);
-        else if (reports && top + s.lane < end)
-            kiln_impl_store_right(&s, top + s.lane, mine);
-    }
+    for (uint32_t top = 0; top < s.rows; top += KILN_IMPL_MOST_BATCH_ROWS)
+        kiln_impl_measure_rows(&s, totals, &so_far, top,
+                               (uint32_t)kiln_impl_least(top + KILN_IMPL_MOST_BATCH_ROWS, s.rows));
     if (s.band >= s.job->bottoms.lines)
         return;
     kiln_impl_scan_across(&s, totals);
@@ -108,8 +118,7 @@ KILN_IMPL_DEVICE kiln_impl_total kiln_impl_corner(const kiln_impl_scanner *s)
     enum { depth = 4 };
     const bool across = s->strip < s->band;
     const uint32_t count = !s->owning ? 0 : across ? s->strip : s->band, groups = s->groups;
-    const size_t apart =
-        (size_t)((across ? groups * KILN_IMPL_LANE_PIXELS : s->job->band_rows) * s->channels * s->size);
+    const uint32_t apart = (across ? groups * KILN_IMPL_LANE_PIXELS : s->job->band_rows) * s->channels * s->size;
     const char *own =
         across ? kiln_impl_bottom_border(s, s->band - 1) : (const char *)kiln_impl_right_border(s, s->strip - 1);
     kiln_impl_total sum = {0, 0};
@@ -119,8 +128,9 @@ KILN_IMPL_DEVICE kiln_impl_total kiln_impl_corner(const kiln_impl_scanner *s)
         KILN_IMPL_UNROLL
         for (uint32_t d = 0; d < depth; d++)
             if (first + d * groups < count)
-                some[d] = kiln_impl_load_total(
-                    own - (size_t)((s->channels - s->channel) * s->size) - (first + d * groups) * apart, s->kind.to);
+                some[d] = kiln_impl_load_total(own - (size_t)((s->channels - s->channel) * s->size) -
+                                                   (size_t)(first + d * groups) * apart,
+                                               s->kind.to);
         KILN_IMPL_UNROLL
         for (uint32_t d = 0; d < depth; d++)
             sum = kiln_impl_total_plus(sum, some[d]);

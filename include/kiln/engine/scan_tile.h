@@ -45,7 +45,7 @@ KILN_IMPL_DEVICE kiln_impl_scanner kiln_impl_find_scanner(const kiln_impl_scan_j
     s.groups = s.grey ? KILN_IMPL_WARP - 1 : job->groups;
     s.band = kiln_impl_divide(place, &job->strips);
     s.strip = place - s.band * job->strips.value;
-    s.x = (int64_t)s.strip * (s.groups * KILN_IMPL_LANE_PIXELS);
+    s.x = (int64_t)s.strip * s.groups * KILN_IMPL_LANE_PIXELS;
     s.y = (int64_t)s.band * job->band_rows;
     s.rows = (uint32_t)kiln_impl_least(job->rows - s.y, job->band_rows);
     s.onward = (uint32_t)kiln_impl_least(job->cols - s.x, INT16_MAX) * s.channels;
