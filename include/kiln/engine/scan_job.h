@@ -34,8 +34,8 @@ typedef struct {
 /* A tile has at most 2^14 pixels, so 31 bits hold its sum of 16-bit terms. */
 KILN_IMPL_FN kiln_impl_scan_kind kiln_impl_scan_kind_of(kiln_type from, kiln_type to, bool squared)
 {
-    const bool small = from <= (squared ? KILN_SCHAR : KILN_SHORT);
-    const kiln_impl_scan_kind kind = {from, to, small ? KILN_INT : to, squared};
+    const bool fits = from <= (squared ? KILN_SCHAR : KILN_SHORT);
+    const kiln_impl_scan_kind kind = {from, to, fits ? KILN_INT : to, squared};
     return kind;
 }
 
