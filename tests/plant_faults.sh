@@ -23,12 +23,13 @@ plant() {
     ! cmp -s "$2" "$2.before" || { echo "$1 no longer fits $2." >&2 && exit 1; }
 }
 
-# drop_barriers ENGINE_FILE GROUP...: a fault for each barrier in the file, of a block, a warp or a group.
+# drop_barriers ENGINE_FILE GROUP...: a fault for each barrier in the file, of a block, a warp or a group. It spares
+# as many of the last as $spare says.
 drop_barriers() {
     local line
     while IFS=: read -r line _; do
         plant "barrier-$1-$line" "engine/$1.h" "${line}s/kiln_impl_sync_/if (!(FAULT)) &/" "${@:2}"
-    done < <(grep -n kiln_impl_sync_ "engine/$1.h")
+    done < <(grep -n kiln_impl_sync_ "engine/$1.h" | head -n "-${spare:-0}")
 }
 
 plant edge-short engine/map.h 's/edge ? job->edge_items/& - (FAULT)/' views map
@@ -47,10 +48,12 @@ drop_barriers transpose transpose
 drop_barriers reduce own_reduce reduce
 drop_barriers reduce_columns reduce_values reduce
 drop_barriers histogram reduce_values reduce
-for file in scan_terms scan_narrow scan_tile scan_strips; do drop_barriers $file reduce; done
+for file in scan_terms scan_narrow scan_tile; do drop_barriers $file reduce; done
 drop_barriers rearrange layout
 drop_barriers map_staged own_map
-drop_barriers selection views map
+# A shuffle or a vote follows the last barrier in these two. On the host that orders memory too; CUDA doesn't promise it.
+spare=1 drop_barriers scan_strips reduce
+spare=1 drop_barriers selection views map
 drop_barriers distance_group distance
 drop_barriers distance_tile distance match match_limits
 drop_barriers match_scan match match_limits
