@@ -36,7 +36,8 @@ plant edge-short engine/map.h 's/edge ? job->edge_items/& - (FAULT)/' views map
 plant edge-long engine/map.h 's/edge ? job->edge_items/& + (FAULT)/' views map
 plant edge-margin engine/map_launch.h 's/greatest(job->margin, reach)/greatest(job->margin, FAULT ? 0 : reach)/' views map
 plant edge-reduction engine/reduce_walk.h 's/c.job->edge_items - first/& - (FAULT)/' reduce_values
-plant edge-integral engine/scan_strips.h 's/s->owning && row <= s->rows/& - (FAULT)/' reduce
+plant edge-integral engine/scan_store.h 's/(int)d < left/& + (FAULT)/' reduce
+plant marker engine/scan_relay.h 's/sum += excess/sum += FAULT ? 0 : excess/' reduce
 plant edge-narrow engine/gather.h 's/n >= sheets->run_length/& + (FAULT)/' layout
 plant edge-folded engine/reduce_columns.h 's/x < job->spare/x + (FAULT) < job->spare/' reduce
 plant saturation core/saturate.h '/int32_t kiln_impl_clamp(/{n;s/{/{ if (FAULT) return value;/}' arithmetic own_map reduce_values
@@ -48,11 +49,10 @@ drop_barriers transpose transpose
 drop_barriers reduce own_reduce reduce
 drop_barriers reduce_columns reduce_values reduce
 drop_barriers histogram reduce_values reduce
-for file in scan_terms scan_narrow scan_tile; do drop_barriers $file reduce; done
+drop_barriers scan reduce
 drop_barriers rearrange layout
 drop_barriers map_staged own_map
-# A shuffle or a vote follows the last barrier in these two. On the host that orders memory too; CUDA doesn't promise it.
-spare=1 drop_barriers scan_strips reduce
+# A shuffle or a vote follows the last barrier here. On the host that orders memory too; CUDA doesn't promise it.
 spare=1 drop_barriers selection views map
 drop_barriers distance_group distance
 drop_barriers distance_tile distance match match_limits

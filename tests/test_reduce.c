@@ -77,22 +77,49 @@ static void every_offset(void **state)
     }
 }
 
+/* A usual tile is 40 rows by 240 ints or 128 doubles, and narrow or short images have others. */
 static void integrals_around_every_tile_edge(void **state)
 {
     (void)state;
-    static const int rows[] = {1, 4, 15, 16, 17, 65, 1100},
-                     cols[] = {1, 16, 128, 129, 216, 217, 218, 225, 241, 435, 8500};
+    static const int rows[] = {1, 4, 39, 40, 41, 81, 330, 2700},
+                     cols[] = {1, 15, 16, 95, 127, 128, 239, 240, 241, 480, 2000, 16000};
     for (size_t n = 0; n < 2 * COUNT(rows) * COUNT(cols); n++) {
         const int64_t height = rows[n / 2 % COUNT(rows)], width = cols[n / 2 / COUNT(rows)];
-        if (height * width <= (ON_GPU ? 600000 : 290000))
+        if (height * width <= (ON_GPU ? 700000 : 170000))
             expect_shape_of(find_reduction("integral", KILN_UCHAR, n % 2 ? KILN_INT : KILN_DOUBLE), height, width, 1,
                             random_below(2));
     }
-    expect_shape_of(find_reduction("integral", KILN_UCHAR, KILN_INT), 2, 50000, 8,
-                    true); /* borders in several chunks */
 }
 
-/* Each count shares out a warp's lanes in another way. The first width is narrow, up to 128 channels. */
+/* Over 64 bands or strips, so a tile's number has three digits. */
+static void integrals_of_many_tiles(void **state)
+{
+    (void)state;
+    expect_shape_of(find_reduction("integral", KILN_SHORT, KILN_DOUBLE), 1400, 33, 7, true);
+    expect_shape_of(find_reduction("integral", KILN_UCHAR, KILN_INT), 45, 1700, 8, true);
+    expect_shape_of(find_reduction("integral_sqr", KILN_USHORT, KILN_INT), 2, 50000, 8, false);
+}
+
+/* Blocks hand on totals in words that are INT32_MAX until written. Here the totals are that, or next to it. */
+static void integrals_whose_totals_look_unwritten(void **state)
+{
+    (void)state;
+    const reduce_op *op = find_reduction("integral", KILN_INT, KILN_INT);
+    for (int below = -1; below <= 2; below++) {
+        reduce_args args = arena_reduction(op, 90, 500, 1, false, false);
+        mirror_fill(args.src[0], 0);
+        mirror_fill(kiln_mat_roi(args.src[0], 0, 0, 1, 1), below < 0 ? INT32_MIN : INT32_MAX - below);
+        mirror_fill(kiln_mat_roi(args.src[0], 200, 50, 1, 1), INT32_MAX - 1);
+        expect_reduction(op, &args);
+    }
+    op = find_reduction("integral", KILN_DOUBLE, KILN_DOUBLE);
+    reduce_args args = arena_reduction(op, 90, 300, 1, false, false);
+    const uint64_t fullest_nan = INT64_MAX;
+    memcpy(mirror_of(args.src[0]).data, &fullest_nan, sizeof fullest_nan);
+    expect_reduction(op, &args);
+}
+
+/* Over 32 channels are cut into slabs. The first width is narrow, up to 128 channels. */
 static void integrals_of_many_channels(void **state)
 {
     (void)state;
@@ -168,6 +195,7 @@ static void normalize_works_in_place(void **state)
 
 TEST_GROUP(reduce, cmocka_unit_test(small_views_of_every_kind), cmocka_unit_test(no_elements_give_the_identity),
            cmocka_unit_test(views_of_many_blocks), cmocka_unit_test(every_offset),
-           cmocka_unit_test(integrals_around_every_tile_edge), cmocka_unit_test(integrals_of_many_channels),
+           cmocka_unit_test(integrals_around_every_tile_edge), cmocka_unit_test(integrals_of_many_tiles),
+           cmocka_unit_test(integrals_whose_totals_look_unwritten), cmocka_unit_test(integrals_of_many_channels),
            cmocka_unit_test(rows_and_columns_of_thin_views), cmocka_unit_test(long_runs_of_extreme_values),
            cmocka_unit_test(float_sums_repeat_bit_for_bit), cmocka_unit_test(normalize_works_in_place))

@@ -70,6 +70,19 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_thread_again(void)
     return thread;
 }
 
+/* The same for an address, and for a word. */
+KILN_IMPL_DEVICE uintptr_t kiln_impl_address_again(uintptr_t value)
+{
+    asm volatile("" : "+l"(value));
+    return value;
+}
+
+KILN_IMPL_DEVICE uint32_t kiln_impl_word_again(uint32_t value)
+{
+    asm volatile("" : "+r"(value));
+    return value;
+}
+
 /* The thread's number in a user's block, which may have three dimensions. */
 KILN_IMPL_DEVICE uint32_t kiln_impl_flat_thread(void)
 {
@@ -135,6 +148,37 @@ KILN_IMPL_DEVICE void kiln_impl_store(char *to, const uint32_t *w, int bytes)
         asm volatile("st.global.u16 [%0], %1;" ::"l"(to), "r"(w[0]));
     else
         asm volatile("st.global.u8 [%0], %1;" ::"l"(to), "r"(w[0]));
+}
+
+/* The same two for 4 or 8 bytes that another running block writes or reads. Each is whole, and bypasses L1. */
+KILN_IMPL_DEVICE void kiln_impl_load_live(uint32_t *w, const char *from, int bytes)
+{
+    if (bytes == 8)
+        asm volatile("{.reg .b64 both; ld.relaxed.gpu.global.b64 both, [%2]; mov.b64 {%0, %1}, both;}"
+                     : "=r"(w[0]), "=r"(w[1])
+                     : "l"(from));
+    else
+        asm volatile("ld.relaxed.gpu.global.u32 %0, [%1];" : "=r"(w[0]) : "l"(from));
+}
+
+KILN_IMPL_DEVICE void kiln_impl_store_live(char *to, const uint32_t *w, int bytes)
+{
+    if (bytes == 8)
+        asm volatile("{.reg .b64 both; mov.b64 both, {%1, %2}; st.relaxed.gpu.global.b64 [%0], both;}" ::"l"(to),
+                     "r"(w[0]), "r"(w[1]));
+    else
+        asm volatile("st.relaxed.gpu.global.u32 [%0], %1;" ::"l"(to), "r"(w[0]));
+}
+
+/* Orders a thread's live accesses before it with those after, for all blocks. */
+KILN_IMPL_DEVICE void kiln_impl_fence(void)
+{
+    asm volatile("fence.acq_rel.gpu;" ::: "memory");
+}
+
+/* Comes between looks at what an earlier block has yet to write. A trip to L2 is pause enough. */
+KILN_IMPL_DEVICE void kiln_impl_keep_waiting(void)
+{
 }
 
 /* Asks for a sector in L2, which every kernel sees alike. */

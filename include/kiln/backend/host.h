@@ -54,6 +54,16 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_thread_again(void)
     return kiln_impl_thread();
 }
 
+KILN_IMPL_DEVICE uintptr_t kiln_impl_address_again(uintptr_t value)
+{
+    return value;
+}
+
+KILN_IMPL_DEVICE uint32_t kiln_impl_word_again(uint32_t value)
+{
+    return value;
+}
+
 KILN_IMPL_DEVICE uint32_t kiln_impl_flat_thread(void)
 {
     return kiln_impl_thread();
@@ -129,6 +139,26 @@ KILN_IMPL_DEVICE void kiln_impl_store(char *to, const uint32_t *w, int bytes)
 {
     KILN_IMPL_REQUIRE(kiln_impl_is_allowed(to, bytes, true), "a store outside the destinations");
     memcpy(to, w, (size_t)bytes);
+}
+
+KILN_IMPL_DEVICE void kiln_impl_load_live(uint32_t *w, const char *from, int bytes)
+{
+    kiln_impl_load(w, from, bytes);
+}
+
+KILN_IMPL_DEVICE void kiln_impl_store_live(char *to, const uint32_t *w, int bytes)
+{
+    kiln_impl_store(to, w, bytes);
+}
+
+KILN_IMPL_DEVICE void kiln_impl_fence(void)
+{
+}
+
+/* Earlier blocks have ended by now. */
+KILN_IMPL_DEVICE void kiln_impl_keep_waiting(void)
+{
+    KILN_IMPL_REQUIRE(false, "a block waits for what no earlier one wrote");
 }
 
 KILN_IMPL_DEVICE void kiln_impl_prefetch(const char *at)

@@ -1,92 +1,81 @@
 /* What the integral engine is told.
  *
- * The source is cut into tiles, by bands of rows and strips of columns. An entry of the integral is that of its own
- * tile, plus the bottom rows of the tiles above, the right columns of those to its left, and the totals of those that
- * are both. Three kernels measure those borders, add them up from tile to tile, and write the entries. The source is
- * read twice, but no block waits for another or needs cleared memory.
- *
- * A warp takes a tile (scan_tile.h), unless the source is narrow. Then there is one strip, and a block takes a tile
- * (scan_narrow.h). */
+ * The destination is cut into tiles, by bands of rows, strips of columns and slabs of channels. A block loads a tile's
+ * source into shared memory (scan_load.h), turns it into running sums downwards and then across (scan.h), and stores
+ * it (scan_store.h). Each of those sums starts from the totals of the tiles before, which blocks hand on as they run
+ * (scan_relay.h). So the source is read only once. */
 #ifndef KILN_IMPL_ENGINE_SCAN_JOB_H
 #define KILN_IMPL_ENGINE_SCAN_JOB_H
 
 #include "map_job.h"
 
-enum {
-    KILN_IMPL_SCAN_THREADS = 256, /* for a narrow source */
-    KILN_IMPL_CARRY_THREADS = 256,
-    KILN_IMPL_CARRY_DEPTH = 12,    /* lines of a table that a thread loads together */
-    KILN_IMPL_LANE_PIXELS = 7,     /* consecutive ones in a row; being odd, they keep the lanes in different banks */
-    KILN_IMPL_STAGED_CHANNELS = 8, /* the most for which a tile passes through shared memory */
-    KILN_IMPL_MOST_BATCH_ROWS = 8,
-    KILN_IMPL_POSTED_PITCH = KILN_IMPL_WARP + 1, /* totals for a row of the lanes' sums */
-    KILN_IMPL_SHORT_BAND = 16,
-    KILN_IMPL_TALL_BAND = 64,
-    KILN_IMPL_STACK_BYTES = 16 /* of shared memory for each thread, for kiln_impl_total_above() */
-};
+#define KILN_IMPL_SCAN_THREADS 256
+#define KILN_IMPL_SCAN_BLOCKS 5 /* on a multiprocessor, so that some move data while others wait for totals */
+#define KILN_IMPL_CACHE_LINE 128
+#define KILN_IMPL_DIGIT_BITS 3  /* of a tile's number; a thread loads a digit's nodes together */
+#define KILN_IMPL_CLEAR_DEPTH 8 /* vectors of nodes that a thread clears */
 
 typedef struct {
     kiln_type from, to;
-    kiln_type tile; /* of the sums within a warp's tile */
     bool squared;
 } kiln_impl_scan_kind;
 
-/* A tile has at most 2^14 pixels, so 31 bits hold its sum of 16-bit terms. */
 KILN_IMPL_FN kiln_impl_scan_kind kiln_impl_scan_kind_of(kiln_type from, kiln_type to, bool squared)
 {
-    const bool fits = from <= (squared ? KILN_SCHAR : KILN_SHORT);
-    const kiln_impl_scan_kind kind = {from, to, fits ? KILN_INT : to, squared};
+    const kiln_impl_scan_kind kind = {from, to, squared};
     return kind;
 }
 
-/* Shared memory for a row of a warp's tile, in any phase. */
-KILN_IMPL_FN uint32_t kiln_impl_staged_bytes(kiln_type type)
+/* In shared memory, two totals for each thread follow the tile. */
+KILN_IMPL_FN uint32_t kiln_impl_stack_bytes(kiln_type type)
 {
-    return KILN_IMPL_WARP * KILN_IMPL_LANE_PIXELS * (uint32_t)kiln_type_size(type) + KILN_IMPL_SECTOR;
+    return 2 * KILN_IMPL_SCAN_THREADS * (uint32_t)kiln_type_size(type);
 }
 
-/* Rows of the source that a warp copies together, while it works on the batch before. */
-KILN_IMPL_FN uint32_t kiln_impl_batch_rows(kiln_impl_scan_kind kind)
+/* Rows of a column that a thread sums in a full tile. */
+KILN_IMPL_FN uint32_t kiln_impl_usual_stretch(kiln_type to)
 {
-    return KILN_IMPL_MOST_BATCH_ROWS / (uint32_t)kiln_type_size(kind.from);
+    return to == KILN_INT ? 40 : 20;
 }
 
-/* The two batches come first in shared memory. A row of the destination follows, or else the lanes' sums. */
-KILN_IMPL_FN uint32_t kiln_impl_batch_bytes(kiln_impl_scan_kind kind)
+/* Elements of a row that a warp stores together: a usual tile's, wherever in a cache line they start. */
+KILN_IMPL_FN uint32_t kiln_impl_run_length(kiln_type type)
 {
-    return 2 * kiln_impl_batch_rows(kind) * kiln_impl_staged_bytes(kind.from);
+    return (type == KILN_INT ? 9 : 5) * KILN_IMPL_WARP;
 }
 
-/* Consecutive rows of a narrow source that a thread takes; odd for the same reason as a lane's pixels. */
-KILN_IMPL_FN int kiln_impl_narrow_rows(kiln_impl_scan_kind kind)
-{
-    return kind.to == KILN_INT ? 15 : 9;
-}
-
-/* A line of totals for each band or strip but the last. Carrying adds to each line all those before it. */
+/* Down or across. A line is one channel of a column or of a row, and threads share it in stretches. */
 typedef struct {
-    char *data;
-    int64_t lines, width;
-    uint32_t across_bits, blocks; /* for carrying: the columns of a block, and how many cover a line */
-    uint32_t chunks;              /* of lines, each with blocks of its own; their sums follow the last line */
-    int64_t stretch;              /* lines for a thread */
-} kiln_impl_borders;
+    uint32_t tiles, tile_length, last_length; /* the lengths are in pixels of the destination */
+    uint32_t apart;                           /* bytes from pixel to pixel in shared memory */
+    kiln_impl_divisor abreast;                /* lines that a block takes together */
+    kiln_impl_divisor stretches;
+    uint32_t stretch;
+    uint32_t number_bits; /* of a tile, in whole digits */
+    uint32_t prefetching; /* how many tiles do, from the first */
+    char *nodes;          /* for each tile but the last, a total for every line of the source */
+    size_t node_bytes;    /* of one tile's */
+} kiln_impl_scan_axis;
 
 typedef struct {
     kiln_impl_plane src, dst;
-    kiln_impl_borders bottoms, rights;
-    int64_t rows, cols;
-    kiln_impl_divisor channels;
-    uint32_t band_rows;
-    bool sums_chunks; /* the launch that comes before carrying, if a table has several */
+    kiln_impl_scan_axis down, across;
+    kiln_impl_divisor strips, slabs, slab; /* the last is a tile's channels */
+    uint32_t channels, tile_bytes;
+    uint32_t skew_bits; /* blocks start in row-major order, but a band later for each 2^skew_bits strips */
+    size_t all_nodes;   /* in bytes */
+    bool clears;        /* this launch makes the nodes vacant, and does nothing else */
 
-    kiln_impl_divisor abreast, slabs; /* channels in a tile, up to one for each lane; tiles that cover all channels */
-    kiln_impl_divisor strips;
-    uint32_t groups; /* of lanes with the same pixels, without the halo */
-    bool ragged;     /* the source's rows may start or end inside a vector */
+    uint32_t held_rows;       /* of a tile that is all usual stretches */
+    bool loads_along;         /* a thread's loads follow a row, since the tile has few */
+    bool dense_source;        /* a tile's rows adjoin */
+    size_t ahead;             /* bytes from a tile's source to that which it prefetches */
+    kiln_impl_divisor pieces; /* cache lines in a row of that, or in all of a dense one */
 
-    kiln_impl_divisor width, wider; /* of a narrow source's row and the destination's, in elements */
-    uint32_t pitch;                 /* entries in a row of shared memory */
+    bool stores_runs;        /* a warp stores part of one row at a time, and otherwise the block stores a sheet */
+    bool ragged;             /* rows are short, and share sectors with padding */
+    kiln_impl_divisor parts; /* of a tile's row in the destination: runs, or else elements */
+    uint32_t sheet_rows;
 } kiln_impl_scan_job;
 
 #endif

@@ -1,174 +1,144 @@
-/* The integral engine's host side. How a source is cut depends on its shape alone. */
+/* The integral engine's host side: plans how a block handles its tile, clears the nodes, and launches the tiles. */
 #ifndef KILN_IMPL_ENGINE_SCAN_LAUNCH_H
 #define KILN_IMPL_ENGINE_SCAN_LAUNCH_H
 
-#include "../core/operands.h"
-#include "scan_job.h"
+#include "scan_shape.h"
 
-/* The kernels that measure and that write one kind of tile, and how they are launched. */
-typedef struct {
-    kiln_impl_kernel *measure, *write;
-    int64_t measuring_blocks, writing_blocks;
-    uint32_t threads;
-    uint32_t measuring_bytes, writing_bytes; /* of shared memory */
-} kiln_impl_scan_passes;
-
-typedef struct {
-    kiln_impl_kernel *measure, *write, *measure_narrow, *write_narrow, *carry;
-} kiln_impl_scan_kernels;
-
-/* Sizes the tables of borders for warps' tiles. */
-KILN_IMPL_HOST void kiln_impl_cut_tiles(kiln_impl_scan_job *job, const kiln_mat *src, int band_rows)
+/* Cuts the destination of a source that has `pixels` on this axis. */
+KILN_IMPL_HOST void kiln_impl_cut_axis(kiln_impl_scan_axis *axis, int64_t pixels, int64_t tile_length, int64_t apart)
 {
-    const bool halo = src->channels <= KILN_IMPL_STAGED_CHANNELS;
-    job->band_rows = (uint32_t)band_rows;
-    job->groups = (uint32_t)kiln_impl_greatest(KILN_IMPL_WARP / src->channels - halo, 1);
-    job->bottoms.lines = kiln_impl_greatest(src->rows - 1, 0) / band_rows;
-    job->bottoms.width = src->cols * src->channels;
-    job->rights.lines = kiln_impl_greatest(src->cols - 1, 0) / ((int64_t)job->groups * KILN_IMPL_LANE_PIXELS);
-    job->rights.width = src->rows * src->channels;
+    axis->tiles = (uint32_t)(pixels / tile_length + 1);
+    axis->tile_length = (uint32_t)tile_length;
+    axis->last_length = (uint32_t)(pixels % tile_length + 1);
+    axis->apart = (uint32_t)apart;
+    axis->number_bits = (uint32_t)kiln_impl_round_up(kiln_impl_log2_up(axis->tiles), KILN_IMPL_DIGIT_BITS);
 }
 
-/* With room for the sums of its chunks. */
-KILN_IMPL_HOST size_t kiln_impl_table_bytes(const kiln_impl_borders *table, kiln_impl_scan_kind kind)
+/* Shares the lines of `pixels` among the threads. A stretch is made up to twice as long if that starts the next in the
+ * bank after this one's last line. */
+KILN_IMPL_HOST void kiln_impl_share_lines(kiln_impl_scan_axis *axis, const kiln_impl_scan_axis *beside, int64_t pixels,
+                                          int64_t slab)
 {
-    enum { least_chunk = 64 }; /* lines */
-    const int64_t totals = table->lines * table->width;
-    return (size_t)(totals + kiln_impl_divide_up(totals, least_chunk)) * kiln_type_size(kind.to);
+    enum { all_banks = 128 };
+    axis->abreast = kiln_impl_divisor_of(kiln_impl_least(kiln_impl_greatest(pixels * slab, 1), KILN_IMPL_SCAN_THREADS));
+    const uint32_t stretches = KILN_IMPL_SCAN_THREADS / axis->abreast.value;
+    const uint32_t least = (uint32_t)kiln_impl_divide_up(axis->tile_length, stretches);
+    axis->stretches = kiln_impl_divisor_of(stretches);
+    axis->stretch = least | 1;
+    for (uint32_t longer = 2 * least; stretches > 1 && longer >= least; longer--)
+        if ((longer * axis->apart - (uint32_t)pixels * beside->apart) % all_banks == 0)
+            axis->stretch = longer;
 }
 
-/* 0 for a shape that the launcher refuses. No other way of cutting has more borders than short bands do. */
-KILN_IMPL_HOST size_t kiln_impl_integral_size(kiln_impl_scan_kind kind, const kiln_mat *src)
+KILN_IMPL_HOST void kiln_impl_plan_sums(kiln_impl_scan_job *job, const kiln_mat *src, kiln_impl_tile_shape tile,
+                                        kiln_type type)
 {
-    kiln_impl_scan_job job;
-    const kiln_mat as_totals = kiln_mat_wrap(NULL, src->rows, src->cols, src->channels, kind.to, 0);
-    if (kiln_impl_check_shape(&as_totals, kind.to) || kiln_impl_is_empty(src))
-        return 0;
-    kiln_impl_cut_tiles(&job, src, KILN_IMPL_SHORT_BAND);
-    job.bottoms.lines++; /* for the last band and strip too, so that the size grows no faster than the source */
-    job.rights.lines++;
-    return kiln_impl_table_bytes(&job.bottoms, kind) + kiln_impl_table_bytes(&job.rights, kind);
+    const int64_t rows = kiln_impl_least(tile.rows, src->rows), cols = kiln_impl_least(tile.cols, src->cols);
+    const int64_t size = (int64_t)kiln_type_size(type);
+    kiln_impl_cut_axis(&job->down, src->rows, tile.rows, kiln_impl_tile_pitch(cols, tile.slab, type) * size);
+    kiln_impl_cut_axis(&job->across, src->cols, tile.cols, tile.slab * size);
+    kiln_impl_share_lines(&job->down, &job->across, cols, tile.slab);
+    kiln_impl_share_lines(&job->across, &job->down, rows, tile.slab);
+    job->tile_bytes = (uint32_t)rows * job->down.apart;
+    job->channels = (uint32_t)src->channels;
+    job->strips = kiln_impl_divisor_of(job->across.tiles);
+    job->slab = kiln_impl_divisor_of(tile.slab);
+    job->slabs = kiln_impl_divisor_of(kiln_impl_divide_up(src->channels, tile.slab));
 }
 
-KILN_IMPL_HOST kiln_impl_scan_passes kiln_impl_plan_strips(kiln_impl_scan_job *job, kiln_impl_scan_kind kind,
-                                                           const kiln_mat *src, const kiln_impl_scan_kernels *kernels)
+KILN_IMPL_HOST void kiln_impl_place_nodes(kiln_impl_scan_job *job, const kiln_mat *src, kiln_type type, void *workspace)
 {
-    /* Taller bands have fewer borders, and are used once there are tiles enough for any card. */
-    enum { many_tiles = 16384 };
-    const int64_t slabs = kiln_impl_divide_up(src->channels, KILN_IMPL_WARP);
-    int64_t tiles = many_tiles;
-    for (int rows = KILN_IMPL_SHORT_BAND; rows <= KILN_IMPL_TALL_BAND && tiles >= many_tiles; rows *= 2) {
-        kiln_impl_cut_tiles(job, src, rows);
-        tiles = (job->bottoms.lines + 1) * (job->rights.lines + 1) * slabs;
-    }
-    job->abreast = kiln_impl_divisor_of(kiln_impl_least(src->channels, KILN_IMPL_WARP));
-    job->slabs = kiln_impl_divisor_of(slabs);
-    job->strips = kiln_impl_divisor_of(kiln_impl_least(job->rights.lines + 1, INT32_MAX));
-    job->ragged =
-        ((uintptr_t)src->data | src->step | (size_t)src->cols * kiln_impl_pixel_bytes(src)) % KILN_IMPL_VECTOR != 0;
-    const uint32_t batches = kiln_impl_batch_bytes(kind);
-    const uint32_t sums = KILN_IMPL_MOST_BATCH_ROWS * KILN_IMPL_POSTED_PITCH * (uint32_t)kiln_type_size(kind.tile);
-    const kiln_impl_scan_passes passes = {kernels->measure,
-                                          kernels->write,
-                                          tiles,
-                                          tiles,
-                                          KILN_IMPL_WARP,
-                                          batches + sums,
-                                          batches + kiln_impl_staged_bytes(kind.to)};
-    return passes;
+    job->down.node_bytes = kiln_impl_node_bytes(src->cols, src->channels, type);
+    job->across.node_bytes = kiln_impl_node_bytes(src->rows, src->channels, type);
+    const size_t down_bytes = (job->down.tiles - 1) * job->down.node_bytes;
+    job->down.nodes = (char *)workspace;
+    job->across.nodes = (char *)((uintptr_t)workspace + down_bytes);
+    job->all_nodes = down_bytes + (job->across.tiles - 1) * job->across.node_bytes;
 }
 
-KILN_IMPL_HOST kiln_impl_scan_passes kiln_impl_plan_narrow(kiln_impl_scan_job *job, kiln_impl_scan_kind kind,
-                                                           const kiln_mat *src, const kiln_impl_scan_kernels *kernels)
+KILN_IMPL_HOST void kiln_impl_plan_scan_loads(kiln_impl_scan_job *job, const kiln_mat *src, kiln_impl_tile_shape tile,
+                                              kiln_type type)
 {
-    const int64_t width = src->cols * src->channels;
-    const uint32_t stacks = KILN_IMPL_SCAN_THREADS * KILN_IMPL_STACK_BYTES;
-    job->width = kiln_impl_divisor_of(width);
-    job->wider = kiln_impl_divisor_of(width + src->channels);
-    job->band_rows = (uint32_t)(KILN_IMPL_SCAN_THREADS / width * kiln_impl_narrow_rows(kind));
-    job->pitch = (uint32_t)((src->cols | 1) * src->channels);
-    job->bottoms.lines = kiln_impl_greatest(src->rows - 1, 0) / job->band_rows;
-    job->bottoms.width = width;
-    const kiln_impl_scan_passes passes = {kernels->measure_narrow,
-                                          kernels->write_narrow,
-                                          job->bottoms.lines,
-                                          job->bottoms.lines + 1,
-                                          KILN_IMPL_SCAN_THREADS,
-                                          stacks,
-                                          stacks + job->band_rows * job->pitch * (uint32_t)kiln_type_size(kind.to)};
-    return passes;
+    enum {
+        least_held = 16, /* elements in a row; with fewer, a warp's held stretches would use little of each sector */
+        least_run = 64,  /* bytes that are worth a prefetch */
+        lead = 100       /* tiles; four times as many ahead, the source has left L2 before it is read */
+    };
+    const kiln_impl_plane plane = {(char *)src->data, src->step, 0};
+    const int64_t width = kiln_impl_least(tile.cols, src->cols) * tile.slab, strips = job->across.tiles;
+    const int64_t row_bytes = width * (int64_t)kiln_type_size(src->type);
+    const bool holds = width >= least_held && width <= KILN_IMPL_SCAN_THREADS, whole = job->slabs.value == 1;
+    job->src = plane;
+    job->held_rows = holds ? job->down.stretches.value * kiln_impl_usual_stretch(type) : UINT32_MAX;
+    job->loads_along = whole && kiln_impl_least(tile.rows, src->rows) * KILN_IMPL_SCAN_THREADS < width;
+    job->dense_source = strips == 1 && src->step == (size_t)row_bytes;
+    const int64_t run = row_bytes * (job->dense_source ? tile.rows : 1);
+    if (run < least_run || !whole)
+        return;
+    const bool downwards = job->down.tiles > 1;
+    const int64_t ahead = downwards ? kiln_impl_divide_up(lead, strips) : (int64_t)lead;
+    job->pieces = kiln_impl_divisor_of(kiln_impl_divide_up(run, KILN_IMPL_CACHE_LINE));
+    job->ahead = (size_t)ahead * (downwards ? (size_t)tile.rows * src->step : (size_t)row_bytes);
+    job->down.prefetching = (uint32_t)kiln_impl_greatest(job->down.tiles - (downwards ? ahead + 1 : 0), 0);
+    job->across.prefetching = (uint32_t)kiln_impl_greatest(strips - (downwards ? 0 : ahead + 1), 0);
 }
 
-/* A block takes fewer columns of a table with more lines, so that a thread's stretch stays short. If that isn't enough
- * and the blocks are few, the lines are cut into chunks. Returns the blocks that cover a line. */
-KILN_IMPL_HOST int64_t kiln_impl_plan_carry(kiln_impl_borders *table)
+KILN_IMPL_HOST void kiln_impl_plan_scan_stores(kiln_impl_scan_job *job, const kiln_mat *dst, kiln_impl_tile_shape tile)
 {
-    enum { many_blocks = 256, most_chunks = 36, least_across = 8, long_stretch = 3 * KILN_IMPL_CARRY_DEPTH };
-    int64_t across = KILN_IMPL_CARRY_THREADS;
-    while (across > 1 && table->lines > KILN_IMPL_CARRY_THREADS / across * KILN_IMPL_CARRY_DEPTH &&
-           (across > KILN_IMPL_WARP || across >= 2 * table->width ||
-            (across > least_across && table->width < many_blocks * across)))
-        across /= 2;
-    const int64_t blocks = table->lines > 1 ? kiln_impl_divide_up(table->width, across) : 0;
-    const int64_t down = KILN_IMPL_CARRY_THREADS / across, stretch = kiln_impl_divide_up(table->lines, down);
-    const int64_t room = kiln_impl_least(many_blocks / kiln_impl_greatest(blocks, 1), most_chunks);
-    const int64_t chunks = stretch > long_stretch ? kiln_impl_least(room, stretch / KILN_IMPL_CARRY_DEPTH) : 1;
-    table->across_bits = kiln_impl_log2_up(across);
-    table->blocks = (uint32_t)blocks;
-    table->chunks = (uint32_t)kiln_impl_greatest(chunks, 1);
-    table->stretch = kiln_impl_divide_up(stretch, table->chunks);
-    return blocks;
+    enum {
+        least_run = 96, /* elements; shorter rows would leave most of a run empty */
+        sheet = 512,    /* elements, or more */
+        least_padded = 16
+    };
+    const kiln_impl_plane plane = {(char *)dst->data, dst->step, 0};
+    const int64_t size = (int64_t)kiln_type_size(dst->type), width = tile.cols * tile.slab;
+    const bool whole = job->slabs.value == 1, one_strip = job->across.tiles == 1;
+    job->dst = plane;
+    job->ragged = whole && one_strip && dst->step != (size_t)dst->cols * kiln_impl_pixel_bytes(dst);
+    job->stores_runs = whole && (!one_strip || width >= least_run);
+    /* Eight dense rows are whole sectors, and a warp's share of padded rows is kept to whole sectors too. */
+    job->sheet_rows = (uint32_t)kiln_impl_greatest(sheet / width / 8 * 8, width < sheet / 4 ? 8 : 1);
+    const int64_t unit = job->ragged && width >= least_padded ? KILN_IMPL_SECTOR / size : 1;
+    const int64_t reach = kiln_impl_least(tile.cols, dst->cols - 1) * tile.slab + KILN_IMPL_CACHE_LINE / size - 1;
+    job->parts = kiln_impl_divisor_of(job->stores_runs ? kiln_impl_divide_up(reach, kiln_impl_run_length(dst->type))
+                                                       : kiln_impl_round_up(width, unit));
 }
 
-KILN_IMPL_HOST int kiln_impl_launch_pass(kiln_impl_launch *launch, kiln_impl_kernel *kernel, int64_t blocks,
-                                         uint32_t threads, uint32_t shared_bytes)
+/* Returns the blocks. With a skew, a tile starts well after those to its left, and waits less for them. It at most
+ * doubles the blocks. */
+KILN_IMPL_HOST int64_t kiln_impl_plan_order(kiln_impl_scan_job *job)
 {
-    launch->kernel = kernel;
-    launch->blocks = (uint32_t)blocks;
-    launch->threads = threads;
-    launch->shared_bytes = shared_bytes;
-    return blocks ? kiln_impl_enqueue(launch) : 0;
+    const int64_t bands = job->down.tiles, strips = job->across.tiles;
+    const uint32_t least = kiln_impl_log2_up(kiln_impl_divide_up(strips, bands));
+    job->skew_bits = (uint32_t)kiln_impl_greatest(least, job->channels == 1 ? 2 : 0);
+    return (bands + ((strips - 1) >> job->skew_bits)) * strips * job->slabs.value;
 }
 
-KILN_IMPL_HOST kiln_status kiln_impl_launch_passes(kiln_impl_launch *launch, kiln_impl_scan_kernels kernels,
-                                                   kiln_impl_scan_kind kind, const kiln_impl_call *call)
+KILN_IMPL_HOST kiln_status kiln_impl_launch_tiles(kiln_impl_launch *launch, kiln_type type, const kiln_impl_call *call)
 {
-    const kiln_mat *src = call->src[0], *dst = call->dst[0];
-    const kiln_impl_plane from = {(char *)src->data, src->step, 0}, to = {(char *)dst->data, dst->step, 0};
-    kiln_impl_scan_job *job = (kiln_impl_scan_job *)launch->job;
-    job->src = from;
-    job->dst = to;
-    job->rows = src->rows;
-    job->cols = src->cols;
-    job->channels = kiln_impl_divisor_of(src->channels);
-    const bool narrow = src->cols > 0 && src->cols <= KILN_IMPL_SCAN_THREADS / 2 / src->channels;
-    const kiln_impl_scan_passes passes =
-        (narrow ? kiln_impl_plan_narrow : kiln_impl_plan_strips)(job, kind, src, &kernels);
-    const size_t bottom_bytes = kiln_impl_table_bytes(&job->bottoms, kind);
-    job->bottoms.data = (char *)call->extras.workspace->data;
-    job->rights.data = (char *)((uintptr_t)job->bottoms.data + bottom_bytes);
-    const int64_t carrying = kiln_impl_plan_carry(&job->bottoms) + kiln_impl_plan_carry(&job->rights);
-    if (passes.writing_blocks > INT32_MAX || carrying > INT32_MAX)
+    const kiln_mat *src = call->src[0];
+    const kiln_impl_tile_shape tile = kiln_impl_tile_for(src, type);
+    const int64_t slabs = kiln_impl_divide_up(src->channels, tile.slab);
+    if ((src->rows / tile.rows + 1) * (src->cols / tile.cols + 1) * slabs > INT32_MAX / 2)
         return kiln_impl_refusal(KILN_ARG_SRC, KILN_TOO_LARGE);
 
-    const bool has_borders = bottom_bytes || kiln_impl_table_bytes(&job->rights, kind);
-    int error = kiln_impl_launch_pass(launch, passes.measure, has_borders ? passes.measuring_blocks : 0, passes.threads,
-                                      passes.measuring_bytes);
-    launch->images = (uint32_t)kiln_impl_greatest(job->bottoms.chunks, job->rights.chunks);
-    for (int left = launch->images > 1 ? 2 : 1; left > 0 && !error; left--) {
-        job->sums_chunks = left == 2;
-        error = kiln_impl_launch_pass(launch, kernels.carry, carrying, KILN_IMPL_CARRY_THREADS,
-                                      KILN_IMPL_CARRY_THREADS * KILN_IMPL_STACK_BYTES);
-    }
-    launch->images = 1;
-    if (!error)
-        error =
-            kiln_impl_launch_pass(launch, passes.write, passes.writing_blocks, passes.threads, passes.writing_bytes);
-    return kiln_impl_from_cuda(error);
+    kiln_impl_scan_job *job = (kiln_impl_scan_job *)launch->job;
+    kiln_impl_plan_sums(job, src, tile, type);
+    kiln_impl_place_nodes(job, src, type, call->extras.workspace->data);
+    kiln_impl_plan_scan_loads(job, src, tile, type);
+    kiln_impl_plan_scan_stores(job, call->dst[0], tile);
+    launch->shared_bytes = job->tile_bytes + kiln_impl_stack_bytes(type);
+    launch->blocks = (uint32_t)kiln_impl_divide_up((int64_t)job->all_nodes / KILN_IMPL_VECTOR,
+                                                   (int64_t)KILN_IMPL_CLEAR_DEPTH * KILN_IMPL_SCAN_THREADS);
+    job->clears = true;
+    const int error = launch->blocks ? kiln_impl_enqueue(launch) : 0;
+    job->clears = false;
+    launch->blocks = (uint32_t)kiln_impl_plan_order(job);
+    return kiln_impl_from_cuda(error ? error : kiln_impl_enqueue(launch));
 }
 
-KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_integral(kiln_impl_kernel *write, kiln_impl_kernel *others,
-                                                            kiln_impl_scan_kind kind, const kiln_impl_call *call)
+KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_integral(kiln_impl_kernel *kernel, kiln_impl_scan_kind kind,
+                                                            const kiln_impl_call *call)
 {
     const kiln_mat *src = call->src[0];
     kiln_impl_operands all;
@@ -184,9 +154,8 @@ KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_integral(kiln_impl_kernel *wr
 
     kiln_impl_scan_job job;
     memset(&job, 0, sizeof job);
-    const kiln_impl_scan_kernels kernels = {&others[0], write, &others[1], &others[2], &others[3]};
-    kiln_impl_launch launch = {NULL, &job, 0, 1, 0, 0, call->stream, all.regions, all.count};
-    return kiln_impl_launch_passes(&launch, kernels, kind, call);
+    kiln_impl_launch launch = {kernel, &job, 0, 1, KILN_IMPL_SCAN_THREADS, 0, call->stream, all.regions, all.count};
+    return kiln_impl_launch_tiles(&launch, kind.to, call);
 }
 
 #endif

@@ -20,21 +20,10 @@
 /* clang-format off */
 #define KILN_IMPL_BIND_INTEGRAL(name, type, to, form, squared) \
     KILN_IMPL_INTEGRAL_PARTS(name, kiln_impl_scan_kind_of(KILN_IMPL_TYPE##type, KILN_IMPL_TYPE##to, squared))
-/* Each kind of tile has a kernel that measures and one that writes. A warp's tile is bounded as if for two,
- * since some cards hold no more than 16 blocks. */
-#define KILN_IMPL_SCAN_KERNELS(write, measure, threads, blocks, body, kind)                      \
-    KILN_IMPL_RESIDENT_KERNEL(write, threads, blocks, kiln_impl_scan_job, body(job, kind, true)) \
-    KILN_IMPL_RESIDENT_KERNEL(measure, threads, blocks, kiln_impl_scan_job, body(job, kind, false))
-#define KILN_IMPL_INTEGRAL_PARTS(name, kind)                                                          \
-    KILN_IMPL_SCAN_KERNELS(name, name##_measure, 2 * KILN_IMPL_WARP, 12, kiln_impl_scan_strips, kind) \
-    KILN_IMPL_SCAN_KERNELS(name##_write_narrow, name##_measure_narrow, KILN_IMPL_SCAN_THREADS, 4,     \
-                           kiln_impl_scan_narrow, kind)                                               \
-    KILN_IMPL_RESIDENT_KERNEL(name##_carry, KILN_IMPL_CARRY_THREADS, 4, kiln_impl_scan_job,           \
-                              kiln_impl_carry_borders(job, (kind).to))                                \
-    static kiln_impl_kernel name##_others[] KILN_IMPL_UNUSED = {                                      \
-        KILN_IMPL_ENTRY(name##_measure), KILN_IMPL_ENTRY(name##_measure_narrow),                      \
-        KILN_IMPL_ENTRY(name##_write_narrow), KILN_IMPL_ENTRY(name##_carry)};                         \
-    KILN_IMPL_LAUNCHER(name, kiln_impl_launch_integral(kernel, name##_others, kind, call))            \
+#define KILN_IMPL_INTEGRAL_PARTS(name, kind)                                                           \
+    KILN_IMPL_RESIDENT_KERNEL(name, KILN_IMPL_SCAN_THREADS, KILN_IMPL_SCAN_BLOCKS, kiln_impl_scan_job, \
+                              kiln_impl_integrate(job, kind))                                          \
+    KILN_IMPL_LAUNCHER(name, kiln_impl_launch_integral(kernel, kind, call))                            \
     KILN_IMPL_SIZER(name, kiln_impl_integral_size(kind, call->src[0]))
 
 #define KILN_IMPL_BIND_RECT_STD_DEV(name, sums, squares, form, detail)                                    \
@@ -73,9 +62,7 @@ KILN_IMPL_HOST kiln_status kiln_impl_plan_window(kiln_impl_map_job *job, kiln_im
 #endif
 
 #if KILN_IMPL_DEVICE_PASS
-#include "../engine/scan_carry.h"
-#include "../engine/scan_narrow.h"
-#include "../engine/scan_strips.h"
+#include "../engine/scan.h"
 
 /* The sum over the rectangle at a place, from the integral that is source i. */
 KILN_IMPL_DEVICE kiln_impl_total kiln_impl_rect_sum(const kiln_impl_context *at, int i, kiln_type type)
