@@ -92,6 +92,9 @@ EXAMPLES(products_and_quotients,
     {"divide", F32, F32, {0, 0}, {NAN}}, {"divide", U8, F32, {1, 0}, {INFINITY}},
     {"divide", S32, S32, {16777217, 1}, {16777217}}, {"divide", S32, S32, {MIN, -1}, {MAX}},
     {"divide_scalar", S16, S16, {5, 0}, {0}}, {"divide_scalar", U8, U8, {100, 2.5}, {40}},
+    {"divide_scalar", F32, F32, {-0.0, 3}, {-0.0}}, {"divide_scalar", F32, F32, {1, -0.0}, {-INFINITY}},
+    {"divide_scalar", F32, F32, {INFINITY, 1e300}, {INFINITY}}, {"divide_scalar", F32, F32, {0, 1e-310}, {0}},
+    {"divide_scalar", F32, F32, {-1, INFINITY}, {-0.0}}, {"divide_scalar", F32, F32, {1e-45, 1e-300}, {INFINITY}},
     {"divide_scalar_by", U8, U8, {4, 10}, {2}}, {"divide_scaled", U8, U8, {1, 2, 255}, {128}})
 
 EXAMPLES(extremes_and_shifts,

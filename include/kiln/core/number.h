@@ -120,6 +120,14 @@ KILN_IMPL_DEVICE kiln_impl_number kiln_impl_over(kiln_impl_number a, kiln_impl_n
                                                    : kiln_impl_double(a.d / b.d);
 }
 
+/* The correctly rounded a / b, by two corrections of a product with the reciprocal. Nothing may overflow or underflow.
+ * A zero or an infinity gives 0 or NaN. */
+KILN_IMPL_DEVICE double kiln_impl_quotient_from(double a, double b, double reciprocal)
+{
+    const double product = a * reciprocal, close = fma(fma(-product, b, a), reciprocal, product);
+    return fma(fma(-close, b, a), reciprocal, close);
+}
+
 /* a * b + c, rounded once, in the real type of b. */
 KILN_IMPL_DEVICE kiln_impl_number kiln_impl_fused(kiln_impl_number a, kiln_impl_number b, kiln_impl_number c)
 {

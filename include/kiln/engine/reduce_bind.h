@@ -107,15 +107,20 @@ KILN_IMPL_DEVICE char *kiln_impl_result_address(const kiln_impl_outlet *to, int 
 }
 
 /* Writes the nearest element to result i, `channel` places after the tally's own channel. */
-KILN_IMPL_DEVICE void kiln_impl_put_result(const kiln_impl_outlet *to, int i, int channel, double value)
+KILN_IMPL_DEVICE void kiln_impl_give_number(const kiln_impl_outlet *to, int i, int channel, kiln_impl_number n)
 {
     const kiln_type type = kiln_impl_type_of(kiln_impl_code(to->what.results, i));
     uint32_t words[2] = {0};
     if (kiln_impl_is_narrow(type))
-        words[0] = (uint32_t)kiln_impl_clamp(kiln_impl_double_to_int(value), type);
+        words[0] = (uint32_t)kiln_impl_clamp(kiln_impl_as_int(n), type);
     else
-        kiln_impl_put_number(words, 0, type, kiln_impl_double(value));
+        kiln_impl_put_number(words, 0, type, n);
     kiln_impl_store(kiln_impl_result_address(to, i, channel), words, (int)kiln_type_size(type));
+}
+
+KILN_IMPL_DEVICE void kiln_impl_put_result(const kiln_impl_outlet *to, int i, int channel, double value)
+{
+    kiln_impl_give_number(to, i, channel, kiln_impl_double(value));
 }
 
 /* The first index from `index` on at which a one-channel source is selected and equals `value`, down to a zero's sign.

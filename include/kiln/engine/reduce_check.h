@@ -55,6 +55,7 @@ KILN_IMPL_HOST void kiln_impl_begin_reducing(kiln_impl_reducing *s, kiln_impl_re
         kiln_impl_admit_region(&s->all, &s->list.regions[i], (kiln_argument)s->list.views[i].argument);
     job->rows = first->rows;
     job->cols = first->cols;
+    job->reciprocal = 1 / (double)kiln_impl_greatest(what.scope == KILN_IMPL_BY_ROW ? job->cols : job->rows, 1);
 }
 
 /* Tallies in one result. */

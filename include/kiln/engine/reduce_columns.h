@@ -31,7 +31,7 @@ KILN_IMPL_DEVICE void kiln_impl_descend(const kiln_impl_reducer *r, kiln_impl_ta
     }
 }
 
-/* Where a thread leaves its running tally k. One of a narrow type has one word, and any other has at most two. */
+/* Where a thread leaves its running tally k. */
 KILN_IMPL_DEVICE char *kiln_impl_column_slot(const kiln_impl_reducer *r, uint32_t k, uint32_t thread, int bytes)
 {
     return kiln_impl_shared() + kiln_impl_team_bytes(r->what, KILN_IMPL_REDUCE_THREADS) +
@@ -60,7 +60,7 @@ KILN_IMPL_DEVICE kiln_impl_seat kiln_impl_tally_strip(const kiln_impl_reducer *r
     const bool edge = strip >= job->map.packet_runs;
     const uint32_t first = (strip - (edge ? job->map.packet_runs : 0)) * across;
     const uint32_t count = edge ? job->map.edge_items : job->map.packets, n = first + (thread & (across - 1));
-    const int bytes = kiln_impl_element_size(r->what.shape.sources) < 4 ? 4 : 8;
+    const int bytes = 4 * kiln_impl_running_words(r);
     kiln_impl_cursor c = kiln_impl_cursor_in(r, 0);
     c.head = kiln_impl_head(c.job, c.shape.sources, c.job->src[0].plane.data);
     c.row = part * down + (thread >> job->across_bits);

@@ -21,6 +21,8 @@ enum {
     KILN_IMPL_COLUMN_DEPTH = 4      /* rows that a thread of a column reduction loads together */
 };
 
+#define KILN_IMPL_MOST_LINES 8 /* that a thread of the kernel for short lines takes */
+
 /* What makes one result. */
 typedef enum {
     KILN_IMPL_POOLED,      /* all items of an image */
@@ -99,7 +101,8 @@ KILN_IMPL_FN bool kiln_impl_laps(kiln_impl_reduction what)
 /* Short lines that a thread takes. */
 KILN_IMPL_FN int kiln_impl_lines_each(kiln_impl_reduction what)
 {
-    return kiln_impl_element_size(what.shape.sources) == 8 ? 2 : 4;
+    const int size = kiln_impl_element_size(what.shape.sources);
+    return size == 8 ? 2 : size == 4 ? 4 : KILN_IMPL_MOST_LINES;
 }
 
 /* The code of what a row's head is counted in. */
@@ -124,6 +127,7 @@ typedef struct {
     uint32_t bundle_items, ahead;          /* the second is KILN_IMPL_BYTES_AHEAD in bundles */
     uint32_t threads;                      /* in a block */
     uint32_t teams, across_bits;           /* the second is for columns */
+    uint32_t abreast;                      /* teams that a block takes side by side, in the kernel for short lines */
     kiln_impl_divisor parts;               /* blocks in a team */
     kiln_impl_divisor tallies;             /* that a team makes */
     uint32_t partials_each;                /* in the finishing launch, and otherwise 0 */
@@ -132,6 +136,7 @@ typedef struct {
     uint32_t fold_bits, spare;             /* the second is the elements of a last, shorter row */
     char *partials;
     int64_t rows, cols; /* of the caller's views */
+    double reciprocal;  /* of the length of a row or a column, or 1 */
 } kiln_impl_reduce_job;
 
 #if KILN_IMPL_DEVICE_PASS

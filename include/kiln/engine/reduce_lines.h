@@ -1,4 +1,5 @@
-/* The reduction engine's kernel for short rows or columns. A thread makes a few results alone, so nothing is merged. */
+/* The reduction engine's kernel for short rows or columns. A few lanes share a line, or one has it alone, and each
+ * takes several lines at once, to keep enough bytes in flight. */
 #ifndef KILN_IMPL_ENGINE_REDUCE_LINES_H
 #define KILN_IMPL_ENGINE_REDUCE_LINES_H
 
@@ -12,65 +13,88 @@ KILN_IMPL_DEVICE void kiln_impl_take_element(const kiln_impl_reducer *r, kiln_im
     r->item(t, &p, 0, &at);
 }
 
-/* Adds the next `count` elements of each line. */
-KILN_IMPL_DEVICE void kiln_impl_take_lines(const kiln_impl_reducer *r, kiln_impl_tally *tallies, const char **lines,
+/* Words of a running tally of a row or a column. Two of those can be merged before they are settled. */
+KILN_IMPL_DEVICE int kiln_impl_running_words(const kiln_impl_reducer *r)
+{
+    return kiln_impl_element_size(r->what.shape.sources) < 4 ? 1 : 2;
+}
+
+/* Adds the lane's next `count` elements of each line. */
+KILN_IMPL_DEVICE void kiln_impl_take_lines(const kiln_impl_reducer *r, kiln_impl_tally *tallies, uintptr_t *lines,
                                            int count)
 {
     const int size = kiln_impl_element_size(r->what.shape.sources), each = kiln_impl_lines_each(r->what);
-    uint32_t words[KILN_IMPL_COLUMN_DEPTH * KILN_IMPL_SLOTS][2] = {{0}};
+    uint32_t words[KILN_IMPL_COLUMN_DEPTH * KILN_IMPL_MOST_LINES][2] = {{0}};
     KILN_IMPL_UNROLL
     for (int n = 0; n < count * each; n++) {
-        kiln_impl_load(words[n], lines[n % each], size);
-        lines[n % each] += r->job->map.src[0].plane.step;
+        kiln_impl_load(words[n], (const char *)lines[n % each], size);
+        lines[n % each] += r->job->map.src[0].plane.step << r->job->map.lane_bits;
     }
     KILN_IMPL_UNROLL
     for (int n = 0; n < count * each; n++)
         kiln_impl_take_element(r, &tallies[n % each], words[n]);
 }
 
-KILN_IMPL_DEVICE kiln_impl_outlet kiln_impl_line_outlet(const kiln_impl_reducer *r, uint32_t n)
+KILN_IMPL_DEVICE void kiln_impl_walk_lines(const kiln_impl_reducer *r, kiln_impl_tally *tallies, uintptr_t *lines,
+                                           uint32_t left)
 {
-    const bool by_row = r->what.scope == KILN_IMPL_BY_ROW;
-    const uint32_t team = by_row ? kiln_impl_divide(n, &r->job->tallies) : n;
-    const kiln_impl_outlet to = {r->job, r->what, team, by_row ? n - team * r->job->tallies.value : 0};
-    return to;
+    const int depth = kiln_impl_lines_each(r->what) == KILN_IMPL_MOST_LINES ? 3 : 4; /* as the registers allow */
+    KILN_IMPL_NO_UNROLL
+    for (; left >= (uint32_t)depth; left -= (uint32_t)depth)
+        kiln_impl_take_lines(r, tallies, lines, depth);
+    if (depth > 3 && left == 3)
+        kiln_impl_take_lines(r, tallies, lines, 3);
+    else if (left == 2)
+        kiln_impl_take_lines(r, tallies, lines, 2);
+    else if (left == 1)
+        kiln_impl_take_lines(r, tallies, lines, 1);
 }
 
-/* The source's step is along a line, and its stride from one team's line to the next. Past the last result, a thread
- * reads that one's line. */
+KILN_IMPL_DEVICE void kiln_impl_merge_lanes(const kiln_impl_reducer *r, kiln_impl_tally *tallies)
+{
+    KILN_IMPL_NO_UNROLL
+    for (uint32_t reach = 1U << r->job->map.lane_bits >> 1; reach; reach /= 2) {
+        KILN_IMPL_UNROLL
+        for (int i = 0; i < kiln_impl_lines_each(r->what); i++) {
+            kiln_impl_tally other = {{0}};
+            kiln_impl_swap_words(other.words, tallies[i].words, kiln_impl_running_words(r), reach);
+            r->merge(&tallies[i], &other, r->what.type);
+        }
+    }
+}
+
+/* The source's step is along a line, and its stride from one team's line to the next. A thread keeps to one channel.
+ * Where it has no line, it reads another's. */
 KILN_IMPL_DEVICE void kiln_impl_reduce_lines(kiln_impl_reducer r)
 {
     const kiln_impl_reduce_job *job = r.job;
     const kiln_impl_plane *src = &job->map.src[0].plane;
-    const uint32_t each = (uint32_t)kiln_impl_lines_each(r.what), all = job->teams * job->tallies.value;
-    const uint32_t first = kiln_impl_block() * each * KILN_IMPL_LINE_THREADS + kiln_impl_thread();
-    kiln_impl_tally tallies[KILN_IMPL_SLOTS];
-    const char *lines[KILN_IMPL_SLOTS];
+    const bool by_row = r.what.scope == KILN_IMPL_BY_ROW;
+    const uint32_t each = (uint32_t)kiln_impl_lines_each(r.what), lane_bits = by_row ? job->map.lane_bits : 0;
+    const uint32_t abreast = by_row ? job->abreast : (uint32_t)KILN_IMPL_LINE_THREADS;
+    const uint32_t group = kiln_impl_thread() >> lane_bits, lane = kiln_impl_thread() - (group << lane_bits);
+    const uint32_t place = by_row ? kiln_impl_divide(group, &job->tallies) : group;
+    const uint32_t channel = by_row ? group - place * job->tallies.value : 0;
+    const uint32_t first = kiln_impl_block() * each * abreast + place;
+    const uint32_t left = place < abreast && first < job->teams ? job->teams - first : 0;
+    kiln_impl_tally tallies[KILN_IMPL_MOST_LINES];
+    uintptr_t lines[KILN_IMPL_MOST_LINES];
+    lines[0] = (uintptr_t)src->data + (left ? first : 0) * src->stride + lane * src->step +
+               (size_t)(channel * (uint32_t)kiln_impl_element_size(r.what.shape.sources));
     KILN_IMPL_UNROLL
     for (uint32_t i = 0; i < each; i++) {
-        const uint32_t n = first + i * KILN_IMPL_LINE_THREADS;
-        const kiln_impl_outlet to = kiln_impl_line_outlet(&r, n < all ? n : all - 1);
-        lines[i] = src->data + to.team * src->stride +
-                   (size_t)(to.channel * (uint32_t)kiln_impl_element_size(r.what.shape.sources));
+        lines[i] = lines[0] + (i * abreast < left ? i * abreast * src->stride : 0);
         tallies[i] = kiln_impl_empty_tally(&r, false);
     }
     kiln_impl_await_stream();
-    uint32_t left = job->map.rows;
-    KILN_IMPL_NO_UNROLL
-    for (; left >= KILN_IMPL_COLUMN_DEPTH; left -= KILN_IMPL_COLUMN_DEPTH)
-        kiln_impl_take_lines(&r, tallies, lines, KILN_IMPL_COLUMN_DEPTH);
-    if (left == 3)
-        kiln_impl_take_lines(&r, tallies, lines, 3);
-    else if (left == 2)
-        kiln_impl_take_lines(&r, tallies, lines, 2);
-    else if (left == 1)
-        kiln_impl_take_lines(&r, tallies, lines, 1);
+    kiln_impl_walk_lines(&r, tallies, lines, (job->map.rows + (1U << lane_bits) - 1 - lane) >> lane_bits);
+    if (by_row)
+        kiln_impl_merge_lanes(&r, tallies);
     KILN_IMPL_UNROLL
-    for (uint32_t i = 0; i < each; i++) {
+    for (uint32_t i = 0; i < each && lane == 0; i++) {
+        const kiln_impl_outlet to = {job, r.what, first + i * abreast, channel};
         r.settle(&tallies[i], r.what.type);
-        const uint32_t n = first + i * KILN_IMPL_LINE_THREADS;
-        const kiln_impl_outlet to = kiln_impl_line_outlet(&r, n);
-        if (n < all)
+        if (i * abreast < left)
             r.conclude(&tallies[i], &to);
     }
 }

@@ -103,6 +103,13 @@ KILN_IMPL_HOST int kiln_impl_launch_columns(kiln_impl_reducing *s)
     return error;
 }
 
+/* Lanes that share a short row, as a power of two. With more, a warp's load falls in fewer cache lines. */
+KILN_IMPL_HOST uint32_t kiln_impl_pick_row_lane_bits(const kiln_mat *src)
+{
+    const int64_t wanted = kiln_impl_least(src->cols / 4, 4 / src->channels);
+    return wanted >= 4 ? 2 : wanted >= 2;
+}
+
 /* Launches the kernel for short lines. */
 KILN_IMPL_HOST int kiln_impl_launch_short_lines(kiln_impl_reducing *s)
 {
@@ -115,14 +122,16 @@ KILN_IMPL_HOST int kiln_impl_launch_short_lines(kiln_impl_reducing *s)
     plane->stride = by_row ? src->step : kiln_type_size(src->type);
     job->map.rows = (uint32_t)(by_row ? src->cols : src->rows);
     job->tallies = kiln_impl_divisor_of(tallies);
+    job->map.lane_bits = by_row ? kiln_impl_pick_row_lane_bits(src) : 0;
+    job->abreast = ((uint32_t)KILN_IMPL_LINE_THREADS >> job->map.lane_bits) / (uint32_t)tallies;
     s->launch.threads = KILN_IMPL_LINE_THREADS;
     int error = 0;
     for (int64_t first = 0; first < teams && !error; first += job->teams) {
         job->teams = (uint32_t)kiln_impl_least(teams - first, KILN_IMPL_SLICE / tallies);
         plane->data = (char *)src->data + (size_t)first * plane->stride;
         kiln_impl_aim_results(s, first);
-        s->launch.blocks = (uint32_t)kiln_impl_divide_up(job->teams * tallies, (int64_t)KILN_IMPL_LINE_THREADS *
-                                                                                   kiln_impl_lines_each(s->what));
+        s->launch.blocks =
+            (uint32_t)kiln_impl_divide_up(job->teams, (int64_t)job->abreast * kiln_impl_lines_each(s->what));
         error = kiln_impl_enqueue(&s->launch);
     }
     return error;

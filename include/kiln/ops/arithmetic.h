@@ -61,6 +61,11 @@ KILN_IMPL_FN bool kiln_impl_between_integers(kiln_type from, kiln_type to)
     return kiln_impl_is_integer(from) && kiln_impl_is_integer(to);
 }
 
+KILN_IMPL_FN bool kiln_impl_has_double(kiln_type from, kiln_type to)
+{
+    return from == KILN_DOUBLE || to == KILN_DOUBLE;
+}
+
 KILN_IMPL_FN kiln_type kiln_impl_addend_type(kiln_type from, kiln_type to)
 {
     return kiln_impl_is_narrow(from) && kiln_impl_is_narrow(to) ? KILN_INT : kiln_impl_working_type(from, to);
@@ -76,16 +81,18 @@ KILN_IMPL_HOST kiln_cause kiln_impl_addend(double value, int n, kiln_type type, 
     return kiln_impl_nearest_scalar(value, n, type, shape, bits);
 }
 
-/* The scalar, then its reciprocal. Between integer types, one beyond 10^30 either way acts like that, and 0 gives 0. */
+/* The scalar, then its reciprocal. Unless a type is double, one beyond 10^100 either way acts like that. Between
+ * integer types, 0 and NaN give 0. */
 KILN_IMPL_HOST kiln_cause kiln_impl_scalar_divisor(double value, int n, kiln_type type, kiln_impl_shape shape,
                                                    uint64_t *bits)
 {
-    if (kiln_impl_between_integers(kiln_impl_type_of(shape.sources), kiln_impl_type_of(shape.destinations))) {
-        const double size = value < 0 ? -value : value,
-                     kept = size > 0 && size < 1e30 ? (size > 1e-30 ? size : 1e-30) : 1e30;
-        value = (value < 0 ? -1 : 1) * (n == 0 ? kept : 1 / kept);
-    }
-    return kiln_impl_nearest_scalar(value, n, type, shape, bits);
+    const kiln_type from = kiln_impl_type_of(shape.sources), to = kiln_impl_type_of(shape.destinations);
+    const double size = value < 0 ? -value : value, sign = value < 0 ? -1 : 1;
+    if (size > 0 && size * 0 == 0 && !kiln_impl_has_double(from, to))
+        value = sign * (size < 1e-100 ? 1e-100 : size > 1e100 ? 1e100 : size);
+    else if (kiln_impl_between_integers(from, to))
+        value = 1e100;
+    return kiln_impl_nearest_scalar(n == 0 ? value : 1 / value, n, type, shape, bits);
 }
 
 /* For min and max, NaN is a bound that changes nothing. */
@@ -167,18 +174,13 @@ KILN_IMPL_DEVICE void kiln_impl_formula_quotient(kiln_impl_terms *t)
         kiln_impl_set_quotient(t, a, b);
 }
 
-KILN_IMPL_DEVICE double kiln_impl_corrected(double quotient, double a, double b, double reciprocal)
-{
-    return fma(fma(-quotient, b, a), reciprocal, quotient);
-}
-
-/* Where nothing can overflow, two corrections of a product with the reciprocal give the correctly rounded quotient. */
+/* With a zero or an infinity, the product with the reciprocal is right as it is. */
 KILN_IMPL_DEVICE void kiln_impl_formula_quotient_by(kiln_impl_terms *t)
 {
     const double a = kiln_impl_as_double(t->in[0]), b = t->in[1].d, reciprocal = t->in[2].d;
-    const double close = kiln_impl_corrected(a * reciprocal, a, b, reciprocal);
-    t->out[0] = kiln_impl_double(
-        kiln_impl_between_integers(t->from, t->to) ? kiln_impl_corrected(close, a, b, reciprocal) : a / b);
+    const double exact = kiln_impl_quotient_from(a, b, reciprocal);
+    const bool stands = kiln_impl_between_integers(t->from, t->to) || fabs(exact) > 0;
+    t->out[0] = kiln_impl_double(kiln_impl_has_double(t->from, t->to) ? a / b : stands ? exact : a * reciprocal);
 }
 
 KILN_IMPL_DEVICE void kiln_impl_formula_inverse_quotient(kiln_impl_terms *t)
