@@ -151,6 +151,22 @@ KILN_IMPL_DEVICE bool kiln_impl_within_bounds(const uint32_t *words, int k, cons
     return kiln_impl_at_most(value, kiln_impl_job_number(job, 2 * channel + 1, type)) && from_lower;
 }
 
+/* Scores a lone element, so that the highest score of a pixel's decides for all. An integer's is its distance above
+ * the lower bound, which wraps, in the top bits. */
+KILN_IMPL_DEVICE uint32_t kiln_impl_range_score(const uint32_t *words, const kiln_impl_map_job *job, kiln_type type)
+{
+    if (!kiln_impl_is_integer(type))
+        return !kiln_impl_within_bounds(words, 0, job, 0, type);
+    return (words[0] - (uint32_t)job->with.numbers[0]) << (32 - 8 * kiln_type_size(type));
+}
+
+/* The highest score that is in range, or -1. */
+KILN_IMPL_DEVICE int64_t kiln_impl_passing_score(const kiln_impl_map_job *job, kiln_type type)
+{
+    const uint32_t upper[2] = {(uint32_t)job->with.numbers[1], (uint32_t)(job->with.numbers[1] >> 32)};
+    return kiln_impl_within_bounds(upper, 0, job, 0, type) ? (int64_t)kiln_impl_range_score(upper, job, type) : -1;
+}
+
 /* Beyond four channels, this selects the pixels that are in range. It takes one channel of a few pixels at a time:
  * enough to have loads in flight together, and few enough to stay in L1 for the next channel. */
 KILN_IMPL_DEVICE void kiln_impl_select_in_range(const kiln_impl_cursor *c, kiln_impl_packets *p, uint32_t x, bool edge)
@@ -163,11 +179,12 @@ KILN_IMPL_DEVICE void kiln_impl_select_in_range(const kiln_impl_cursor *c, kiln_
     const uint32_t end = edge ? x + 1 : c->head + job->packets * (uint32_t)c->items;
     const char *row =
         job->src[0].plane.data + (size_t)(job->y + c->row) * job->src[0].plane.step + (size_t)job->x * pixel;
+    const int64_t passing = kiln_impl_passing_score(job, type);
     uint32_t outside = 0;
     KILN_IMPL_NO_UNROLL
     for (uint32_t first = 0; first < (edge ? 1 : (uint32_t)c->items); first += together) {
         const char *from[most_together];
-        uint32_t some = 0;
+        uint32_t highest[most_together] = {0};
         KILN_IMPL_UNROLL
         for (uint32_t k = 0; k < together; k++)
             from[k] = row + (size_t)kiln_impl_least(x + (first + k) * c->lanes, end - 1) * pixel;
@@ -178,12 +195,16 @@ KILN_IMPL_DEVICE void kiln_impl_select_in_range(const kiln_impl_cursor *c, kiln_
             for (uint32_t k = 0; k < together; k++)
                 kiln_impl_load(words[k], from[k] + byte, (int)size);
             KILN_IMPL_UNROLL
-            for (uint32_t k = 0; k < together; k++)
-                some |= (uint32_t)!kiln_impl_within_bounds(words[k], 0, job, 0, type) << k;
+            for (uint32_t k = 0; k < together; k++) {
+                const uint32_t score = kiln_impl_range_score(words[k], job, type);
+                highest[k] = score > highest[k] ? score : highest[k];
+            }
         }
-        outside |= some << first;
+        KILN_IMPL_UNROLL
+        for (uint32_t k = 0; k < together; k++)
+            outside |= (uint32_t)(highest[k] > (uint32_t)passing) << k << first;
     }
-    p->selected = ~outside;
+    p->selected = passing < 0 ? 0 : ~outside;
 }
 
 KILN_IMPL_DEVICE void kiln_impl_map_ranges(kiln_impl_cursor c)
