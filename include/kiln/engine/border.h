@@ -126,16 +126,10 @@ KILN_IMPL_HOST bool kiln_impl_gathers_border(kiln_impl_border_job *job, kiln_imp
     const int size = (int)kiln_type_size(dst->type);
     const int64_t width = dst->cols * dst->channels;
     const int64_t edge = (width - border->cols * dst->channels) * size + (int64_t)2 * KILN_IMPL_SECTOR; /* in bytes */
-    const kiln_impl_narrow_views views = {1,
-                                          dst->rows,
-                                          width,
-                                          size,
-                                          (uintptr_t)dst->data,
-                                          dst->step,
-                                          dst->step == (size_t)(width * size),
-                                          true,
-                                          border->top,
-                                          border->top + border->rows};
+    kiln_impl_narrow_views views = kiln_impl_narrow_view(dst->data, dst->step, dst->rows, width, size);
+    views.costly = true;
+    views.first = border->top;
+    views.end = border->top + border->rows;
     return width <= widest && edge * 4 >= width * size && kiln_impl_plan_gather(&job->sheets, launch, &views);
 }
 

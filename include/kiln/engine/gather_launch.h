@@ -14,6 +14,15 @@ typedef struct {
     int64_t first, end;   /* the rows in which addresses step evenly */
 } kiln_impl_narrow_views;
 
+/* One destination, in all of whose rows addresses step evenly. */
+KILN_IMPL_HOST kiln_impl_narrow_views kiln_impl_narrow_view(const void *data, size_t step, int64_t rows, int64_t width,
+                                                            int size)
+{
+    const bool dense = step == (size_t)(width * size);
+    const kiln_impl_narrow_views views = {1, rows, width, size, (uintptr_t)data, step, dense, false, 0, rows};
+    return views;
+}
+
 /* Lays out a sheet, with enough threads in it for whole warps to write side by side. */
 KILN_IMPL_HOST void kiln_impl_plan_sheet(kiln_impl_sheets *sheets, const kiln_impl_narrow_views *views)
 {

@@ -32,8 +32,8 @@ KILN_IMPL_HOST int64_t kiln_impl_with_slack(int64_t cells)
 /* A workspace has a table of the images, and a pool that the queries of a batch share. These are in bytes. */
 typedef struct {
     int64_t table, pool;
-    int64_t kept, piles,
-        own; /* for each query: its results between slices, its piles, and those with a place in the doubts */
+    int64_t kept, piles; /* for each query: its results between slices, and its piles */
+    int64_t own;         /* those, with its place in the doubts */
     int64_t cell;
 } kiln_impl_match_budget;
 

@@ -12,6 +12,8 @@ enum {
     KILN_IMPL_PACKET_WORDS = 16 /* three vectors of three-channel pixels, and one more to shift from */
 };
 
+#define KILN_IMPL_CACHE_LINE 128
+
 KILN_IMPL_FN int kiln_impl_words_in(int bytes)
 {
     return (bytes + 3) / 4;

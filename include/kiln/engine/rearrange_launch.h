@@ -85,16 +85,9 @@ KILN_IMPL_HOST bool kiln_impl_gathers_strands(kiln_impl_launch *launch, int64_t 
     kiln_impl_rearrange_job *job = (kiln_impl_rearrange_job *)launch->job;
     const kiln_impl_strand *first = &job->strands[job->sources];
     const int64_t row = cols * first->size;
-    kiln_impl_narrow_views views = {job->count - job->sources,
-                                    rows,
-                                    cols * first->end,
-                                    (int)(first->size / first->end),
-                                    0,
-                                    0,
-                                    true,
-                                    false,
-                                    0,
-                                    rows};
+    kiln_impl_narrow_views views = kiln_impl_narrow_view(first->data, (size_t)first->step, rows, cols * first->end,
+                                                         (int)(first->size / first->end));
+    views.planes = job->count - job->sources;
     bool alike = true;
     for (const kiln_impl_strand *to = first; to < job->strands + job->count; to++) {
         alike = alike && to->size == first->size && !to->gap;

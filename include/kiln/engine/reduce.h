@@ -51,11 +51,9 @@ KILN_IMPL_DEVICE char *kiln_impl_partial(const kiln_impl_reducer *r, uint32_t n)
     return r->job->partials + (size_t)n * (size_t)(4 * r->what.words);
 }
 
-KILN_IMPL_DEVICE void kiln_impl_merge_partial(const kiln_impl_reducer *r, kiln_impl_tally *t, uint32_t n)
+KILN_IMPL_DEVICE void kiln_impl_load_partial(const kiln_impl_reducer *r, kiln_impl_tally *t, uint32_t n)
 {
-    kiln_impl_tally other = {{0}};
-    kiln_impl_load_pieces(other.words, kiln_impl_partial(r, n), 4 * r->what.words, 8);
-    r->merge(t, &other, r->what.type);
+    kiln_impl_load_pieces(t->words, kiln_impl_partial(r, n), 4 * r->what.words, 8);
 }
 
 /* Hands in a block's part of tally `index`, where each team's tallies follow those of the team before. */
@@ -64,12 +62,15 @@ KILN_IMPL_DEVICE void kiln_impl_hand_in(const kiln_impl_reducer *r, kiln_impl_ta
     const kiln_impl_reduce_job *job = r->job;
     const uint32_t n = index * job->parts.value + part, team = kiln_impl_divide(index, &job->tallies);
     if (job->concludes) {
-        const kiln_impl_outlet to = {job, r->what, team, index - team * job->tallies.value};
+        const kiln_impl_outlet to = {job, r->what, team, index - team * job->tallies.value, false};
         r->conclude(t, &to);
         return;
     }
-    if (job->resumes)
-        kiln_impl_merge_partial(r, t, n);
+    if (job->resumes) {
+        kiln_impl_tally earlier = {{0}};
+        kiln_impl_load_partial(r, &earlier, n);
+        r->merge(t, &earlier, r->what.type);
+    }
     kiln_impl_store_pieces(kiln_impl_partial(r, n), t->words, 4 * r->what.words, 8);
 }
 
@@ -87,13 +88,25 @@ KILN_IMPL_DEVICE kiln_impl_seat kiln_impl_find_seat(const kiln_impl_reduce_job *
     return seat;
 }
 
-/* In the finishing launch, a team has one tally's partials. */
+/* In the finishing launch, a team has one tally's partials. Folded columns have many, so those are loaded together. */
 KILN_IMPL_DEVICE void kiln_impl_gather_partials(const kiln_impl_reducer *r, kiln_impl_tally *t, kiln_impl_seat seat)
 {
-    const uint32_t each = r->job->partials_each;
+    enum { most = 9 }; /* enough for 16 folds on an H100 */
+    const uint32_t each = r->job->partials_each, lanes = 1U << r->job->map.lane_bits;
+    const uint32_t depth = r->what.scope == KILN_IMPL_BY_COLUMN ? most : 1;
     KILN_IMPL_NO_UNROLL
-    for (uint32_t part = seat.lane; seat.present && part < each; part += 1U << r->job->map.lane_bits)
-        kiln_impl_merge_partial(r, t, seat.team * each + part);
+    for (uint32_t part = seat.lane; seat.present && part < each; part += depth * lanes) {
+        kiln_impl_tally others[most];
+        KILN_IMPL_UNROLL
+        for (uint32_t d = 0; d < depth; d++) {
+            others[d] = kiln_impl_empty_tally(r, true);
+            if (d == 0 || part + d * lanes < each)
+                kiln_impl_load_partial(r, &others[d], seat.team * each + part + d * lanes);
+        }
+        KILN_IMPL_UNROLL
+        for (uint32_t d = 0; d < depth; d++)
+            r->merge(t, &others[d], r->what.type);
+    }
 }
 
 /* How many of a thread's slots belong to one tally: a power of two. */

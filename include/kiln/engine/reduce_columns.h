@@ -13,7 +13,7 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_column_of(const kiln_impl_cursor *c, uint32_
 }
 
 KILN_IMPL_DEVICE void kiln_impl_descend(const kiln_impl_reducer *r, kiln_impl_tally *tallies, kiln_impl_cursor c,
-                                        uint32_t x, uint32_t apart, bool edge)
+                                        uint32_t x, uint32_t apart)
 {
     KILN_IMPL_NO_UNROLL
     for (uint32_t top = c.row; top < c.job->rows; top += KILN_IMPL_COLUMN_DEPTH * apart) {
@@ -22,12 +22,35 @@ KILN_IMPL_DEVICE void kiln_impl_descend(const kiln_impl_reducer *r, kiln_impl_ta
         for (uint32_t d = 0; d < KILN_IMPL_COLUMN_DEPTH; d++) {
             c.row = top + d * apart;
             if (c.row < c.job->rows)
-                kiln_impl_start_sources(&c, &p[d], x, edge);
+                kiln_impl_start_sources(&c, &p[d], x, false);
         }
         KILN_IMPL_UNROLL
         for (uint32_t d = 0; d < KILN_IMPL_COLUMN_DEPTH; d++)
             if (top + d * apart < c.job->rows)
-                kiln_impl_take(r, tallies, &c, &p[d], x, 0, c.items, edge);
+                kiln_impl_take(r, tallies, &c, &p[d], x, 0, c.items, false);
+    }
+}
+
+/* The same for an edge item, which takes more loads together to keep as many bytes in flight. Past the last row
+ * they repeat it, since conditions would have the compiler wait for a few at a time. */
+KILN_IMPL_DEVICE void kiln_impl_descend_edge(const kiln_impl_reducer *r, kiln_impl_tally *t, kiln_impl_cursor c,
+                                             uint32_t x, uint32_t apart)
+{
+    enum { most = 16 };
+    const kiln_impl_plane *src = &c.job->src[0].plane;
+    const int size = kiln_impl_element_size(c.shape.sources);
+    const uint32_t depth = size == 8 ? most / 2 : most;
+    uintptr_t from = (uintptr_t)src->data + c.row * src->step + (size_t)x * (size_t)size;
+    KILN_IMPL_NO_UNROLL
+    for (int left = (int)(c.job->rows - c.row); left > 0; left -= (int)(depth * apart)) {
+        uint32_t words[most][2] = {{0}};
+        KILN_IMPL_UNROLL
+        for (uint32_t d = 0; d < depth; from += (int)(++d * apart) < left ? apart * src->step : 0)
+            kiln_impl_load(words[d], (const char *)from, size);
+        KILN_IMPL_UNROLL
+        for (uint32_t d = 0; d < depth; d++)
+            if ((int)(d * apart) < left)
+                kiln_impl_take_element(r, t, words[d]);
     }
 }
 
@@ -41,12 +64,12 @@ KILN_IMPL_DEVICE char *kiln_impl_column_slot(const kiln_impl_reducer *r, uint32_
 /* Merges element x of the shorter row that folding leaves at the end. */
 KILN_IMPL_DEVICE void kiln_impl_take_spare(const kiln_impl_reducer *r, kiln_impl_tally *t, uint32_t x)
 {
-    kiln_impl_cursor c = kiln_impl_cursor_in(r, 0);
+    const kiln_impl_plane *src = &r->job->map.src[0].plane;
+    const int size = kiln_impl_element_size(r->what.shape.sources);
     kiln_impl_tally one = kiln_impl_empty_tally(r, false);
-    kiln_impl_packets p = {{{0}}, {{0}}, {0}, 0};
-    c.row = c.job->rows;
-    kiln_impl_start_sources(&c, &p, x, true);
-    kiln_impl_take_element(r, &one, p.src[0]);
+    uint32_t words[2] = {0};
+    kiln_impl_load(words, src->data + r->job->map.rows * src->step + (size_t)x * (size_t)size, size);
+    kiln_impl_take_element(r, &one, words);
     r->settle(&one, r->what.type);
     r->merge(t, &one, r->what.type);
 }
@@ -74,9 +97,9 @@ KILN_IMPL_DEVICE kiln_impl_seat kiln_impl_tally_strip(const kiln_impl_reducer *r
     for (int k = 0; k < c.items; k++)
         tallies[k] = kiln_impl_empty_tally(r, false);
     if (n < count && edge)
-        kiln_impl_descend(r, tallies, c, kiln_impl_column_of(&c, n, true), job->parts.value * down, true);
+        kiln_impl_descend_edge(r, tallies, c, kiln_impl_column_of(&c, n, true), job->parts.value * down);
     else if (n < count)
-        kiln_impl_descend(r, tallies, c, kiln_impl_column_of(&c, n, false), job->parts.value * down, false);
+        kiln_impl_descend(r, tallies, c, kiln_impl_column_of(&c, n, false), job->parts.value * down);
     KILN_IMPL_UNROLL
     for (int k = 0; k < c.items; k++)
         kiln_impl_store_shared(kiln_impl_column_slot(r, (uint32_t)k, thread, bytes), tallies[k].words, bytes);

@@ -124,16 +124,16 @@ typedef struct {
     kiln_impl_divisor bundles, edges;      /* in a row; an edge is a few items */
     uint32_t all_bundles, all_edges;       /* in an image */
     uint32_t laps, lap_bundles, lap_edges; /* a team takes the bundles of some rows, and then their edges */
-    uint32_t bundle_items, ahead;          /* the second is KILN_IMPL_BYTES_AHEAD in bundles */
-    uint32_t threads;                      /* in a block */
-    uint32_t teams, across_bits;           /* the second is for columns */
-    uint32_t abreast;                      /* teams that a block takes side by side, in the kernel for short lines */
-    kiln_impl_divisor parts;               /* blocks in a team */
-    kiln_impl_divisor tallies;             /* that a team makes */
-    uint32_t partials_each;                /* in the finishing launch, and otherwise 0 */
-    bool resumes, concludes;               /* an earlier launch left partials to add to; this one writes the results */
-    kiln_impl_divisor columns;             /* elements in a row of the caller's, where several are folded into one */
-    uint32_t fold_bits, spare;             /* the second is the elements of a last, shorter row */
+    uint32_t bundle_items, ahead; /* the second is KILN_IMPL_BYTES_AHEAD in bundles, or a wave of short lines */
+    uint32_t threads;             /* in a block */
+    uint32_t teams, across_bits;  /* the second is for columns */
+    uint32_t abreast;             /* teams that a block takes side by side, in the kernel for short lines */
+    kiln_impl_divisor parts;      /* blocks in a team */
+    kiln_impl_divisor tallies;    /* that a team makes */
+    uint32_t partials_each;       /* in the finishing launch, and otherwise 0 */
+    bool resumes, concludes;      /* an earlier launch left partials to add to; this one writes the results */
+    kiln_impl_divisor columns;    /* elements in a row of the caller's, where several are folded into one */
+    uint32_t fold_bits, spare;    /* the second is the elements of a last, shorter row */
     char *partials;
     int64_t rows, cols; /* of the caller's views */
     double reciprocal;  /* of the length of a row or a column, or 1 */
@@ -150,6 +150,7 @@ typedef struct {
     const kiln_impl_reduce_job *job;
     kiln_impl_reduction what;
     uint32_t team, channel;
+    bool brief; /* the tally has no more items than a thread may take */
 } kiln_impl_outlet;
 
 /* Adds item k to a tally, or to one for each of its values. */

@@ -164,13 +164,15 @@ KILN_IMPL_HOST void kiln_impl_size_teams(const kiln_impl_reducing *s, const kiln
     const int64_t useful = kiln_impl_divide_up(items, width < turn ? 4 : turn); /* narrow rows are all edge */
     const int64_t room = s->resident * KILN_IMPL_REDUCE_THREADS / cut->whole.images;
     /* Teams smaller than a block come in a few waves, which share the card more evenly than one. Short rows
-     * want fewer, for less merging. */
-    const int64_t in_waves = kiln_impl_least((int64_t)(items < 1024 * turn ? 2 : 4) << kiln_impl_log2_up(room / 2 + 1),
-                                             KILN_IMPL_REDUCE_THREADS);
+     * want less merging, and do best in a wave that is nearly full, or else in two. */
+    const bool short_rows = items < 1024 * turn;
+    const int64_t one_wave = (int64_t)1 << kiln_impl_log2_up((short_rows ? room - room / 8 : room) / 2 + 1);
+    const int64_t in_waves = room >= KILN_IMPL_REDUCE_THREADS
+                                 ? room
+                                 : kiln_impl_least((short_rows ? 2 : 4) * one_wave, KILN_IMPL_REDUCE_THREADS);
     /* Memory likes a long row to be read by many threads at once, where that doesn't mean merging several channels. */
     const int64_t at_once = kiln_impl_least(useful / (s->list.per_pixel > 1 ? 16 : 4), KILN_IMPL_REDUCE_THREADS);
-    const int64_t share =
-        kiln_impl_greatest(kiln_impl_greatest(room, in_waves), kiln_impl_greatest(at_once, KILN_IMPL_WARP));
+    const int64_t share = kiln_impl_greatest(in_waves, kiln_impl_greatest(at_once, KILN_IMPL_WARP));
     const int64_t needed = kiln_impl_divide_up(items, KILN_IMPL_MOST_TAKEN / 2);
     const int64_t threads = kiln_impl_greatest(kiln_impl_least(useful, share), needed);
     const int64_t parts =

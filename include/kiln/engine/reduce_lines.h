@@ -63,6 +63,16 @@ KILN_IMPL_DEVICE void kiln_impl_merge_lanes(const kiln_impl_reducer *r, kiln_imp
     }
 }
 
+/* Lines of a few elements keep too few bytes in flight, so a block asks for those of one that starts a wave later. */
+KILN_IMPL_DEVICE void kiln_impl_expect_lines(const kiln_impl_reducer *r, uint32_t team)
+{
+    const kiln_impl_plane *src = &r->job->map.src[0].plane;
+    const uint32_t runs = r->what.scope == KILN_IMPL_BY_ROW ? 1 : r->job->map.rows;
+    KILN_IMPL_NO_UNROLL
+    for (uint32_t k = 0; r->job->ahead && team < r->job->teams && k < runs; k++)
+        kiln_impl_prefetch(src->data + team * src->stride + k * src->step);
+}
+
 /* The source's step is along a line, and its stride from one team's line to the next. A thread keeps to one channel.
  * Where it has no line, it reads another's. */
 KILN_IMPL_DEVICE void kiln_impl_reduce_lines(kiln_impl_reducer r)
@@ -86,13 +96,14 @@ KILN_IMPL_DEVICE void kiln_impl_reduce_lines(kiln_impl_reducer r)
         lines[i] = lines[0] + (i * abreast < left ? i * abreast * src->stride : 0);
         tallies[i] = kiln_impl_empty_tally(&r, false);
     }
+    kiln_impl_expect_lines(&r, first + place * (each - 1) + job->ahead);
     kiln_impl_await_stream();
     kiln_impl_walk_lines(&r, tallies, lines, (job->map.rows + (1U << lane_bits) - 1 - lane) >> lane_bits);
     if (by_row)
         kiln_impl_merge_lanes(&r, tallies);
     KILN_IMPL_UNROLL
     for (uint32_t i = 0; i < each && lane == 0; i++) {
-        const kiln_impl_outlet to = {job, r.what, first + i * abreast, channel};
+        const kiln_impl_outlet to = {job, r.what, first + i * abreast, channel, true};
         r.settle(&tallies[i], r.what.type);
         if (i * abreast < left)
             r.conclude(&tallies[i], &to);

@@ -19,9 +19,13 @@ KILN_IMPL_HOST int64_t kiln_impl_cut_strips(kiln_impl_reducing *s, int64_t width
         kiln_impl_leave_margin(map, &s->list.views[0], items);
     const int64_t head = kiln_impl_head(map, s->what.shape.sources, map->src[0].plane.data);
     map->packets = (uint32_t)(kiln_impl_greatest(width - map->margin - head, 0) / items);
+    /* An edge shares sectors with packets, and other blocks would read those again. So a short row is all edge,
+     * unless it is of bytes, which cost too many loads one at a time. */
+    if (items < KILN_IMPL_VECTOR && width <= KILN_IMPL_REDUCE_THREADS / items && (int64_t)map->packets * items < width)
+        map->packets = 0;
     map->edge_items = (uint32_t)width - map->packets * (uint32_t)items;
-    job->across_bits =
-        kiln_impl_log2_up(kiln_impl_least(map->packets ? map->packets : map->edge_items, KILN_IMPL_STRIP));
+    job->across_bits = kiln_impl_log2_up(map->packets ? kiln_impl_least(map->packets, KILN_IMPL_STRIP)
+                                                      : kiln_impl_least(width, KILN_IMPL_REDUCE_THREADS / items));
     if (map->packets > (s->resident - 2) * KILN_IMPL_STRIP) /* a few wider strips do better than a second wave */
         job->across_bits = kiln_impl_log2_up(kiln_impl_least(
             KILN_IMPL_STRIP * kiln_impl_divide_up(map->packets + 2 * KILN_IMPL_STRIP, s->resident * KILN_IMPL_STRIP),
@@ -103,11 +107,17 @@ KILN_IMPL_HOST int kiln_impl_launch_columns(kiln_impl_reducing *s)
     return error;
 }
 
-/* Lanes that share a short row, as a power of two. With more, a warp's load falls in fewer cache lines. */
+/* Lanes that share a short row, as a power of two: enough for a warp's load to fall in a few cache lines, as long as
+ * each has a few elements. */
 KILN_IMPL_HOST uint32_t kiln_impl_pick_row_lane_bits(const kiln_mat *src)
 {
-    const int64_t wanted = kiln_impl_least(src->cols / 4, 4 / src->channels);
-    return wanted >= 4 ? 2 : wanted >= 2;
+    enum { few_lines = 384, few_elements = 4, most_bits = 2 }; /* the first in bytes */
+    const int64_t step = (int64_t)(src->step < few_lines ? src->step : (size_t)few_lines);
+    uint32_t bits = 0;
+    while (bits < most_bits && src->cols >> (bits + 1) >= few_elements &&
+           (KILN_IMPL_WARP >> bits) * step > (int64_t)few_lines * src->channels)
+        bits++;
+    return bits;
 }
 
 /* Launches the kernel for short lines. */
@@ -124,14 +134,17 @@ KILN_IMPL_HOST int kiln_impl_launch_short_lines(kiln_impl_reducing *s)
     job->tallies = kiln_impl_divisor_of(tallies);
     job->map.lane_bits = by_row ? kiln_impl_pick_row_lane_bits(src) : 0;
     job->abreast = ((uint32_t)KILN_IMPL_LINE_THREADS >> job->map.lane_bits) / (uint32_t)tallies;
+    const int64_t each = kiln_impl_lines_each(s->what), wave = 2 * s->resident * each * job->abreast; /* in teams */
+    job->ahead = job->map.rows <= KILN_IMPL_COLUMN_DEPTH && plane->stride <= (size_t)(KILN_IMPL_CACHE_LINE / each)
+                     ? (uint32_t)wave
+                     : 0;
     s->launch.threads = KILN_IMPL_LINE_THREADS;
     int error = 0;
     for (int64_t first = 0; first < teams && !error; first += job->teams) {
         job->teams = (uint32_t)kiln_impl_least(teams - first, KILN_IMPL_SLICE / tallies);
         plane->data = (char *)src->data + (size_t)first * plane->stride;
         kiln_impl_aim_results(s, first);
-        s->launch.blocks =
-            (uint32_t)kiln_impl_divide_up(job->teams, (int64_t)job->abreast * kiln_impl_lines_each(s->what));
+        s->launch.blocks = (uint32_t)kiln_impl_divide_up(job->teams, job->abreast * each);
         error = kiln_impl_enqueue(&s->launch);
     }
     return error;

@@ -169,8 +169,6 @@ KILN_IMPL_DEVICE void kiln_impl_sum_held(const kiln_impl_scan_tile *t, kiln_impl
 KILN_IMPL_DEVICE void kiln_impl_integrate_tile(const kiln_impl_scan_tile *t)
 {
     const kiln_impl_scan_pass down = {&t->down, &t->across}, across = {&t->across, &t->down};
-    if (t->job->ragged)
-        kiln_impl_expect_target(t);
     kiln_impl_expect_later_tile(t);
     kiln_impl_await_stream();
     if (kiln_impl_can_hold(t->kind) && t->down.length == t->job->held_rows) {
@@ -180,6 +178,8 @@ KILN_IMPL_DEVICE void kiln_impl_integrate_tile(const kiln_impl_scan_tile *t)
         kiln_impl_sync_block();
         kiln_impl_sum_lines(t, down);
     }
+    if (t->job->ragged) /* any sooner, and the sectors may leave L2 during the wait for totals */
+        kiln_impl_expect_target(*t);
     kiln_impl_sync_block();
     kiln_impl_sum_lines(t, across);
     kiln_impl_sync_block();

@@ -11,7 +11,6 @@
 
 #define KILN_IMPL_SCAN_THREADS 256
 #define KILN_IMPL_SCAN_BLOCKS 5 /* on a multiprocessor, so that some move data while others wait for totals */
-#define KILN_IMPL_CACHE_LINE 128
 #define KILN_IMPL_DIGIT_BITS 3  /* of a tile's number; a thread loads a digit's nodes together */
 #define KILN_IMPL_CLEAR_DEPTH 8 /* vectors of nodes that a thread clears */
 
@@ -41,8 +40,10 @@ KILN_IMPL_FN uint32_t kiln_impl_usual_stretch(kiln_type to)
 /* Elements of a row that a warp stores together: a usual tile's, wherever in a cache line they start. */
 KILN_IMPL_FN uint32_t kiln_impl_run_length(kiln_type type)
 {
-    return (type == KILN_INT ? 9 : 5) * KILN_IMPL_WARP;
+    return (type == KILN_INT ? 9 : 8) * KILN_IMPL_WARP;
 }
+
+#define KILN_IMPL_SHORT_RUN 160 /* the same for a narrow tile of doubles */
 
 /* Down or across. A line is one channel of a column or of a row, and threads share it in stretches. */
 typedef struct {
@@ -73,6 +74,7 @@ typedef struct {
     kiln_impl_divisor pieces; /* cache lines in a row of that, or in all of a dense one */
 
     bool stores_runs;        /* a warp stores part of one row at a time, and otherwise the block stores a sheet */
+    bool short_runs;         /* a row needs no more than KILN_IMPL_SHORT_RUN */
     bool ragged;             /* rows are short, and share sectors with padding */
     kiln_impl_divisor parts; /* of a tile's row in the destination: runs, or else elements */
     uint32_t sheet_rows;

@@ -14,8 +14,8 @@ KILN_IMPL_HOST void kiln_impl_cut_axis(kiln_impl_scan_axis *axis, int64_t pixels
     axis->number_bits = (uint32_t)kiln_impl_round_up(kiln_impl_log2_up(axis->tiles), KILN_IMPL_DIGIT_BITS);
 }
 
-/* Shares the lines of `pixels` among the threads. A stretch is made up to twice as long if that starts the next in the
- * bank after this one's last line. */
+/* Shares the lines of `pixels` among the threads. A stretch is made longer if that starts the next in the bank after
+ * this one's last line, which matters most where a warp has several. */
 KILN_IMPL_HOST void kiln_impl_share_lines(kiln_impl_scan_axis *axis, const kiln_impl_scan_axis *beside, int64_t pixels,
                                           int64_t slab)
 {
@@ -24,8 +24,9 @@ KILN_IMPL_HOST void kiln_impl_share_lines(kiln_impl_scan_axis *axis, const kiln_
     const uint32_t stretches = KILN_IMPL_SCAN_THREADS / axis->abreast.value;
     const uint32_t least = (uint32_t)kiln_impl_divide_up(axis->tile_length, stretches);
     axis->stretches = kiln_impl_divisor_of(stretches);
-    axis->stretch = least | 1;
-    for (uint32_t longer = 2 * least; stretches > 1 && longer >= least; longer--)
+    const bool crowded = axis->abreast.value < KILN_IMPL_WARP;
+    axis->stretch = least | crowded;
+    for (uint32_t longer = least + (crowded ? least : least / 8); stretches > 1 && longer >= least; longer--)
         if ((longer * axis->apart - (uint32_t)pixels * beside->apart) % all_banks == 0)
             axis->stretch = longer;
 }
@@ -100,17 +101,18 @@ KILN_IMPL_HOST void kiln_impl_plan_scan_stores(kiln_impl_scan_job *job, const ki
     job->sheet_rows = (uint32_t)kiln_impl_greatest(sheet / width / 8 * 8, width < sheet / 4 ? 8 : 1);
     const int64_t unit = job->ragged && width >= least_padded ? KILN_IMPL_SECTOR / size : 1;
     const int64_t reach = kiln_impl_least(tile.cols, dst->cols - 1) * tile.slab + KILN_IMPL_CACHE_LINE / size - 1;
+    job->short_runs = reach <= KILN_IMPL_SHORT_RUN;
     job->parts = kiln_impl_divisor_of(job->stores_runs ? kiln_impl_divide_up(reach, kiln_impl_run_length(dst->type))
                                                        : kiln_impl_round_up(width, unit));
 }
 
-/* Returns the blocks. With a skew, a tile starts well after those to its left, and waits less for them. It at most
- * doubles the blocks. */
+/* Returns the blocks. With a skew, a tile starts well after those to its left, and waits less for them. A steep one
+ * has more pages in use at once, and at most doubles the blocks. */
 KILN_IMPL_HOST int64_t kiln_impl_plan_order(kiln_impl_scan_job *job)
 {
     const int64_t bands = job->down.tiles, strips = job->across.tiles;
     const uint32_t least = kiln_impl_log2_up(kiln_impl_divide_up(strips, bands));
-    job->skew_bits = (uint32_t)kiln_impl_greatest(least, job->channels == 1 ? 2 : 0);
+    job->skew_bits = (uint32_t)kiln_impl_greatest(least, job->channels == 1 ? 2 : 1);
     return (bands + ((strips - 1) >> job->skew_bits)) * strips * job->slabs.value;
 }
 

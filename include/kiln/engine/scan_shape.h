@@ -46,7 +46,7 @@ KILN_IMPL_HOST int64_t kiln_impl_cols_within(int64_t elements, int64_t slab)
 KILN_IMPL_HOST kiln_impl_tile_shape kiln_impl_usual_tile(int channels, kiln_type type)
 {
     enum { least_cols = 16 };
-    const int64_t width = type == KILN_INT || channels > 1 ? 240 : 128;
+    const int64_t width = type == KILN_INT || channels > 2 ? 240 : channels == 2 ? 112 : 128;
     kiln_impl_tile_shape tile;
     tile.slab = kiln_impl_divide_up(channels, kiln_impl_divide_up(channels, KILN_IMPL_WARP));
     tile.cols = kiln_impl_greatest(kiln_impl_cols_within(width, tile.slab), least_cols);

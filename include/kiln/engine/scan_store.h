@@ -22,27 +22,33 @@ KILN_IMPL_DEVICE kiln_impl_scan_target kiln_impl_target_of(const kiln_impl_scan_
 }
 
 /* Prefetches the sectors that the tile's rows share with padding. */
-KILN_IMPL_DEVICE void kiln_impl_expect_target(const kiln_impl_scan_tile *t)
+KILN_IMPL_DEVICE void kiln_impl_expect_target(kiln_impl_scan_tile t)
 {
-    const kiln_impl_scan_target target = kiln_impl_target_of(t);
+    /* Worked out afresh: a target shared with the store would hold registers that the sums need. */
+    t.down.index = kiln_impl_word_again(t.down.index);
+    t.down.length = kiln_impl_word_again(t.down.length);
+    t.across.index = kiln_impl_word_again(t.across.index);
+    t.across.length = kiln_impl_word_again(t.across.length);
+    const kiln_impl_scan_target target = kiln_impl_target_of(&t);
     KILN_IMPL_NO_UNROLL
-    for (uint32_t y = kiln_impl_thread(); y < t->down.length; y += KILN_IMPL_SCAN_THREADS)
-        kiln_impl_expect_ends(target.corner + y * t->job->dst.step, target.width * t->size);
+    for (uint32_t y = kiln_impl_thread(); y < t.down.length; y += KILN_IMPL_SCAN_THREADS)
+        kiln_impl_expect_ends(target.corner + y * t.job->dst.step, target.width * t.size);
 }
 
 /* A lane's part of a run, from element x, where the row has `left` more. Entries past those are read from the next
  * row or the stack, and dropped. */
-KILN_IMPL_DEVICE void kiln_impl_store_entries(char *to, const char *from, int x, int left, kiln_type type)
+KILN_IMPL_DEVICE void kiln_impl_store_entries(char *to, const char *from, int x, int left, uint32_t length,
+                                              kiln_type type)
 {
     enum { most = 9 };
     const uint32_t size = (uint32_t)kiln_type_size(type);
     kiln_impl_total entries[most] = {{0, 0}};
     KILN_IMPL_UNROLL
-    for (uint32_t d = 0; d < kiln_impl_run_length(type); d += KILN_IMPL_WARP)
+    for (uint32_t d = 0; d < length; d += KILN_IMPL_WARP)
         if (d || x >= 0)
             entries[d / KILN_IMPL_WARP] = kiln_impl_posted_total(from + (size_t)(d * size), type);
     KILN_IMPL_UNROLL
-    for (uint32_t d = 0; d < kiln_impl_run_length(type); d += KILN_IMPL_WARP)
+    for (uint32_t d = 0; d < length; d += KILN_IMPL_WARP)
         if ((d || x >= 0) && (int)d < left)
             kiln_impl_store_total(to + (size_t)(d * size), entries[d / KILN_IMPL_WARP], type);
 }
@@ -66,9 +72,13 @@ KILN_IMPL_DEVICE void kiln_impl_store_runs(const kiln_impl_scan_tile *t, kiln_im
         const uintptr_t row = corner + y * job->dst.step;
         const uint32_t early = (uint32_t)row % KILN_IMPL_CACHE_LINE / t->size;
         const int x = (int)(run * kiln_impl_run_length(t->kind.to) + lane - early);
-        kiln_impl_store_entries((char *)kiln_impl_address_again(row + (uintptr_t)((ptrdiff_t)x * t->size)),
-                                t->totals + (int)(y * job->down.apart + (uint32_t)x * t->size), x,
-                                (int)(target.width - target.zeros) - x, t->kind.to);
+        const int left = (int)(target.width - target.zeros) - x;
+        const char *from = t->totals + (int)(y * job->down.apart + (uint32_t)x * t->size);
+        char *to = (char *)kiln_impl_address_again(row + (uintptr_t)((ptrdiff_t)x * t->size));
+        if (t->kind.to == KILN_DOUBLE && job->short_runs)
+            kiln_impl_store_entries(to, from, x, left, KILN_IMPL_SHORT_RUN, t->kind.to);
+        else
+            kiln_impl_store_entries(to, from, x, left, kiln_impl_run_length(t->kind.to), t->kind.to);
     }
 }
 

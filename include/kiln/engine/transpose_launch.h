@@ -30,11 +30,9 @@ KILN_IMPL_HOST void kiln_impl_size_tile(kiln_impl_transpose_job *job, int pixel,
     for (;;) {
         const bool taller = rows < job->rows && (rows < cols || cols >= job->cols);
         const int next_rows = taller || in_place ? 2 * rows : rows, next_cols = !taller || in_place ? 2 * cols : cols;
+        const int64_t row_bytes = (in_place ? next_cols : kiln_impl_least(next_cols, job->cols)) * pixel;
         const bool covered = rows >= job->rows && cols >= job->cols;
-        if (covered ||
-            next_rows * kiln_impl_greatest((in_place ? next_cols : kiln_impl_least(next_cols, job->cols)) * pixel,
-                                           least_row) >
-                KILN_IMPL_TILE_BYTES)
+        if (covered || next_rows * kiln_impl_greatest(row_bytes, least_row) > KILN_IMPL_TILE_BYTES)
             break;
         rows = next_rows;
         cols = next_cols;
@@ -42,9 +40,7 @@ KILN_IMPL_HOST void kiln_impl_size_tile(kiln_impl_transpose_job *job, int pixel,
     /* Odd pixel sizes leave room for more columns. Sixteen at a time keep the tiles in phase. */
     const int room = KILN_IMPL_TILE_BYTES / (rows * pixel) & -KILN_IMPL_VECTOR;
     job->tile_rows = rows;
-    job->tile_cols = !in_place && cols < job->cols && cols < room ? room
-                     : in_place                                   ? cols
-                                                                  : (int)kiln_impl_least(cols, job->cols);
+    job->tile_cols = in_place ? cols : cols >= job->cols ? (int)job->cols : (int)kiln_impl_greatest(cols, room);
 }
 
 /* Picks how threads share a tile's stores, how those are aligned, and the halo that this needs. */
@@ -91,10 +87,9 @@ KILN_IMPL_HOST bool kiln_impl_gathers_transpose(kiln_impl_launch *launch, const 
     }
     job->channels = kiln_impl_divisor_of(channels);
     const int64_t rows = tall ? whole->rows : whole->cols, width = (tall ? 1 : whole->rows) * channels;
-    const size_t starts = (uintptr_t)job->dst | (tall && whole->cols > 1 ? (size_t)job->dst_plane : 0);
-    const kiln_impl_narrow_views views = {
-        tall ? whole->cols : 1,       rows,  width, size, starts, (size_t)job->dst_row,
-        job->dst_row == width * size, false, 0,     rows};
+    kiln_impl_narrow_views views = kiln_impl_narrow_view(job->dst, (size_t)job->dst_row, rows, width, size);
+    views.planes = tall ? whole->cols : 1;
+    views.starts |= views.planes > 1 ? (size_t)job->dst_plane : 0;
     return kiln_impl_plan_gather(&job->sheets, launch, &views);
 }
 

@@ -70,8 +70,7 @@ KILN_IMPL_HOST kiln_status kiln_impl_check_normalize(kiln_impl_shape shape, cons
     kiln_impl_views list;
     kiln_impl_operands all;
     memset(&all, 0, sizeof all);
-    kiln_impl_list_views(&list, &job, shape, call);
-    all.status = kiln_impl_check_views(&list, false);
+    all.status = kiln_impl_check_map(&list, &job, shape, call, NULL, NULL);
     all.in_place = true;
     for (int n = 0; n < 2; n++)
         kiln_impl_refuse_if(&all, call->extras.numbers[n] != call->extras.numbers[n], KILN_ARG_SCALAR, KILN_BAD_VALUE);

@@ -84,7 +84,7 @@ KILN_IMPL_DEVICE void kiln_impl_give_extremes(const kiln_impl_tally *t, const ki
 KILN_IMPL_DEVICE void kiln_impl_give_mean(const kiln_impl_tally *t, const kiln_impl_outlet *to)
 {
     const int64_t count = to->what.scope == KILN_IMPL_BY_ROW ? to->job->cols : to->job->rows;
-    const double sum = kiln_impl_sum_in(t, to->what.type), n = (double)(count ? count : 1);
+    const double sum = kiln_impl_as_double(kiln_impl_sum_for(t, to)), n = (double)(count ? count : 1);
     const bool whole = kiln_impl_is_integer(to->what.type);
     kiln_impl_put_result(to, 0, 0, whole ? kiln_impl_quotient_from(sum, n, to->job->reciprocal) : sum / n);
 }

@@ -297,15 +297,17 @@ KILN_IMPL_GIVER(root)
 KILN_IMPL_GIVER(count)
 KILN_IMPL_GIVER(peak)
 
-/* These two keep clear of conversions where they can, since short lines have a result for every few bytes. */
+/* These keep clear of conversions where they can, since short lines have a result for every few bytes. */
+KILN_IMPL_DEVICE kiln_impl_number kiln_impl_sum_for(const kiln_impl_tally *t, const kiln_impl_outlet *to)
+{
+    if (to->brief && kiln_impl_is_narrow(to->what.type))
+        return kiln_impl_integer((int32_t)t->words[0], 32);
+    return kiln_impl_double(kiln_impl_sum_in(t, to->what.type));
+}
+
 KILN_IMPL_DEVICE void kiln_impl_give_sum(const kiln_impl_tally *t, const kiln_impl_outlet *to)
 {
-    const kiln_impl_wide sum = kiln_impl_wide_cell(t, 0), low = kiln_impl_wide_of((int32_t)t->words[0]);
-    if (to->what.scope >= KILN_IMPL_BY_ROW && kiln_impl_is_narrow(to->what.type) && sum.low == low.low &&
-        sum.high == low.high)
-        kiln_impl_give_number(to, 0, 0, kiln_impl_integer((int32_t)t->words[0], 32));
-    else
-        kiln_impl_put_result(to, 0, 0, kiln_impl_sum_in(t, to->what.type));
+    kiln_impl_give_number(to, 0, 0, kiln_impl_sum_for(t, to));
 }
 
 KILN_IMPL_DEVICE void kiln_impl_give_extreme(const kiln_impl_tally *t, const kiln_impl_outlet *to)

@@ -45,6 +45,10 @@
  * the same bounds, and the count takes the place of the second channel's. */
 enum { KILN_IMPL_RANGE_CHANNELS = 2 };
 
+/* Beyond four channels, a thread loads this many of them together, from this many narrow pixels. */
+#define KILN_IMPL_RANGE_DEPTH 5
+#define KILN_IMPL_RANGE_PIXELS 4
+
 KILN_IMPL_FN kiln_impl_shape kiln_impl_range_shape(kiln_type type, int channels)
 {
     const uint32_t source = channels > 4 ? KILN_IMPL_WHOLE(type) : KILN_IMPL_PIXELS(type, channels > 1 ? channels : 0);
@@ -152,59 +156,64 @@ KILN_IMPL_DEVICE bool kiln_impl_within_bounds(const uint32_t *words, int k, cons
 }
 
 /* Scores a lone element, so that the highest score of a pixel's decides for all. An integer's is its distance above
- * the lower bound, which wraps, in the top bits. */
-KILN_IMPL_DEVICE uint32_t kiln_impl_range_score(const uint32_t *words, const kiln_impl_map_job *job, kiln_type type)
+ * the lower bound, which wraps, in the top bits. `floor_score` is what that takes off. */
+KILN_IMPL_DEVICE uint32_t kiln_impl_range_score(const uint32_t *words, uint32_t floor_score,
+                                                const kiln_impl_map_job *job, kiln_type type)
 {
     if (!kiln_impl_is_integer(type))
         return !kiln_impl_within_bounds(words, 0, job, 0, type);
-    return (words[0] - (uint32_t)job->with.numbers[0]) << (32 - 8 * kiln_type_size(type));
+    return (words[0] << (32 - 8 * kiln_type_size(type))) - floor_score;
 }
 
-/* The highest score that is in range, or -1. */
-KILN_IMPL_DEVICE int64_t kiln_impl_passing_score(const kiln_impl_map_job *job, kiln_type type)
+/* Raises the scores of a few pixels by five of their channels, from `byte` on. */
+KILN_IMPL_DEVICE void kiln_impl_score_channels(uint32_t *highest, const char **pixels, uint32_t together, uint32_t byte,
+                                               uint32_t floor_score, const kiln_impl_cursor *c)
 {
-    const uint32_t upper[2] = {(uint32_t)job->with.numbers[1], (uint32_t)(job->with.numbers[1] >> 32)};
-    return kiln_impl_within_bounds(upper, 0, job, 0, type) ? (int64_t)kiln_impl_range_score(upper, job, type) : -1;
+    const kiln_type type = kiln_impl_type_of(c->shape.sources);
+    const size_t size = kiln_type_size(type);
+    uint32_t words[KILN_IMPL_RANGE_PIXELS * KILN_IMPL_RANGE_DEPTH][2] = {{0}};
+    KILN_IMPL_UNROLL
+    for (uint32_t n = 0; n < together * KILN_IMPL_RANGE_DEPTH; n++)
+        kiln_impl_load(words[n], pixels[n % together] + byte + n / together * size, (int)size);
+    KILN_IMPL_UNROLL
+    for (uint32_t n = 0; n < together * KILN_IMPL_RANGE_DEPTH; n++) {
+        const uint32_t score = kiln_impl_range_score(words[n], floor_score, c->job, type);
+        highest[n % together] = score > highest[n % together] ? score : highest[n % together];
+    }
 }
 
-/* Beyond four channels, this selects the pixels that are in range. It takes one channel of a few pixels at a time:
- * enough to have loads in flight together, and few enough to stay in L1 for the next channel. */
+/* Beyond four channels, this selects the pixels that are in range. A pixel's last channels may be scored twice. */
 KILN_IMPL_DEVICE void kiln_impl_select_in_range(const kiln_impl_cursor *c, kiln_impl_packets *p, uint32_t x, bool edge)
 {
-    enum { most_together = 8 };
     const kiln_impl_map_job *job = c->job;
     const kiln_type type = kiln_impl_type_of(c->shape.sources);
-    const uint32_t size = (uint32_t)kiln_type_size(type), together = edge || size >= 4 ? 1 : most_together / size;
-    const uint32_t pixel = (uint32_t)job->with.numbers[KILN_IMPL_RANGE_CHANNELS] * size;
-    const uint32_t end = edge ? x + 1 : c->head + job->packets * (uint32_t)c->items;
-    const char *row =
-        job->src[0].plane.data + (size_t)(job->y + c->row) * job->src[0].plane.step + (size_t)job->x * pixel;
-    const int64_t passing = kiln_impl_passing_score(job, type);
-    uint32_t outside = 0;
+    const uint32_t size = (uint32_t)kiln_type_size(type), together = edge || size >= 4 ? 1 : KILN_IMPL_RANGE_PIXELS;
+    const uint32_t pixel = (uint32_t)job->with.numbers[KILN_IMPL_RANGE_CHANNELS] * size,
+                   batch = KILN_IMPL_RANGE_DEPTH * size;
+    const uint32_t last = edge ? x : c->head + job->packets * (uint32_t)c->items - 1;
+    const uintptr_t row =
+        kiln_impl_address_again((uintptr_t)job->src[0].plane.data + (size_t)(job->y + c->row) * job->src[0].plane.step +
+                                (size_t)job->x * pixel);
+    const uint32_t lower[2] = {(uint32_t)job->with.numbers[0], (uint32_t)(job->with.numbers[0] >> 32)};
+    const uint32_t upper[2] = {(uint32_t)job->with.numbers[1], (uint32_t)(job->with.numbers[1] >> 32)};
+    const uint32_t floor_score = kiln_impl_word_again(kiln_impl_range_score(lower, 0, job, type));
+    const uint32_t passing = kiln_impl_range_score(upper, floor_score, job, type);
+    uint32_t outside = kiln_impl_within_bounds(upper, 0, job, 0, type) ? 0 : UINT32_MAX;
     KILN_IMPL_NO_UNROLL
     for (uint32_t first = 0; first < (edge ? 1 : (uint32_t)c->items); first += together) {
-        const char *from[most_together];
-        uint32_t highest[most_together] = {0};
+        const char *pixels[KILN_IMPL_RANGE_PIXELS];
+        uint32_t highest[KILN_IMPL_RANGE_PIXELS] = {0};
+        KILN_IMPL_UNROLL
+        for (uint32_t k = 0; k < together; k++, x += c->lanes)
+            pixels[k] = (const char *)(row + (size_t)(x < last ? x : last) * pixel);
+        KILN_IMPL_NO_UNROLL
+        for (uint32_t end = batch; end < pixel + batch; end += batch)
+            kiln_impl_score_channels(highest, pixels, together, (end < pixel ? end : pixel) - batch, floor_score, c);
         KILN_IMPL_UNROLL
         for (uint32_t k = 0; k < together; k++)
-            from[k] = row + (size_t)kiln_impl_least(x + (first + k) * c->lanes, end - 1) * pixel;
-        KILN_IMPL_UNROLL_4
-        for (uint32_t byte = 0; byte < pixel; byte += size) {
-            uint32_t words[most_together][2] = {{0}};
-            KILN_IMPL_UNROLL
-            for (uint32_t k = 0; k < together; k++)
-                kiln_impl_load(words[k], from[k] + byte, (int)size);
-            KILN_IMPL_UNROLL
-            for (uint32_t k = 0; k < together; k++) {
-                const uint32_t score = kiln_impl_range_score(words[k], job, type);
-                highest[k] = score > highest[k] ? score : highest[k];
-            }
-        }
-        KILN_IMPL_UNROLL
-        for (uint32_t k = 0; k < together; k++)
-            outside |= (uint32_t)(highest[k] > (uint32_t)passing) << k << first;
+            outside |= (uint32_t)(highest[k] > passing) << k << first;
     }
-    p->selected = passing < 0 ? 0 : ~outside;
+    p->selected = ~outside;
 }
 
 KILN_IMPL_DEVICE void kiln_impl_map_ranges(kiln_impl_cursor c)
