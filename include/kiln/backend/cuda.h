@@ -7,11 +7,14 @@
 #include "launch.h"
 
 /* Defines a kernel whose threads each run `call`, in which `job` points at the kernel's argument. A resident kernel
- * keeps to as few registers as let `blocks` of it share a multiprocessor. */
+ * keeps to as few registers as let `blocks` of it share a multiprocessor, or as many as one of sm_75 has threads
+ * for. */
 #define KILN_IMPL_KERNEL(name, threads, job_type, call) \
     KILN_IMPL_BOUNDED(name, __launch_bounds__(threads), job_type, call)
 #define KILN_IMPL_RESIDENT_KERNEL(name, threads, blocks, job_type, call) \
-    KILN_IMPL_BOUNDED(name, __launch_bounds__(threads, blocks), job_type, call)
+    KILN_IMPL_BOUNDED(name, __launch_bounds__(threads, KILN_IMPL_BLOCKS_THAT_FIT(threads, blocks)), job_type, call)
+#define KILN_IMPL_BLOCKS_THAT_FIT(threads, blocks) \
+    (KILN_IMPL_ARCHITECTURE == 75 && (threads) * (blocks) > 1024 ? 1024 / (threads) : (blocks))
 #define KILN_IMPL_BOUNDED(name, bounds, job_type, call)                           \
     static __global__ void bounds name(const __grid_constant__ job_type argument) \
     {                                                                             \

@@ -33,20 +33,22 @@ KILN_IMPL_DEVICE void kiln_impl_bin_item(kiln_impl_tally *slot, kiln_impl_packet
                          (p->selected | slot->words[2]) >> k & 1);
 }
 
+/* Goes in the result's order, since L2 takes a warp's additions a sector at a time. */
 KILN_IMPL_DEVICE void kiln_impl_hand_in_bins(const kiln_impl_reduce_job *job, uint32_t channels, uint32_t copies)
 {
     for (uint32_t n = kiln_impl_thread(); n < channels * KILN_IMPL_BINS; n += KILN_IMPL_REDUCE_THREADS) {
+        const uint32_t bin = kiln_impl_divide(n, &job->tallies), channel = n - bin * channels;
+        const uint32_t first = (channel * KILN_IMPL_BINS + bin) * copies;
         uint32_t count = 0;
         KILN_IMPL_UNROLL_4
         for (uint32_t copy = 0; copy < copies; copy += 4) { /* each lane starts at another bank */
             uint32_t four[4];
-            kiln_impl_load_shared(
-                four, kiln_impl_shared() + (size_t)(4 * (n * copies + ((copy + 4 * n) & (copies - 1)))), 16);
+            kiln_impl_load_shared(four, kiln_impl_shared() + (size_t)(4 * (first + ((copy + 4 * n) & (copies - 1)))),
+                                  16);
             count += four[0] + four[1] + four[2] + four[3];
         }
         if (count)
-            kiln_impl_add_double(
-                job->map.dst[0].data + (size_t)(8 * (n % KILN_IMPL_BINS * channels + n / KILN_IMPL_BINS)), count);
+            kiln_impl_add_double(job->map.dst[0].data + (size_t)(8 * n), count);
     }
 }
 
