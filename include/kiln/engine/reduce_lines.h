@@ -93,7 +93,7 @@ KILN_IMPL_DEVICE void kiln_impl_reduce_lines(kiln_impl_reducer r)
                (size_t)(channel * (uint32_t)kiln_impl_element_size(r.what.shape.sources));
     KILN_IMPL_UNROLL
     for (uint32_t i = 0; i < each; i++) {
-        lines[i] = lines[0] + (i * abreast < left ? i * abreast * src->stride : 0);
+        lines[i] = lines[0] + (i * abreast < left ? (size_t)(i * abreast) * src->stride : 0);
         tallies[i] = kiln_impl_empty_tally(&r, false);
     }
     kiln_impl_expect_lines(&r, first + place * (each - 1) + job->ahead);
