@@ -80,8 +80,8 @@ endif
 dlpack = have_dlpack ? declare_dependency(sources: 'test_dlpack.c', compile_args: '-DHAVE_DLPACK') : []
 
 foreach name, ops : all_ops
-  sources = ['main.c', 'support/arena.c', 'support/match_cases.c', 'support/reduce_cases.c',
-             'support/reduce_reference.c', own_sources[name]]
+  sources = ['main.c', 'support/arena.c', 'support/match_cases.c', 'support/match_lists.c',
+             'support/reduce_cases.c', 'support/reduce_reference.c', own_sources[name]]
   foreach group : groups + own_groups[name]
     sources += f'test_@group@.c'
   endforeach

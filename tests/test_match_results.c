@@ -1,5 +1,5 @@
 /* What follows a search: merging shards, and filtering matches. */
-#include "support/match_cases.h"
+#include "support/match_lists.h"
 
 KILN_DISPATCH(knn_merge, float, double)
 KILN_DISPATCH(knn_merge_sqrt, float, double)
@@ -77,6 +77,20 @@ static void merging_lists_of_different_lengths(void **state)
     assert_refused(
         kiln_knn_merge_float(kiln_mat_roi(index, 1, 0, 3, 1), near_a, b, near_b, 0, 0, index, distance, NULL),
         KILN_ARG_SRC, KILN_OVERLAP);
+    arena_verify("merge");
+}
+
+/* Each index written would spoil a distance that is still to be read. */
+static void a_destination_over_a_source_of_another_shape_is_refused(void **state)
+{
+    (void)state;
+    arena_reset();
+    const neighbours a = arena_neighbours(3, 4, KILN_DOUBLE);
+    const kiln_mat index = kiln_mat_wrap(a.distance.data, 3, 8, 1, KILN_INT, a.distance.step),
+                   distance = table(3, 8, KILN_DOUBLE);
+    arena_upload();
+    assert_refused(kiln_knn_merge_double(a.index, a.distance, a.index, a.distance, 0, 9, index, distance, NULL),
+                   KILN_ARG_SRC2, KILN_OVERLAP);
     arena_verify("merge");
 }
 
@@ -181,16 +195,8 @@ static void long_lists_keep_their_order(void **state)
         const kiln_match_rules rules = kiln_match_rules_of(0.8, 6);
         assert_ok(cross ? kiln_match_filter_collection_cross(index, distance, image, reverse, rules, INTO(list))
                         : kiln_match_filter_collection_float(index, distance, image, rules, INTO(list)));
-        int count = 0;
-        for (int query = 0; query < queries; query++) {
-            const double train = mirror_value(index, query, 0), in = mirror_value(image, query, 0),
-                         near = mirror_value(distance, query, 0);
-            const bool listed = train < queries && in >= 0 && in < images;
-            if (train >= 0 && near <= 6 &&
-                (!cross || (listed && mirror_value(reverse, (int64_t)train, (int64_t)in) == query)))
-                mirror_list_row(&list, count++, query, train, in, near);
-        }
-        mirror_fill(list.count, count);
+        mirror_filter(&(filter_args){index, distance, image, cross ? reverse : (kiln_mat){0}, rules, list.matches,
+                                     list.distance, list.count});
         arena_verify("long list");
     }
 }
@@ -223,6 +229,7 @@ static void filters_refuse_bad_arguments(void **state)
 }
 
 TEST_GROUP(match_results, cmocka_unit_test(shards_give_the_whole_search),
-           cmocka_unit_test(merging_lists_of_different_lengths), cmocka_unit_test(ratio_and_maximum),
-           cmocka_unit_test(cross_check_keeps_mutual_choices), cmocka_unit_test(long_lists_keep_their_order),
-           cmocka_unit_test(filters_refuse_bad_arguments))
+           cmocka_unit_test(merging_lists_of_different_lengths),
+           cmocka_unit_test(a_destination_over_a_source_of_another_shape_is_refused),
+           cmocka_unit_test(ratio_and_maximum), cmocka_unit_test(cross_check_keeps_mutual_choices),
+           cmocka_unit_test(long_lists_keep_their_order), cmocka_unit_test(filters_refuse_bad_arguments))

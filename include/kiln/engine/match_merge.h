@@ -80,6 +80,17 @@ KILN_IMPL_HOST kiln_impl_neighbours kiln_impl_admit_neighbours(kiln_impl_operand
     return list;
 }
 
+/* Lists may differ in k, so the same bytes aren't always the same shape. Indices written over half as many doubles
+ * would spoil some that are still to be read. */
+KILN_IMPL_HOST void kiln_impl_refuse_reshaped(kiln_impl_operands *all, const kiln_impl_call *call, const kiln_mat *dst)
+{
+    for (int i = 0; i < 4; i++) {
+        const kiln_mat *src = call->src[i];
+        const bool shared = src->data == dst->data && !kiln_impl_is_empty(src) && !kiln_impl_is_empty(dst);
+        kiln_impl_refuse_if(all, shared && src->cols != dst->cols, (kiln_argument)(KILN_ARG_SRC + i), KILN_OVERLAP);
+    }
+}
+
 KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_merge(kiln_impl_kernel *kernel, kiln_type type,
                                                          const kiln_impl_call *call)
 {
@@ -93,6 +104,8 @@ KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_merge(kiln_impl_kernel *kerne
     job.dst = kiln_impl_admit_neighbours(&all, call->dst, KILN_ARG_DST, type, job.queries);
     job.a.offset = call->extras.integers[0];
     job.b.offset = call->extras.integers[1];
+    kiln_impl_refuse_reshaped(&all, call, call->dst[0]);
+    kiln_impl_refuse_reshaped(&all, call, call->dst[1]);
     kiln_impl_refuse_if(&all, call->dst[0]->rows != job.queries, KILN_ARG_DST, KILN_SIZE_MISMATCH);
     kiln_impl_refuse_if(&all, job.a.offset < 0 || job.b.offset < 0, KILN_ARG_SCALAR, KILN_BAD_VALUE);
     kiln_impl_refuse_if(&all, job.queries > INT32_MAX, KILN_ARG_SRC, KILN_TOO_LARGE);
