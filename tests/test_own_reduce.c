@@ -93,23 +93,10 @@ static void sums_minima_maxima_and_a_product(void **state)
     }
 }
 
-/* The images lie below each other in one parent, with a row between. */
-static kiln_batch scattered_batch(extent e, int channels, int64_t images)
-{
-    const kiln_mat parent = scattered_view((e.rows + 1) * (images + 1), e.cols, channels, KILN_UCHAR);
-    return kiln_batch_of(kiln_mat_roi(parent, 0, 0, e.cols, e.rows), images, (size_t)(e.rows + 1) * parent.step);
-}
-
-static kiln_mat image_of(kiln_batch batch, int64_t n)
-{
-    batch.first.data = (char *)batch.first.data + (size_t)n * batch.stride;
-    return batch.first;
-}
-
 static void mirror_batch_results(kiln_batch a, kiln_batch b, kiln_batch mask, motion m, kiln_mat sums, kiln_mat boxes)
 {
     for (int64_t n = 0; n < a.images; n++) {
-        const kiln_mat first = image_of(a, n), second = image_of(b, n), selected = image_of(mask, n);
+        const kiln_mat first = kiln_batch_at(a, n), second = kiln_batch_at(b, n), selected = kiln_batch_at(mask, n);
         double totals[3] = {0};
         kiln_int4 box = no_box();
         EACH_ELEMENT(first)
@@ -131,7 +118,8 @@ static void a_result_for_each_image(void **state)
     for (int turn = 0; turn < TURNS; turn++) {
         const extent e = next_extent(turn);
         const int64_t images = turn == 1 ? 70000 : turn == 5 ? 0 : 1 + any_size(turn < 5 ? 1 : 5);
-        const kiln_batch a = scattered_batch(e, 3, images), b = scattered_batch(e, 3, images);
+        const kiln_batch a = scattered_batch(images, e.rows, e.cols, 3, KILN_UCHAR),
+                         b = scattered_batch(images, e.rows, e.cols, 3, KILN_UCHAR);
         const kiln_batch mask = kiln_batch_of(scattered_view(e.rows, e.cols, 1, KILN_UCHAR), images, 0);
         const kiln_mat sums = scattered_view(images, 1, 3, KILN_DOUBLE), boxes = scattered_view(images, 1, 4, KILN_INT);
         const motion m = {253};
@@ -148,7 +136,8 @@ static void wrong_views_are_refused(void **state)
 {
     (void)state;
     const extent e = next_extent(TURNS);
-    const kiln_batch a = scattered_batch(e, 3, 4), grey = scattered_batch(e, 1, 4);
+    const kiln_batch a = scattered_batch(4, e.rows, e.cols, 3, KILN_UCHAR),
+                     grey = scattered_batch(4, e.rows, e.cols, 1, KILN_UCHAR);
     const kiln_mat sums = scattered_view(4, 1, 3, KILN_DOUBLE);
     const kiln_workspace workspace = dirty_workspace(sum_gaps_workspace_size(a));
     arena_upload();

@@ -230,6 +230,12 @@ kiln_mat scattered_view(int64_t rows, int64_t cols, int channels, kiln_type type
     return arena_view(rows, cols, channels, type, random_below(35), paddings[random_below((int)COUNT(paddings))]);
 }
 
+kiln_batch scattered_batch(int64_t images, int64_t rows, int64_t cols, int channels, kiln_type type)
+{
+    const kiln_mat parent = scattered_view((rows + 1) * (images + 1), cols, channels, type);
+    return kiln_batch_of(kiln_mat_roi(parent, 0, 0, cols, rows), images, (size_t)(rows + 1) * parent.step);
+}
+
 /* Often equal to elements, or at the edge of their range. */
 static double random_value(const op_traits *op)
 {

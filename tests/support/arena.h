@@ -103,6 +103,9 @@ void mirror_draw_mask(kiln_mat mask, mask_pattern pattern);
 /* A view with a random offset and padding. */
 kiln_mat scattered_view(int64_t rows, int64_t cols, int channels, kiln_type type);
 
+/* The images lie below each other in one scattered view, with a row between. */
+kiln_batch scattered_batch(int64_t images, int64_t rows, int64_t cols, int channels, kiln_type type);
+
 /* Scattered operands, or dense and aligned ones, with random parameters that the operation accepts. `rows` and `cols`
  * are the destination's. */
 op_args arena_operands(const op_traits *op, int64_t rows, int64_t cols, int channels, bool scattered);
