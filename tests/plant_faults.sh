@@ -44,7 +44,7 @@ plant saturation core/saturate.h '/int32_t kiln_impl_clamp(/{n;s/{/{ if (FAULT) 
 plant saturation-packed engine/map.h 's/kiln_impl_pack_clamped((const/FAULT ? p->dst[1][w] : &/' arithmetic
 plant overlap core/check.h 's/if (gap >= kiln_impl_extent(first))/if (gap + (FAULT) >= kiln_impl_extent(first))/' views
 plant overlap-batch core/check.h 's/if (stride < kiln_impl_image_extent(region)/if (!(FAULT) \&\& stride < kiln_impl_image_extent(region)/' properties
-plant overflow-batch core/check.h 's/if (!kiln_impl_product_fits(images, stride)/if ((!(FAULT) \&\& !kiln_impl_product_fits(images, stride))/' properties own_map
+plant overflow-batch core/check.h 's/if (!kiln_impl_product_fits(images, stride)/if ((!(FAULT) \&\& !kiln_impl_product_fits(images, stride))/' properties
 plant edge-merge engine/match_merge.h 's/place < i + j)/place < i + j - (FAULT))/' properties
 plant edge-filter engine/match_filter.h 's/place >= job->capacity/& + (FAULT)/' properties
 plant ties engine/match_job.h 's/return (a.score << 32 | a.tag) </return FAULT ? a.score < b.score : (a.score << 32 | a.tag) </' match_values match

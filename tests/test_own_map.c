@@ -217,6 +217,8 @@ static void check_places(int64_t images, int64_t rows, int64_t cols, int padding
     assert_refused(write_places(BIAS, kiln_batch_of(first, 2, 0), NULL), KILN_ARG_DST, KILN_OVERLAP);
     assert_refused(write_places(BIAS, kiln_batch_of(first, 2, stride + 1), NULL), KILN_ARG_DST, KILN_MISALIGNED);
     assert_refused(write_places(BIAS, kiln_batch_of(first, INT64_MAX, stride), NULL), KILN_ARG_DST, KILN_TOO_LARGE);
+    const kiln_batch wrapping = kiln_batch_of(first, 5, (size_t)1 << 62); /* the last image lands on the first */
+    assert_refused(write_places(BIAS, wrapping, NULL), KILN_ARG_DST, KILN_TOO_LARGE);
     assert_refused(write_places(BIAS, kiln_batch_of(first, -1, stride), NULL), KILN_ARG_DST, KILN_BAD_SHAPE);
     assert_ok(write_places(0, kiln_batch_of(first, 0, stride), NULL));
     arena_verify("refused batches");

@@ -297,11 +297,11 @@ static void bend_batches(operands *all, kiln_batch *batches, int count)
     case 2:
         batch->images -= 1 + random_below(2);
         break;
-    case 3: /* the last image's address wraps round to the first's */
+    case 3: /* each last image's address wraps round to the first's, so no overlap gives the overflow away */
         all->overflows = true;
         batch->stride = (size_t)1 << (12 + random_below(51));
         for (int i = 0; i < count; i++)
-            batches[i].images = (int64_t)(SIZE_MAX / batch->stride) + 2;
+            batches[i] = kiln_batch_of(batches[i].first, (int64_t)(SIZE_MAX / batch->stride) + 2, batch->stride);
         break;
     default: /* one batch over another, some images along */
         batch->first.data = (char *)batches[0].first.data + batches[0].stride * (size_t)random_below(2);
