@@ -32,8 +32,11 @@ drop_barriers() {
     done < <(grep -n kiln_impl_sync_ "engine/$1.h" | head -n "-${spare:-0}")
 }
 
-plant edge-short engine/map.h 's/edge ? job->edge_items/& - (FAULT)/' views map
-plant edge-long engine/map.h 's/edge ? job->edge_items/& + (FAULT)/' views map
+plant edge-short engine/map.h 's/first >= job->edge_items/& - (FAULT)/' views map
+plant edge-long engine/map.h 's/second < job->edge_items/& + (FAULT)/' views map
+plant edge-packed engine/map.h 's/c.row + apart < job->rows/& + (FAULT)/' own_map map
+plant edge-turns engine/map.h 's/turns-- > 1/& + (FAULT)/' map
+plant chain engine/scan_relay.h 's/tiles >= KILN_IMPL_RADIX/& + (FAULT)/' reduce
 plant edge-margin engine/map_launch.h 's/greatest(job->margin, reach)/greatest(job->margin, FAULT ? 0 : reach)/' views map
 plant edge-reduction engine/reduce_walk.h 's/c.job->edge_items - first/& - (FAULT)/' reduce_values
 plant edge-integral engine/scan_store.h 's/(int)d < left/& + (FAULT)/' reduce

@@ -141,6 +141,30 @@ static void random_cases(void **state)
     for_each_map_op(check_random);
 }
 
+/* From 64 rows on, short ones are packed: up to 15 items of edge, and then one packet or a few. */
+static void check_short_rows(const op_entry *op)
+{
+    const int cols[] = {1 + random_below(5), 6 + random_below(20), 32};
+    for (size_t i = 0; i < COUNT(cols); i++)
+        check_size(op, 64 + random_below(40), cols[i], i ? 1 + random_below(2) : 3, true);
+}
+
+static void many_short_rows(void **state)
+{
+    (void)state;
+    for_each_map_op(check_short_rows);
+}
+
+/* With millions of edge items, a thread takes two to four turns at them. */
+static void turns_at_the_edge(void **state)
+{
+    (void)state;
+    check_size(find_op("cmp_ge_scalar", KILN_UCHAR), 220001, 5, 3, true);
+    check_size(find_op("copy_masked", KILN_SHORT), 160001, 7, 1, true);
+    check_size(find_op("in_range", KILN_UCHAR), 70001, 17, 5, true);
+    check_size(find_op("bit_xor", KILN_UCHAR), 60001, 51, 1, true);
+}
+
 /* Long rows take a longer head. */
 static void long_rows(void **state)
 {
@@ -154,4 +178,5 @@ static void long_rows(void **state)
 
 TEST_GROUP(map, cmocka_unit_test(sizes_around_each_edge), cmocka_unit_test(channel_counts),
            cmocka_unit_test(each_operand_at_each_offset), cmocka_unit_test(mask_patterns), cmocka_unit_test(in_place),
-           cmocka_unit_test(random_cases), cmocka_unit_test(long_rows))
+           cmocka_unit_test(random_cases), cmocka_unit_test(many_short_rows), cmocka_unit_test(turns_at_the_edge),
+           cmocka_unit_test(long_rows))

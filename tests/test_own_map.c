@@ -2,25 +2,27 @@
 #include "support/arena.h"
 #include "support/own_maps.h"
 
-enum { TRIALS = 60, ROWS = 3 };
+enum { TRIALS = 60 };
 
 /* A trial's views have one size, and are all dense or all scattered. Its mask is full unless it is given. */
 static struct {
-    int64_t cols;
+    int64_t rows, cols;
     bool scattered, masked;
     kiln_mat mask;
 } trial;
 
 static kiln_mat view(int channels, kiln_type type)
 {
-    return trial.scattered ? scattered_view(ROWS, trial.cols, channels, type)
-                           : arena_view(ROWS, trial.cols, channels, type, 0, 0);
+    return trial.scattered ? scattered_view(trial.rows, trial.cols, channels, type)
+                           : arena_view(trial.rows, trial.cols, channels, type, 0, 0);
 }
 
 static void start_trial(int number)
 {
     arena_reset();
-    trial.cols = 1 + random_below(4 << random_below(11));
+    const bool packed = random_below(4) == 0; /* many short rows */
+    trial.rows = packed ? 64 + random_below(40) : 3;
+    trial.cols = 1 + random_below(4 << random_below(packed ? 5 : 11));
     trial.scattered = number % 3 != 0;
     trial.masked = number % 2;
     trial.mask = view(1, KILN_UCHAR);
@@ -42,7 +44,7 @@ static void expect(kiln_mat m, int64_t n, int channel, element value)
 
 static void expect_channel(kiln_mat dst, int to, kiln_mat src, int from)
 {
-    for (int64_t n = 0; n < ROWS * trial.cols; n++) {
+    for (int64_t n = 0; n < trial.rows * trial.cols; n++) {
         const element e = mirror_get(src, n, from);
         expect(dst, n, to, src.type == dst.type ? e : nearest_element(value_of(e, src.type), dst.type));
     }
@@ -59,7 +61,7 @@ static void elements_with_parameters(void **state)
         const motion m = {random_below(200)};
         arena_upload();
         assert_ok(trial.masked ? motion_mask_masked(a, b, m, dst, trial.mask, NULL) : motion_mask(a, b, m, dst, NULL));
-        for (int64_t n = 0; n < ROWS * trial.cols; n++)
+        for (int64_t n = 0; n < trial.rows * trial.cols; n++)
             for (int i = 0; i < channels; i++)
                 expect(dst, n, i, (element){moved(mirror_get(a, n, i).u8, mirror_get(b, n, i).u8, &m)});
         arena_verify("a motion mask");
@@ -154,7 +156,7 @@ static void gathering_from_a_view(void **state)
 static void check_saturated(kiln_mat dst, int channel, kiln_type type, kiln_mat src)
 {
     const kiln_mat actual = device_copy_of(dst);
-    for (int64_t n = 0; n < ROWS * trial.cols; n++) {
+    for (int64_t n = 0; n < trial.rows * trial.cols; n++) {
         const outcome o = {nearest_element(value_of(mirror_get(src, n, 0), src.type), type), true, 0, 0, false, 0};
         assert_true(is_accepted(&o, read_element(&actual, n / dst.cols, n % dst.cols, channel), type));
     }
@@ -249,12 +251,12 @@ static void a_masked_batch_with_a_repeated_source(void **state)
         const kiln_mat views[] = {view(channels, KILN_SHORT), view(channels, KILN_SHORT), trial.mask};
         kiln_batch b[3];
         for (int i = 0; i < 3; i++)
-            b[i] = kiln_batch_of(kiln_mat_roi(views[i], 0, 0, trial.cols, 1), ROWS, i ? views[i].step : 0);
+            b[i] = kiln_batch_of(kiln_mat_roi(views[i], 0, 0, trial.cols, 1), trial.rows, i ? views[i].step : 0);
         arena_upload();
         assert_refused(add_places(b[0], b[1], kiln_batch_of(b[2].first, 1, 0), NULL), KILN_ARG_MASK,
                        KILN_SIZE_MISMATCH);
         assert_ok(add_places(b[0], b[1], b[2], NULL));
-        for (int64_t n = 0; n < ROWS * trial.cols; n++) {
+        for (int64_t n = 0; n < trial.rows * trial.cols; n++) {
             for (int i = 0; i < channels; i++) {
                 const kiln_place at = {n % trial.cols, 0, n / trial.cols, i};
                 expect(views[1], n, i, (element){(uint16_t)add_place(mirror_get(views[0], at.x, i).s16, at)});

@@ -81,7 +81,7 @@ static void every_offset(void **state)
 static void integrals_around_every_tile_edge(void **state)
 {
     (void)state;
-    static const int rows[] = {1, 4, 39, 40, 41, 81, 330, 2700},
+    static const int rows[] = {1, 4, 47, 48, 49, 97, 400, 3200},
                      cols[] = {1, 15, 16, 95, 127, 128, 239, 240, 241, 480, 2000, 16000};
     for (size_t n = 0; n < 2 * COUNT(rows) * COUNT(cols); n++) {
         const int64_t height = rows[n / 2 % COUNT(rows)], width = cols[n / 2 / COUNT(rows)];
@@ -95,9 +95,17 @@ static void integrals_around_every_tile_edge(void **state)
 static void integrals_of_many_tiles(void **state)
 {
     (void)state;
-    expect_shape_of(find_reduction("integral", KILN_SHORT, KILN_DOUBLE), 1400, 33, 7, true);
-    expect_shape_of(find_reduction("integral", KILN_UCHAR, KILN_INT), 45, 1700, 8, true);
+    expect_shape_of(find_reduction("integral", KILN_SHORT, KILN_DOUBLE), 1700, 33, 7, true);
+    expect_shape_of(find_reduction("integral", KILN_UCHAR, KILN_INT), 53, 1700, 8, true);
     expect_shape_of(find_reduction("integral_sqr", KILN_USHORT, KILN_INT), 2, 50000, 8, false);
+}
+
+/* With 16 tiles or more on the other axis, totals go along a chain. Here both axes have two links of it. */
+static void integrals_along_chains(void **state)
+{
+    (void)state;
+    expect_shape_of(find_reduction("integral", KILN_SCHAR, KILN_DOUBLE), 440, 280, 15, true);
+    expect_shape_of(find_reduction("integral_sqr", KILN_UCHAR, KILN_INT), 830, 270, 15, false);
 }
 
 /* Blocks hand on totals in words that are INT32_MAX until written. Here the totals are that, or next to it. */
@@ -196,6 +204,7 @@ static void normalize_works_in_place(void **state)
 TEST_GROUP(reduce, cmocka_unit_test(small_views_of_every_kind), cmocka_unit_test(no_elements_give_the_identity),
            cmocka_unit_test(views_of_many_blocks), cmocka_unit_test(every_offset),
            cmocka_unit_test(integrals_around_every_tile_edge), cmocka_unit_test(integrals_of_many_tiles),
-           cmocka_unit_test(integrals_whose_totals_look_unwritten), cmocka_unit_test(integrals_of_many_channels),
-           cmocka_unit_test(rows_and_columns_of_thin_views), cmocka_unit_test(long_runs_of_extreme_values),
-           cmocka_unit_test(float_sums_repeat_bit_for_bit), cmocka_unit_test(normalize_works_in_place))
+           cmocka_unit_test(integrals_along_chains), cmocka_unit_test(integrals_whose_totals_look_unwritten),
+           cmocka_unit_test(integrals_of_many_channels), cmocka_unit_test(rows_and_columns_of_thin_views),
+           cmocka_unit_test(long_runs_of_extreme_values), cmocka_unit_test(float_sums_repeat_bit_for_bit),
+           cmocka_unit_test(normalize_works_in_place))

@@ -51,6 +51,20 @@ static void small_and_narrow(void **state)
     }
 }
 
+/* Rows of whole sectors, less their padding. One channel of narrow elements then goes by tiles, however thin. */
+static void few_columns_of_pitched_rows(void **state)
+{
+    (void)state;
+    for (int n = 0; n < 40; n++) {
+        const kiln_type type = n % 2 ? KILN_UCHAR : KILN_SHORT;
+        const int cols = 1 + n / 2, offset = n % 3 ? 0 : random_below(16);
+        arena_reset();
+        const op_args args = {.src[0] = arena_view(1100, cols, 1, type, offset, 32 - cols),
+                              .dst[0] = scattered_view(cols, 1100, 1, type)};
+        expect_reference(find_op(n % 4 < 2 ? "transpose" : "rotate_cw", type), &args);
+    }
+}
+
 static void each_operand_at_each_offset(void **state)
 {
     (void)state;
@@ -95,5 +109,5 @@ static void random_cases(void **state)
 }
 
 TEST_GROUP(transpose, cmocka_unit_test(sizes_around_each_tile_edge), cmocka_unit_test(small_and_narrow),
-           cmocka_unit_test(each_operand_at_each_offset), cmocka_unit_test(square_in_place),
-           cmocka_unit_test(random_cases))
+           cmocka_unit_test(few_columns_of_pitched_rows), cmocka_unit_test(each_operand_at_each_offset),
+           cmocka_unit_test(square_in_place), cmocka_unit_test(random_cases))

@@ -184,10 +184,20 @@ KILN_IMPL_DEVICE void kiln_impl_keep_waiting(void)
 {
 }
 
-/* Asks for a sector in L2, which every kernel sees alike. */
+/* Asks for a cache line in L2, which every kernel sees alike. */
 KILN_IMPL_DEVICE void kiln_impl_prefetch(const char *at)
 {
     asm volatile("prefetch.global.L2 [%0];" ::"l"(at));
+}
+
+/* The same for half a line, which is the least that memory reads. A warp's lanes do this one at a time. */
+KILN_IMPL_DEVICE void kiln_impl_prefetch_half(const char *at)
+{
+#if KILN_IMPL_ARCHITECTURE >= 90
+    asm volatile("cp.async.bulk.prefetch.L2.global [%0], 16;" ::"l"((uintptr_t)at & ~(uintptr_t)15));
+#else
+    kiln_impl_prefetch(at);
+#endif
 }
 
 /* Adds to a word in global memory, and returns what it held. */

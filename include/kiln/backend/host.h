@@ -166,6 +166,11 @@ KILN_IMPL_DEVICE void kiln_impl_prefetch(const char *at)
     KILN_IMPL_REQUIRE(kiln_impl_is_allowed(at, 1, false), "a prefetch from outside the views");
 }
 
+KILN_IMPL_DEVICE void kiln_impl_prefetch_half(const char *at)
+{
+    kiln_impl_prefetch(at);
+}
+
 KILN_IMPL_DEVICE uint32_t kiln_impl_fetch_add(char *at, uint32_t amount)
 {
     uint32_t before = 0;

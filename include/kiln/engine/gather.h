@@ -57,7 +57,7 @@ typedef struct {
     uintptr_t to, to_step, from[4], from_steps[4];
     uint32_t constants[4][2];
     uint32_t owned, loaded; /* a bit for each element; one that isn't loaded is a constant */
-    uint32_t expected; /* 1 + a byte at which a row starts or ends inside a sector, or 0; see kiln_impl_expect_ends() */
+    uint32_t expected;      /* 1 + a byte at which a row starts or ends inside a sector, or 0 */
 } kiln_impl_word;
 
 KILN_IMPL_DEVICE char *kiln_impl_word_in(const kiln_impl_word *word, int sheet)
@@ -65,28 +65,40 @@ KILN_IMPL_DEVICE char *kiln_impl_word_in(const kiln_impl_word *word, int sheet)
     return (char *)(word->to + (size_t)sheet * word->to_step);
 }
 
-KILN_IMPL_DEVICE void kiln_impl_store_whole_word(char *to, uint32_t (*values)[2], int size)
+/* Stores `count` elements together. */
+KILN_IMPL_DEVICE void kiln_impl_store_elements(char *to, uint32_t (*values)[2], int count, int size)
 {
     uint32_t packed[4] = {0};
     KILN_IMPL_UNROLL
-    for (int n = 0; n < 4; n++) {
+    for (int n = 0; n < (size == 8 ? 2 * count : count); n++) {
         if (size == 8)
             packed[n] = values[n / 2][n % 2];
         else
             packed[n * size / 4] += values[n][0] << n * size % 4 * 8;
     }
-    kiln_impl_store(to, packed, kiln_impl_word_elements(size) * size);
+    kiln_impl_store(to, packed, count * size);
+}
+
+/* Stores those of two elements that have a bit in `pairs` or `singles`. */
+KILN_IMPL_DEVICE void kiln_impl_store_part(char *to, uint32_t (*values)[2], uint32_t pairs, uint32_t singles, int size)
+{
+    if (size < 8 && pairs & 1)
+        kiln_impl_store_elements(to, values, 2, size);
+    if (singles & 1)
+        kiln_impl_store(to, values[0], size);
+    if (singles & 2)
+        kiln_impl_store(to + size, values[1], size);
 }
 
 /* Writes the word in the next few sheets of its stack. Small words keep too few bytes in flight, so with `more` it
  * prefetches for those after. */
-KILN_IMPL_DEVICE void kiln_impl_move_words(kiln_impl_word *word, bool more, int size)
+KILN_IMPL_DEVICE void kiln_impl_move_words(kiln_impl_word *word, size_t step, bool more, int size)
 {
     const int count = kiln_impl_word_elements(size);
     uint32_t values[KILN_IMPL_GATHER_DEPTH][4][2];
-    KILN_IMPL_UNROLL
-    for (int d = 0; d < KILN_IMPL_GATHER_DEPTH && word->expected; d++)
-        kiln_impl_prefetch(kiln_impl_word_in(word, d) + (word->expected - 1));
+    if (word->expected)
+        kiln_impl_expect_sectors((const char *)word->to + (word->expected - 1), step, KILN_IMPL_GATHER_DEPTH,
+                                 word->to_step);
     KILN_IMPL_UNROLL
     for (int n = 0; n < KILN_IMPL_GATHER_DEPTH * count; n++) {
         const int d = n / count, k = n % count;
@@ -102,13 +114,14 @@ KILN_IMPL_DEVICE void kiln_impl_move_words(kiln_impl_word *word, bool more, int 
     if (word->owned == (1U << count) - 1) {
         KILN_IMPL_UNROLL
         for (int d = 0; d < KILN_IMPL_GATHER_DEPTH; d++)
-            kiln_impl_store_whole_word(kiln_impl_word_in(word, d), values[d], size);
-    } else {
+            kiln_impl_store_elements(kiln_impl_word_in(word, d), values[d], count, size);
+    } else if (word->owned) { /* in pairs, since L2 takes longer over part of a sector than over several whole ones */
+        const uint32_t pairs = word->owned & word->owned >> 1 & 5, singles = word->owned & ~(3 * pairs);
         KILN_IMPL_UNROLL
-        for (int n = 0; n < KILN_IMPL_GATHER_DEPTH * count; n++) {
+        for (int n = 0; n < KILN_IMPL_GATHER_DEPTH * count; n += 2) {
             const int d = n / count, k = n % count;
-            if (word->owned >> k & 1)
-                kiln_impl_store(kiln_impl_word_in(word, d) + (ptrdiff_t)k * size, values[d][k], size);
+            kiln_impl_store_part(kiln_impl_word_in(word, d) + (ptrdiff_t)k * size, values[d] + k, pairs >> k,
+                                 singles >> k, size);
         }
     }
     word->to += KILN_IMPL_GATHER_DEPTH * word->to_step;
@@ -154,7 +167,7 @@ KILN_IMPL_DEVICE void kiln_impl_gather_words(const kiln_impl_sheets *sheets, con
     const uint32_t turns = kiln_impl_warp_any(!loose) ? sheets->stack : 1;
     KILN_IMPL_NO_UNROLL
     for (uint32_t done = 0; done < turns; done += KILN_IMPL_GATHER_DEPTH)
-        kiln_impl_move_words(&word, size < 4 && done + KILN_IMPL_GATHER_DEPTH < turns, size);
+        kiln_impl_move_words(&word, (size_t)dst.step, size < 4 && done + KILN_IMPL_GATHER_DEPTH < turns, size);
 }
 #endif
 

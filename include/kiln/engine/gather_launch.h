@@ -23,6 +23,14 @@ KILN_IMPL_HOST kiln_impl_narrow_views kiln_impl_narrow_view(const void *data, si
     return views;
 }
 
+/* Threads for a padded row of so many words. A warp that ends inside a sector writes only part of it, so they make
+ * whole sectors unless too many would be idle. */
+KILN_IMPL_HOST int64_t kiln_impl_pad_words(int64_t words, int word_bytes)
+{
+    const int64_t sector = KILN_IMPL_SECTOR / word_bytes, whole = kiln_impl_round_up(words, sector);
+    return (whole == sector ? 2 * words > whole : 4 * words >= 3 * whole) ? whole : words;
+}
+
 /* Lays out a sheet, with enough threads in it for whole warps to write side by side. */
 KILN_IMPL_HOST void kiln_impl_plan_sheet(kiln_impl_sheets *sheets, const kiln_impl_narrow_views *views)
 {
@@ -30,12 +38,14 @@ KILN_IMPL_HOST void kiln_impl_plan_sheet(kiln_impl_sheets *sheets, const kiln_im
               align = views->dense ? KILN_IMPL_SECTOR / views->size : count;
     const size_t places = views->starts | (views->dense ? 0 : views->steps);
     const int64_t early = places % (size_t)(align * views->size) ? align - 1 : 0;
-    const int64_t row_words = kiln_impl_divide_up(views->width + early, count);
+    const int64_t row_words =
+        kiln_impl_pad_words(kiln_impl_divide_up(views->width + early, count), count * views->size);
     const int64_t rows = views->dense ? kiln_impl_divide_up((int64_t)KILN_IMPL_GATHER_THREADS * count, views->width)
                                       : kiln_impl_divide_up(KILN_IMPL_GATHER_THREADS, row_words);
     sheets->sheet_rows = (uint32_t)kiln_impl_round_up(rows, align); /* so that all sheets have one phase */
     sheets->run_length = (uint32_t)views->width * (views->dense ? sheets->sheet_rows : 1);
-    sheets->words = kiln_impl_divisor_of(kiln_impl_round_up(sheets->run_length + early, align) / count);
+    sheets->words =
+        kiln_impl_divisor_of(views->dense ? kiln_impl_round_up(sheets->run_length + early, align) / count : row_words);
     sheets->slots = kiln_impl_divisor_of((int64_t)sheets->words.value * (views->dense ? 1 : sheets->sheet_rows));
     sheets->align_mask = (uint32_t)align - 1;
     sheets->planes = kiln_impl_divisor_of(views->planes);
@@ -50,8 +60,10 @@ KILN_IMPL_SHARED_HOST bool kiln_impl_plan_gather(kiln_impl_sheets *sheets, kiln_
 {
     /* Taller stacks share the work of finding addresses, once there are threads enough for any card. */
     enum { many_threads = 1 << 18, usual_stack = 8, costly_stack = 32 }; /* the last for bytes, and less for wider */
+    const int64_t costly =
+        views->width * views->size > KILN_IMPL_CACHE_LINE / 2 ? 2 * (int64_t)costly_stack : (int64_t)costly_stack;
     /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): it forgets that a checked view has a type */
-    const int64_t tallest = kiln_impl_greatest(views->costly ? costly_stack / views->size : 0, usual_stack);
+    const int64_t tallest = kiln_impl_greatest(views->costly ? costly / views->size : 0, usual_stack);
     kiln_impl_plan_sheet(sheets, views);
     const int64_t all = kiln_impl_divide_up(views->rows, sheets->sheet_rows);
     const int64_t above = kiln_impl_least(kiln_impl_divide_up(views->first, sheets->sheet_rows), all);

@@ -2,68 +2,7 @@
 #ifndef KILN_IMPL_ENGINE_MAP_H
 #define KILN_IMPL_ENGINE_MAP_H
 
-#include "map_job.h"
-
-/* A thread's place in the job, with the constants of its stamp. */
-typedef struct {
-    const kiln_impl_map_job *job;
-    kiln_impl_shape shape;
-    kiln_impl_item_fn *item;
-    kiln_impl_word_fn *word;
-    const void *params;
-    int items; /* in a packet */
-    uint32_t image, row, head, run, lane, lanes;
-    bool on_packets, on_edge; /* neither, past the last row */
-} kiln_impl_cursor;
-
-KILN_IMPL_DEVICE char *kiln_impl_row(const kiln_impl_cursor *c, const kiln_impl_plane *plane)
-{
-    const size_t image = c->shape.flags & KILN_IMPL_BATCHED ? c->image : 0;
-    return plane->data + image * plane->stride + c->row * plane->step;
-}
-
-KILN_IMPL_DEVICE char *kiln_impl_address(const kiln_impl_cursor *c, const kiln_impl_plane *plane, uint32_t code,
-                                         uint32_t x)
-{
-    return kiln_impl_row(c, plane) + (size_t)x * (size_t)kiln_impl_item_size(code);
-}
-
-/* Either function may be null. */
-KILN_IMPL_DEVICE kiln_impl_cursor kiln_impl_find_place(const kiln_impl_map_job *job, kiln_impl_shape shape,
-                                                       kiln_impl_item_fn *item, kiln_impl_word_fn *word,
-                                                       const void *params)
-{
-    const uint32_t thread = kiln_impl_block() * KILN_IMPL_MAP_THREADS + kiln_impl_thread();
-    const uint32_t warp = thread / KILN_IMPL_WARP, sheaf = kiln_impl_divide(warp, &job->runs);
-    kiln_impl_cursor c = {job, shape, item, word,  params, kiln_impl_packet_items(shape), 0, 0, 0,
-                          0,   0,     0,    false, false};
-    c.image = kiln_impl_image();
-    c.lanes = 1U << job->lane_bits;
-    c.lane = thread & (c.lanes - 1);
-    c.row = (sheaf * KILN_IMPL_WARP + thread % KILN_IMPL_WARP) >> job->lane_bits;
-    c.run = warp - sheaf * job->runs.value;
-    c.head = kiln_impl_head(job, shape.destinations, kiln_impl_row(&c, &job->dst[0]));
-    c.on_packets = c.row < job->rows && c.run < job->packet_runs;
-    c.on_edge = c.row < job->rows && c.run >= job->packet_runs;
-    return c;
-}
-
-/* A step for operand i, of the packet or the edge item at x. */
-typedef void kiln_impl_step(int i, const kiln_impl_cursor *c, kiln_impl_packets *p, uint32_t x, bool edge);
-
-/* A loop would hide the operands' sizes from the loops inside a step until too late for those to unroll. */
-KILN_IMPL_DEVICE void kiln_impl_for_each(uint32_t codes, kiln_impl_step *step, const kiln_impl_cursor *c,
-                                         kiln_impl_packets *p, uint32_t x, bool edge)
-{
-    if (kiln_impl_code(codes, 0))
-        step(0, c, p, x, edge);
-    if (kiln_impl_code(codes, 1))
-        step(1, c, p, x, edge);
-    if (kiln_impl_code(codes, 2))
-        step(2, c, p, x, edge);
-    if (kiln_impl_code(codes, 3))
-        step(3, c, p, x, edge);
-}
+#include "map_cursor.h"
 
 KILN_IMPL_DEVICE void kiln_impl_start_items(int i, const kiln_impl_cursor *c, kiln_impl_packets *p, const char *from,
                                             bool edge)
@@ -129,13 +68,19 @@ KILN_IMPL_DEVICE kiln_place kiln_impl_place_of(const kiln_impl_cursor *c, uint32
     return place;
 }
 
-/* Moves from item k - 1 of the packet at x to item k. A dealt packet has an item in each row of lanes; past the last
- * packet it repeats the last item, so that a function's loads need no branch. */
+/* Item k of the dealt packet at x, which has one in each row of lanes. Past the last packet it repeats the last item,
+ * so that a function's loads need no branch. */
+KILN_IMPL_DEVICE uint32_t kiln_impl_dealt_item(const kiln_impl_cursor *c, uint32_t x, int k)
+{
+    const uint32_t wanted = x + (uint32_t)k * c->lanes, last = c->head + c->job->packets * (uint32_t)c->items - 1;
+    return wanted < last ? wanted : last;
+}
+
+/* Moves from item k - 1 of the packet at x to item k. */
 KILN_IMPL_DEVICE void kiln_impl_advance(kiln_place *place, const kiln_impl_cursor *c, uint32_t x, int k, bool edge)
 {
     if (!edge && kiln_impl_is_dealt(c->shape)) {
-        const uint32_t wanted = x + (uint32_t)k * c->lanes, last = c->head + c->job->packets * (uint32_t)c->items - 1;
-        *place = kiln_impl_place_of(c, wanted < last ? wanted : last);
+        *place = kiln_impl_place_of(c, kiln_impl_dealt_item(c, x, k));
     } else if (k == 0 || kiln_impl_has_pixels(c->shape.sources | c->shape.destinations)) {
         *place = kiln_impl_place_of(c, x + (uint32_t)k);
     } else {
@@ -183,56 +128,67 @@ KILN_IMPL_DEVICE void kiln_impl_store_result(int i, const kiln_impl_cursor *c, k
     kiln_impl_store_pieces(to, p->dst[i], bytes, edge ? kiln_impl_element_size(code) : kiln_impl_access_size(bytes));
 }
 
-/* Maps a thread's aligned packets or its edge items, with all their loads in flight together. */
-KILN_IMPL_DEVICE void kiln_impl_map_run(const kiln_impl_cursor *c, kiln_impl_starter *start, bool edge)
+/* Maps the packets or edge items at x[d] in rows `apart`, with all their loads in flight together. */
+KILN_IMPL_DEVICE void kiln_impl_map_together(const kiln_impl_cursor *c, kiln_impl_starter *start, const uint32_t *x,
+                                             const bool *present, uint32_t apart, bool edge)
 {
-    const kiln_impl_map_job *job = c->job;
     const int depth = edge ? kiln_impl_edge_depth(c->shape) : kiln_impl_depth(c->shape, c->items);
-    const uint32_t first = (c->run - (edge ? job->packet_runs : 0)) * (uint32_t)depth * c->lanes + c->lane;
     kiln_impl_packets p[KILN_IMPL_MAX_DEPTH] = {{{{0}}, {{0}}, {0}, 0}};
-    uint32_t x[KILN_IMPL_MAX_DEPTH] = {0};
-    bool present[KILN_IMPL_MAX_DEPTH] = {false};
-
+    kiln_impl_cursor at = *c;
     KILN_IMPL_UNROLL
     for (int d = 0; d < depth; d++) {
-        const uint32_t n = first + (uint32_t)d * c->lanes;
-        x[d] = !edge ? c->head + n * (uint32_t)c->items : n < c->head ? n : n + job->packets * (uint32_t)c->items;
-        present[d] = n < (edge ? job->edge_items : job->packets);
+        at.row = c->row + (uint32_t)d * apart;
         if (present[d])
-            start(c, &p[d], x[d], edge);
+            start(&at, &p[d], x[d], edge);
     }
     KILN_IMPL_UNROLL
     for (int d = 0; d < depth; d++) {
+        at.row = c->row + (uint32_t)d * apart;
         if (c->shape.flags & KILN_IMPL_MASKED ? !p[d].selected : !present[d])
             continue;
-        kiln_impl_compute(c, &p[d], x[d], edge);
-        kiln_impl_for_each(c->shape.destinations, kiln_impl_store_result, c, &p[d], x[d], edge);
+        kiln_impl_compute(&at, &p[d], x[d], edge);
+        kiln_impl_for_each(c->shape.destinations, kiln_impl_store_result, &at, &p[d], x[d], edge);
     }
 }
 
-KILN_IMPL_DEVICE void kiln_impl_expect_row_ends(int i, const kiln_impl_cursor *c, kiln_impl_packets *p, uint32_t x,
-                                                bool edge)
+KILN_IMPL_DEVICE void kiln_impl_map_packets(const kiln_impl_cursor *c, kiln_impl_starter *start)
 {
-    (void)p, (void)edge;
-    kiln_impl_expect_ends(kiln_impl_row(c, &c->job->dst[i]),
-                          x * (uint32_t)kiln_impl_item_size(kiln_impl_code(c->shape.destinations, i)));
+    const uint32_t first = c->run * (uint32_t)kiln_impl_depth(c->shape, c->items) * c->lanes + c->lane;
+    const uint32_t second = first + c->lanes;
+    const uint32_t x[KILN_IMPL_MAX_DEPTH] = {c->head + first * (uint32_t)c->items,
+                                             c->head + second * (uint32_t)c->items};
+    const bool present[KILN_IMPL_MAX_DEPTH] = {first < c->job->packets, second < c->job->packets};
+    kiln_impl_map_together(c, start, x, present, 0, false);
 }
 
-/* Waits for the kernel ahead. Meanwhile the first thread of a short row asks for its ends. */
-KILN_IMPL_DEVICE void kiln_impl_begin_map(const kiln_impl_cursor *c)
+/* On a packed edge a thread has one item of several rows. They are a multiple of 32 bytes apart, so have one head. */
+KILN_IMPL_DEVICE void kiln_impl_map_edge(kiln_impl_cursor c, kiln_impl_starter *start)
 {
-    if (c->job->short_row && c->run == 0 && c->lane == 0 && c->row < c->job->rows)
-        kiln_impl_for_each(c->shape.destinations, kiln_impl_expect_row_ends, c, NULL, c->job->short_row, false);
-    kiln_impl_await_stream();
+    const kiln_impl_map_job *job = c.job;
+    const uint32_t depth = (uint32_t)kiln_impl_edge_depth(c.shape), apart = job->edge_turns ? KILN_IMPL_WARP : 0;
+    uint32_t first = (c.run - job->packet_runs) * depth * c.lanes + c.lane, turns = job->edge_turns;
+    if (first >= job->edge_items)
+        return;
+    KILN_IMPL_NO_UNROLL
+    do { /* all afresh in each turn: what a loop keeps would take more registers than the packets do */
+        first = kiln_impl_word_again(first);
+        c.row = kiln_impl_word_again(c.row);
+        const uint32_t second = first + (apart ? 0 : 1U << job->lane_bits), middle = job->packets * (uint32_t)c.items;
+        const uint32_t x[KILN_IMPL_MAX_DEPTH] = {first + (first < c.head ? 0 : middle),
+                                                 second + (second < c.head ? 0 : middle)};
+        const bool present[KILN_IMPL_MAX_DEPTH] = {true, second < job->edge_items && c.row + apart < job->rows};
+        kiln_impl_map_together(&c, start, x, present, apart, true);
+        c.row += depth * KILN_IMPL_WARP;
+    } while (kiln_impl_has_long_edges(c.items) && turns-- > 1 && c.row < job->rows);
 }
 
 KILN_IMPL_DEVICE void kiln_impl_map_from(kiln_impl_cursor c, kiln_impl_starter *start)
 {
-    kiln_impl_begin_map(&c);
+    kiln_impl_await_stream();
     if (c.on_edge)
-        kiln_impl_map_run(&c, start, true);
-    if (c.on_packets)
-        kiln_impl_map_run(&c, start, false);
+        kiln_impl_map_edge(c, start);
+    else if (c.on_packets)
+        kiln_impl_map_packets(&c, start);
 }
 
 /* The plainest of the kernel bodies. A stamp names the one that it needs, which spares the compiler the others. */

@@ -16,6 +16,11 @@
     KILN_IMPL_KERNEL(name, KILN_IMPL_MAP_THREADS, kiln_impl_map_job, \
                      body(kiln_impl_find_place(job, shape, item, word, NULL)))
 
+/* For a body that gathers. To save registers, ptxas would otherwise wait for a few of its loads at a time. */
+#define KILN_IMPL_ROOMY_MAP_KERNEL(name, body, shape, item, word)                \
+    KILN_IMPL_RESIDENT_KERNEL(name, KILN_IMPL_MAP_THREADS, 5, kiln_impl_map_job, \
+                              body(kiln_impl_find_place(job, shape, item, word, NULL)))
+
 /* What a binder in ops/ ends in. */
 #define KILN_IMPL_BIND_MAP(name, body, shape, item, word, prepare, convert) \
     KILN_IMPL_MAP_KERNEL(name, body, shape, item, word)                     \

@@ -7,7 +7,11 @@
  *
  * Packets are aligned in the first destination, and move as vectors. Head and tail are the edge, and move item by item.
  * A run is the part of a row that one group of lanes takes: either packets or edge items, never both. The groups of a
- * warp take the same run of neighbouring rows, so no warp has to do both. */
+ * warp take the same run of neighbouring rows, so no warp has to do both.
+ *
+ * A group is a power of two, which leaves many lanes idle on short rows. So those are packed if they can be: a row has
+ * just the lanes that it needs, and they may go on into the next warp. A sheaf's first warps then take its packets, and
+ * the others its edges, with a lane for the same item of several rows. */
 #ifndef KILN_IMPL_ENGINE_MAP_JOB_H
 #define KILN_IMPL_ENGINE_MAP_JOB_H
 
@@ -43,8 +47,11 @@ typedef struct {
 
 typedef struct {
     uint32_t rows, lane_bits;
-    kiln_impl_divisor runs; /* in a row; those of packets come first */
+    kiln_impl_divisor runs; /* in a row, or warps in a sheaf; those of packets come first */
     uint32_t packet_runs, packets, edge_items;
+    uint32_t sheaf_rows;         /* that share their warps */
+    uint32_t edge_turns;         /* that a thread takes at a packed edge; 0 unless rows are packed */
+    kiln_impl_divisor groups[2]; /* lanes for a packed row's packets, and for its edge */
     uint32_t short_row;          /* the items in a row if they are few, and otherwise 0 */
     uint32_t margin;             /* the least head, so that loads out of phase stay inside the row */
     uint32_t align_mask;         /* the first packet lies at a multiple of this many items, less one */

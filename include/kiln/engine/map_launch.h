@@ -3,9 +3,8 @@
 #define KILN_IMPL_ENGINE_MAP_LAUNCH_H
 
 #include "map_check.h"
+#include "map_runs.h"
 #include "map_scalars.h"
-
-enum { KILN_IMPL_FEW_PACKETS = 128 }; /* in a row, below which its ends count for much */
 
 /* All of a call, in pixels, or one launch's part, in items. */
 typedef struct {
@@ -54,22 +53,6 @@ KILN_IMPL_HOST void kiln_impl_plan_phases(kiln_impl_map_job *job, kiln_impl_shap
     }
 }
 
-/* Lanes in a group. Fewer leave less of a short row's last run idle, but scatter a warp's accesses over more rows. */
-KILN_IMPL_HOST uint32_t kiln_impl_pick_lane_bits(int64_t packet_lanes, int64_t edge_lanes)
-{
-    enum { scattering = 6 }; /* what a run costs, in lanes */
-    uint32_t best = KILN_IMPL_WARP_BITS;
-    int64_t least = INT64_MAX;
-    for (int bits = KILN_IMPL_WARP_BITS; bits >= 0 && packet_lanes < KILN_IMPL_FEW_PACKETS; bits--) {
-        const int64_t lanes = (int64_t)1 << bits;
-        const int64_t cost =
-            (((packet_lanes + lanes - 1) >> bits) + ((edge_lanes + lanes - 1) >> bits)) * (lanes + scattering);
-        best = cost < least ? (uint32_t)bits : best;
-        least = kiln_impl_least(cost, least);
-    }
-    return best;
-}
-
 /* Cuts a row into packets, edge items and runs, in a way that holds for every row of the box. */
 KILN_IMPL_HOST void kiln_impl_plan_rows(kiln_impl_map_job *job, kiln_impl_shape shape, const kiln_impl_views *list,
                                         const kiln_impl_box *box, int items)
@@ -98,16 +81,10 @@ KILN_IMPL_HOST void kiln_impl_plan_rows(kiln_impl_map_job *job, kiln_impl_shape 
 
     const int64_t whole = kiln_impl_greatest(end - head, 0) / items;
     const int64_t packets = kiln_impl_is_dealt(shape) && whole < 4 ? 0 : whole; /* too few lanes to deal among */
-    const int64_t edge_items = box->width - packets * items;
-    const int64_t packet_lanes = kiln_impl_divide_up(packets, kiln_impl_depth(shape, items));
-    const int64_t edge_lanes = kiln_impl_divide_up(edge_items, kiln_impl_edge_depth(shape));
-    job->lane_bits = kiln_impl_pick_lane_bits(packet_lanes, edge_lanes);
-    const int64_t lanes = (int64_t)1 << job->lane_bits;
-    job->short_row = packets < KILN_IMPL_FEW_PACKETS ? (uint32_t)box->width : 0;
+    job->short_row = box->width < (int64_t)KILN_IMPL_FEW_PACKETS * items ? (uint32_t)box->width : 0;
     job->packets = (uint32_t)packets;
-    job->edge_items = (uint32_t)edge_items;
-    job->packet_runs = (uint32_t)kiln_impl_divide_up(packet_lanes, lanes);
-    job->runs = kiln_impl_divisor_of(job->packet_runs + kiln_impl_divide_up(edge_lanes, lanes));
+    job->edge_items = (uint32_t)(box->width - packets * items);
+    kiln_impl_plan_runs(job, shape, box->rows, items);
 }
 
 /* Points the planes of the views that are walked at the job's x, y and image. */
@@ -134,12 +111,13 @@ KILN_IMPL_HOST int kiln_impl_launch_box(kiln_impl_launch *launch, kiln_impl_shap
     const bool shares = shape.flags & KILN_IMPL_MASKED || job->staged;
     launch->shared_bytes =
         shares ? KILN_IMPL_MAP_THREADS * kiln_impl_slots_before(shape, items, KILN_IMPL_OPERANDS) : 0;
-    const int64_t row_threads = (int64_t)job->runs.value << job->lane_bits;
-    const int64_t most_rows = kiln_impl_greatest(KILN_IMPL_SLICE / row_threads, 1);
+    const int64_t sheaf_threads = (int64_t)job->runs.value * KILN_IMPL_WARP;
+    const int64_t most_rows =
+        kiln_impl_greatest(kiln_impl_least(KILN_IMPL_SLICE * job->sheaf_rows / sheaf_threads, KILN_IMPL_SLICE), 1);
     for (;;) {
         job->rows = (uint32_t)kiln_impl_least(box->rows - job->y, most_rows);
-        launch->blocks = (uint32_t)kiln_impl_divide_up(
-            kiln_impl_round_up(job->rows, KILN_IMPL_WARP >> job->lane_bits) * row_threads, KILN_IMPL_MAP_THREADS);
+        launch->blocks = (uint32_t)kiln_impl_divide_up(kiln_impl_divide_up(job->rows, job->sheaf_rows) * sheaf_threads,
+                                                       KILN_IMPL_MAP_THREADS);
         launch->images = (uint32_t)box->images;
         const int error = kiln_impl_enqueue(launch);
         job->y += job->rows;

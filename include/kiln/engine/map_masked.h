@@ -25,11 +25,12 @@ KILN_IMPL_DEVICE void kiln_impl_store_mixed(int i, const kiln_impl_cursor *c, ki
 {
     const uint32_t code = kiln_impl_code(c->shape.destinations, i);
     const int bytes = c->items * kiln_impl_item_size(code);
-    char *run = kiln_impl_address(c, &c->job->dst[i], code, x - c->lane * (uint32_t)c->items);
-    char *staged = kiln_impl_staged_run(i, c);
+    const uint32_t lane = kiln_impl_thread() % KILN_IMPL_WARP;
+    char *staged = kiln_impl_staged_from(i, c, kiln_impl_thread() - lane);
     (void)edge;
-    kiln_impl_stage_pieces(staged + (size_t)(c->lane * (uint32_t)bytes), p->dst[i], bytes, bytes, 0);
-    kiln_impl_store_selected(run, staged, p->selected, c->lanes, c->items, code);
+    kiln_impl_stage_pieces(staged + (size_t)(lane * (uint32_t)bytes), p->dst[i], bytes, bytes, 0);
+    kiln_impl_store_selected(kiln_impl_address(c, &c->job->dst[i], code, x), staged, p->selected,
+                             c->lanes == KILN_IMPL_WARP, c->items, code);
 }
 
 /* Stores a warp's packets. The whole warp comes here, even threads with no packet. */
@@ -60,7 +61,7 @@ KILN_IMPL_DEVICE void kiln_impl_map_masked_with(kiln_impl_cursor c, kiln_impl_ma
     const uint32_t depth = (uint32_t)kiln_impl_depth(c.shape, c.items), all = (1U << c.items) - 1;
     kiln_impl_await_stream();
     if (c.on_edge)
-        kiln_impl_map_run(&c, kiln_impl_start_masked_item, true);
+        kiln_impl_map_edge(c, kiln_impl_start_masked_item);
     KILN_IMPL_NO_UNROLL
     for (uint32_t d = 0; d < depth; d++) {
         const uint32_t n = (c.run * depth + d) * c.lanes + c.lane, x = c.head + n * (uint32_t)c.items;

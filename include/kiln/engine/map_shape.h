@@ -141,6 +141,13 @@ KILN_IMPL_FN int kiln_impl_edge_depth(kiln_impl_shape shape)
     return shape.flags & KILN_IMPL_BORDERED ? 1 : 2;
 }
 
+/* Whether a short row can be mostly edge, so that a thread should take several turns at that. With wider items, the
+ * loop's registers would only slow the packets. */
+KILN_IMPL_FN bool kiln_impl_has_long_edges(int items)
+{
+    return items > 4;
+}
+
 /* Memory has to read a sector that is partly written, and asking for it early is worth up to a quarter of the speed
  * under a random mask. Wide items with sources to read do better without, if their warps are aligned to cache lines. */
 KILN_IMPL_FN bool kiln_impl_prefetches(kiln_impl_shape shape, int items)

@@ -8,12 +8,17 @@
 
 #include "map.h"
 
-/* The group's run of destination i in shared memory. */
+/* Shared memory for destination i, from that of a thread on. */
+KILN_IMPL_DEVICE char *kiln_impl_staged_from(int i, const kiln_impl_cursor *c, uint32_t thread)
+{
+    return kiln_impl_shared() + (KILN_IMPL_MAP_THREADS * kiln_impl_slots_before(c->shape, c->items, i) +
+                                 thread * kiln_impl_slot(c->shape, c->items, i));
+}
+
+/* The group's run there. */
 KILN_IMPL_DEVICE char *kiln_impl_staged_run(int i, const kiln_impl_cursor *c)
 {
-    const uint32_t leader = kiln_impl_thread() - c->lane;
-    return kiln_impl_shared() + (KILN_IMPL_MAP_THREADS * kiln_impl_slots_before(c->shape, c->items, i) +
-                                 leader * kiln_impl_slot(c->shape, c->items, i));
+    return kiln_impl_staged_from(i, c, kiln_impl_thread() - c->lane);
 }
 
 /* Writes a packet's pieces to shared memory, with the stretches of `together` bytes `apart`. */
@@ -98,9 +103,9 @@ KILN_IMPL_DEVICE void kiln_impl_map_staged_from(kiln_impl_cursor c, kiln_impl_st
         kiln_impl_map_from(c, start);
         return;
     }
-    kiln_impl_begin_map(&c);
+    kiln_impl_await_stream();
     if (c.on_edge)
-        kiln_impl_map_run(&c, start, true);
+        kiln_impl_map_edge(c, start);
     if (!c.on_packets)
         return;
     const bool dealt = kiln_impl_is_dealt(c.shape), present = dealt || c.run * c.lanes + c.lane < c.job->packets;

@@ -144,14 +144,28 @@ KILN_IMPL_DEVICE void kiln_impl_finish_load(uint32_t *words, uint32_t phase, int
         kiln_impl_shift_down(words, bytes, phase, grain, kiln_impl_access_size(bytes));
 }
 
-/* Asks for the sectors at the ends of a row that is about to be written, if it has only part of them. Memory has to
- * read those, and left until they are evicted that takes up to twice as long. */
-KILN_IMPL_DEVICE void kiln_impl_expect_ends(const char *row, uint32_t bytes)
+/* Asks for `count` sectors, `apart`, that are about to be partly written in a view with this step. Memory has to read
+ * them, and left until they are evicted that takes up to twice as long. Only close rows have a use for whole lines. */
+KILN_IMPL_DEVICE void kiln_impl_expect_sectors(const char *first, size_t step, size_t count, size_t apart)
+{
+    if (step + KILN_IMPL_CACHE_LINE / 2 <= KILN_IMPL_CACHE_LINE) { /* upwards too */
+        KILN_IMPL_UNROLL
+        for (size_t n = 0; n < count; n++)
+            kiln_impl_prefetch((const char *)((uintptr_t)first + n * apart));
+    } else {
+        KILN_IMPL_UNROLL
+        for (size_t n = 0; n < count; n++)
+            kiln_impl_prefetch_half((const char *)((uintptr_t)first + n * apart));
+    }
+}
+
+/* The same for those ends of a row that lie inside sectors. */
+KILN_IMPL_DEVICE void kiln_impl_expect_ends(const char *row, uint32_t bytes, size_t step)
 {
     if ((uintptr_t)row % KILN_IMPL_SECTOR)
-        kiln_impl_prefetch(row);
+        kiln_impl_expect_sectors(row, step, 1, 0);
     if (((uintptr_t)row + bytes) % KILN_IMPL_SECTOR)
-        kiln_impl_prefetch(row + (bytes - 1));
+        kiln_impl_expect_sectors(row + (bytes - 1), step, 1, 0);
 }
 
 /* A stretch of memory, cut into a middle of aligned vectors and the ends on either side of that. All are in bytes. */

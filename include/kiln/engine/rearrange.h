@@ -214,7 +214,8 @@ KILN_IMPL_DEVICE void kiln_impl_rearrange(const kiln_impl_rearrange_job *job, co
         kiln_impl_read_segment(&s, &job->strands[i]);
     KILN_IMPL_NO_UNROLL
     for (uint32_t i = job->sources; job->segments.value == 1 && s.lane == 0 && i < job->count; i++)
-        kiln_impl_expect_ends(kiln_impl_segment_start(&s, &job->strands[i]), s.pixels * job->strands[i].size);
+        kiln_impl_expect_ends(kiln_impl_segment_start(&s, &job->strands[i]), s.pixels * job->strands[i].size,
+                              (size_t)job->strands[i].step);
     kiln_impl_await_copies();
     kiln_impl_sync_group(s.lanes);
     kiln_impl_make_moves(&s, job, order);

@@ -160,7 +160,7 @@ KILN_IMPL_DEVICE void kiln_impl_sum_held(const kiln_impl_scan_tile *t, kiln_impl
     uint32_t held[KILN_IMPL_HELD_WORDS] = {0};
     kiln_impl_total own = {0, 0};
     if (s.present)
-        own = kiln_impl_hold_stretch(held, from, job->src.step, t->kind);
+        own = kiln_impl_hold_stretch(held, from, (uint32_t)job->src.step, t->kind);
     const kiln_impl_total before = kiln_impl_sum_before(t, down, &s, own);
     if (s.present)
         kiln_impl_post_held(s.at, job->down.apart, held, before, t->kind);
@@ -169,7 +169,6 @@ KILN_IMPL_DEVICE void kiln_impl_sum_held(const kiln_impl_scan_tile *t, kiln_impl
 KILN_IMPL_DEVICE void kiln_impl_integrate_tile(const kiln_impl_scan_tile *t)
 {
     const kiln_impl_scan_pass down = {&t->down, &t->across}, across = {&t->across, &t->down};
-    kiln_impl_expect_later_tile(t);
     kiln_impl_await_stream();
     if (kiln_impl_can_hold(t->kind) && t->down.length == t->job->held_rows) {
         kiln_impl_sum_held(t, down);
@@ -194,7 +193,8 @@ KILN_IMPL_DEVICE void kiln_impl_integrate(const kiln_impl_scan_job *job, kiln_im
         kiln_impl_clear_nodes(job);
         return;
     }
-    const kiln_impl_scan_tile tile = kiln_impl_find_scan_tile(job, kind);
+    kiln_impl_expect_later_tile(job, kind);
+    const kiln_impl_scan_tile tile = kiln_impl_find_scan_tile(job, kind, kiln_impl_block());
     if (tile.down.index < job->down.tiles)
         kiln_impl_integrate_tile(&tile);
     else

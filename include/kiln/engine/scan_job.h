@@ -10,7 +10,7 @@
 #include "map_job.h"
 
 #define KILN_IMPL_SCAN_THREADS 256
-#define KILN_IMPL_SCAN_BLOCKS 5 /* on a multiprocessor, so that some move data while others wait for totals */
+#define KILN_IMPL_SCAN_BLOCKS 4 /* on a multiprocessor, so that some move data while others wait for totals */
 #define KILN_IMPL_DIGIT_BITS 3  /* of a tile's number; a thread loads a digit's nodes together */
 #define KILN_IMPL_CLEAR_DEPTH 8 /* vectors of nodes that a thread clears */
 
@@ -34,7 +34,7 @@ KILN_IMPL_FN uint32_t kiln_impl_stack_bytes(kiln_type type)
 /* Rows of a column that a thread sums in a full tile. */
 KILN_IMPL_FN uint32_t kiln_impl_usual_stretch(kiln_type to)
 {
-    return to == KILN_INT ? 40 : 20;
+    return to == KILN_INT ? 48 : 24;
 }
 
 /* Elements of a row that a warp stores together: a usual tile's, wherever in a cache line they start. */
@@ -53,7 +53,7 @@ typedef struct {
     kiln_impl_divisor stretches;
     uint32_t stretch;
     uint32_t number_bits; /* of a tile, in whole digits */
-    uint32_t prefetching; /* how many tiles do, from the first */
+    bool chained;         /* then there is only one digit */
     char *nodes;          /* for each tile but the last, a total for every line of the source */
     size_t node_bytes;    /* of one tile's */
 } kiln_impl_scan_axis;
@@ -70,7 +70,7 @@ typedef struct {
     uint32_t held_rows;       /* of a tile that is all usual stretches */
     bool loads_along;         /* a thread's loads follow a row, since the tile has few */
     bool dense_source;        /* a tile's rows adjoin */
-    size_t ahead;             /* bytes from a tile's source to that which it prefetches */
+    uint32_t lead;            /* blocks to the one whose source a block prefetches, or 0 */
     kiln_impl_divisor pieces; /* cache lines in a row of that, or in all of a dense one */
 
     bool stores_runs;        /* a warp stores part of one row at a time, and otherwise the block stores a sheet */

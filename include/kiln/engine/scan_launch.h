@@ -11,7 +11,16 @@ KILN_IMPL_HOST void kiln_impl_cut_axis(kiln_impl_scan_axis *axis, int64_t pixels
     axis->tile_length = (uint32_t)tile_length;
     axis->last_length = (uint32_t)(pixels % tile_length + 1);
     axis->apart = (uint32_t)apart;
-    axis->number_bits = (uint32_t)kiln_impl_round_up(kiln_impl_log2_up(axis->tiles), KILN_IMPL_DIGIT_BITS);
+}
+
+/* A chain takes fewer loads, but makes many more waits in a row. Those are hidden if enough tiles start between one
+ * link and the next. */
+KILN_IMPL_HOST void kiln_impl_plan_relay(kiln_impl_scan_axis *axis, const kiln_impl_scan_axis *beside)
+{
+    enum { least_beside = 16 };
+    axis->chained = beside->tiles >= least_beside;
+    axis->number_bits =
+        (uint32_t)kiln_impl_round_up(axis->chained ? 1 : kiln_impl_log2_up(axis->tiles), KILN_IMPL_DIGIT_BITS);
 }
 
 /* Shares the lines of `pixels` among the threads. A stretch is made longer if that starts the next in the bank after
@@ -40,6 +49,8 @@ KILN_IMPL_HOST void kiln_impl_plan_sums(kiln_impl_scan_job *job, const kiln_mat 
     kiln_impl_cut_axis(&job->across, src->cols, tile.cols, tile.slab * size);
     kiln_impl_share_lines(&job->down, &job->across, cols, tile.slab);
     kiln_impl_share_lines(&job->across, &job->down, rows, tile.slab);
+    kiln_impl_plan_relay(&job->down, &job->across);
+    kiln_impl_plan_relay(&job->across, &job->down);
     job->tile_bytes = (uint32_t)rows * job->down.apart;
     job->channels = (uint32_t)src->channels;
     job->strips = kiln_impl_divisor_of(job->across.tiles);
@@ -63,12 +74,13 @@ KILN_IMPL_HOST void kiln_impl_plan_scan_loads(kiln_impl_scan_job *job, const kil
     enum {
         least_held = 16, /* elements in a row; with fewer, a warp's held stretches would use little of each sector */
         least_run = 64,  /* bytes that are worth a prefetch */
-        lead = 100       /* tiles; four times as many ahead, the source has left L2 before it is read */
+        lead = 48        /* tiles; four times as many ahead, a wide source has left L2 before it is read */
     };
     const kiln_impl_plane plane = {(char *)src->data, src->step, 0};
     const int64_t width = kiln_impl_least(tile.cols, src->cols) * tile.slab, strips = job->across.tiles;
     const int64_t row_bytes = width * (int64_t)kiln_type_size(src->type);
-    const bool holds = width >= least_held && width <= KILN_IMPL_SCAN_THREADS, whole = job->slabs.value == 1;
+    const bool holds = width >= least_held && width <= KILN_IMPL_SCAN_THREADS && src->step <= UINT32_MAX;
+    const bool whole = job->slabs.value == 1;
     job->src = plane;
     job->held_rows = holds ? job->down.stretches.value * kiln_impl_usual_stretch(type) : UINT32_MAX;
     job->loads_along = whole && kiln_impl_least(tile.rows, src->rows) * KILN_IMPL_SCAN_THREADS < width;
@@ -76,12 +88,8 @@ KILN_IMPL_HOST void kiln_impl_plan_scan_loads(kiln_impl_scan_job *job, const kil
     const int64_t run = row_bytes * (job->dense_source ? tile.rows : 1);
     if (run < least_run || !whole)
         return;
-    const bool downwards = job->down.tiles > 1;
-    const int64_t ahead = downwards ? kiln_impl_divide_up(lead, strips) : (int64_t)lead;
     job->pieces = kiln_impl_divisor_of(kiln_impl_divide_up(run, KILN_IMPL_CACHE_LINE));
-    job->ahead = (size_t)ahead * (downwards ? (size_t)tile.rows * src->step : (size_t)row_bytes);
-    job->down.prefetching = (uint32_t)kiln_impl_greatest(job->down.tiles - (downwards ? ahead + 1 : 0), 0);
-    job->across.prefetching = (uint32_t)kiln_impl_greatest(strips - (downwards ? 0 : ahead + 1), 0);
+    job->lead = lead;
 }
 
 KILN_IMPL_HOST void kiln_impl_plan_scan_stores(kiln_impl_scan_job *job, const kiln_mat *dst, kiln_impl_tile_shape tile)
@@ -110,9 +118,10 @@ KILN_IMPL_HOST void kiln_impl_plan_scan_stores(kiln_impl_scan_job *job, const ki
  * has more pages in use at once, and at most doubles the blocks. */
 KILN_IMPL_HOST int64_t kiln_impl_plan_order(kiln_impl_scan_job *job)
 {
+    enum { many_lines = 200 }; /* across a tile, each of which waits on its own */
     const int64_t bands = job->down.tiles, strips = job->across.tiles;
     const uint32_t least = kiln_impl_log2_up(kiln_impl_divide_up(strips, bands));
-    job->skew_bits = (uint32_t)kiln_impl_greatest(least, job->channels == 1 ? 2 : 1);
+    job->skew_bits = (uint32_t)kiln_impl_greatest(least, job->across.abreast.value > many_lines ? 1 : 3);
     return (bands + ((strips - 1) >> job->skew_bits)) * strips * job->slabs.value;
 }
 

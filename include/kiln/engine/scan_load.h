@@ -5,7 +5,7 @@
 #include "formula.h"
 #include "scan_tile.h"
 
-#define KILN_IMPL_HELD_WORDS 10 /* that a thread has the registers to keep while it waits for totals */
+#define KILN_IMPL_HELD_WORDS 12 /* that a thread has the registers to keep while it waits for totals */
 
 /* What an element that was loaded alone adds to the sums. No compiler fuses this square with a sum. */
 KILN_IMPL_DEVICE kiln_impl_total kiln_impl_term_in(const uint32_t *words, kiln_impl_scan_kind kind)
@@ -24,27 +24,29 @@ KILN_IMPL_DEVICE uintptr_t kiln_impl_source_corner(const kiln_impl_scan_tile *t)
            kiln_impl_first_pixel(&t->across) * t->job->channels * kiln_type_size(t->kind.from);
 }
 
-/* Asks for the source of a tile that will start soon. */
-KILN_IMPL_DEVICE void kiln_impl_expect_later_tile(const kiln_impl_scan_tile *t)
+/* The last warp asks for the source of a tile that will start soon. */
+KILN_IMPL_DEVICE void kiln_impl_expect_later_tile(const kiln_impl_scan_job *job, kiln_impl_scan_kind kind)
 {
-    const kiln_impl_scan_job *job = t->job;
-    if (t->down.index >= job->down.prefetching || t->across.index >= job->across.prefetching)
+    const uint32_t lane = kiln_impl_thread() - (KILN_IMPL_SCAN_THREADS - KILN_IMPL_WARP);
+    if (!job->lead || lane >= KILN_IMPL_WARP)
         return;
-    const uint32_t row_bytes = t->across.length * job->channels * (uint32_t)kiln_type_size(t->kind.from);
-    const uint32_t rows = job->dense_source ? 1 : t->down.length;
-    const uint32_t bytes = job->dense_source ? row_bytes * t->down.length : row_bytes;
+    const kiln_impl_scan_tile t = kiln_impl_find_scan_tile(job, kind, kiln_impl_block() + job->lead);
+    const uint32_t row_bytes = t.across.length * job->channels * (uint32_t)kiln_type_size(kind.from);
+    const uint32_t rows = t.down.index >= job->down.tiles ? 0 : job->dense_source ? 1 : t.down.length;
+    const uint32_t bytes = job->dense_source ? row_bytes * t.down.length : row_bytes;
+    const uintptr_t corner = kiln_impl_source_corner(&t);
     KILN_IMPL_NO_UNROLL
-    for (uint32_t n = kiln_impl_thread(); n < rows * job->pieces.value; n += KILN_IMPL_SCAN_THREADS) {
+    for (uint32_t n = lane; n < rows * job->pieces.value; n += KILN_IMPL_WARP) {
         const uint32_t y = kiln_impl_divide(n, &job->pieces), x = (n - y * job->pieces.value) * KILN_IMPL_CACHE_LINE;
         if (x < bytes)
-            kiln_impl_prefetch((const char *)(kiln_impl_source_corner(t) + job->ahead + y * job->src.step + x));
+            kiln_impl_prefetch((const char *)(corner + y * job->src.step + x));
     }
 }
 
 /* Elements that a thread has the registers to load together. */
 KILN_IMPL_DEVICE uint32_t kiln_impl_load_depth(kiln_type from)
 {
-    return from == KILN_DOUBLE ? 10 : 20;
+    return from == KILN_DOUBLE ? 12 : 24;
 }
 
 /* Loads a batch of evenly spaced elements, and posts their terms. Those after `last` repeat it, so that no access has
@@ -52,7 +54,7 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_load_depth(kiln_type from)
 KILN_IMPL_DEVICE void kiln_impl_load_batch(char *to, uint32_t apart, uintptr_t from, size_t step, uint32_t last,
                                            kiln_impl_scan_kind kind)
 {
-    enum { most = 20 };
+    enum { most = 24 };
     uint32_t words[most][2];
     KILN_IMPL_UNROLL
     for (uint32_t d = 0; d < kiln_impl_load_depth(kind.from); from += d++ < last ? step : 0)
@@ -109,21 +111,24 @@ KILN_IMPL_DEVICE bool kiln_impl_can_hold(kiln_impl_scan_kind kind)
 }
 
 /* Packs such a stretch into zeroed words, and returns its sum. */
-KILN_IMPL_DEVICE kiln_impl_total kiln_impl_hold_stretch(uint32_t *held, uintptr_t from, size_t step,
+KILN_IMPL_DEVICE kiln_impl_total kiln_impl_hold_stretch(uint32_t *held, uintptr_t from, uint32_t step,
                                                         kiln_impl_scan_kind kind)
 {
     const int size = (int)kiln_type_size(kind.from), count = (int)kiln_impl_usual_stretch(kind.to);
     kiln_impl_total sum = {0, 0};
     KILN_IMPL_UNROLL
-    for (int k = 0; k < count; k++, from += step) {
+    for (int k = 0; k < count; k++) {
         uint32_t words[2] = {0};
-        kiln_impl_load(words, (const char *)from, size);
+        /* Afresh, an address is one instruction. Stepping on from the last is two. */
+        kiln_impl_load(words, (const char *)(from + (size_t)kiln_impl_word_again(step) * (uint32_t)k), size);
         held[k * size / 4] += words[0] << k * size % 4 * 8;
         sum = kiln_impl_total_plus(sum, kiln_impl_term_in(words, kind));
     }
     KILN_IMPL_UNROLL
     for (int w = 0; w < count * size / 4; w++)
         held[w] = kiln_impl_word_again(held[w]);
+    if (size == 1 || !kind.squared) /* an int holds it, and spares the conversion of each term */
+        sum.d = (int32_t)sum.i;
     return sum;
 }
 

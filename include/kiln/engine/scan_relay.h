@@ -3,7 +3,7 @@
  * Tiles are numbered from 1 in some radix, and each leaves a node: the total of as many tiles, up to its own, as the
  * place of its number's lowest digit that isn't zero. In radix 10, the total of 123 tiles is that of the nodes 123,
  * 122, 121, 120, 110 and 100. So no chain of waits is longer than a number's digits, and sums are made in a fixed
- * order.
+ * order. On a chained axis, a node whose last digit is zero totals all the tiles so far, and 123 to 120 are enough.
  *
  * A block waits only for earlier ones, which a GPU starts first. A flag beside each node would cost a fence and another
  * trip to L2, so the node itself says whether it is written: until then, its top word is vacant. A double with that
@@ -15,6 +15,7 @@
 #include "scan_job.h"
 #include "totals.h"
 
+#define KILN_IMPL_RADIX (1U << KILN_IMPL_DIGIT_BITS)
 #define KILN_IMPL_VACANT INT32_MAX
 #define KILN_IMPL_MARKER (INT32_MAX - 1)
 
@@ -55,7 +56,8 @@ KILN_IMPL_DEVICE kiln_impl_nodes kiln_impl_nodes_of(const kiln_impl_scan_axis *a
                                                     uint32_t shift)
 {
     const kiln_impl_nodes nodes = {(uintptr_t)line + ((tiles >> shift << shift) - 1) * axis->node_bytes,
-                                   axis->node_bytes << shift, (tiles >> shift) % (1U << KILN_IMPL_DIGIT_BITS)};
+                                   axis->node_bytes << shift,
+                                   (tiles >> shift) % KILN_IMPL_RADIX + (axis->chained && tiles >= KILN_IMPL_RADIX)};
     return nodes;
 }
 
@@ -79,7 +81,7 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_excess_of(const kiln_impl_scan_job *job, kil
 KILN_IMPL_DEVICE kiln_impl_total kiln_impl_await_nodes(const kiln_impl_scan_job *job, kiln_impl_total sum,
                                                        kiln_impl_nodes nodes, kiln_type type)
 {
-    enum { most = (1 << KILN_IMPL_DIGIT_BITS) - 1 };
+    enum { most = KILN_IMPL_RADIX };
     const int size = (int)kiln_type_size(type), top = size / 4 - 1;
     KILN_IMPL_NO_UNROLL
     for (;; kiln_impl_keep_waiting()) {
@@ -111,7 +113,7 @@ KILN_IMPL_DEVICE kiln_impl_total kiln_impl_relay(const kiln_impl_scan_job *job, 
     kiln_impl_total earlier = {0, 0};
     uint32_t low = 0;
     KILN_IMPL_NO_UNROLL
-    for (; ((before >> low) + 1) % (1U << KILN_IMPL_DIGIT_BITS) == 0; low += KILN_IMPL_DIGIT_BITS)
+    for (; low < axis->number_bits && ((before >> low) + 1) % KILN_IMPL_RADIX == 0; low += KILN_IMPL_DIGIT_BITS)
         earlier = kiln_impl_await_nodes(job, earlier, kiln_impl_nodes_of(axis, line, before, low), type);
     if (before + 1 < axis->tiles)
         kiln_impl_leave_node(job, line + before * axis->node_bytes, kiln_impl_total_plus(earlier, own), type);

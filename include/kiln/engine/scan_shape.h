@@ -15,7 +15,7 @@ typedef struct {
 /* Totals that fit a tile's shared memory. */
 KILN_IMPL_HOST int64_t kiln_impl_tile_room(kiln_type type)
 {
-    enum { block_bytes = 45568 }; /* the most that lets KILN_IMPL_SCAN_BLOCKS share a multiprocessor of sm_90 */
+    enum { block_bytes = 57344 }; /* the most that lets KILN_IMPL_SCAN_BLOCKS share a multiprocessor of sm_90 */
     return (block_bytes - kiln_impl_stack_bytes(type)) / (int64_t)kiln_type_size(type);
 }
 

@@ -32,7 +32,7 @@ KILN_IMPL_DEVICE void kiln_impl_expect_target(kiln_impl_scan_tile t)
     const kiln_impl_scan_target target = kiln_impl_target_of(&t);
     KILN_IMPL_NO_UNROLL
     for (uint32_t y = kiln_impl_thread(); y < t.down.length; y += KILN_IMPL_SCAN_THREADS)
-        kiln_impl_expect_ends(target.corner + y * t.job->dst.step, target.width * t.size);
+        kiln_impl_expect_ends(target.corner + y * t.job->dst.step, target.width * t.size, t.job->dst.step);
 }
 
 /* A lane's part of a run, from element x, where the row has `left` more. Entries past those are read from the next

@@ -35,9 +35,10 @@ KILN_IMPL_DEVICE size_t kiln_impl_first_pixel(const kiln_impl_scan_extent *exten
 }
 
 /* The skew leaves some blocks with a band that the image lacks. */
-KILN_IMPL_DEVICE kiln_impl_scan_tile kiln_impl_find_scan_tile(const kiln_impl_scan_job *job, kiln_impl_scan_kind kind)
+KILN_IMPL_DEVICE kiln_impl_scan_tile kiln_impl_find_scan_tile(const kiln_impl_scan_job *job, kiln_impl_scan_kind kind,
+                                                              uint32_t block)
 {
-    const uint32_t block = kiln_impl_block(), place = kiln_impl_divide(block, &job->slabs);
+    const uint32_t place = kiln_impl_divide(block, &job->slabs);
     const uint32_t turn = kiln_impl_divide(place, &job->strips), strip = place - turn * job->strips.value;
     const kiln_impl_scan_tile tile = {job,
                                       kind,

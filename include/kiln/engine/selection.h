@@ -51,46 +51,52 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_select(const char *row, const kiln_impl_divi
     return kiln_impl_select_pixels(row + pixel, items, seen, 5, left < seen ? seen - left : 0);
 }
 
-/* Stores item lane + offset of a staged run, if it is selected. The offset is a whole number of packets. */
-KILN_IMPL_DEVICE void kiln_impl_store_if_selected(char *run, const char *staged, const char *selections, uint32_t lane,
-                                                  int offset, int items, uint32_t code)
+/* Stores item `offset` + lane of a warp's staged packets, if it is selected. The offset is a whole number of packets.
+ */
+KILN_IMPL_DEVICE void kiln_impl_store_if_selected(char *to, const char *staged, uint32_t offset, int items,
+                                                  uint32_t code)
 {
     const int size = kiln_impl_element_size(code), item_size = kiln_impl_item_size(code);
-    const char *selection = selections + (size_t)(4 * (lane / (uint32_t)items));
+    const uint32_t thread = kiln_impl_thread(), lane = thread % KILN_IMPL_WARP;
+    const char *selection = kiln_impl_shared() + (size_t)(4 * (thread - lane + lane / (uint32_t)items));
     const char *item = staged + (size_t)(lane * (uint32_t)item_size);
-    char *to = run + (size_t)lane * (size_t)item_size;
     uint32_t selected = 0;
-    kiln_impl_load_shared(&selected, selection + (ptrdiff_t)4 * (offset / items), 4);
+    kiln_impl_load_shared(&selected, selection + (size_t)(4 * (offset / (uint32_t)items)), 4);
     KILN_IMPL_UNROLL
     for (int byte = 0; byte < item_size; byte += size) {
         uint32_t value[2] = {0};
-        kiln_impl_load_shared(value, item + (offset * item_size + byte), size);
+        kiln_impl_load_shared(value, item + (size_t)(offset * (uint32_t)item_size) + byte, size);
         if (selected & 1U << lane % (uint32_t)items)
-            kiln_impl_store(to + (offset * item_size + byte), value, size);
+            kiln_impl_store(to + byte, value, size);
     }
 }
 
-/* Stores the selected items of a warp's packets. This thread's group has laid its own side by side at `staged`, and
- * they go to `run`.
+/* Stores the selected items of a warp's packets, which lie side by side at `staged`. This thread's goes to `packet`,
+ * and with `one_run` the others go beside it.
  *
  * If each thread stored its own elements one by one, every store would touch all of the warp's sectors. So they are
  * dealt out again, with neighbouring items going to neighbouring lanes. */
-KILN_IMPL_DEVICE void kiln_impl_store_selected(char *run, const char *staged, uint32_t selected, uint32_t lanes,
+KILN_IMPL_DEVICE void kiln_impl_store_selected(char *packet, const char *staged, uint32_t selected, bool one_run,
                                                int items, uint32_t code)
 {
-    const uint32_t thread = kiln_impl_thread(), lane = thread & (lanes - 1);
-    const char *selections = kiln_impl_shared() + (size_t)(4 * (thread - lane));
+    const uint32_t thread = kiln_impl_thread(), lane = thread % KILN_IMPL_WARP, count = (uint32_t)items;
+    const uint32_t size = (uint32_t)kiln_impl_item_size(code);
     kiln_impl_store_shared(kiln_impl_shared() + (size_t)4 * thread, &selected, 4);
     kiln_impl_sync_warp();
 
-    if (lanes == KILN_IMPL_WARP) { /* the usual case, in which every offset is a constant */
+    if (one_run) {
+        const uintptr_t first = (uintptr_t)packet - (size_t)(lane * (count - 1) * size);
         KILN_IMPL_UNROLL
-        for (int round = 0; round < items; round++)
-            kiln_impl_store_if_selected(run, staged, selections, lane, round * KILN_IMPL_WARP, items, code);
+        for (uint32_t offset = 0; offset < count * KILN_IMPL_WARP; offset += KILN_IMPL_WARP)
+            kiln_impl_store_if_selected((char *)(first + (size_t)(offset * size)), staged, offset, items, code);
     } else {
         KILN_IMPL_NO_UNROLL
-        for (uint32_t round = 0; round < (uint32_t)items; round++)
-            kiln_impl_store_if_selected(run, staged, selections, round * lanes + lane, 0, items, code);
+        for (uint32_t round = 0, owner = lane / count; round < count; round++, owner += KILN_IMPL_WARP / count) {
+            const uint64_t high = kiln_impl_shuffle((uint32_t)((uint64_t)(uintptr_t)packet >> 32), owner);
+            const uint64_t theirs = high << 32 | kiln_impl_shuffle((uint32_t)(uintptr_t)packet, owner);
+            kiln_impl_store_if_selected((char *)(uintptr_t)(theirs + (size_t)(lane % count * size)), staged,
+                                        round * KILN_IMPL_WARP, items, code);
+        }
     }
     kiln_impl_sync_warp(); /* before the next packets are staged */
 }

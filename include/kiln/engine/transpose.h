@@ -30,6 +30,7 @@ typedef struct {
     uint32_t align_mask;       /* stores are counted from a multiple of this many bytes, less one */
     uint32_t lane_bits;        /* threads along a destination row, as a power of two */
     bool dense;                /* a vector may run on from one of the source's rows into the next */
+    bool in_phase;             /* every row of every tile starts a vector */
     uint32_t mirror;           /* in place, the offset of the mirror tile in shared memory; otherwise 0 */
 } kiln_impl_transpose_job;
 
@@ -109,13 +110,14 @@ KILN_IMPL_DEVICE void kiln_impl_read_row_ends(const kiln_impl_transpose_job *job
                                               kiln_impl_reach reach, int unit)
 {
     const int bytes = tile->width * tile->pixel;
-    const uint32_t ends = 2 * (uint32_t)(tile->halo + tile->height);
+    const uint32_t rows = (uint32_t)(tile->halo + tile->height);
     KILN_IMPL_NO_UNROLL
-    for (uint32_t n = kiln_impl_thread(); n < ends; n += KILN_IMPL_TRANSPOSE_THREADS) {
-        const uint32_t row = n / 2;
+    for (uint32_t n = kiln_impl_thread(); n < (job->in_phase ? rows : 2 * rows); n += KILN_IMPL_TRANSPOSE_THREADS) {
+        const bool left = n >= rows;
+        const uint32_t row = left ? n - rows : n;
         const int phase = kiln_impl_row_phase(job, tile, row);
-        const int last = (phase + bytes - 1) & -KILN_IMPL_VECTOR, start = (n % 2 ? last : 0) - phase;
-        if (kiln_impl_within(reach, start) || (n % 2 && last == 0))
+        const int last = (phase + bytes - 1) & -KILN_IMPL_VECTOR, start = (left ? 0 : last) - phase;
+        if (kiln_impl_within(reach, start) || (left && last == 0))
             continue;
         const char *from = tile->origin + row * job->src_step + start;
         uint32_t units[KILN_IMPL_VECTOR] = {0}, words[4] = {0};
@@ -123,7 +125,7 @@ KILN_IMPL_DEVICE void kiln_impl_read_row_ends(const kiln_impl_transpose_job *job
                   end = bytes - start < KILN_IMPL_VECTOR ? bytes - start : KILN_IMPL_VECTOR;
         const uint32_t inside = (1U << end) - (1U << begin);
         KILN_IMPL_UNROLL
-        for (int k = 0; k < KILN_IMPL_VECTOR / unit; k++)
+        for (int k = 0; k < KILN_IMPL_VECTOR / unit && (k * unit != 4 || end > 4); k++)
             if (inside >> k * unit & 1)
                 kiln_impl_load(&units[k], from + (ptrdiff_t)k * unit, unit);
         KILN_IMPL_UNROLL

@@ -69,7 +69,9 @@ KILN_IMPL_HOST bool kiln_impl_gathers_transpose(kiln_impl_launch *launch, const 
     const ptrdiff_t pixel = (ptrdiff_t)channels * size;
     const bool tall = whole->cols <= whole->rows;
     const bool dense_bytes = tall && pixel == 1 && (whole->src_step == whole->cols || whole->src_step == -whole->cols);
-    if ((tall ? whole->cols : whole->rows) > (dense_bytes ? few_bytes : few))
+    const bool sparse = whole->src_step >= KILN_IMPL_SECTOR || whole->src_step <= -KILN_IMPL_SECTOR;
+    const bool scattered = tall && sparse && channels == 1 && size < 4; /* each lane would read its own cache line */
+    if (scattered || (tall ? whole->cols : whole->rows) > (dense_bytes ? few_bytes : few))
         return false;
     kiln_impl_thin_transpose_job *job = (kiln_impl_thin_transpose_job *)launch->job;
     job->src = (char *)whole->src;
@@ -124,7 +126,9 @@ KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_transpose(kiln_impl_kernel *k
     kiln_impl_plan_stores(&job, pixel, unit, in_place);
 
     const int row_bytes = job.tile_cols * pixel;
-    const int phase = kiln_impl_worst_phase(job.src, (size_t)job.src_step | (size_t)row_bytes, KILN_IMPL_VECTOR);
+    const size_t spacing = (size_t)job.src_step | (size_t)(job.tile_cols < job.cols ? row_bytes : 0);
+    const int phase = kiln_impl_worst_phase(job.src, spacing, KILN_IMPL_VECTOR);
+    job.in_phase = phase == 0;
     job.vectors = kiln_impl_divisor_of(kiln_impl_divide_up(phase + row_bytes, KILN_IMPL_VECTOR));
     job.pass = (uint32_t)kiln_impl_greatest(KILN_IMPL_TRANSPOSE_THREADS / job.vectors.value, 1);
     const uint32_t tile_bytes = 4 * kiln_impl_tile_row((uint32_t)(job.halo + job.tile_rows), job.vectors.value);

@@ -28,11 +28,12 @@
 
 #define KILN_IMPL_BIND_RECT_STD_DEV(name, sums, squares, form, detail)                                    \
     KILN_IMPL_ITEM(name, kiln_impl_rect_std_dev(p, k, at, KILN_IMPL_TYPE##sums, KILN_IMPL_TYPE##squares)) \
-    KILN_IMPL_BIND_MAP(name, kiln_impl_map_staged,                                                        \
-                       KILN_IMPL_SHAPE(KILN_IMPL_WHOLE(KILN_IMPL_TYPE##sums),                             \
-                                       KILN_IMPL_WHOLE(KILN_IMPL_TYPE##squares),                          \
-                                       0, KILN_IMPL_ELEMENTS(KILN_FLOAT), 0, KILN_IMPL_PLACED),           \
-                       name##_item, NULL, kiln_impl_plan_window, NULL)
+    KILN_IMPL_WINDOW_PARTS(name, KILN_IMPL_SHAPE(KILN_IMPL_WHOLE(KILN_IMPL_TYPE##sums),                   \
+                                                 KILN_IMPL_WHOLE(KILN_IMPL_TYPE##squares),                \
+                                                 0, KILN_IMPL_ELEMENTS(KILN_FLOAT), 0, KILN_IMPL_PLACED))
+#define KILN_IMPL_WINDOW_PARTS(name, shape)                                           \
+    KILN_IMPL_ROOMY_MAP_KERNEL(name, kiln_impl_map_windows, shape, name##_item, NULL) \
+    KILN_IMPL_LAUNCHER(name, kiln_impl_launch_map(kernel, shape, call, kiln_impl_plan_window, NULL))
 /* clang-format on */
 #endif
 
@@ -64,18 +65,38 @@ KILN_IMPL_HOST kiln_status kiln_impl_plan_window(kiln_impl_map_job *job, kiln_im
 #if KILN_IMPL_DEVICE_PASS
 #include "../engine/scan.h"
 
-/* The sum over the rectangle at a place, from the integral that is source i. */
-KILN_IMPL_DEVICE kiln_impl_total kiln_impl_rect_sum(const kiln_impl_context *at, int i, kiln_type type)
+/* The sums over a dealt packet's rectangles, or an edge item's, from the integral that is source i. */
+KILN_IMPL_DEVICE void kiln_impl_sum_rects(int i, const kiln_impl_cursor *c, kiln_impl_packets *p, uint32_t x, bool edge)
 {
-    const kiln_impl_plane *plane = &at->job->src[i].plane;
-    const size_t size = kiln_type_size(type), across = at->job->with.window.elements * size;
-    const char *top = plane->data + (size_t)at->place.y * plane->step +
-                      (size_t)(at->place.x * at->job->per_pixel.value + at->place.channel) * size;
-    const char *bottom = top + at->job->with.window.rows * plane->step;
-    const kiln_impl_total a = kiln_impl_load_total(top, type), b = kiln_impl_load_total(top + across, type);
-    const kiln_impl_total c = kiln_impl_load_total(bottom, type), d = kiln_impl_load_total(bottom + across, type);
-    const kiln_impl_total sum = {(d.i - c.i) - (b.i - a.i), (d.d - c.d) - (b.d - a.d)};
-    return sum;
+    const kiln_impl_map_job *job = c->job;
+    const kiln_impl_plane *plane = &job->src[i].plane;
+    const kiln_type type = kiln_impl_type_of(kiln_impl_code(c->shape.sources, i));
+    const size_t size = kiln_type_size(type), across = job->with.window.elements * size;
+    const uintptr_t top =
+        (uintptr_t)plane->data + (size_t)(job->y + c->row) * plane->step + (size_t)job->x * job->per_pixel.value * size;
+    const uintptr_t bottom = top + job->with.window.rows * plane->step;
+    const uintptr_t corners[4] = {kiln_impl_address_again(top), kiln_impl_address_again(top + across),
+                                  kiln_impl_address_again(bottom), kiln_impl_address_again(bottom + across)};
+    KILN_IMPL_UNROLL
+    for (int k = 0; k < (edge ? 1 : c->items); k++) {
+        const size_t offset = (edge ? x : kiln_impl_dealt_item(c, x, k)) * size;
+        const kiln_impl_total a = kiln_impl_load_total((const char *)(corners[0] + offset), type),
+                              b = kiln_impl_load_total((const char *)(corners[1] + offset), type),
+                              e = kiln_impl_load_total((const char *)(corners[2] + offset), type),
+                              f = kiln_impl_load_total((const char *)(corners[3] + offset), type);
+        const kiln_impl_total sum = {(f.i - e.i) - (b.i - a.i), (f.d - e.d) - (b.d - a.d)};
+        kiln_impl_put_total(p->src[i], k, sum, type);
+    }
+}
+
+KILN_IMPL_DEVICE void kiln_impl_start_windows(const kiln_impl_cursor *c, kiln_impl_packets *p, uint32_t x, bool edge)
+{
+    kiln_impl_for_each(c->shape.sources, kiln_impl_sum_rects, c, p, x, edge);
+}
+
+KILN_IMPL_DEVICE void kiln_impl_map_windows(kiln_impl_cursor c)
+{
+    kiln_impl_map_staged_from(c, kiln_impl_start_windows);
 }
 
 /* In 32 bits, a sum is signed and a sum of squares is not. */
@@ -83,11 +104,13 @@ KILN_IMPL_DEVICE void kiln_impl_rect_std_dev(kiln_impl_packets *p, int k, const 
                                              kiln_type of_sums, kiln_type of_squares)
 {
     const kiln_impl_window *window = &at->job->with.window;
-    const kiln_impl_total first = kiln_impl_rect_sum(at, 0, of_sums), second = kiln_impl_rect_sum(at, 1, of_squares);
+    const kiln_impl_total first = kiln_impl_total_in(p->src[0], k, of_sums);
+    const kiln_impl_total second = kiln_impl_total_in(p->src[1], k, of_squares);
     const double sum = of_sums == KILN_INT ? (int32_t)first.i : first.d;
     const double squares = of_squares == KILN_INT ? second.i : second.d;
     const double spread = kiln_impl_cross_difference(window->area, squares, sum, sum);
-    p->dst[0][k] = kiln_impl_bits_of((float)(sqrt(spread < 0 ? 0 : spread) * window->inverse_area));
+    const double root = sqrt(spread <= 0 ? 1 : spread); /* that of zero takes a slow path */
+    p->dst[0][k] = spread <= 0 ? 0 : kiln_impl_bits_of((float)(root * window->inverse_area));
 }
 #endif
 

@@ -26,19 +26,19 @@
 
 /* clang-format off */
 /* A range has a kernel for each count of channels up to four, and one that gathers any more. */
-#define KILN_IMPL_BIND_RANGE(name, type, to, form, detail)                          \
-    KILN_IMPL_RANGE_KERNEL(name, KILN_IMPL_TYPE##type, 1, kiln_impl_map)            \
-    KILN_IMPL_RANGE_KERNEL(name##_2, KILN_IMPL_TYPE##type, 2, kiln_impl_map)        \
-    KILN_IMPL_RANGE_KERNEL(name##_3, KILN_IMPL_TYPE##type, 3, kiln_impl_map)        \
-    KILN_IMPL_RANGE_KERNEL(name##_4, KILN_IMPL_TYPE##type, 4, kiln_impl_map)        \
-    KILN_IMPL_RANGE_KERNEL(name##_5, KILN_IMPL_TYPE##type, 5, kiln_impl_map_ranges) \
-    static kiln_impl_kernel name##_others[] KILN_IMPL_UNUSED = {                    \
-        KILN_IMPL_ENTRY(name##_2), KILN_IMPL_ENTRY(name##_3),                       \
-        KILN_IMPL_ENTRY(name##_4), KILN_IMPL_ENTRY(name##_5)};                      \
+#define KILN_IMPL_BIND_RANGE(name, type, to, form, detail)                                                      \
+    KILN_IMPL_RANGE_KERNEL(name, KILN_IMPL_TYPE##type, 1, KILN_IMPL_MAP_KERNEL, kiln_impl_map)                  \
+    KILN_IMPL_RANGE_KERNEL(name##_2, KILN_IMPL_TYPE##type, 2, KILN_IMPL_MAP_KERNEL, kiln_impl_map)              \
+    KILN_IMPL_RANGE_KERNEL(name##_3, KILN_IMPL_TYPE##type, 3, KILN_IMPL_MAP_KERNEL, kiln_impl_map)              \
+    KILN_IMPL_RANGE_KERNEL(name##_4, KILN_IMPL_TYPE##type, 4, KILN_IMPL_MAP_KERNEL, kiln_impl_map)              \
+    KILN_IMPL_RANGE_KERNEL(name##_5, KILN_IMPL_TYPE##type, 5, KILN_IMPL_ROOMY_MAP_KERNEL, kiln_impl_map_ranges) \
+    static kiln_impl_kernel name##_others[] KILN_IMPL_UNUSED = {                                                \
+        KILN_IMPL_ENTRY(name##_2), KILN_IMPL_ENTRY(name##_3),                                                   \
+        KILN_IMPL_ENTRY(name##_4), KILN_IMPL_ENTRY(name##_5)};                                                  \
     KILN_IMPL_LAUNCHER(name, kiln_impl_launch_range(kernel, name##_others, KILN_IMPL_TYPE##type, call))
-#define KILN_IMPL_RANGE_KERNEL(name, type, channels, body)               \
+#define KILN_IMPL_RANGE_KERNEL(name, type, channels, kernel, body)       \
     KILN_IMPL_ITEM(name, kiln_impl_test_range(p, k, at, type, channels)) \
-    KILN_IMPL_MAP_KERNEL(name, body, kiln_impl_range_shape(type, channels), name##_item, NULL)
+    kernel(name, body, kiln_impl_range_shape(type, channels), name##_item, NULL)
 /* clang-format on */
 
 /* The job's numbers for a range are the lower and upper bound of each channel in turn. Beyond four channels all have
@@ -199,6 +199,9 @@ KILN_IMPL_DEVICE void kiln_impl_select_in_range(const kiln_impl_cursor *c, kiln_
     const uint32_t floor_score = kiln_impl_word_again(kiln_impl_range_score(lower, 0, job, type));
     const uint32_t passing = kiln_impl_range_score(upper, floor_score, job, type);
     uint32_t outside = kiln_impl_within_bounds(upper, 0, job, 0, type) ? 0 : UINT32_MAX;
+    /* An edge takes its rows one at a time, and would wait for memory at each. */
+    if (edge && job->edge_turns && c->row + KILN_IMPL_WARP < job->rows)
+        kiln_impl_prefetch((const char *)(row + KILN_IMPL_WARP * job->src[0].plane.step + (size_t)x * pixel));
     KILN_IMPL_NO_UNROLL
     for (uint32_t first = 0; first < (edge ? 1 : (uint32_t)c->items); first += together) {
         const char *pixels[KILN_IMPL_RANGE_PIXELS];
