@@ -77,7 +77,7 @@ static void every_offset(void **state)
     }
 }
 
-/* A usual tile is 40 rows by 240 ints or 128 doubles, and narrow or short images have others. */
+/* A usual tile is 48 rows by 240 ints or 128 doubles, and narrow or short images have others. */
 static void integrals_around_every_tile_edge(void **state)
 {
     (void)state;
@@ -157,6 +157,19 @@ static void rows_and_columns_of_thin_views(void **state)
     }
 }
 
+/* Short padded rows are all edge, or are read in laps. */
+static void statistics_of_thin_views(void **state)
+{
+    (void)state;
+    for (size_t n = 0; n < reduce_op_count(); n++) {
+        const reduce_op *op = reduce_op_at(n);
+        for (int turn = 0; op->kind < R_row_sum && turn < (ON_GPU ? 6 : 1); turn++) {
+            const int channels = channels_in_turn(op, random_below(5)), cols = 2 + random_below(60 / channels);
+            expect_shape_of(op, (ON_GPU ? 400000 : 70000) / (cols * channels), cols, channels, true);
+        }
+    }
+}
+
 /* The terms are as large as they can be, so a sum in too few bits would overflow. */
 static void long_runs_of_extreme_values(void **state)
 {
@@ -206,5 +219,5 @@ TEST_GROUP(reduce, cmocka_unit_test(small_views_of_every_kind), cmocka_unit_test
            cmocka_unit_test(integrals_around_every_tile_edge), cmocka_unit_test(integrals_of_many_tiles),
            cmocka_unit_test(integrals_along_chains), cmocka_unit_test(integrals_whose_totals_look_unwritten),
            cmocka_unit_test(integrals_of_many_channels), cmocka_unit_test(rows_and_columns_of_thin_views),
-           cmocka_unit_test(long_runs_of_extreme_values), cmocka_unit_test(float_sums_repeat_bit_for_bit),
-           cmocka_unit_test(normalize_works_in_place))
+           cmocka_unit_test(statistics_of_thin_views), cmocka_unit_test(long_runs_of_extreme_values),
+           cmocka_unit_test(float_sums_repeat_bit_for_bit), cmocka_unit_test(normalize_works_in_place))

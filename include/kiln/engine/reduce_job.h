@@ -7,6 +7,7 @@
 #ifndef KILN_IMPL_ENGINE_REDUCE_JOB_H
 #define KILN_IMPL_ENGINE_REDUCE_JOB_H
 
+#include "../core/saturate.h"
 #include "map_job.h"
 
 enum {
@@ -92,10 +93,12 @@ KILN_IMPL_FN int kiln_impl_edge_items(kiln_impl_reduction what, int period)
                                                                                                               : 1;
 }
 
-/* Whether the walk may have several laps, for which larger tallies leave no registers. */
+/* Whether the walk may have several laps, for which larger tallies leave no registers. Those of narrow integers are
+ * smaller while they run. */
 KILN_IMPL_FN bool kiln_impl_laps(kiln_impl_reduction what)
 {
-    return what.scope != KILN_IMPL_BY_ROW && kiln_impl_period(what, false) * what.values * what.words <= 16;
+    const int most = kiln_impl_is_narrow(what.type) && what.values == 1 ? KILN_IMPL_SLOTS * KILN_IMPL_TALLY_WORDS : 16;
+    return what.scope != KILN_IMPL_BY_ROW && kiln_impl_period(what, false) * what.values * what.words <= most;
 }
 
 /* Short lines that a thread takes. */

@@ -76,6 +76,16 @@ KILN_IMPL_HOST void kiln_impl_cut_laps(const kiln_impl_reducing *s, int period, 
     job->lap_edges = (uint32_t)(edges * each);
 }
 
+/* Short rows of wide elements lose less by loading those singly than by coming back for their edges. */
+KILN_IMPL_HOST bool kiln_impl_is_all_edge(kiln_impl_reduction what, int period, const kiln_impl_box *box,
+                                          int64_t packets)
+{
+    enum { few_packets = 9 };
+    const int items = kiln_impl_packet_items(what.shape);
+    return box->rows > 1 && items <= 4 && kiln_impl_edge_items(what, period) > 1 && packets <= few_packets &&
+           packets * items < box->width;
+}
+
 /* Cuts the box's rows into bundles and edges. Heads are whole pixels where three channels are kept. */
 KILN_IMPL_HOST void kiln_impl_cut_bundles(const kiln_impl_reducing *s, const kiln_impl_box *box)
 {
@@ -100,7 +110,8 @@ KILN_IMPL_HOST void kiln_impl_cut_bundles(const kiln_impl_reducing *s, const kil
     map->margin = (uint32_t)kiln_impl_divide_up(map->margin, scale);
     const int64_t head = same_heads ? kiln_impl_head(map, steering, first->data) : map->margin + map->align_mask;
 
-    const int64_t bundles = kiln_impl_greatest(end - head * scale, 0) / ((int64_t)packets * items);
+    const int64_t whole = kiln_impl_greatest(end - head * scale, 0) / ((int64_t)packets * items);
+    const int64_t bundles = kiln_impl_is_all_edge(s->what, period, box, whole * packets) ? 0 : whole;
     map->edge_items = (uint32_t)(box->width - bundles * packets * items);
     const int64_t edges = kiln_impl_divide_up(map->edge_items, kiln_impl_edge_items(s->what, period));
     map->packets = (uint32_t)(bundles * packets);

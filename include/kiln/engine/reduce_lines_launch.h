@@ -21,7 +21,8 @@ KILN_IMPL_HOST int64_t kiln_impl_cut_strips(kiln_impl_reducing *s, int64_t width
     map->packets = (uint32_t)(kiln_impl_greatest(width - map->margin - head, 0) / items);
     /* An edge shares sectors with packets, and other blocks would read those again. So a short row is all edge,
      * unless it is of bytes, which cost too many loads one at a time. */
-    if (items < KILN_IMPL_VECTOR && width <= KILN_IMPL_REDUCE_THREADS / items && (int64_t)map->packets * items < width)
+    const int64_t short_row = KILN_IMPL_REDUCE_THREADS / kiln_impl_least(items, 4);
+    if (items < KILN_IMPL_VECTOR && width <= short_row && (int64_t)map->packets * items < width)
         map->packets = 0;
     map->edge_items = (uint32_t)width - map->packets * (uint32_t)items;
     job->across_bits = kiln_impl_log2_up(map->packets ? kiln_impl_least(map->packets, KILN_IMPL_STRIP)
