@@ -138,7 +138,7 @@ KILN_IMPL_DEVICE void kiln_impl_map_together(const kiln_impl_cursor *c, kiln_imp
     KILN_IMPL_UNROLL
     for (int d = 0; d < depth; d++) {
         at.row = c->row + (uint32_t)d * apart;
-        if (present[d])
+        if (present[d]) /* NOLINT(clang-analyzer-core.uninitialized.Branch): it forgets that depth is 1 or 2 */
             start(&at, &p[d], x[d], edge);
     }
     KILN_IMPL_UNROLL
