@@ -28,6 +28,13 @@ KILN_IMPL_DEVICE char *kiln_impl_address(const kiln_impl_cursor *c, const kiln_i
     return kiln_impl_row(c, plane) + (size_t)x * (size_t)kiln_impl_item_size(code);
 }
 
+/* The address of the thread's row in a source that isn't walked, from the job's first pixel. */
+KILN_IMPL_DEVICE uintptr_t kiln_impl_whole_row(const kiln_impl_cursor *c, const kiln_impl_plane *plane,
+                                               size_t pixel_bytes)
+{
+    return (uintptr_t)plane->data + (size_t)(c->job->y + c->row) * plane->step + (size_t)c->job->x * pixel_bytes;
+}
+
 /* A step for operand i, of the packet or the edge item at x. */
 typedef void kiln_impl_step(int i, const kiln_impl_cursor *c, kiln_impl_packets *p, uint32_t x, bool edge);
 

@@ -60,10 +60,10 @@ KILN_IMPL_HOST void kiln_impl_plan_rows(kiln_impl_map_job *job, kiln_impl_shape 
     /* Warps always store whole sectors. Whole cache lines need a longer head, which pays on a long row, and where
      * partly written sectors aren't prefetched. */
     enum { long_row = 4096, sector_packets = 2, line_packets = 8 };
-    const bool by_lines = shape.flags & KILN_IMPL_MASKED && !kiln_impl_prefetches(shape, items) &&
-                          box->width >= (int64_t)KILN_IMPL_FEW_PACKETS * items;
-    const int short_row = by_lines ? line_packets : sector_packets;
-    const int align = items * (box->width >= (int64_t)long_row * items ? (int)KILN_IMPL_WARP : short_row);
+    job->short_row = box->width < (int64_t)KILN_IMPL_FEW_PACKETS * items ? (uint32_t)box->width : 0;
+    const bool by_lines = shape.flags & KILN_IMPL_MASKED && !kiln_impl_prefetches(shape, items) && !job->short_row;
+    const int least_packets = by_lines ? line_packets : sector_packets;
+    const int align = items * (box->width >= (int64_t)long_row * items ? (int)KILN_IMPL_WARP : least_packets);
     const size_t size = (size_t)kiln_impl_item_size(kiln_impl_code(shape.destinations, 0));
     const bool same_heads =
         kiln_impl_row_spacing(&job->dst[0], box) % ((size_t)align * kiln_impl_alignment(size, 32)) == 0;
@@ -81,7 +81,6 @@ KILN_IMPL_HOST void kiln_impl_plan_rows(kiln_impl_map_job *job, kiln_impl_shape 
 
     const int64_t whole = kiln_impl_greatest(end - head, 0) / items;
     const int64_t packets = kiln_impl_is_dealt(shape) && whole < 4 ? 0 : whole; /* too few lanes to deal among */
-    job->short_row = box->width < (int64_t)KILN_IMPL_FEW_PACKETS * items ? (uint32_t)box->width : 0;
     job->packets = (uint32_t)packets;
     job->edge_items = (uint32_t)(box->width - packets * items);
     kiln_impl_plan_runs(job, shape, box->rows, items);

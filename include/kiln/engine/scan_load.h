@@ -5,7 +5,8 @@
 #include "formula.h"
 #include "scan_tile.h"
 
-#define KILN_IMPL_HELD_WORDS 12 /* that a thread has the registers to keep while it waits for totals */
+#define KILN_IMPL_HELD_WORDS 12   /* that a thread has the registers to keep while it waits for totals */
+#define KILN_IMPL_LOADED_WORDS 24 /* that it has the registers to load together */
 
 /* What an element that was loaded alone adds to the sums. No compiler fuses this square with a sum. */
 KILN_IMPL_DEVICE kiln_impl_total kiln_impl_term_in(const uint32_t *words, kiln_impl_scan_kind kind)
@@ -43,10 +44,10 @@ KILN_IMPL_DEVICE void kiln_impl_expect_later_tile(const kiln_impl_scan_job *job,
     }
 }
 
-/* Elements that a thread has the registers to load together. */
+/* Elements in a batch of loads. */
 KILN_IMPL_DEVICE uint32_t kiln_impl_load_depth(kiln_type from)
 {
-    return from == KILN_DOUBLE ? 12 : 24;
+    return from == KILN_DOUBLE ? KILN_IMPL_LOADED_WORDS / 2 : KILN_IMPL_LOADED_WORDS;
 }
 
 /* Loads a batch of evenly spaced elements, and posts their terms. Those after `last` repeat it, so that no access has
@@ -54,8 +55,7 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_load_depth(kiln_type from)
 KILN_IMPL_DEVICE void kiln_impl_load_batch(char *to, uint32_t apart, uintptr_t from, size_t step, uint32_t last,
                                            kiln_impl_scan_kind kind)
 {
-    enum { most = 24 };
-    uint32_t words[most][2];
+    uint32_t words[KILN_IMPL_LOADED_WORDS][2];
     KILN_IMPL_UNROLL
     for (uint32_t d = 0; d < kiln_impl_load_depth(kind.from); from += d++ < last ? step : 0)
         kiln_impl_load(words[d], (const char *)from, (int)kiln_type_size(kind.from));

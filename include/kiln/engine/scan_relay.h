@@ -2,8 +2,9 @@
  *
  * Tiles are numbered from 1 in some radix, and each leaves a node: the total of as many tiles, up to its own, as the
  * place of its number's lowest digit that isn't zero. In radix 10, the total of 123 tiles is that of the nodes 123,
- * 122, 121, 120, 110 and 100. So no chain of waits is longer than a number's digits, and sums are made in a fixed
- * order. On a chained axis, a node whose last digit is zero totals all the tiles so far, and 123 to 120 are enough.
+ * 122, 121, 120, 110 and 100. So sums are made in a fixed order, and no more waits follow one another than a number has
+ * digits. A chained axis gives up the second for fewer loads: a node whose last digit is zero totals all the tiles so
+ * far, so 123 to 120 are enough, but 120 waits for 110.
  *
  * A block waits only for earlier ones, which a GPU starts first. A flag beside each node would cost a fence and another
  * trip to L2, so the node itself says whether it is written: until then, its top word is vacant. A double with that

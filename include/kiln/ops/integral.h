@@ -72,8 +72,7 @@ KILN_IMPL_DEVICE void kiln_impl_sum_rects(int i, const kiln_impl_cursor *c, kiln
     const kiln_impl_plane *plane = &job->src[i].plane;
     const kiln_type type = kiln_impl_type_of(kiln_impl_code(c->shape.sources, i));
     const size_t size = kiln_type_size(type), across = job->with.window.elements * size;
-    const uintptr_t top =
-        (uintptr_t)plane->data + (size_t)(job->y + c->row) * plane->step + (size_t)job->x * job->per_pixel.value * size;
+    const uintptr_t top = kiln_impl_whole_row(c, plane, job->per_pixel.value * size);
     const uintptr_t bottom = top + job->with.window.rows * plane->step;
     const uintptr_t corners[4] = {kiln_impl_address_again(top), kiln_impl_address_again(top + across),
                                   kiln_impl_address_again(bottom), kiln_impl_address_again(bottom + across)};

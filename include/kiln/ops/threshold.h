@@ -191,9 +191,7 @@ KILN_IMPL_DEVICE void kiln_impl_select_in_range(const kiln_impl_cursor *c, kiln_
     const uint32_t pixel = (uint32_t)job->with.numbers[KILN_IMPL_RANGE_CHANNELS] * size,
                    batch = KILN_IMPL_RANGE_DEPTH * size;
     const uint32_t last = edge ? x : c->head + job->packets * (uint32_t)c->items - 1;
-    const uintptr_t row =
-        kiln_impl_address_again((uintptr_t)job->src[0].plane.data + (size_t)(job->y + c->row) * job->src[0].plane.step +
-                                (size_t)job->x * pixel);
+    const uintptr_t row = kiln_impl_address_again(kiln_impl_whole_row(c, &job->src[0].plane, pixel));
     const uint32_t lower[2] = {(uint32_t)job->with.numbers[0], (uint32_t)(job->with.numbers[0] >> 32)};
     const uint32_t upper[2] = {(uint32_t)job->with.numbers[1], (uint32_t)(job->with.numbers[1] >> 32)};
     const uint32_t floor_score = kiln_impl_word_again(kiln_impl_range_score(lower, 0, job, type));
