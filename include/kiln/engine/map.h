@@ -173,9 +173,8 @@ KILN_IMPL_DEVICE void kiln_impl_map_edge(kiln_impl_cursor c, kiln_impl_starter *
     do { /* all afresh in each turn: what a loop keeps would take more registers than the packets do */
         first = kiln_impl_word_again(first);
         c.row = kiln_impl_word_again(c.row);
-        const uint32_t second = first + (apart ? 0 : 1U << job->lane_bits), middle = job->packets * (uint32_t)c.items;
-        const uint32_t x[KILN_IMPL_MAX_DEPTH] = {first + (first < c.head ? 0 : middle),
-                                                 second + (second < c.head ? 0 : middle)};
+        const uint32_t second = first + (apart ? 0 : 1U << job->lane_bits);
+        const uint32_t x[KILN_IMPL_MAX_DEPTH] = {kiln_impl_edge_item(&c, first), kiln_impl_edge_item(&c, second)};
         const bool present[KILN_IMPL_MAX_DEPTH] = {true, second < job->edge_items && c.row + apart < job->rows};
         kiln_impl_map_together(&c, start, x, present, apart, true);
         c.row += depth * KILN_IMPL_WARP;

@@ -35,6 +35,12 @@ KILN_IMPL_DEVICE uintptr_t kiln_impl_whole_row(const kiln_impl_cursor *c, const 
     return (uintptr_t)plane->data + (size_t)(c->job->y + c->row) * plane->step + (size_t)c->job->x * pixel_bytes;
 }
 
+/* The x of item n of the row's edge, in which the tail follows the head. */
+KILN_IMPL_DEVICE uint32_t kiln_impl_edge_item(const kiln_impl_cursor *c, uint32_t n)
+{
+    return n + (n < c->head ? 0 : c->job->packets * (uint32_t)c->items);
+}
+
 /* A step for operand i, of the packet or the edge item at x. */
 typedef void kiln_impl_step(int i, const kiln_impl_cursor *c, kiln_impl_packets *p, uint32_t x, bool edge);
 

@@ -9,7 +9,7 @@
 /* The x of packet or edge item n. Every row has the first one's head. */
 KILN_IMPL_DEVICE uint32_t kiln_impl_column_of(const kiln_impl_cursor *c, uint32_t n, bool edge)
 {
-    return !edge ? c->head + n * (uint32_t)c->items : n < c->head ? n : n + c->job->packets * (uint32_t)c->items;
+    return edge ? kiln_impl_edge_item(c, n) : c->head + n * (uint32_t)c->items;
 }
 
 KILN_IMPL_DEVICE void kiln_impl_descend(const kiln_impl_reducer *r, kiln_impl_tally *tallies, kiln_impl_cursor c,

@@ -278,7 +278,7 @@ KILN_IMPL_DEVICE void kiln_impl_take_edges(const kiln_impl_reducer *r, kiln_impl
         const uint32_t count = period == 3 ? 3 : c.job->edge_items - first;
         KILN_IMPL_UNROLL
         for (uint32_t i = 0; i < together; i++) {
-            x[i] = first + i + (first + i < c.head ? 0 : c.job->packets * (uint32_t)c.items);
+            x[i] = kiln_impl_edge_item(&c, first + i);
             if ((i == 0 || i < count) && c.shape.flags & KILN_IMPL_MASKED)
                 kiln_impl_start_masked_item(&c, &p[i], x[i], true);
             else if (i == 0 || i < count)
