@@ -89,6 +89,22 @@ KILN_IMPL_DEVICE kiln_impl_stretch kiln_impl_find_stretch(const kiln_impl_scan_t
     return s;
 }
 
+/* One warp asks for the nodes that the tile will leave, for all its slabs. They may have left L2 since they were
+ * cleared, and then the blocks that wait for them would wait for memory too. */
+KILN_IMPL_DEVICE void kiln_impl_expect_nodes(const kiln_impl_scan_tile *t, kiln_impl_scan_pass pass, uint32_t warp)
+{
+    const kiln_impl_scan_axis *axis = pass.along->axis;
+    const uint32_t lane = kiln_impl_thread() - warp * KILN_IMPL_WARP, pixel = t->job->channels * t->size;
+    if (lane >= KILN_IMPL_WARP || t->channel || pass.along->index + 1 == axis->tiles)
+        return;
+    const char *first =
+        axis->nodes + pass.along->index * axis->node_bytes + (kiln_impl_first_pixel(pass.beside) + 1) * pixel;
+    KILN_IMPL_NO_UNROLL
+    for (uint32_t x = lane * KILN_IMPL_CACHE_LINE; x < pass.beside->length * pixel;
+         x += KILN_IMPL_WARP * KILN_IMPL_CACHE_LINE)
+        kiln_impl_prefetch(first + x);
+}
+
 /* The sum over all of the image's line before a stretch, whose own sum is given. The whole block comes here. */
 KILN_IMPL_DEVICE kiln_impl_total kiln_impl_sum_before(const kiln_impl_scan_tile *t, kiln_impl_scan_pass pass,
                                                       const kiln_impl_stretch *s, kiln_impl_total own)
@@ -169,6 +185,8 @@ KILN_IMPL_DEVICE void kiln_impl_sum_held(const kiln_impl_scan_tile *t, kiln_impl
 KILN_IMPL_DEVICE void kiln_impl_integrate_tile(const kiln_impl_scan_tile *t)
 {
     const kiln_impl_scan_pass down = {&t->down, &t->across}, across = {&t->across, &t->down};
+    kiln_impl_expect_nodes(t, down, 0);
+    kiln_impl_expect_nodes(t, across, 1);
     kiln_impl_await_stream();
     if (kiln_impl_can_hold(t->kind) && t->down.length == t->job->held_rows) {
         kiln_impl_sum_held(t, down);

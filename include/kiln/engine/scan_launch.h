@@ -118,10 +118,10 @@ KILN_IMPL_HOST void kiln_impl_plan_scan_stores(kiln_impl_scan_job *job, const ki
  * has more pages in use at once, and at most doubles the blocks. */
 KILN_IMPL_HOST int64_t kiln_impl_plan_order(kiln_impl_scan_job *job)
 {
-    enum { many_lines = 200 }; /* across a tile, each of which waits on its own */
+    enum { usual_bits = 3 };
     const int64_t bands = job->down.tiles, strips = job->across.tiles;
     const uint32_t least = kiln_impl_log2_up(kiln_impl_divide_up(strips, bands));
-    job->skew_bits = (uint32_t)kiln_impl_greatest(least, job->across.abreast.value > many_lines ? 1 : 3);
+    job->skew_bits = (uint32_t)kiln_impl_greatest(least, usual_bits);
     return (bands + ((strips - 1) >> job->skew_bits)) * strips * job->slabs.value;
 }
 
