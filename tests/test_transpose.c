@@ -55,13 +55,14 @@ static void small_and_narrow(void **state)
 static void few_columns_of_pitched_rows(void **state)
 {
     (void)state;
-    for (int n = 0; n < 40; n++) {
+    static const char *const names[] = {"transpose", "rotate_cw", "rotate_ccw"};
+    for (int n = 0; n < 20 * 8; n++) {
         const kiln_type type = n % 2 ? KILN_UCHAR : KILN_SHORT;
-        const int cols = 1 + n / 2, offset = n % 3 ? 0 : random_below(16);
+        const int cols = 1 + n / 8, padding = n / 2 % 4; /* every phase between the destination's rows */
         arena_reset();
-        const op_args args = {.src[0] = arena_view(1100, cols, 1, type, offset, 32 - cols),
-                              .dst[0] = scattered_view(cols, 1100, 1, type)};
-        expect_reference(find_op(n % 4 < 2 ? "transpose" : "rotate_cw", type), &args);
+        const op_args args = {.src[0] = arena_view(1100, cols, 1, type, n % 3 ? 0 : random_below(16), 32 - cols),
+                              .dst[0] = arena_view(cols, 1100, 1, type, random_below(35), padding)};
+        expect_reference(find_op(names[random_below(3)], type), &args);
     }
 }
 

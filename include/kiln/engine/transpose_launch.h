@@ -47,7 +47,8 @@ KILN_IMPL_HOST void kiln_impl_size_tile(kiln_impl_transpose_job *job, int pixel,
 KILN_IMPL_HOST void kiln_impl_plan_stores(kiln_impl_transpose_job *job, int pixel, int unit, bool in_place)
 {
     const int word = 4 * unit, run = job->tile_rows * pixel;
-    const int64_t across = kiln_impl_least(job->tile_cols, KILN_IMPL_TRANSPOSE_THREADS);
+    /* A thread has one row of the destination, or rows a multiple of four apart, so that its words are all aligned. */
+    const int64_t across = job->tile_cols > 2 ? kiln_impl_greatest(job->tile_cols, 4) : job->tile_cols;
     const int64_t lanes = kiln_impl_greatest(KILN_IMPL_WARP, KILN_IMPL_TRANSPOSE_THREADS / across);
     job->lane_bits = kiln_impl_log2_up(kiln_impl_least(lanes, kiln_impl_divide_up(run, word)));
 
