@@ -1,4 +1,6 @@
 /* Transposes and quarter turns against the reference, for every type and many pixel sizes. */
+#include <math.h>
+
 #include "support/arena.h"
 
 static const int channel_counts[] = {1, 2, 3, 4, 5, 7, 33, 511, 512};
@@ -36,10 +38,28 @@ static void sizes_around_each_tile_edge(void **state)
     }
 }
 
+/* A matrix that would leave multiprocessors idle gets smaller tiles. These sizes reach each on any card. */
+static void tiles_of_every_size(void **state)
+{
+    (void)state;
+    static const char *const names[] = {"transpose", "rotate_cw", "rotate_ccw"};
+    static const kiln_type types[] = {KILN_UCHAR, KILN_SHORT, KILN_FLOAT};
+    for (size_t bytes = 4096; bytes <= (size_t)8 << 20; bytes *= 2) {
+        for (size_t i = 0; i < COUNT(types); i++) {
+            const op_entry *op = find_op(names[random_below(3)], types[i]);
+            const int channels = random_below(2) ? 1 : 2 + random_below(4);
+            const int64_t pixels = (int64_t)(bytes / size_of(types[i])) / channels;
+            const int64_t rows = (int64_t)sqrt((double)pixels) + random_below(9);
+            const op_args args = arena_operands(&op->traits, rows, pixels / rows + 1, channels, true);
+            expect_reference(op, &args);
+        }
+    }
+}
+
 static void small_and_narrow(void **state)
 {
     (void)state;
-    static const int sides[] = {1, 2, 3, 17};
+    static const int sides[] = {1, 2, 3, 15, 17};
     for (kiln_type type = KILN_UCHAR; type <= KILN_HALF; type++) {
         for (int channels = 1; channels <= 5; channels++) {
             for (size_t i = 0; i < COUNT(sides); i++) {
@@ -109,6 +129,7 @@ static void random_cases(void **state)
     }
 }
 
-TEST_GROUP(transpose, cmocka_unit_test(sizes_around_each_tile_edge), cmocka_unit_test(small_and_narrow),
-           cmocka_unit_test(few_columns_of_pitched_rows), cmocka_unit_test(each_operand_at_each_offset),
-           cmocka_unit_test(square_in_place), cmocka_unit_test(random_cases))
+TEST_GROUP(transpose, cmocka_unit_test(sizes_around_each_tile_edge), cmocka_unit_test(tiles_of_every_size),
+           cmocka_unit_test(small_and_narrow), cmocka_unit_test(few_columns_of_pitched_rows),
+           cmocka_unit_test(each_operand_at_each_offset), cmocka_unit_test(square_in_place),
+           cmocka_unit_test(random_cases))

@@ -6,10 +6,6 @@
 #include "../core/stamp.h"
 #include "transpose.h"
 
-enum {
-    KILN_IMPL_TILE_BYTES = 16 * 1024 /* half pays too much set-up for each byte; double leaves SMs idle on a frame */
-};
-
 /* Clockwise is a transpose of the source upside down, and anticlockwise one into the destination upside down. */
 typedef enum { KILN_IMPL_UNTURNED, KILN_IMPL_CLOCKWISE, KILN_IMPL_ANTICLOCKWISE } kiln_impl_turn;
 
@@ -21,9 +17,19 @@ KILN_IMPL_FN int kiln_impl_unit_of(kiln_type type)
 #if KILN_IMPL_HOST_PASS
 #include "gather_launch.h"
 
-/* Picks a tile near KILN_IMPL_TILE_BYTES that is as square as the matrix allows, so that both reads
- * and writes come in long runs. */
-KILN_IMPL_HOST void kiln_impl_size_tile(kiln_impl_transpose_job *job, int pixel, bool in_place)
+/* A smaller tile pays more set-up for each byte, which is worth it only to give every multiprocessor one. */
+KILN_IMPL_HOST int kiln_impl_tile_budget(int64_t matrix_bytes, int64_t multiprocessors)
+{
+    enum { least = 4 * 1024, usual = 16 * 1024 };
+    int budget = usual;
+    while (budget > least && matrix_bytes < budget * multiprocessors)
+        budget /= 2;
+    return budget;
+}
+
+/* Picks a tile near `budget` bytes that is as square as the matrix allows, so that both reads and writes come in long
+ * runs. */
+KILN_IMPL_HOST void kiln_impl_size_tile(kiln_impl_transpose_job *job, int pixel, int budget, bool in_place)
 {
     enum { least_row = 32 }; /* bytes that even a narrow tile's row takes in shared memory */
     int rows = 1, cols = 1;
@@ -32,13 +38,13 @@ KILN_IMPL_HOST void kiln_impl_size_tile(kiln_impl_transpose_job *job, int pixel,
         const int next_rows = taller || in_place ? 2 * rows : rows, next_cols = !taller || in_place ? 2 * cols : cols;
         const int64_t row_bytes = (in_place ? next_cols : kiln_impl_least(next_cols, job->cols)) * pixel;
         const bool covered = rows >= job->rows && cols >= job->cols;
-        if (covered || next_rows * kiln_impl_greatest(row_bytes, least_row) > KILN_IMPL_TILE_BYTES)
+        if (covered || next_rows * kiln_impl_greatest(row_bytes, least_row) > budget)
             break;
         rows = next_rows;
         cols = next_cols;
     }
     /* Odd pixel sizes leave room for more columns. Sixteen at a time keep the tiles in phase. */
-    const int room = KILN_IMPL_TILE_BYTES / (rows * pixel) & -KILN_IMPL_VECTOR;
+    const int room = budget / (rows * pixel) & -KILN_IMPL_VECTOR;
     job->tile_rows = rows;
     job->tile_cols = in_place ? cols : cols >= job->cols ? (int)job->cols : (int)kiln_impl_greatest(cols, room);
 }
@@ -49,7 +55,9 @@ KILN_IMPL_HOST void kiln_impl_plan_stores(kiln_impl_transpose_job *job, int pixe
     const int word = 4 * unit, run = job->tile_rows * pixel;
     /* A thread has one row of the destination, or rows a multiple of four apart, so that its words are all aligned. */
     const int64_t across = job->tile_cols > 2 ? kiln_impl_greatest(job->tile_cols, 4) : job->tile_cols;
-    const int64_t lanes = kiln_impl_greatest(KILN_IMPL_WARP, KILN_IMPL_TRANSPOSE_THREADS / across);
+    /* It finds its word's units once for all those rows, so a long run has two warps, whose threads have more rows. */
+    const int warps = run >= 2 * KILN_IMPL_WARP * word ? 2 : 1;
+    const int64_t lanes = kiln_impl_greatest((int64_t)warps * KILN_IMPL_WARP, KILN_IMPL_TRANSPOSE_THREADS / across);
     job->lane_bits = kiln_impl_log2_up(kiln_impl_least(lanes, kiln_impl_divide_up(run, word)));
 
     /* Tiles meet at a multiple of `align`, which must fall alike in all the rows that one thread writes. */
@@ -66,7 +74,8 @@ KILN_IMPL_HOST void kiln_impl_plan_stores(kiln_impl_transpose_job *job, int pixe
 KILN_IMPL_HOST bool kiln_impl_gathers_transpose(kiln_impl_launch *launch, const kiln_impl_transpose_job *whole,
                                                 int channels, int size)
 {
-    enum { few = 8, few_bytes = 24 }; /* rows or columns; dense columns of single bytes, which tiles move slowly */
+    /* Rows or columns; and dense columns of single bytes, which a tile would read one at a time. */
+    enum { few = 8, few_bytes = KILN_IMPL_VECTOR - 1 };
     const ptrdiff_t pixel = (ptrdiff_t)channels * size;
     const bool tall = whole->cols <= whole->rows;
     const bool dense_bytes = tall && pixel == 1 && (whole->src_step == whole->cols || whole->src_step == -whole->cols);
@@ -122,8 +131,14 @@ KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_transpose(kiln_impl_kernel *k
     kiln_impl_launch gathering = {narrow, &thin, 0, 1, 0, 0, call->stream, regions, 2};
     if (!in_place && kiln_impl_gathers_transpose(&gathering, &job, src->channels, (int)kiln_type_size(type)))
         return kiln_impl_from_cuda(kiln_impl_enqueue(&gathering));
+
+    kiln_impl_facts facts;
+    const int error = kiln_impl_ask(kernel, &facts);
+    if (error)
+        return kiln_impl_from_cuda(error);
     job.units = kiln_impl_divisor_of(pixel / unit);
-    kiln_impl_size_tile(&job, pixel, in_place);
+    kiln_impl_size_tile(&job, pixel, kiln_impl_tile_budget(job.rows * job.cols * pixel, facts.multiprocessors),
+                        in_place);
     kiln_impl_plan_stores(&job, pixel, unit, in_place);
 
     const int row_bytes = job.tile_cols * pixel;
