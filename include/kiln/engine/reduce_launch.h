@@ -181,8 +181,10 @@ KILN_IMPL_HOST void kiln_impl_size_teams(const kiln_impl_reducing *s, const kiln
     const int64_t in_waves = room >= KILN_IMPL_REDUCE_THREADS
                                  ? room
                                  : kiln_impl_least((short_rows ? 2 : 4) * one_wave, KILN_IMPL_REDUCE_THREADS);
-    /* Memory likes a long row to be read by many threads at once, where that doesn't mean merging several channels. */
-    const int64_t at_once = kiln_impl_least(useful / (s->list.per_pixel > 1 ? 16 : 4), KILN_IMPL_REDUCE_THREADS);
+    /* Memory likes a long row to be read by many threads at once, but each needs turns enough to pay for its merge.
+     * Several channels need the most. */
+    const int turns = s->list.per_pixel > 1 ? 16 : kiln_impl_read_size(s->what.shape) == 1 ? 8 : 6;
+    const int64_t at_once = kiln_impl_least(useful / turns, KILN_IMPL_REDUCE_THREADS);
     const int64_t share = kiln_impl_greatest(in_waves, kiln_impl_greatest(at_once, KILN_IMPL_WARP));
     const int64_t needed = kiln_impl_divide_up(items, KILN_IMPL_MOST_TAKEN / 2);
     const int64_t threads = kiln_impl_greatest(kiln_impl_least(useful, share), needed);
