@@ -3,11 +3,11 @@
 
 #include "support/arena.h"
 
+static const char *const names[] = {"transpose", "rotate_cw", "rotate_ccw"};
 static const int channel_counts[] = {1, 2, 3, 4, 5, 7, 33, 511, 512};
 
 static void check(kiln_type type, int64_t rows, int64_t cols, int channels, bool scattered)
 {
-    static const char *const names[] = {"transpose", "rotate_cw", "rotate_ccw"};
     for (size_t i = 0; i < COUNT(names); i++) {
         const op_entry *op = find_op(names[i], type);
         const op_args args = arena_operands(&op->traits, rows, cols, channels, scattered);
@@ -42,7 +42,6 @@ static void sizes_around_each_tile_edge(void **state)
 static void tiles_of_every_size(void **state)
 {
     (void)state;
-    static const char *const names[] = {"transpose", "rotate_cw", "rotate_ccw"};
     static const kiln_type types[] = {KILN_UCHAR, KILN_SHORT, KILN_FLOAT};
     for (size_t bytes = 4096; bytes <= (size_t)8 << 20; bytes *= 2) {
         for (size_t i = 0; i < COUNT(types); i++) {
@@ -75,7 +74,6 @@ static void small_and_narrow(void **state)
 static void few_columns_of_pitched_rows(void **state)
 {
     (void)state;
-    static const char *const names[] = {"transpose", "rotate_cw", "rotate_ccw"};
     for (int n = 0; n < 20 * 8; n++) {
         const kiln_type type = n % 2 ? KILN_UCHAR : KILN_SHORT;
         const int cols = 1 + n / 8, padding = n / 2 % 4; /* every phase between the destination's rows */
