@@ -157,6 +157,20 @@ static void rows_and_columns_of_thin_views(void **state)
     }
 }
 
+/* A row has from one thread to several blocks. */
+static void rows_for_teams_of_every_size(void **state)
+{
+    (void)state;
+    for (size_t n = 0; n < reduce_op_count(); n++) {
+        const reduce_op *op = reduce_op_at(n);
+        for (int turn = 0; is_kind_among(op->kind, R_row_sum, R_row_max) && turn < 4 * 11; turn++) {
+            const int least = 33 << turn / 4;
+            if (ON_GPU || random_below(8) == 0)
+                expect_shape_of(op, 1 + random_below(5), least + random_below(least), 1 + turn % 4, random_below(2));
+        }
+    }
+}
+
 /* Short padded rows are all edge, or are read in laps. */
 static void statistics_of_thin_views(void **state)
 {
@@ -185,6 +199,19 @@ static void long_runs_of_extreme_values(void **state)
         const bool is_unsigned = op->type == KILN_UCHAR || op->type == KILN_USHORT;
         mirror_fill(args.src[0], is_unsigned ? INFINITY : -INFINITY);
         mirror_fill(args.src[1], is_unsigned ? -INFINITY : INFINITY);
+        expect_reduction(op, &args);
+    }
+}
+
+/* 32 bits hold the sum of the first of these rows, and not of the second. There are enough for each to get one block.
+ */
+static void row_sums_on_both_sides_of_32_bits(void **state)
+{
+    (void)state;
+    const reduce_op *op = find_reduction("row_sum", KILN_USHORT, KILN_DOUBLE);
+    for (int cols = 32768; cols <= 32769; cols++) {
+        reduce_args args = arena_reduction(op, ON_GPU ? 150 : 8, cols, 1, false, false);
+        mirror_fill(args.src[0], INFINITY);
         expect_reduction(op, &args);
     }
 }
@@ -219,5 +246,6 @@ TEST_GROUP(reduce, cmocka_unit_test(small_views_of_every_kind), cmocka_unit_test
            cmocka_unit_test(integrals_around_every_tile_edge), cmocka_unit_test(integrals_of_many_tiles),
            cmocka_unit_test(integrals_along_chains), cmocka_unit_test(integrals_whose_totals_look_unwritten),
            cmocka_unit_test(integrals_of_many_channels), cmocka_unit_test(rows_and_columns_of_thin_views),
-           cmocka_unit_test(statistics_of_thin_views), cmocka_unit_test(long_runs_of_extreme_values),
+           cmocka_unit_test(rows_for_teams_of_every_size), cmocka_unit_test(statistics_of_thin_views),
+           cmocka_unit_test(long_runs_of_extreme_values), cmocka_unit_test(row_sums_on_both_sides_of_32_bits),
            cmocka_unit_test(float_sums_repeat_bit_for_bit), cmocka_unit_test(normalize_works_in_place))

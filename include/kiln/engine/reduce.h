@@ -13,32 +13,38 @@ KILN_IMPL_DEVICE kiln_impl_tally kiln_impl_empty_tally(const kiln_impl_reducer *
     return t;
 }
 
+/* Words of a running tally of a row or a column. Two of those can be merged before they are settled. */
+KILN_IMPL_DEVICE int kiln_impl_running_words(const kiln_impl_reducer *r)
+{
+    return kiln_impl_element_size(r->what.shape.sources) < 4 ? 1 : 2;
+}
+
 KILN_IMPL_DEVICE char *kiln_impl_posted_words(const kiln_impl_reducer *r, int w, uint32_t thread)
 {
     return kiln_impl_shared() + (size_t)(4 * (uint32_t)w * r->job->threads + 8 * thread);
 }
 
-/* Leaves the first thread of each aligned team with the merge of all its tallies. At each step half of those that are
- * left hand theirs down, so most warps never merge. The whole block comes here. */
-KILN_IMPL_DEVICE void kiln_impl_merge_team(const kiln_impl_reducer *r, kiln_impl_tally *t)
+/* Merges each aligned team's tallies into those of its first `kept` threads, a power of two. At each step half of those
+ * that are left hand theirs down, so most warps never merge. The whole block comes here. */
+KILN_IMPL_DEVICE void kiln_impl_merge_team(const kiln_impl_reducer *r, kiln_impl_tally *t, int words, uint32_t kept)
 {
     const uint32_t size = 1U << r->job->map.lane_bits, thread = kiln_impl_thread_again(), lane = thread & (size - 1);
     KILN_IMPL_NO_UNROLL
-    for (uint32_t reach = size / 2; reach; reach /= 2) {
+    for (uint32_t reach = size / 2; reach >= kept; reach /= 2) {
         kiln_impl_tally other = {{0}};
         if (reach >= KILN_IMPL_WARP) {
             KILN_IMPL_UNROLL
-            for (int w = 0; w < r->what.words; w += 2)
+            for (int w = 0; w < words; w += 2)
                 if (lane - reach < reach)
                     kiln_impl_store_shared(kiln_impl_posted_words(r, w, thread), t->words + w, 8);
             kiln_impl_sync_block();
             if (lane >= reach)
                 continue;
             KILN_IMPL_UNROLL
-            for (int w = 0; w < r->what.words; w += 2)
+            for (int w = 0; w < words; w += 2)
                 kiln_impl_load_shared(other.words + w, kiln_impl_posted_words(r, w, thread + reach), 8);
         } else if (lane < KILN_IMPL_WARP) {
-            kiln_impl_swap_words(other.words, t->words, r->what.words, reach);
+            kiln_impl_swap_words(other.words, t->words, words, reach);
         } else {
             return;
         }
@@ -142,11 +148,48 @@ KILN_IMPL_DEVICE kiln_impl_tally kiln_impl_take_share(const kiln_impl_reducer *r
     return t;
 }
 
+/* Leaves thread n of every four with their merge of running slot n, in slot 0. At each step a thread keeps half of its
+ * slots, and trades the others. */
+KILN_IMPL_DEVICE void kiln_impl_deal_slots(const kiln_impl_reducer *r, kiln_impl_tally *slots)
+{
+    const uint32_t thread = kiln_impl_thread_again();
+    KILN_IMPL_UNROLL
+    for (uint32_t n = 0; n < KILN_IMPL_SLOTS - 1; n++) {
+        const uint32_t reach = n < 2 ? 2 : 1, i = n % 2;
+        kiln_impl_tally given = {{0}}, other = {{0}};
+        KILN_IMPL_UNROLL
+        for (int w = 0; w < kiln_impl_running_words(r); w++) {
+            const uint32_t lower = slots[i].words[w], upper = slots[i + reach].words[w];
+            slots[i].words[w] = thread & reach ? upper : lower;
+            given.words[w] = thread & reach ? lower : upper;
+        }
+        kiln_impl_swap_words(other.words, given.words, kiln_impl_running_words(r), reach);
+        r->merge(&slots[i], &other, r->what.type);
+    }
+}
+
+/* A brief row's tallies are merged while they are still running, and so small, and for all its channels at once. */
+KILN_IMPL_DEVICE void kiln_impl_conclude_brief_row(const kiln_impl_reducer *r, kiln_impl_tally *slots)
+{
+    const uint32_t channels = r->job->tallies.value;
+    kiln_impl_deal_slots(r, slots);
+    kiln_impl_merge_team(r, slots, kiln_impl_running_words(r), channels + (channels == 3));
+    const kiln_impl_seat seat = kiln_impl_find_seat(r->job, kiln_impl_thread_again());
+    const kiln_impl_outlet to = {r->job, r->what, seat.team, seat.lane, true};
+    r->settle(slots, r->what.type);
+    if (seat.present && seat.lane < channels)
+        r->conclude(slots, &to);
+}
+
 /* The body for every scope but columns. Slots are settled one at a time, since a settled one takes more registers. */
 KILN_IMPL_DEVICE void kiln_impl_reduce(kiln_impl_reducer r)
 {
     const kiln_impl_reduce_job *job = r.job;
     kiln_impl_tally slots[KILN_IMPL_SLOTS], t = kiln_impl_take_share(&r, slots);
+    if (r.what.scope == KILN_IMPL_BY_ROW && job->brief) {
+        kiln_impl_conclude_brief_row(&r, slots);
+        return;
+    }
     const bool several = !job->partials_each && (kiln_impl_keeps_channels(r.what) || r.what.values > 1);
     const uint32_t rounds = several ? job->tallies.value : 1, each = kiln_impl_slots_each(&r);
     if (kiln_impl_keeps_channels(r.what) && each == 2) { /* brings each channel's two slots together */
@@ -157,7 +200,7 @@ KILN_IMPL_DEVICE void kiln_impl_reduce(kiln_impl_reducer r)
     KILN_IMPL_NO_UNROLL
     for (uint32_t taken = 1, round = 0;; taken++) {
         if ((taken & (each - 1)) == 0) {
-            kiln_impl_merge_team(&r, &t);
+            kiln_impl_merge_team(&r, &t, r.what.words, 1);
             const kiln_impl_seat seat = kiln_impl_find_seat(job, kiln_impl_thread_again());
             if (seat.present && seat.lane == 0)
                 kiln_impl_hand_in(&r, &t, seat.team * rounds + round, seat.part);

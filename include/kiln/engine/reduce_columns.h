@@ -136,7 +136,7 @@ KILN_IMPL_DEVICE void kiln_impl_reduce_columns(kiln_impl_reducer r)
         kiln_impl_gather_partials(&r, &t, seat);
     else
         seat = kiln_impl_tally_strip(&r, &t);
-    kiln_impl_merge_team(&r, &t);
+    kiln_impl_merge_team(&r, &t, r.what.words, 1);
     if (seat.present && seat.lane == 0)
         kiln_impl_hand_in(&r, &t, seat.team, seat.part);
 }

@@ -135,6 +135,7 @@ typedef struct {
     kiln_impl_divisor tallies;    /* that a team makes */
     uint32_t partials_each;       /* in the finishing launch, and otherwise 0 */
     bool resumes, concludes;      /* an earlier launch left partials to add to; this one writes the results */
+    bool brief;                   /* a team of four or more concludes a row no longer than a thread may take */
     kiln_impl_divisor columns;    /* elements in a row of the caller's, where several are folded into one */
     uint32_t fold_bits, spare;    /* the second is the elements of a last, shorter row */
     char *partials;

@@ -203,6 +203,7 @@ KILN_IMPL_HOST int kiln_impl_launch_images(kiln_impl_reducing *s)
     kiln_impl_size_teams(s, &cut);
     job->tallies = kiln_impl_divisor_of(kiln_impl_result_channels(s));
     const bool at_once = job->parts.value == 1 && cut.cols >= cut.whole.width && cut.rows >= cut.whole.rows;
+    job->brief = at_once && job->cols <= KILN_IMPL_MOST_TAKEN && 1 << job->map.lane_bits >= KILN_IMPL_SLOTS;
     const int64_t most = at_once ? KILN_IMPL_SLICE >> job->map.lane_bits
                                  : kiln_impl_most_partials(s->what) / KILN_IMPL_SLOTS / job->parts.value;
     int error = 0;

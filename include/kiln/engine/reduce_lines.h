@@ -13,12 +13,6 @@ KILN_IMPL_DEVICE void kiln_impl_take_element(const kiln_impl_reducer *r, kiln_im
     r->item(t, &p, 0, &at);
 }
 
-/* Words of a running tally of a row or a column. Two of those can be merged before they are settled. */
-KILN_IMPL_DEVICE int kiln_impl_running_words(const kiln_impl_reducer *r)
-{
-    return kiln_impl_element_size(r->what.shape.sources) < 4 ? 1 : 2;
-}
-
 /* Adds the lane's next `count` elements of each line. */
 KILN_IMPL_DEVICE void kiln_impl_take_lines(const kiln_impl_reducer *r, kiln_impl_tally *tallies, uintptr_t *lines,
                                            int count)
