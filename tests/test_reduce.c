@@ -205,10 +205,10 @@ static void long_runs_of_extreme_values(void **state)
 
 /* 32 bits hold the sum of the first of these rows, and not of the second. There are enough for each to get one block.
  */
-static void row_sums_on_both_sides_of_32_bits(void **state)
+static void row_means_on_both_sides_of_32_bits(void **state)
 {
     (void)state;
-    const reduce_op *op = find_reduction("row_sum", KILN_USHORT, KILN_DOUBLE);
+    const reduce_op *op = find_reduction("row_mean", KILN_USHORT, KILN_USHORT);
     for (int cols = 32768; cols <= 32769; cols++) {
         reduce_args args = arena_reduction(op, ON_GPU ? 150 : 8, cols, 1, false, false);
         mirror_fill(args.src[0], INFINITY);
@@ -247,5 +247,5 @@ TEST_GROUP(reduce, cmocka_unit_test(small_views_of_every_kind), cmocka_unit_test
            cmocka_unit_test(integrals_along_chains), cmocka_unit_test(integrals_whose_totals_look_unwritten),
            cmocka_unit_test(integrals_of_many_channels), cmocka_unit_test(rows_and_columns_of_thin_views),
            cmocka_unit_test(rows_for_teams_of_every_size), cmocka_unit_test(statistics_of_thin_views),
-           cmocka_unit_test(long_runs_of_extreme_values), cmocka_unit_test(row_sums_on_both_sides_of_32_bits),
+           cmocka_unit_test(long_runs_of_extreme_values), cmocka_unit_test(row_means_on_both_sides_of_32_bits),
            cmocka_unit_test(float_sums_repeat_bit_for_bit), cmocka_unit_test(normalize_works_in_place))
