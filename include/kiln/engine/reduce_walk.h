@@ -80,11 +80,12 @@ KILN_IMPL_DEVICE void kiln_impl_take(const kiln_impl_reducer *r, kiln_impl_tally
     }
 }
 
-/* Moves the cursor to the row of an image's bundle or edge n, and gives its number in that row. */
+/* Moves the cursor to the row of an image's bundle or edge n, and gives its number in that row. Where each row is an
+ * image, saying so lets the compiler find its address and head once. */
 KILN_IMPL_DEVICE uint32_t kiln_impl_seek(const kiln_impl_reducer *r, kiln_impl_cursor *c, uint32_t n,
                                          const kiln_impl_divisor *in_row, int period)
 {
-    c->row = kiln_impl_divide(n, in_row);
+    c->row = r->what.scope == KILN_IMPL_BY_ROW ? 0 : kiln_impl_divide(n, in_row);
     c->head = kiln_impl_head(c->job, kiln_impl_steering(r->what, period), kiln_impl_row(c, &c->job->src[0].plane)) *
               (period == 3 ? 3 : 1);
     return n - c->row * in_row->value;
