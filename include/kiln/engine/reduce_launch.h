@@ -165,6 +165,11 @@ KILN_IMPL_HOST int kiln_impl_launch_slices(kiln_impl_reducing *s, const kiln_imp
     return error;
 }
 
+KILN_IMPL_HOST bool kiln_impl_has_brief_rows(const kiln_impl_reducing *s)
+{
+    return s->what.scope == KILN_IMPL_BY_ROW && s->job->cols <= KILN_IMPL_MOST_TAKEN;
+}
+
 /* Threads for each image: enough to fill the card, with a whole warp where there is work for one. */
 KILN_IMPL_HOST void kiln_impl_size_teams(const kiln_impl_reducing *s, const kiln_impl_slicing *cut)
 {
@@ -182,8 +187,8 @@ KILN_IMPL_HOST void kiln_impl_size_teams(const kiln_impl_reducing *s, const kiln
                                  ? room
                                  : kiln_impl_least((short_rows ? 2 : 4) * one_wave, KILN_IMPL_REDUCE_THREADS);
     /* Memory likes a long row to be read by many threads at once, but each needs turns enough to pay for its merge.
-     * Several channels need the most. */
-    const int turns = s->list.per_pixel > 1 ? 16 : kiln_impl_read_size(s->what.shape) == 1 ? 8 : 6;
+     * A brief row's is the cheapest, and any other is repeated for each channel. */
+    const int turns = kiln_impl_has_brief_rows(s) ? 4 : s->list.per_pixel > 1 ? 16 : 8;
     const int64_t at_once = kiln_impl_least(useful / turns, KILN_IMPL_REDUCE_THREADS);
     const int64_t share = kiln_impl_greatest(in_waves, kiln_impl_greatest(at_once, KILN_IMPL_WARP));
     const int64_t needed = kiln_impl_divide_up(items, KILN_IMPL_MOST_TAKEN / 2);
@@ -203,7 +208,7 @@ KILN_IMPL_HOST int kiln_impl_launch_images(kiln_impl_reducing *s)
     kiln_impl_size_teams(s, &cut);
     job->tallies = kiln_impl_divisor_of(kiln_impl_result_channels(s));
     const bool at_once = job->parts.value == 1 && cut.cols >= cut.whole.width && cut.rows >= cut.whole.rows;
-    job->brief = at_once && job->cols <= KILN_IMPL_MOST_TAKEN && 1 << job->map.lane_bits >= KILN_IMPL_SLOTS;
+    job->brief = at_once && kiln_impl_has_brief_rows(s) && 1 << job->map.lane_bits >= KILN_IMPL_SLOTS;
     const int64_t most = at_once ? KILN_IMPL_SLICE >> job->map.lane_bits
                                  : kiln_impl_most_partials(s->what) / KILN_IMPL_SLOTS / job->parts.value;
     int error = 0;
