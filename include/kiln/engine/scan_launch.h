@@ -114,13 +114,13 @@ KILN_IMPL_HOST void kiln_impl_plan_scan_stores(kiln_impl_scan_job *job, const ki
                                                        : kiln_impl_round_up(width, unit));
 }
 
-/* Returns the blocks. With a skew, a tile starts well after those to its left, and waits less for them. A steep one
- * has more pages in use at once, and at most doubles the blocks. */
+/* Returns the blocks. With a skew, a tile starts well after those to its left, and waits less for them. One that spans
+ * many bands has more pages in use at once, and is slow at some steps. It at most doubles the blocks. */
 KILN_IMPL_HOST int64_t kiln_impl_plan_order(kiln_impl_scan_job *job)
 {
-    enum { usual_bits = 3 };
+    enum { usual_bits = 3, deepest = 20 }; /* the second in bands */
     const int64_t bands = job->down.tiles, strips = job->across.tiles;
-    const uint32_t least = kiln_impl_log2_up(kiln_impl_divide_up(strips, bands));
+    const uint32_t least = kiln_impl_log2_up(kiln_impl_divide_up(strips, kiln_impl_least(bands, deepest)));
     job->skew_bits = (uint32_t)kiln_impl_greatest(least, usual_bits);
     return (bands + ((strips - 1) >> job->skew_bits)) * strips * job->slabs.value;
 }
