@@ -31,9 +31,8 @@ static void expect_outcome(fault what, const char *message)
     assert_int_equal(pipe(pipe_ends), 0);
     const pid_t child = fork();
     if (child == 0) {
-        kiln_impl_kernel kernel = {(void (*)(void))faulty, {0}};
         const kiln_impl_region view = {(uintptr_t)&image[0][4], 32, 16, 2, 0, 1, false};
-        const kiln_impl_launch launch = {&kernel, &what, 2, 1, 64, 16, NULL, &view, 1};
+        const kiln_impl_launch launch = {KILN_IMPL_ENTRY(faulty), &what, 2, 1, 64, 16, NULL, &view, 1};
         dup2(pipe_ends[1], STDERR_FILENO);
         _exit(kiln_impl_enqueue(&launch));
     }

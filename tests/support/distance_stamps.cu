@@ -44,9 +44,9 @@ KILN_IMPL_DEVICE const void *row_of(const kiln_mat *m, int64_t y)
     KILN_IMPL_KERNEL(kernel_##name, THREADS(group), distance_job, measure_##name(job))                          \
     static kiln_status run_##name(distance_job job)                                                             \
     {                                                                                                           \
-        static kiln_impl_kernel kernel = {(void (*)(void))kernel_##name, {0}};                                  \
+        kiln_impl_kernel *const kernel = KILN_IMPL_ENTRY(kernel_##name);                                        \
         const uint32_t blocks = (uint32_t)kiln_impl_divide_up(job.query.rows * (group), THREADS(group));        \
-        const kiln_impl_launch launch = {&kernel, &job, blocks, 1, THREADS(group), 0, NULL, NULL, 0};           \
+        const kiln_impl_launch launch = {kernel, &job, blocks, 1, THREADS(group), 0, NULL, NULL, 0};            \
         return (void)launch, KILN_IMPL_RESULT(kiln_impl_from_cuda(kiln_impl_enqueue(&launch)));                 \
     }
 /* clang-format on */

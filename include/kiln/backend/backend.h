@@ -6,6 +6,7 @@
 
 #if KILN_IMPL_CUDA
 #include "cuda.h"
+#include "cuda_launch.h"
 #if KILN_IMPL_DEVICE_PASS
 #include "cuda_math.h"
 #include "cuda_warp.h"

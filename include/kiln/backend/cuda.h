@@ -1,4 +1,4 @@
-/* The CUDA backend: launches, threads and memory access. */
+/* The CUDA backend: kernels, threads and memory access. */
 #ifndef KILN_IMPL_BACKEND_CUDA_H
 #define KILN_IMPL_BACKEND_CUDA_H
 
@@ -29,13 +29,8 @@
 #define KILN_IMPL_ARCHITECTURE 0
 #endif
 
-/* Threads that race for a cache entry all store the same word, so relaxed access is enough. */
-#if defined(__GNUC__) || defined(__clang__)
-#define KILN_IMPL_PEEK(word) __atomic_load_n(word, __ATOMIC_RELAXED)
-#define KILN_IMPL_POKE(word, value) __atomic_store_n(word, value, __ATOMIC_RELAXED)
-#else
-#define KILN_IMPL_PEEK(word) (*(volatile uint32_t *)(word))
-#define KILN_IMPL_POKE(word, value) (*(volatile uint32_t *)(word) = (value))
+#if KILN_IMPL_ARCHITECTURE > 0 && KILN_IMPL_ARCHITECTURE < 72
+#error "kiln needs a newer architecture: pass nvcc -arch=native, or -arch=sm_75 or later (CUDA 12 defaults to sm_52)"
 #endif
 
 /* Declares shared memory inside a function that a user's kernel calls. */
@@ -58,6 +53,12 @@ KILN_IMPL_DEVICE void kiln_impl_admit_next(void)
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
     asm volatile("griddepcontrol.launch_dependents;");
 #endif
+}
+
+/* Fails the launch, from a kernel whose work isn't compiled for this architecture. */
+KILN_IMPL_DEVICE void kiln_impl_trap(void)
+{
+    __trap();
 }
 
 KILN_IMPL_DEVICE uint32_t kiln_impl_thread(void)
@@ -277,68 +278,6 @@ KILN_IMPL_DEVICE void kiln_impl_await_copies(void)
 #if KILN_IMPL_ARCHITECTURE >= 80
     asm volatile("cp.async.wait_all;" ::: "memory");
 #endif
-}
-#endif
-
-#if KILN_IMPL_HOST_PASS
-/* Returns a cudaError_t. */
-KILN_IMPL_HOST int kiln_impl_ask(kiln_impl_kernel *kernel, kiln_impl_facts *facts)
-{
-    int device = 0, major = 0, multiprocessors = 0;
-    cudaError_t error = cudaGetDevice(&device);
-    const bool cached = error == cudaSuccess && device < KILN_IMPL_CACHED_DEVICES;
-    uint32_t word = cached ? KILN_IMPL_PEEK(&kernel->facts[device]) : 0;
-    memcpy(facts, &word, sizeof word);
-    if (error != cudaSuccess || word)
-        return (int)error;
-
-    struct cudaFuncAttributes compiled;
-    error = cudaFuncGetAttributes(&compiled, (const void *)kernel->entry);
-    if (error == cudaSuccess)
-        error = cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, device);
-    if (error == cudaSuccess)
-        error = cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device);
-    if (error != cudaSuccess)
-        return (int)error;
-    facts->compiled_for = (uint8_t)compiled.ptxVersion;
-    facts->runs_on = (uint8_t)(10 * major);
-    facts->multiprocessors = (uint16_t)multiprocessors;
-    memcpy(&word, facts, sizeof word);
-    if (cached)
-        KILN_IMPL_POKE(&kernel->facts[device], word);
-    return (int)cudaSuccess;
-}
-
-/* Returns this launch's own cudaError_t, and leaves an earlier call's error for its owner to collect.
- *
- * A kernel may start before the one ahead of it ends only if kiln_impl_await_stream() was compiled into it. That
- * depends on the PTX that this device runs, not on the device: sm_75 PTX runs on an H100 too. Graphs take such
- * launches from CUDA 12.3. */
-KILN_IMPL_HOST int kiln_impl_enqueue(const kiln_impl_launch *launch)
-{
-    kiln_impl_facts facts;
-    int error = kiln_impl_ask(launch->kernel, &facts);
-    if (!error && launch->shared_bytes > KILN_IMPL_USUAL_SHARED)
-        error = (int)cudaFuncSetAttribute((const void *)launch->kernel->entry,
-                                          cudaFuncAttributeMaxDynamicSharedMemorySize, KILN_IMPL_MOST_SHARED);
-    if (error)
-        return error;
-
-    cudaLaunchAttribute dependent;
-    dependent.id = cudaLaunchAttributeProgrammaticStreamSerialization;
-    dependent.val.programmaticStreamSerializationAllowed = 1;
-
-    cudaLaunchConfig_t config;
-    config.gridDim.x = launch->blocks;
-    config.gridDim.y = launch->images;
-    config.blockDim.x = launch->threads;
-    config.gridDim.z = config.blockDim.y = config.blockDim.z = 1;
-    config.dynamicSmemBytes = launch->shared_bytes;
-    config.stream = launch->stream;
-    config.attrs = &dependent;
-    config.numAttrs = facts.compiled_for >= 90 && CUDART_VERSION >= 12030;
-    void *argument = launch->job;
-    return (int)cudaLaunchKernelExC(&config, (const void *)launch->kernel->entry, &argument);
 }
 #endif
 

@@ -81,8 +81,8 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_warp_sum(uint32_t word)
         : "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "r"(b[0]), "r"(b[1]), "r"(c[0]), "r"(c[1]), "r"(c[2]), \
           "r"(c[3]))
 
-/* Adds to `sums` the dot products of 16 * tiles rows of A with 8 rows of B, each of 32 * depth bytes. It does nothing
- * where kiln_impl_has_products() is false.
+/* Adds to `sums` the dot products of 16 * tiles rows of A with 8 rows of B, each of 32 * depth bytes. It exists where
+ * kiln_impl_has_products() is true.
  *
  * Lane 4g + t holds, of every 32 bytes, words 2t and 2t + 1: b[2d + w] of B's row g, and a[4 * (tile * depth + d) + 2w
  * + h] of A's row 16 * tile + 8h + g. Its sums[4 * tile + 2h + i] belongs to that row of A and row 2t + i of B. The

@@ -17,10 +17,9 @@
 #define KILN_IMPL_BLOCK_STATIC static KILN_IMPL_THREAD_LOCAL
 
 /* A small card, so that small problems meet several waves of blocks. */
-KILN_IMPL_HOST int kiln_impl_ask(kiln_impl_kernel *kernel, kiln_impl_facts *facts)
+KILN_IMPL_HOST int kiln_impl_ask(kiln_impl_facts *facts)
 {
-    const kiln_impl_facts card = {KILN_IMPL_ARCHITECTURE, KILN_IMPL_ARCHITECTURE, 2};
-    (void)kernel;
+    const kiln_impl_facts card = {KILN_IMPL_ARCHITECTURE, KILN_IMPL_ARCHITECTURE, false, 2};
     *facts = card;
     return 0;
 }
@@ -42,6 +41,11 @@ KILN_IMPL_DEVICE void kiln_impl_await_stream(void)
 
 KILN_IMPL_DEVICE void kiln_impl_admit_next(void)
 {
+}
+
+KILN_IMPL_DEVICE void kiln_impl_trap(void)
+{
+    KILN_IMPL_REQUIRE(false, "a kernel that isn't compiled for this architecture");
 }
 
 KILN_IMPL_DEVICE uint32_t kiln_impl_thread(void)

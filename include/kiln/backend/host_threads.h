@@ -82,7 +82,7 @@ KILN_IMPL_HOST void kiln_impl_run_threads(void)
         if (!grid->ready && grid->started < launch->threads) {
             self->thread = grid->block % 2 ? launch->threads - 1 - grid->started : grid->started;
             grid->started++;
-            ((void (*)(const void *))launch->kernel->entry)(launch->job);
+            ((void (*)(const void *))launch->kernel)(launch->job);
             grid->finished++;
             continue;
         }

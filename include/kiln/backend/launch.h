@@ -6,7 +6,6 @@
 
 #define KILN_IMPL_WARP 32 /* no enumerator, since C++20 frowns on arithmetic between two enums */
 #define KILN_IMPL_WARP_BITS 5
-enum { KILN_IMPL_CACHED_DEVICES = 64 };
 
 /* The shared memory that a block gets without asking, and what every card grants from sm_75 on. */
 enum { KILN_IMPL_USUAL_SHARED = 48 * 1024, KILN_IMPL_MOST_SHARED = 64 * 1024 };
@@ -17,16 +16,15 @@ enum { KILN_IMPL_USUAL_SHARED = 48 * 1024, KILN_IMPL_MOST_SHARED = 64 * 1024 };
 #define KILN_IMPL_SLICE ((int64_t)1 << 30)
 #endif
 
-/* A stamped kernel, and what is known about it on each device. A launcher keeps one in static storage. */
-typedef struct {
-    void (*entry)(void);
-    uint32_t facts[KILN_IMPL_CACHED_DEVICES];
-} kiln_impl_kernel;
+/* A stamped kernel, whatever its argument's type. */
+typedef void kiln_impl_kernel(void);
 
-/* A kernel on the current device. Architectures are numbered as in sm_90. */
+/* The current device, and this file's kernels on it. Architectures are numbered as in sm_90. */
 typedef struct {
-    uint8_t compiled_for, runs_on;
-    uint16_t multiprocessors;
+    uint8_t compiled_for;  /* the __CUDA_ARCH__ of the kernels' source, which a linker or the driver may retarget */
+    uint8_t runs_on;       /* the device's major version, times ten */
+    bool dependent_launch; /* a kernel may start before the one ahead of it ends */
+    uint32_t multiprocessors;
 } kiln_impl_facts;
 
 /* What the tensor cores multiply: bits, by counting those that both have set; signed bytes; or halves. */

@@ -101,9 +101,8 @@
     binder(name, type, to, form, detail)                                        \
     linkage kiln_status launcher form##_PARAMS                                  \
     {                                                                           \
-        static kiln_impl_kernel kernel = KILN_IMPL_ENTRY(name);                 \
         const kiln_impl_call call = form##_CALL;                                \
-        return name##_launch(&kernel, &call);                                   \
+        return name##_launch(KILN_IMPL_ENTRY(name), &call);                     \
     }                                                                           \
     KILN_IMPL_IF_SIZED(form, KILN_IMPL_BIND_SIZE)(linkage, launcher, name, form)
 #define KILN_IMPL_BIND_SIZE(linkage, launcher, name, form)                                   \
@@ -122,9 +121,10 @@
         return KILN_IMPL_RESULT(result);                                                           \
     }
 
-/* Defines what launches a further kernel of a stamp. */
-#define KILN_IMPL_HANDLE(handle, name) static kiln_impl_kernel handle KILN_IMPL_UNUSED = KILN_IMPL_ENTRY(name);
-#define KILN_IMPL_ENTRY(name) {(void (*)(void))name, {0}}
+/* Names a further kernel of a stamp for its launcher. Unlike the launcher's body, this is in every pass of nvcc, which
+ * would otherwise take the kernel for unused. */
+#define KILN_IMPL_HANDLE(handle, name) static kiln_impl_kernel *const handle KILN_IMPL_UNUSED = KILN_IMPL_ENTRY(name);
+#define KILN_IMPL_ENTRY(name) ((kiln_impl_kernel *)name)
 
 /* Defines name_size(), which gives `result` from `call`. */
 #define KILN_IMPL_SIZER(name, result) \

@@ -35,7 +35,7 @@ typedef struct {
     KILN_IMPL_MAP_KERNEL(name, name##_body, form##_SHAPE(KILN_IMPL_TYPE##type), NULL, kiln_impl_same)          \
     KILN_IMPL_GATHER_KERNEL(name, KILN_IMPL_TYPE##type, kiln_impl_border_job, sheets,                          \
                             kiln_impl_bordered_outlet, name##_origin)                                          \
-    KILN_IMPL_LAUNCHER(name, kiln_impl_launch_border(kernel, &name##_narrow, form##_SHAPE(KILN_IMPL_TYPE##type), call))
+    KILN_IMPL_LAUNCHER(name, kiln_impl_launch_border(kernel, name##_narrow, form##_SHAPE(KILN_IMPL_TYPE##type), call))
 #define KILN_IMPL_BORDER_SHAPE(t) \
     KILN_IMPL_SHAPE(KILN_IMPL_WHOLE(t), 0, 0, KILN_IMPL_ELEMENTS(t), 0, KILN_IMPL_BORDERED)
 #define KILN_IMPL_BORDER_FILL_SHAPE(t) \

@@ -52,14 +52,14 @@
 
 /* Starts a launcher's body, with kiln_kernel, kiln_call and kiln_job. */
 #define KILN_IMPL_OWN_CALL(name, given, ins, masked)                                       \
-    static kiln_impl_kernel kiln_kernel = KILN_IMPL_ENTRY(name);                           \
+    kiln_impl_kernel *const kiln_kernel = KILN_IMPL_ENTRY(name);                           \
     kiln_impl_call kiln_call = {{NULL}, NULL, {NULL}, NULL, kiln_on, KILN_IMPL_NO_EXTRAS}; \
     name##_job kiln_job;                                                                   \
     memset((void *)&kiln_job, 0, sizeof kiln_job);                                         \
     KILN_IMPL_EACH_WORD(KILN_IMPL_AS_OPERAND, src, ins)                                    \
     KILN_IMPL_WHEN_##masked(kiln_call.mask = (const kiln_mat *)&kiln_mask;)                \
     KILN_IMPL_WHEN_##given(kiln_job.kiln_params = kiln_params;)                            \
-    (void)&kiln_kernel, (void)&kiln_call;
+    (void)kiln_kernel, (void)&kiln_call;
 
 #define KILN_IMPL_OWN_BODY_0 kiln_impl_map_staged
 #define KILN_IMPL_OWN_BODY_1 kiln_impl_map_masked_staged
@@ -79,7 +79,7 @@
         KILN_IMPL_OWN_CALL(name, given, ins, masked)                                                                  \
         KILN_IMPL_EACH_WORD(KILN_IMPL_AS_OPERAND, dst, outs)                                                          \
         return KILN_IMPL_RESULT(                                                                                      \
-            kiln_impl_launch_map_job(&kiln_kernel, &kiln_job.kiln_common, name##_shape(), &kiln_call, NULL, NULL));   \
+            kiln_impl_launch_map_job(kiln_kernel, &kiln_job.kiln_common, name##_shape(), &kiln_call, NULL, NULL));    \
     }
 /* clang-format on */
 

@@ -83,28 +83,28 @@
     KILN_IMPL_RESIDENT_KERNEL(name##_tensor_##width, warps * KILN_IMPL_WARP, blocks, kiln_impl_match_job,   \
                               name##_tensor_##width##_scan(job))
 #define KILN_IMPL_TENSOR_ENTRY(name, operand, width, ...) \
-    {{operand, width, __VA_ARGS__}, {(void (*)(void))name##_tensor_##width, {0}}},
+    {{operand, width, __VA_ARGS__}, KILN_IMPL_ENTRY(name##_tensor_##width)},
 
-#define KILN_IMPL_SEARCH_KERNELS(name, variant, scans)                                                       \
-    KILN_IMPL_METRIC_KERNEL(name, name, KILN_IMPL_FINISH_THREADS, KILN_IMPL_FINISH_BLOCKS(name, variant),    \
-                            kiln_impl_match_job, 1, kiln_impl_finish(job, &metric, sums, variant))           \
-    KILN_IMPL_METRIC_KERNEL(name##_scan, name, KILN_IMPL_TILE_THREADS, KILN_IMPL_BLOCKS_FOR(name),           \
-                            kiln_impl_match_job, KILN_IMPL_TILE_SUMS,                                        \
-                            kiln_impl_scan(job, &metric, sums, ((variant) & KILN_IMPL_PAIR_MASK) != 0))      \
-    scans(KILN_IMPL_TENSOR_KERNEL, name)                                                                     \
-    KILN_IMPL_HANDLE(name##_plain, name##_scan)                                                              \
-    static kiln_impl_tensor_kernel name##_tensors[] KILN_IMPL_UNUSED = {                                     \
-        scans(KILN_IMPL_TENSOR_ENTRY, name) {{KILN_IMPL_BITS, 0, 0, 0, 0, 0, 0, 0}, {NULL, {0}}}};           \
-    KILN_IMPL_FOR_HOST(                                                                                      \
-    KILN_IMPL_HOST kiln_status name##_search(kiln_impl_kernel *finish, const kiln_impl_call *call)           \
-    {                                                                                                        \
-        const kiln_impl_matcher matcher = {name##_traits(), variant, finish, &name##_plain, name##_tensors}; \
-        return kiln_impl_launch_match(&matcher, call);                                                       \
-    }                                                                                                        \
-    KILN_IMPL_HOST size_t name##_size(const kiln_impl_call *call)                                            \
-    {                                                                                                        \
-        return kiln_impl_match_size(call, call->extras.integers[1], name##_traits());                        \
-    })                                                                                                       \
+#define KILN_IMPL_SEARCH_KERNELS(name, variant, scans)                                                      \
+    KILN_IMPL_METRIC_KERNEL(name, name, KILN_IMPL_FINISH_THREADS, KILN_IMPL_FINISH_BLOCKS(name, variant),   \
+                            kiln_impl_match_job, 1, kiln_impl_finish(job, &metric, sums, variant))          \
+    KILN_IMPL_METRIC_KERNEL(name##_scan, name, KILN_IMPL_TILE_THREADS, KILN_IMPL_BLOCKS_FOR(name),          \
+                            kiln_impl_match_job, KILN_IMPL_TILE_SUMS,                                       \
+                            kiln_impl_scan(job, &metric, sums, ((variant) & KILN_IMPL_PAIR_MASK) != 0))     \
+    scans(KILN_IMPL_TENSOR_KERNEL, name)                                                                    \
+    KILN_IMPL_HANDLE(name##_plain, name##_scan)                                                             \
+    static kiln_impl_tensor_kernel name##_tensors[] KILN_IMPL_UNUSED = {                                    \
+        scans(KILN_IMPL_TENSOR_ENTRY, name) {{KILN_IMPL_BITS, 0, 0, 0, 0, 0, 0, 0}, NULL}};                 \
+    KILN_IMPL_FOR_HOST(                                                                                     \
+    KILN_IMPL_HOST kiln_status name##_search(kiln_impl_kernel *finish, const kiln_impl_call *call)          \
+    {                                                                                                       \
+        const kiln_impl_matcher matcher = {name##_traits(), variant, finish, name##_plain, name##_tensors}; \
+        return kiln_impl_launch_match(&matcher, call);                                                      \
+    }                                                                                                       \
+    KILN_IMPL_HOST size_t name##_size(const kiln_impl_call *call)                                           \
+    {                                                                                                       \
+        return kiln_impl_match_size(call, call->extras.integers[1], name##_traits());                       \
+    })                                                                                                      \
     KILN_IMPL_LAUNCHER(name, name##_search(kernel, call))
 
 /* The finish waits on memory, so it wants as many blocks as it can have without spilling registers. */

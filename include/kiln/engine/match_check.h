@@ -9,7 +9,7 @@
 
 typedef struct {
     kiln_impl_tensor_shape shape;
-    kiln_impl_kernel kernel;
+    kiln_impl_kernel *kernel;
 } kiln_impl_tensor_kernel;
 
 /* A stamp's kernels. The tensor scans go from narrow to wide, and end with one of no width. */

@@ -61,7 +61,7 @@ KILN_IMPL_HOST int kiln_impl_enqueue_tensor_scan(kiln_impl_matching *m)
     m->job.byte_flip = m->matcher->is.type == KILN_UCHAR ? 0x80808080U : 0;
     m->job.stage_rows = (uint32_t)kiln_impl_stage_rows(shape, threads);
     m->job.filtered = shape->operand == KILN_IMPL_HALVES;
-    return kiln_impl_enqueue_part(m, &m->tensor->kernel, plan.query_blocks, m->job.cut.spans, threads,
+    return kiln_impl_enqueue_part(m, m->tensor->kernel, plan.query_blocks, m->job.cut.spans, threads,
                                   2 * kiln_impl_stage_bytes(shape, (int)m->job.stage_rows));
 }
 
@@ -172,7 +172,7 @@ KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_match(const kiln_impl_matcher
     if (status || queries == 0 || (k == 0 && !radius))
         return status;
     kiln_impl_facts facts;
-    int error = kiln_impl_ask(matcher->finish, &facts);
+    int error = kiln_impl_ask(&facts);
     if (error)
         return kiln_impl_from_cuda(error);
 

@@ -94,8 +94,10 @@ KILN_IMPL_DEVICE void kiln_impl_close_cell(const kiln_impl_match_job *job, const
 KILN_IMPL_DEVICE void kiln_impl_tensor_scan(const kiln_impl_match_job *job, const kiln_impl_tensor_shape *shape)
 {
     kiln_impl_await_stream();
-    if (!kiln_impl_has_products(shape->operand, KILN_IMPL_ARCHITECTURE))
+    if (!kiln_impl_has_products(shape->operand, KILN_IMPL_ARCHITECTURE)) {
+        kiln_impl_trap();
         return;
+    }
     const uint32_t thread = kiln_impl_thread(), rows = job->stage_rows, own_row = kiln_impl_stage_row(shape);
     const uint32_t start = kiln_impl_image() * job->cut.span_rows, trains = (uint32_t)job->pairs.trains;
     const uint32_t end = start + job->cut.span_rows < trains ? start + job->cut.span_rows : trains;

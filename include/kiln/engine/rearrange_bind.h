@@ -13,16 +13,16 @@
                             kiln_impl_strand_origin)
 #define KILN_IMPL_BIND_FLIP(name, type, to, form, ways)    \
     KILN_IMPL_REARRANGE_KERNEL(name, KILN_IMPL_TYPE##type) \
-    KILN_IMPL_LAUNCHER(name, kiln_impl_launch_flip(kernel, &name##_narrow, KILN_IMPL_TYPE##type, ways, call))
+    KILN_IMPL_LAUNCHER(name, kiln_impl_launch_flip(kernel, name##_narrow, KILN_IMPL_TYPE##type, ways, call))
 #define KILN_IMPL_BIND_PLANES(name, type, to, form, splitting) \
     KILN_IMPL_REARRANGE_KERNEL(name, KILN_IMPL_TYPE##type)     \
-    KILN_IMPL_LAUNCHER(name, kiln_impl_launch_planes(kernel, &name##_narrow, KILN_IMPL_TYPE##type, splitting, call))
+    KILN_IMPL_LAUNCHER(name, kiln_impl_launch_planes(kernel, name##_narrow, KILN_IMPL_TYPE##type, splitting, call))
 #define KILN_IMPL_BIND_REORDER(name, type, to, form, detail)                                                        \
     KILN_IMPL_KERNEL(name, KILN_IMPL_REARRANGE_THREADS, kiln_impl_reorder_job,                                      \
                      kiln_impl_rearrange(&job->job, job->order, (int)sizeof(KILN_IMPL_C_TYPE##type)))               \
     KILN_IMPL_GATHER_KERNEL(name, KILN_IMPL_TYPE##type, kiln_impl_reorder_job, job.sheets, kiln_impl_strand_outlet, \
                             kiln_impl_reordered_origin)                                                             \
-    KILN_IMPL_LAUNCHER(name, kiln_impl_launch_reorder(kernel, &name##_narrow, KILN_IMPL_TYPE##type, call))
+    KILN_IMPL_LAUNCHER(name, kiln_impl_launch_reorder(kernel, name##_narrow, KILN_IMPL_TYPE##type, call))
 /* clang-format on */
 
 #if KILN_IMPL_HOST_PASS

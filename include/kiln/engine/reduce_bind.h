@@ -32,7 +32,7 @@
     KILN_IMPL_RESIDENT_KERNEL(name##_lines, KILN_IMPL_LINE_THREADS, 4, kiln_impl_reduce_job,                   \
         kiln_impl_reduce_lines(kiln_impl_reducer_of(job, name##_reduction(), NULL, name##_item, __VA_ARGS__))) \
     KILN_IMPL_HANDLE(name##_for_lines, name##_lines)                                                           \
-    KILN_IMPL_LAUNCHER(name, kiln_impl_launch_lines(kernel, &name##_for_lines, name##_reduction(), call))
+    KILN_IMPL_LAUNCHER(name, kiln_impl_launch_lines(kernel, name##_for_lines, name##_reduction(), call))
 
 /* A kernel from name_reduction(), name_item() and the other steps, in the order of a kiln_impl_reducer. `common` is the
  * address of the kiln_impl_reduce_job in `job`. */

@@ -81,7 +81,7 @@ KILN_IMPL_HOST int kiln_impl_ready(kiln_impl_reducing *s, kiln_impl_kernel *kern
 {
     const kiln_impl_launch launch = {kernel, s->job, 0, 1, 0, 0, s->call->stream, s->all.regions, s->all.count};
     kiln_impl_facts facts;
-    const int error = kiln_impl_ask(kernel, &facts);
+    const int error = kiln_impl_ask(&facts);
     s->launch = launch;
     s->resident = (int64_t)facts.multiprocessors * KILN_IMPL_REDUCE_RESIDENT;
     return error;

@@ -19,7 +19,7 @@
         KILN_IMPL_OWN_CALL(name, given, ins, masked)                                                                   \
         kiln_call.dst[0] = &kiln_result;                                                                               \
         kiln_call.extras.workspace = &kiln_scratch;                                                                    \
-        return KILN_IMPL_RESULT(kiln_impl_launch_reduce_job(&kiln_kernel, &kiln_job.kiln_common, name##_reduction(),   \
+        return KILN_IMPL_RESULT(kiln_impl_launch_reduce_job(kiln_kernel, &kiln_job.kiln_common, name##_reduction(),    \
                                                             &kiln_call, kiln_impl_launch_images));                     \
     }                                                                                                                  \
     linkage KILN_IMPL_OWN_SIZE_HEAD(launcher, batched)                                                                 \

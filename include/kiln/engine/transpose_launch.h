@@ -133,7 +133,7 @@ KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_transpose(kiln_impl_kernel *k
         return kiln_impl_from_cuda(kiln_impl_enqueue(&gathering));
 
     kiln_impl_facts facts;
-    const int error = kiln_impl_ask(kernel, &facts);
+    const int error = kiln_impl_ask(&facts);
     if (error)
         return kiln_impl_from_cuda(error);
     job.units = kiln_impl_divisor_of(pixel / unit);
@@ -169,7 +169,7 @@ KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_transpose(kiln_impl_kernel *k
                      kiln_impl_transpose(job, kiln_impl_unit_of(KILN_IMPL_TYPE##type)))       \
     KILN_IMPL_GATHER_KERNEL(name, KILN_IMPL_TYPE##type, kiln_impl_thin_transpose_job, sheets, \
                             kiln_impl_transposed_outlet, kiln_impl_transposed_origin)         \
-    KILN_IMPL_LAUNCHER(name, kiln_impl_launch_transpose(kernel, &name##_narrow, KILN_IMPL_TYPE##type, turn, call))
+    KILN_IMPL_LAUNCHER(name, kiln_impl_launch_transpose(kernel, name##_narrow, KILN_IMPL_TYPE##type, turn, call))
 /* clang-format on */
 
 #endif

@@ -38,7 +38,7 @@
     KILN_IMPL_ITEM(name, kiln_impl_rescale(p, k, at, from, to))                                                     \
     KILN_IMPL_MAP_KERNEL(name, KILN_IMPL_JOIN(KILN_IMPL_RESCALING_, masked), kiln_impl_rescaling(from, to, masked), \
                          name##_item, NULL)                                                                         \
-    KILN_IMPL_LAUNCHER(name, kiln_impl_launch_normalize(&name##_measuring, name##_measure_reduction(), kernel,      \
+    KILN_IMPL_LAUNCHER(name, kiln_impl_launch_normalize(name##_measuring, name##_measure_reduction(), kernel,       \
                                                         kiln_impl_rescaling(from, to, masked), call))               \
     KILN_IMPL_SIZER(name, kiln_impl_normalize_size(name##_measure_reduction(), call->src[0]))
 #define KILN_IMPL_RESCALING_0 kiln_impl_map

@@ -32,7 +32,7 @@
     KILN_IMPL_RANGE_KERNEL(name##_3, KILN_IMPL_TYPE##type, 3, KILN_IMPL_MAP_KERNEL, kiln_impl_map)              \
     KILN_IMPL_RANGE_KERNEL(name##_4, KILN_IMPL_TYPE##type, 4, KILN_IMPL_MAP_KERNEL, kiln_impl_map)              \
     KILN_IMPL_RANGE_KERNEL(name##_5, KILN_IMPL_TYPE##type, 5, KILN_IMPL_ROOMY_MAP_KERNEL, kiln_impl_map_ranges) \
-    static kiln_impl_kernel name##_others[] KILN_IMPL_UNUSED = {                                                \
+    static kiln_impl_kernel *const name##_others[] KILN_IMPL_UNUSED = {                                         \
         KILN_IMPL_ENTRY(name##_2), KILN_IMPL_ENTRY(name##_3),                                                   \
         KILN_IMPL_ENTRY(name##_4), KILN_IMPL_ENTRY(name##_5)};                                                  \
     KILN_IMPL_LAUNCHER(name, kiln_impl_launch_range(kernel, name##_others, KILN_IMPL_TYPE##type, call))
@@ -99,7 +99,7 @@ KILN_IMPL_HOST kiln_status kiln_impl_plan_range(kiln_impl_map_job *job, kiln_imp
     return KILN_OK;
 }
 
-KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_range(kiln_impl_kernel *for_one, kiln_impl_kernel *others,
+KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_range(kiln_impl_kernel *for_one, kiln_impl_kernel *const *others,
                                                          kiln_type type, const kiln_impl_call *call)
 {
     const int channels = (int)kiln_impl_least(kiln_impl_greatest(call->src[0]->channels, 1), 5);
@@ -114,7 +114,7 @@ KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_range(kiln_impl_kernel *for_o
     if (channels > 4 && list.regions[0].step == list.regions[0].row_bytes &&
         list.regions[1].step == list.regions[1].row_bytes)
         list.first = &one_row; /* the engine joins no dense rows of a shape with a place */
-    return kiln_impl_launch_checked_map(channels == 1 ? for_one : &others[channels - 2], &job, shape, call, &list,
+    return kiln_impl_launch_checked_map(channels == 1 ? for_one : others[channels - 2], &job, shape, call, &list,
                                         INT64_MAX);
 }
 #endif
