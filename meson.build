@@ -1,4 +1,4 @@
-project('kiln', 'c', version: '0.1.0', meson_version: '>=1.0.0',
+project('kiln', 'c', version: '0.2.0', meson_version: '>=1.0.0',
         default_options: ['c_std=c11', 'cpp_std=c++17', 'warning_level=2', 'buildtype=release'])
 
 kiln_dep = declare_dependency(include_directories: include_directories('include'))
@@ -17,14 +17,16 @@ add_project_arguments('-Wpedantic', '-Wconversion', '-Wshadow', '-Wmissing-proto
 # Each backend's name, and what a program needs to use it. The host backend compiles a copy of each .cu file as C.
 backends = {'host': declare_dependency(compile_args: '-DKILN_HOST', dependencies: kiln_dep)}
 
-have_cuda = add_languages('cuda', native: false, required: get_option('cuda'))
+# Installing needs only a C compiler.
+builds_kernels = get_option('tests').allowed() or get_option('examples').allowed() or get_option('benchmarks').allowed()
+have_cuda = builds_kernels and add_languages('cuda', native: false, required: get_option('cuda'))
 if have_cuda
   add_languages('cpp', native: false)
   nvcc = find_program(meson.get_compiler('cuda').cmd_array()[0])
   cuda_runtime = dependency('cuda', include_type: 'system')
   backends += {'cuda': declare_dependency(dependencies: [kiln_dep, cuda_runtime, dependency('threads')])}
 
-  foreach arch : get_option('archs')
+  foreach arch : get_option('archs').length() > 0 ? get_option('archs') : ['75']
     add_project_arguments(
       arch == 'native' ? '-arch=native' : '-gencode=arch=compute_@0@,code=[sm_@0@,compute_@0@]'.format(arch),
       language: 'cuda')

@@ -140,10 +140,11 @@ static void follow_dispatch(scanner *s, const token *op)
 /* Whether a name is declared or defined here, or begins the arguments of a macro, which may be a stamp. */
 static bool is_made_at(const token *t)
 {
-    static const char *const before_uses[] = {"return", "else", "do", "case",     "sizeof",
-                                              "not",    "and",  "or", "co_return"};
+    const char *const before_uses[] = {"return", "else", "do", "case", "sizeof", "not", "and", "or", "co_return"};
     if (is(t - 1, "(") && is(t + 1, ","))
         return is_identifier(t[-2].word) && !strpbrk(t[-2].word, "abcdefghijklmnopqrstuvwxyz");
+    while (is(t - 1, "*") || (is(t - 1, "&") && !is(t - 2, "&")))
+        t--; /* to the end of a type's name */
     for (size_t i = 0; i < COUNT(before_uses); i++)
         if (is(t - 1, before_uses[i]))
             return false;
@@ -162,7 +163,7 @@ static void take_name(scanner *s, const token *t)
     const char *words = name + strlen(prefix), *last = strrchr(words, '_');
     if (found)
         found->used = true;
-    else if (is(t + 1, "#") && is(t + 2, "#"))
+    else if (name[strlen(name) - 1] == '_' || (is(t + 1, "#") && is(t + 2, "#")))
         (void)fprintf(stderr, "%s:%zu: warning: can't follow a name that is pasted to %s\n", s->path, t->line, name);
     else if (is_made_at(t))
         add_mention(&s->made, s->path, name, t->line);
@@ -210,8 +211,7 @@ bool scan(char *const *paths, size_t count, list_form form, FILE *out)
     scanner s = {0};
     s.launchers = all_launchers(&s.launcher_count);
     for (size_t i = 0; i < count; i++)
-        if (!scan_file(&s, paths[i]))
-            s.failed = true;
+        s.failed = !scan_file(&s, paths[i]) || s.failed;
     for (size_t i = 0; i < s.unknown.count; i++)
         if (!is_mentioned(&s.made, s.unknown.all[i].name))
             report(&s, &s.unknown.all[i]);

@@ -13,7 +13,7 @@ KILN_IMPL_HOST const char *kiln_backend_name(void)
 }
 
 /* Allocates a dense matrix on the current device, without initialising it. A failure leaves *m as it was. */
-KILN_IMPL_HOST kiln_status kiln_mat_alloc(kiln_mat *m, int64_t rows, int64_t cols, int channels, kiln_type type)
+KILN_IMPL_STATIC_API kiln_status kiln_mat_alloc(kiln_mat *m, int64_t rows, int64_t cols, int channels, kiln_type type)
 {
     kiln_mat made = kiln_mat_wrap(NULL, rows, cols, channels, type, 0);
     const kiln_cause cause = m ? kiln_impl_check_shape(&made, type) : KILN_NULL_DATA;
@@ -44,7 +44,8 @@ KILN_IMPL_HOST kiln_status kiln_mat_free(kiln_mat *m)
 KILN_IMPL_HOST kiln_status kiln_impl_transfer(const kiln_mat *src, const kiln_mat *dst, kiln_stream stream)
 {
     kiln_impl_region from, to;
-    const kiln_status status = kiln_impl_check_pair(kiln_impl_check_any_view, src, dst, src->type, false, &from, &to);
+    const kiln_type type = dst->type == KILN_UCHAR ? kiln_impl_read_as(src->type) : src->type;
+    const kiln_status status = kiln_impl_check_pair(kiln_impl_check_any_view, src, dst, type, false, &from, &to);
     if (status || kiln_impl_is_empty(src) || kiln_impl_same_bytes(&from, &to))
         return status;
     if (from.step == from.row_bytes && to.step == to.row_bytes) {
@@ -57,18 +58,18 @@ KILN_IMPL_HOST kiln_status kiln_impl_transfer(const kiln_mat *src, const kiln_ma
 
 /* These copy between views of one size and type, in the stream's order. Keep the host memory as it is, and read a
  * download, only after kiln_synchronize. */
-KILN_IMPL_HOST kiln_status kiln_upload(kiln_mat host, kiln_mat device, kiln_stream stream)
+KILN_IMPL_STATIC_API kiln_status kiln_upload(kiln_mat host, kiln_mat device, kiln_stream stream)
 {
     return kiln_impl_transfer(&host, &device, stream);
 }
 
-KILN_IMPL_HOST kiln_status kiln_download(kiln_mat device, kiln_mat host, kiln_stream stream)
+KILN_IMPL_STATIC_API kiln_status kiln_download(kiln_mat device, kiln_mat host, kiln_stream stream)
 {
     return kiln_impl_transfer(&device, &host, stream);
 }
 
 /* Waits for all that is in the stream. */
-KILN_IMPL_HOST kiln_status kiln_synchronize(kiln_stream stream)
+KILN_IMPL_STATIC_API kiln_status kiln_synchronize(kiln_stream stream)
 {
     return kiln_impl_from_cuda(kiln_impl_wait(stream));
 }

@@ -71,8 +71,13 @@
 #define KILN_IMPL_FN KILN_IMPL_HOST
 #endif
 
-/* For a user's function that kernels call. */
+/* For a user's function that kernels call. If a __host__ __device__ function calls a host one, nvcc only warns, and the
+ * kernel computes nonsense. From a __device__ function that is an error, and the device pass lets host code call it. */
+#if KILN_IMPL_CUDA && KILN_IMPL_DEVICE_PASS && defined(__NVCC__)
+#define KILN_FN KILN_IMPL_DEVICE
+#else
 #define KILN_FN KILN_IMPL_FN
+#endif
 
 #ifdef __CUDA_ARCH__
 #define KILN_IMPL_UNROLL _Pragma("unroll")
@@ -88,15 +93,58 @@
 #define KILN_IMPL_EXTERN extern "C"
 #define KILN_IMPL_ASSERT(holds, message) static_assert(holds, message);
 #define KILN_IMPL_THREAD_LOCAL thread_local
-#define KILN_IMPL_IS_A(type, pointer) \
-    (sizeof(static_cast<type>(pointer)) == sizeof(type)) /* or else an error of its own */
 #else
 #define KILN_IMPL_EXTERN extern
 #define KILN_IMPL_ASSERT(holds, message) _Static_assert(holds, message);
 #define KILN_IMPL_THREAD_LOCAL _Thread_local
-#define KILN_IMPL_IS_A(type, pointer) _Generic(pointer, type : true, default : false)
 #endif
 #define KILN_IMPL_ERROR(message) KILN_IMPL_ASSERT(false, message)
+
+/* nvcc quotes the line of an error with its macros expanded, and a stamp is one line. A pragma ends that line. */
+#ifdef __NVCC__
+#define KILN_IMPL_NEW_LINE _Pragma("nv_diagnostic push") _Pragma("nv_diagnostic pop")
+#else
+#define KILN_IMPL_NEW_LINE
+#endif
+
+/* Asserts that a function's address has the type that the typedef `pointer` names. */
+/* clang-format off */
+#ifdef __cplusplus
+#define KILN_IMPL_ASSERT_TYPE(pointer, function, message)                           \
+    struct pointer##_test {                                                         \
+        static char (&match(pointer))[1];                                           \
+        static char (&match(...))[2];                                               \
+    };                                                                              \
+    KILN_IMPL_NEW_LINE static_assert(sizeof(pointer##_test::match(&function)) == 1, \
+    KILN_IMPL_NEW_LINE message);
+#else
+#define KILN_IMPL_ASSERT_TYPE(pointer, function, message) \
+    _Static_assert(_Generic(&function, pointer : true, default : false), message);
+#endif
+/* clang-format on */
+
+/* Warns of an ignored result, unless it is cast to void. gcc's warn_unused_result would warn of that too. */
+#if defined(__cplusplus) && (__cplusplus >= 201703L || (defined(__GNUC__) && !defined(__clang__)))
+#define KILN_IMPL_NODISCARD [[nodiscard]]
+#elif defined(__clang__)
+#define KILN_IMPL_NODISCARD __attribute__((warn_unused_result))
+#elif defined(__GNUC__) && __GNUC__ >= 11
+#define KILN_IMPL_NODISCARD __extension__ [[__nodiscard__]]
+#else
+#define KILN_IMPL_NODISCARD
+#endif
+
+/* The two linkages of a public function that returns a status. */
+#define KILN_IMPL_STATIC_API KILN_IMPL_NODISCARD KILN_IMPL_HOST
+#ifdef __cplusplus
+#define KILN_IMPL_EXTERN_API extern "C" KILN_IMPL_NODISCARD
+#else
+#define KILN_IMPL_EXTERN_API KILN_IMPL_NODISCARD extern
+#endif
+
+/* Some Windows SDKs define NAN and INFINITY in ways that device code can't use. */
+#define KILN_IMPL_NAN kiln_impl_float_of(0x7FC00000U)
+#define KILN_IMPL_INFINITY kiln_impl_float_of(0x7F800000U)
 
 KILN_IMPL_FN float kiln_impl_float_of(uint32_t bits)
 {

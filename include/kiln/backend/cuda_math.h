@@ -40,6 +40,14 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_add_byte_squares(uint32_t sum, uint32_t word
     return is_signed ? (uint32_t)__dp4a((int)word, (int)word, (int)sum) : __dp4a(word, word, sum);
 }
 
+/* The same word, through which no product is fused with a later sum. ptxas sees through empty assembly and plain moves;
+ * it turns this into at most one move. */
+KILN_IMPL_DEVICE uint32_t kiln_impl_stop_fusion(uint32_t word)
+{
+    asm volatile("{.reg .b16 low, high; mov.b32 {low, high}, %0; mov.b32 %0, {low, high};}" : "+r"(word));
+    return word;
+}
+
 /* Correctly rounded. */
 KILN_IMPL_DEVICE float kiln_impl_root_float(float x)
 {

@@ -47,6 +47,12 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_add_byte_squares(uint32_t sum, uint32_t word
     return sum;
 }
 
+KILN_IMPL_DEVICE uint32_t kiln_impl_stop_fusion(uint32_t word)
+{
+    const volatile uint32_t stored = word;
+    return stored;
+}
+
 KILN_IMPL_DEVICE float kiln_impl_root_float(float x)
 {
     return sqrtf(x);

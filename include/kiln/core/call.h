@@ -28,10 +28,10 @@ typedef struct {
 #define KILN_IMPL_NO_EXTRAS {NULL, NULL, {0, 0}, {0}}
 /* clang-format on */
 
-/* The view whose type picks among an operation's launchers, and its name in a status. */
-KILN_IMPL_HOST const kiln_mat *kiln_impl_key(const kiln_impl_call *call, int source)
+/* The type that picks among an operation's launchers, and the name of its view in a status. */
+KILN_IMPL_HOST kiln_type kiln_impl_key(const kiln_impl_call *call, int source)
 {
-    return call->src[source] ? call->src[source] : call->dst[0];
+    return kiln_impl_read_as((call->src[source] ? call->src[source] : call->dst[0])->type);
 }
 
 KILN_IMPL_HOST int kiln_impl_key_argument(const kiln_impl_call *call, int source)

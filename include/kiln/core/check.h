@@ -43,12 +43,14 @@ KILN_IMPL_HOST size_t kiln_impl_extent(const kiln_impl_region *region)
     return (region->images - 1) * region->stride + kiln_impl_image_extent(region);
 }
 
-/* Checks a view of any memory on its own, and describes its bytes as one read-only image. */
-KILN_IMPL_HOST kiln_cause kiln_impl_check_any_view(const kiln_mat *m, kiln_type type, kiln_impl_region *bytes)
+/* Checks a view of any memory on its own, and describes its bytes as one image. */
+KILN_IMPL_HOST kiln_cause kiln_impl_check_any_view(const kiln_mat *m, kiln_type type, bool writable,
+                                                   kiln_impl_region *bytes)
 {
-    const kiln_impl_region region = {(uintptr_t)m->data, m->step, kiln_impl_row_bytes(m), (size_t)m->rows, 0, 1, false};
+    const kiln_impl_region region = {
+        (uintptr_t)m->data, m->step, kiln_impl_row_bytes(m), (size_t)m->rows, 0, 1, writable};
     *bytes = region;
-    const kiln_cause cause = kiln_impl_check_shape(m, type);
+    const kiln_cause cause = kiln_impl_check_shape(m, !writable && kiln_impl_read_as(m->type) == type ? m->type : type);
     if (cause || kiln_impl_is_empty(m))
         return cause;
     if (!m->data)
@@ -62,22 +64,27 @@ KILN_IMPL_HOST kiln_cause kiln_impl_check_any_view(const kiln_mat *m, kiln_type 
     return KILN_NO_CAUSE;
 }
 
-/* Tries both ends of a checked, non-empty region. */
+/* For a checked, non-empty region. If CUDA itself fails, the launch is left to report that. */
 KILN_IMPL_HOST kiln_cause kiln_impl_check_reach(const kiln_impl_region *region)
 {
-    const bool reached =
-        kiln_impl_can_reach(region->start) && kiln_impl_can_reach(region->start + kiln_impl_extent(region) - 1);
-    return reached ? KILN_NO_CAUSE : KILN_UNREACHABLE;
+#ifdef KILN_NO_POINTER_CHECK
+    (void)region;
+    return KILN_NO_CAUSE;
+#else
+    const uintptr_t last = region->start + kiln_impl_extent(region) - 1;
+    return kiln_impl_find_reach(region->start, last) == KILN_IMPL_OUT_OF_REACH ? KILN_UNREACHABLE : KILN_NO_CAUSE;
+#endif
 }
 
 /* Checks a view that a kernel will get. */
-KILN_IMPL_HOST kiln_cause kiln_impl_check_view(const kiln_mat *m, kiln_type type, kiln_impl_region *bytes)
+KILN_IMPL_HOST kiln_cause kiln_impl_check_view(const kiln_mat *m, kiln_type type, bool writable,
+                                               kiln_impl_region *bytes)
 {
-    const kiln_cause cause = kiln_impl_check_any_view(m, type, bytes);
+    const kiln_cause cause = kiln_impl_check_any_view(m, type, writable, bytes);
     return cause || kiln_impl_is_empty(m) ? cause : kiln_impl_check_reach(bytes);
 }
 
-typedef kiln_cause kiln_impl_view_check(const kiln_mat *m, kiln_type type, kiln_impl_region *bytes);
+typedef kiln_cause kiln_impl_view_check(const kiln_mat *m, kiln_type type, bool writable, kiln_impl_region *bytes);
 
 /* Widens a checked, non-empty view's region to a batch. Images follow each other; a source may also repeat one. */
 KILN_IMPL_HOST kiln_cause kiln_impl_check_batch(kiln_impl_region *region, kiln_type type, size_t images, size_t stride)
@@ -131,9 +138,8 @@ KILN_IMPL_HOST kiln_status kiln_impl_check_pair(kiln_impl_view_check *checker, c
                                                 kiln_type type, bool transposed, kiln_impl_region *from,
                                                 kiln_impl_region *to)
 {
-    const kiln_cause source = checker(src, type, from);
-    kiln_cause cause = checker(dst, type, to);
-    to->writable = true;
+    const kiln_cause source = checker(src, type, false, from);
+    kiln_cause cause = checker(dst, type, true, to);
     if (source)
         return kiln_impl_refusal(KILN_ARG_SRC, source);
     if (!cause &&

@@ -6,7 +6,7 @@
 
 /* What a nearest neighbour must meet to count as a match. INFINITY turns a test off. */
 typedef struct {
-    double ratio;        /* its distance is strictly below this times the second nearest's */
+    double ratio; /* its distance is strictly below this times the second nearest's; similarities go the other way */
     double max_distance; /* and at most this */
     bool squared;        /* the distances given are squares: their roots are tested, and reported */
 } kiln_match_rules;

@@ -42,8 +42,8 @@ KILN_IMPL_SHARED_HOST void kiln_impl_admit(kiln_impl_operands *all, const kiln_m
                                            kiln_type type)
 {
     kiln_impl_region region;
-    kiln_impl_refuse_if(all, true, argument, kiln_impl_check_view(m, type, &region));
-    region.writable = argument >= KILN_ARG_DST && argument <= KILN_ARG_DST4;
+    kiln_impl_refuse_if(all, true, argument,
+                        kiln_impl_check_view(m, type, kiln_impl_is_destination((int)argument), &region));
     if (!all->status && !kiln_impl_is_empty(m))
         kiln_impl_admit_region(all, &region, argument);
 }
@@ -67,7 +67,7 @@ KILN_IMPL_HOST void kiln_impl_admit_table(kiln_impl_operands *all, const kiln_ma
 /* Rows to be measured against those of `first`. A set with no rows needn't say how long they would be. */
 KILN_IMPL_HOST void kiln_impl_admit_vectors(kiln_impl_operands *all, const kiln_mat *m, const kiln_mat *first)
 {
-    kiln_impl_admit(all, m, KILN_ARG_SRC2, first->type);
+    kiln_impl_admit(all, m, KILN_ARG_SRC2, kiln_impl_read_as(first->type));
     if (m->rows == 0 || first->rows == 0)
         return;
     kiln_impl_refuse_if(all, m->cols != first->cols, KILN_ARG_SRC2, KILN_SIZE_MISMATCH);

@@ -32,12 +32,22 @@
 #define KILN_IMPL_VIEW_1 kiln_batch
 
 /* Defines `pointer` as the type that the function's address must have. */
-#define KILN_IMPL_OWN_TYPE(pointer, params, given, ins, outs, listed, placed)                                    \
-    typedef KILN_IMPL_WHEN_##listed(void)                                                                        \
-            KILN_IMPL_UNLESS_##listed(KILN_IMPL_CALL_WITH(KILN_IMPL_AS_TYPE, KILN_IMPL_FIRST outs))              \
-        (*pointer)(KILN_IMPL_REST(~ KILN_IMPL_EACH_WORD(KILN_IMPL_AS_PARAMETER, , ins)                           \
-                                  KILN_IMPL_WHEN_##placed(, kiln_place) KILN_IMPL_WHEN_##given(, const params *) \
-                                  KILN_IMPL_WHEN_##listed(KILN_IMPL_EACH_WORD(KILN_IMPL_AS_PARAMETER, *, outs))));
+#define KILN_IMPL_OWN_TYPE(pointer, params, given, ins, outs, listed, placed)                       \
+    typedef KILN_IMPL_WHEN_##listed(void)                                                           \
+            KILN_IMPL_UNLESS_##listed(KILN_IMPL_CALL_WITH(KILN_IMPL_AS_TYPE, KILN_IMPL_FIRST outs)) \
+        (*pointer)(KILN_IMPL_OWN_PARAMETERS(params, given, ins, outs, listed, placed));
+#define KILN_IMPL_OWN_PARAMETERS(params, given, ins, outs, listed, placed)                        \
+    KILN_IMPL_REST(~ KILN_IMPL_EACH_WORD(KILN_IMPL_AS_PARAMETER, , ins)                           \
+                   KILN_IMPL_WHEN_##placed(, kiln_place) KILN_IMPL_WHEN_##given(, const params *) \
+                   KILN_IMPL_WHEN_##listed(KILN_IMPL_EACH_WORD(KILN_IMPL_AS_PARAMETER, *, outs)))
+
+/* The same as text, for a compile error. */
+#define KILN_IMPL_OWN_SIGNATURE(function, params, given, ins, outs, listed, placed)                                \
+    KILN_IMPL_TEXT(KILN_IMPL_WHEN_##listed(void)                                                                   \
+        KILN_IMPL_UNLESS_##listed(KILN_IMPL_CALL_WITH(KILN_IMPL_AS_TYPE, KILN_IMPL_FIRST outs))) " " #function "(" \
+    KILN_IMPL_TEXT(KILN_IMPL_OWN_PARAMETERS(params, given, ins, outs, listed, placed)) ")"
+#define KILN_IMPL_TEXT(...) KILN_IMPL_QUOTE(__VA_ARGS__)
+#define KILN_IMPL_QUOTE(...) #__VA_ARGS__
 
 #define KILN_IMPL_OWN_HEAD(launcher, params, given, ins, outs, masked, batched)                          \
     kiln_status launcher(KILN_IMPL_EACH_WORD(KILN_IMPL_AS_VIEW, KILN_IMPL_VIEW_##batched kiln_src, ins)  \

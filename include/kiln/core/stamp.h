@@ -72,8 +72,8 @@
 
 #define KILN_IMPL_DECLARE(text, op, suffix, ...) \
     KILN_IMPL_PROTOTYPES(kiln##op##suffix, KILN_IMPL_OP##op(KILN_IMPL_ROW_FORM))
-#define KILN_IMPL_DEFINE(...) KILN_IMPL_STAMP_ROW(KILN_IMPL_HOST, __VA_ARGS__)
-#define KILN_IMPL_EXPORT(...) KILN_IMPL_DECLARE(__VA_ARGS__) KILN_IMPL_STAMP_ROW(KILN_IMPL_EXTERN, __VA_ARGS__)
+#define KILN_IMPL_DEFINE(...) KILN_IMPL_STAMP_ROW(KILN_IMPL_STATIC_API, __VA_ARGS__)
+#define KILN_IMPL_EXPORT(...) KILN_IMPL_DECLARE(__VA_ARGS__) KILN_IMPL_STAMP_ROW(KILN_IMPL_EXTERN_API, __VA_ARGS__)
 #define KILN_IMPL_STAMP_ROW(linkage, text, op, suffix, type, to)                                  \
     KILN_IMPL_STAMP(text, linkage, kiln##op##suffix, kiln_impl_kernel##op##suffix, type, to,      \
                     KILN_IMPL_OP##op(KILN_IMPL_ROW_FORM), KILN_IMPL_OP##op(KILN_IMPL_ROW_BINDER), \
@@ -81,11 +81,11 @@
 
 #define KILN_IMPL_IF_SIZED(form, action) KILN_IMPL_IF(KILN_IMPL_JOIN(form, _SIZED), action, KILN_IMPL_NOTHING)
 #define KILN_IMPL_SIZE_PART(sized, part) KILN_IMPL_JOIN(KILN_IMPL_SECOND(sized), part)
-#define KILN_IMPL_PROTOTYPES(launcher, form)                             \
-    KILN_IMPL_EXTERN kiln_status launcher KILN_IMPL_JOIN(form, _PARAMS); \
+#define KILN_IMPL_PROTOTYPES(launcher, form)                                 \
+    KILN_IMPL_EXTERN_API kiln_status launcher KILN_IMPL_JOIN(form, _PARAMS); \
     KILN_IMPL_IF_SIZED(form, KILN_IMPL_SIZE_PROTOTYPE)(launcher, form)
 #define KILN_IMPL_SIZE_PROTOTYPE(launcher, form) \
-    KILN_IMPL_EXTERN size_t launcher##_workspace_size KILN_IMPL_SIZE_PART(form##_SIZED, _SIZE_PARAMS);
+    KILN_IMPL_EXTERN_API size_t launcher##_workspace_size KILN_IMPL_SIZE_PART(form##_SIZED, _SIZE_PARAMS);
 
 /* binder(name, type, to, form, detail) defines the kernel `name`, and a KILN_IMPL_LAUNCHER. For a form with a workspace
  * it also defines a KILN_IMPL_SIZER. */
@@ -137,7 +137,7 @@
     (~, text, op, t0, _##t1, _##t2, _##t3, _##t4, _##t5, _##t6, _##t7)
 /* clang-format off */
 #define KILN_IMPL_DISPATCH(action, text, op, ...)                                                     \
-    KILN_IMPL_HOST kiln_status kiln##op KILN_IMPL_FORM_OF(op, _PARAMS)                                \
+    KILN_IMPL_STATIC_API kiln_status kiln##op KILN_IMPL_FORM_OF(op, _PARAMS)                          \
     {                                                                                                 \
         const kiln_impl_call call = KILN_IMPL_FORM_OF(op, _CALL);                                     \
         KILN_IMPL_CASES(KILN_IMPL_FORWARD, text, op, __VA_ARGS__)                                     \
@@ -159,11 +159,11 @@
 #define KILN_IMPL_KEY_OF(op) KILN_IMPL_IF(KILN_IMPL_FORM_OF(op, _KEYED), 1, 0)
 #define KILN_IMPL_CASE(to, text, op, word) \
     KILN_IMPL_IF(KILN_IMPL_BLANK##word, KILN_IMPL_NOTHING, KILN_IMPL_CHECK_TYPE)(to, text, op, word, ~)
-#define KILN_IMPL_FORWARD(text, op, word, ...)                                    \
-    if (kiln_impl_key(&call, KILN_IMPL_KEY_OF(op))->type == KILN_IMPL_TYPE##word) \
+#define KILN_IMPL_FORWARD(text, op, word, ...)                              \
+    if (kiln_impl_key(&call, KILN_IMPL_KEY_OF(op)) == KILN_IMPL_TYPE##word) \
         return kiln##op##word KILN_IMPL_FORM_OF(op, _ARGS);
-#define KILN_IMPL_FORWARD_SIZE(text, op, word, ...)                               \
-    if (kiln_impl_key(&call, KILN_IMPL_KEY_OF(op))->type == KILN_IMPL_TYPE##word) \
+#define KILN_IMPL_FORWARD_SIZE(text, op, word, ...)                         \
+    if (kiln_impl_key(&call, KILN_IMPL_KEY_OF(op)) == KILN_IMPL_TYPE##word) \
         return kiln##op##word##_workspace_size KILN_IMPL_SIZE_PART(KILN_IMPL_FORM_OF(op, _SIZED), _SIZE_ARGS);
 
 #endif

@@ -20,7 +20,8 @@ enum { KILN_OK = 0 };
     X(KILN_ARG_DST4, 8, "fourth destination") \
     X(KILN_ARG_MASK, 9, "mask")               \
     X(KILN_ARG_SCALAR, 10, "scalar")          \
-    X(KILN_ARG_WORKSPACE, 11, "workspace")
+    X(KILN_ARG_WORKSPACE, 11, "workspace")    \
+    X(KILN_ARG_TENSOR, 12, "tensor")
 
 #define KILN_IMPL_CAUSES(X, argument)                                                                  \
     X(KILN_BAD_TYPE, 1, argument ": wrong element type for this launcher")                             \
@@ -39,7 +40,7 @@ enum { KILN_OK = 0 };
     X(KILN_TOO_SMALL, 14, argument ": smaller than the launcher's _workspace_size")                    \
     X(KILN_BAD_VALUE, 15, argument ": NaN, or outside the range that this launcher takes")             \
     X(KILN_TOO_MANY_CHANNELS, 16, argument ": more channels than this launcher takes")                 \
-    X(KILN_UNREACHABLE, 17, argument ": memory that the kernels can't reach")                          \
+    X(KILN_UNREACHABLE, 17, argument ": memory that the kernels can't reach, such as the host's")      \
     X(KILN_BAD_LAYOUT, 18, argument ": axes or strides that don't fit the layout, or that no view can express")
 /* clang-format on */
 
@@ -48,6 +49,11 @@ typedef enum { KILN_ARG_NONE = 0, KILN_IMPL_ARGUMENTS(KILN_IMPL_ENUMERATOR) } ki
 typedef enum { KILN_NO_CAUSE = 0, KILN_IMPL_CAUSES(KILN_IMPL_ENUMERATOR, "") KILN_CUDA_FAILED = 99 } kiln_cause;
 
 enum { KILN_IMPL_CAUSE_SPAN = 100 };
+
+KILN_IMPL_HOST bool kiln_impl_is_destination(int argument)
+{
+    return argument >= KILN_ARG_DST && argument <= KILN_ARG_DST4;
+}
 
 /* KILN_OK when there is no cause. */
 KILN_IMPL_HOST kiln_status kiln_impl_refusal(int argument, kiln_cause cause)

@@ -69,8 +69,19 @@
 #define KILN_IMPL_ANY_TO_TOTAL_PHRASE \
     "a source type, " KILN_IMPL_SEVEN_PHRASE "; and then double, or int after an integer"
 
-#define KILN_IMPL_TWO_TOTALS_PAIR(X) X(KILN_IMPL_TOTALS, KILN_IMPL_TOTALS)
-#define KILN_IMPL_TWO_TOTALS_PHRASE "the types of two integrals, each int or double"
+/* Squares in an int are of bytes alone, so that rect_std_dev knows which rectangles' sums can't wrap. */
+#define KILN_IMPL_ANY_TO_SQUARES_PAIR(X) X(KILN_IMPL_SEVEN, KILN_IMPL_TOTALS)
+#define KILN_IMPL_ANY_TO_SQUARES_BUT_ushort_int_ KILN_IMPL_FOUND()
+#define KILN_IMPL_ANY_TO_SQUARES_BUT_short_int_ KILN_IMPL_FOUND()
+#define KILN_IMPL_ANY_TO_SQUARES_BUT_int_int_ KILN_IMPL_FOUND()
+#define KILN_IMPL_ANY_TO_SQUARES_BUT_float_int_ KILN_IMPL_FOUND()
+#define KILN_IMPL_ANY_TO_SQUARES_BUT_double_int_ KILN_IMPL_FOUND()
+#define KILN_IMPL_ANY_TO_SQUARES_PHRASE \
+    "a source type, " KILN_IMPL_SEVEN_PHRASE "; and then double, or int after uchar or schar"
+
+#define KILN_IMPL_INT_ONLY_int_ KILN_IMPL_FOUND()
+#define KILN_IMPL_TWO_INTS_PAIR(X) X(KILN_IMPL_INT_ONLY, KILN_IMPL_INT_ONLY)
+#define KILN_IMPL_TWO_INTS_PHRASE "int, int: the integrals of bytes, whose differences are exact"
 
 #define KILN_IMPL_BYTE_TO_ANY_uchar_ KILN_IMPL_FOUND()
 #define KILN_IMPL_BYTE_TO_ANY_schar_ KILN_IMPL_FOUND()

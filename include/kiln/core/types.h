@@ -4,7 +4,7 @@
 
 #include "../backend/compiler.h"
 
-/* The numbers are OpenCV's depths. */
+/* The numbers are OpenCV's depths. KILN_BOOL is a byte of 0 or 1; views have it, and stamps don't. */
 typedef enum {
     KILN_UCHAR,
     KILN_SCHAR,
@@ -13,7 +13,8 @@ typedef enum {
     KILN_INT,
     KILN_FLOAT,
     KILN_DOUBLE,
-    KILN_HALF
+    KILN_HALF,
+    KILN_BOOL = 9
 } kiln_type;
 
 /* The bits of an IEEE 754 half-precision number. It is for storage: core/saturate.h converts it. */
@@ -39,7 +40,13 @@ typedef struct CUstream_st *kiln_stream;
 KILN_IMPL_FN size_t kiln_type_size(kiln_type type)
 {
     const uint32_t sizes = 0x28442211; /* a digit for each type, from the right */
-    return (unsigned)type <= KILN_HALF ? sizes >> 4 * (unsigned)type & 15 : 0;
+    return (unsigned)type <= KILN_HALF ? sizes >> 4 * (unsigned)type & 15 : (size_t)(type == KILN_BOOL);
+}
+
+/* The type of the stamps that read a view of this type. */
+KILN_IMPL_FN kiln_type kiln_impl_read_as(kiln_type type)
+{
+    return type == KILN_BOOL ? KILN_UCHAR : type;
 }
 
 KILN_IMPL_FN kiln_scalar kiln_scalar_of(double v0, double v1, double v2, double v3)

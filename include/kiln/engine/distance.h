@@ -44,7 +44,7 @@ KILN_IMPL_DEVICE void kiln_impl_pair_distances(const kiln_impl_distance_job *job
     }
 
     const int trains = kiln_impl_thread_trains(&metric->is), column = (int)(kiln_impl_tile_thread() % KILN_IMPL_ACROSS);
-    uint32_t counts[KILN_IMPL_TILE_SUMS];
+    uint32_t counts[KILN_IMPL_TILE_SUMS], to_rescale = 0;
     kiln_impl_sum_tile(metric, &tile, sums, counts);
     KILN_IMPL_UNROLL
     for (int n = 0; n < kiln_impl_thread_queries(&metric->is) * trains; n++) {
@@ -56,6 +56,13 @@ KILN_IMPL_DEVICE void kiln_impl_pair_distances(const kiln_impl_distance_job *job
                                                   : metric->finish(kiln_impl_sum_at(metric, sums, 0, n));
         kiln_impl_store_distance(&job->dst, tile.first_query + query, tile.first_train + train,
                                  kiln_impl_reported(metric, finished), metric->is.wide);
+        to_rescale |= kiln_impl_needs_rescaling(metric, finished) ? 1U << n : 0;
+    }
+    for (; to_rescale; to_rescale &= to_rescale - 1) {
+        const int n = (int)kiln_impl_lowest_bit(to_rescale), query = kiln_impl_own_query(metric, n / trains);
+        const int train = kiln_impl_own_train(metric, &tile, column, n % trains);
+        kiln_impl_store_distance(&job->dst, tile.first_query + query, tile.first_train + train,
+                                 kiln_impl_rescale_in_tile(metric, &tile, sums, query, train), metric->is.wide);
     }
 }
 #endif

@@ -133,7 +133,7 @@ KILN_IMPL_DEVICE double kiln_impl_cached_distance(const kiln_impl_metric *metric
         kiln_impl_step_packet(metric, team->sum, a, b, team->run, present);
     }
     const double distance = kiln_impl_group_result(metric, team);
-    return length >= 0 && length <= team->most ? distance : (double)NAN;
+    return length >= 0 && length <= team->most ? distance : (double)KILN_IMPL_NAN;
 }
 
 KILN_IMPL_DEVICE double kiln_impl_uncached_distance(const kiln_impl_metric *metric, const kiln_impl_team *team,

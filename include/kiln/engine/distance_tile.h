@@ -206,6 +206,15 @@ KILN_IMPL_DEVICE double kiln_impl_finish_count(const kiln_impl_metric *metric, v
     return metric->finish(sums);
 }
 
+/* For the tile's query and train row of these numbers. A scale-free metric has no filter, so there are no picks. */
+KILN_IMPL_DEVICE double kiln_impl_rescale_in_tile(const kiln_impl_metric *metric, const kiln_impl_pair_tile *tile,
+                                                  void *sum, int query, int train)
+{
+    return kiln_impl_measure_rescaled(metric, sum, kiln_impl_byte_at(&tile->pairs->query, tile->first_query + query, 0),
+                                      kiln_impl_byte_at(&tile->pairs->train, tile->first_train + train, 0),
+                                      tile->pairs->bytes);
+}
+
 /* The part of the pairs that a tile from these rows covers. */
 KILN_IMPL_DEVICE void kiln_impl_place_tile(const kiln_impl_metric *metric, kiln_impl_pair_tile *tile, int64_t query,
                                            int64_t queries, int64_t train)

@@ -14,9 +14,9 @@ enum { KILN_IMPL_GATHER_THREADS = 256, KILN_IMPL_GATHER_DEPTH = 4 /* sheets whos
 
 typedef struct {
     int64_t rows;
-    kiln_impl_divisor planes;       /* destinations, all of one shape; they take turns at warps */
-    kiln_impl_divisor width;        /* elements in a row */
-    kiln_impl_divisor slots, words; /* threads for a sheet, and for a run */
+    kiln_impl_divisor planes;         /* destinations, all of one shape; they take turns at warps */
+    kiln_impl_divisor width;          /* elements in a row */
+    kiln_impl_divisor threads, words; /* threads for a sheet, and for a run */
     uint32_t sheet_rows, run_length;
     uint32_t align_mask;   /* a run's words are counted from a multiple of this many elements, less one */
     uint32_t above, loose; /* loose sheets: those above the stacks, and all */
@@ -135,7 +135,8 @@ KILN_IMPL_DEVICE void kiln_impl_gather_words(const kiln_impl_sheets *sheets, con
     const uint32_t warp = kiln_impl_divide(thread / KILN_IMPL_WARP, &sheets->planes);
     const uint32_t plane = thread / KILN_IMPL_WARP - warp * sheets->planes.value;
     const uint32_t in_plane = warp * KILN_IMPL_WARP + thread % KILN_IMPL_WARP;
-    const uint32_t share = kiln_impl_divide(in_plane, &sheets->slots), slot = in_plane - share * sheets->slots.value;
+    const uint32_t share = kiln_impl_divide(in_plane, &sheets->threads),
+                   slot = in_plane - share * sheets->threads.value;
     const uint32_t run = kiln_impl_divide(slot, &sheets->words), place = slot - run * sheets->words.value;
     const int64_t into_stacks = ((int64_t)share - sheets->loose) * sheets->stack;
     const bool loose = share < sheets->loose;

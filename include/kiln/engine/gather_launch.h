@@ -46,7 +46,7 @@ KILN_IMPL_HOST void kiln_impl_plan_sheet(kiln_impl_sheets *sheets, const kiln_im
     sheets->run_length = (uint32_t)views->width * (views->dense ? sheets->sheet_rows : 1);
     sheets->words =
         kiln_impl_divisor_of(views->dense ? kiln_impl_round_up(sheets->run_length + early, align) / count : row_words);
-    sheets->slots = kiln_impl_divisor_of((int64_t)sheets->words.value * (views->dense ? 1 : sheets->sheet_rows));
+    sheets->threads = kiln_impl_divisor_of((int64_t)sheets->words.value * (views->dense ? 1 : sheets->sheet_rows));
     sheets->align_mask = (uint32_t)align - 1;
     sheets->planes = kiln_impl_divisor_of(views->planes);
     sheets->width = kiln_impl_divisor_of(views->width);
@@ -68,14 +68,14 @@ KILN_IMPL_SHARED_HOST bool kiln_impl_plan_gather(kiln_impl_sheets *sheets, kiln_
     const int64_t all = kiln_impl_divide_up(views->rows, sheets->sheet_rows);
     const int64_t above = kiln_impl_least(kiln_impl_divide_up(views->first, sheets->sheet_rows), all);
     const int64_t even = kiln_impl_greatest(views->end / sheets->sheet_rows - above, 0);
-    const int64_t wanted = even * sheets->slots.value * views->planes / many_threads + 1;
+    const int64_t wanted = even * sheets->threads.value * views->planes / many_threads + 1;
     const int64_t stack = kiln_impl_least(kiln_impl_round_up(wanted, KILN_IMPL_GATHER_DEPTH), tallest);
     sheets->stack = (uint32_t)stack;
     sheets->stacked = even / stack * stack;
     sheets->above = (uint32_t)above;
     sheets->loose = (uint32_t)(all - sheets->stacked);
     const int64_t each =
-        kiln_impl_round_up((all - sheets->stacked + even / stack) * sheets->slots.value, KILN_IMPL_WARP);
+        kiln_impl_round_up((all - sheets->stacked + even / stack) * sheets->threads.value, KILN_IMPL_WARP);
     if (each > KILN_IMPL_SLICE / views->planes)
         return false;
     launch->blocks = (uint32_t)kiln_impl_divide_up(each * views->planes, KILN_IMPL_GATHER_THREADS);

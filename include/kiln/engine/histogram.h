@@ -71,17 +71,17 @@ KILN_IMPL_DEVICE void kiln_impl_bin(kiln_impl_reducer r)
     kiln_impl_expect_walk(&r, 0, member, members);
     for (uint32_t n = 4 * thread; n < channels * KILN_IMPL_BINS * copies; n += 4 * KILN_IMPL_REDUCE_THREADS)
         kiln_impl_store_shared(kiln_impl_shared() + (size_t)4 * n, zeros, 16);
-    kiln_impl_tally slots[KILN_IMPL_SLOTS];
+    kiln_impl_tally by_slot[KILN_IMPL_SLOTS];
     KILN_IMPL_UNROLL
     for (uint32_t i = 0; i < KILN_IMPL_SLOTS; i++) {
         const uint32_t channel = channels == 3 ? i : i & (channels - 1);
-        slots[i].words[0] = 4 * (channel * KILN_IMPL_BINS * copies + (thread & (copies - 1)));
-        slots[i].words[1] = 4 * copies;
-        slots[i].words[2] = r.what.shape.flags & KILN_IMPL_MASKED ? 0 : UINT32_MAX;
+        by_slot[i].words[0] = 4 * (channel * KILN_IMPL_BINS * copies + (thread & (copies - 1)));
+        by_slot[i].words[1] = 4 * copies;
+        by_slot[i].words[2] = r.what.shape.flags & KILN_IMPL_MASKED ? 0 : UINT32_MAX;
     }
     kiln_impl_sync_block();
     kiln_impl_await_stream();
-    kiln_impl_walk(&r, slots, 0, member, members);
+    kiln_impl_walk(&r, by_slot, 0, member, members);
     kiln_impl_sync_block();
     kiln_impl_hand_in_bins(job, channels, copies);
 }

@@ -90,11 +90,22 @@ KILN_IMPL_DEVICE void kiln_impl_advance(kiln_place *place, const kiln_impl_curso
     }
 }
 
+KILN_IMPL_DEVICE void kiln_impl_make_boolean(int i, const kiln_impl_cursor *c, kiln_impl_packets *p, uint32_t x,
+                                             bool edge)
+{
+    (void)x;
+    KILN_IMPL_UNROLL
+    for (int w = 0; w < kiln_impl_words_in(edge ? 1 : c->items); w++)
+        p->src[i][w] = kiln_impl_nonzero_bytes(p->src[i][w]) >> 7;
+}
+
 KILN_IMPL_DEVICE void kiln_impl_compute(const kiln_impl_cursor *c, kiln_impl_packets *p, uint32_t x, bool edge)
 {
     const uint32_t code = kiln_impl_code(c->shape.destinations, 0);
     const int items = edge ? 1 : c->items, size = kiln_impl_item_size(code), words = kiln_impl_words_in(items * size);
     kiln_impl_for_each(c->shape.sources, kiln_impl_finish_source, c, p, x, edge);
+    if (c->shape.flags & KILN_IMPL_TAKES_TRUTH && c->job->true_bytes != UINT32_MAX)
+        kiln_impl_for_each(c->shape.sources, kiln_impl_make_boolean, c, p, x, edge);
     if (c->word && !(edge && c->item)) {
         KILN_IMPL_UNROLL
         for (int w = 0; w < words; w++) {
@@ -109,6 +120,11 @@ KILN_IMPL_DEVICE void kiln_impl_compute(const kiln_impl_cursor *c, kiln_impl_pac
                 kiln_impl_advance(&at.place, c, x, k, edge);
             c->item(p, k, &at);
         }
+    }
+    if (c->shape.flags & KILN_IMPL_GIVES_TRUTH) {
+        KILN_IMPL_UNROLL
+        for (int w = 0; w < words; w++)
+            p->dst[0][w] &= c->job->true_bytes;
     }
     if (c->shape.flags & KILN_IMPL_UNCLAMPED) {
         const bool is_signed = kiln_impl_type_of(code) == KILN_SCHAR || kiln_impl_type_of(code) == KILN_SHORT;

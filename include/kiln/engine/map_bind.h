@@ -77,8 +77,10 @@
 #define KILN_IMPL_SCALAR_MASKED_ENGINE(X) X(kiln_impl_map_masked, kiln_impl_plan_constants)
 
 /* For a function on words, which serves every type. The detail is (function, how a scalar becomes an element). */
-#define KILN_IMPL_BIND_WORDS(name, type, to, form, detail)                                                             \
-    KILN_IMPL_BIND_FORM(name, form, form##_SHAPE(KILN_IMPL_CODE(type), KILN_IMPL_TYPE##type, KILN_IMPL_CODE(type), 0), \
+#define KILN_IMPL_BIND_WORDS(name, type, to, form, detail) KILN_IMPL_WORDS_WITH(name, type, form, detail, 0)
+#define KILN_IMPL_WORDS_WITH(name, type, form, detail, flags)                                                  \
+    KILN_IMPL_BIND_FORM(name, form,                                                                            \
+                        form##_SHAPE(KILN_IMPL_CODE(type), KILN_IMPL_TYPE##type, KILN_IMPL_CODE(type), flags), \
                         NULL, KILN_IMPL_FIRST detail, KILN_IMPL_SECOND detail)
 #define KILN_IMPL_CODE(word) KILN_IMPL_ELEMENTS(KILN_IMPL_TYPE##word)
 /* clang-format on */

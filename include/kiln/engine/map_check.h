@@ -48,14 +48,16 @@ KILN_IMPL_HOST void kiln_impl_list_views(kiln_impl_views *list, kiln_impl_map_jo
     list->images = shape.flags & KILN_IMPL_BATCHED ? ((const kiln_batch *)list->first)->images : 1;
 }
 
-KILN_IMPL_HOST kiln_cause kiln_impl_check_operand(const kiln_impl_views *list, const kiln_impl_view *view, bool batched,
-                                                  kiln_impl_region *region)
+KILN_IMPL_HOST kiln_cause kiln_impl_check_operand(const kiln_impl_views *list, const kiln_impl_view *view,
+                                                  uint32_t flags, kiln_impl_region *region)
 {
     const kiln_mat *m = view->mat;
-    const kiln_cause cause = kiln_impl_check_view(m, kiln_impl_type_of(view->code), region);
+    const bool boolean = flags & KILN_IMPL_GIVES_TRUTH && view->argument == KILN_ARG_DST && m->type == KILN_BOOL;
+    const kiln_cause cause = kiln_impl_check_view(m, boolean ? KILN_BOOL : kiln_impl_type_of(view->code),
+                                                  kiln_impl_is_destination(view->argument), region);
     if (cause || !kiln_impl_is_walked(view->code))
         return cause;
-    const int64_t images = batched ? ((const kiln_batch *)m)->images : 1;
+    const int64_t images = flags & KILN_IMPL_BATCHED ? ((const kiln_batch *)m)->images : 1;
     if (images < 0)
         return KILN_BAD_SHAPE;
     if (m->rows != list->first->rows || m->cols != list->first->cols || images != list->images)
@@ -64,7 +66,6 @@ KILN_IMPL_HOST kiln_cause kiln_impl_check_operand(const kiln_impl_views *list, c
     const bool pixel_mask = view->argument == KILN_ARG_MASK && m->channels == 1;
     if (m->channels != (fixed ? fixed : list->per_pixel) && !pixel_mask)
         return KILN_CHANNEL_MISMATCH;
-    region->writable = view->argument >= KILN_ARG_DST && view->argument <= KILN_ARG_DST4;
     if (images <= 1 || kiln_impl_is_empty(m))
         return KILN_NO_CAUSE;
     const kiln_cause of_batch = kiln_impl_check_batch(region, m->type, (size_t)images, ((const kiln_batch *)m)->stride);
@@ -88,10 +89,10 @@ KILN_IMPL_HOST kiln_status kiln_impl_check_overlaps(const kiln_impl_views *list)
     return KILN_OK;
 }
 
-KILN_IMPL_HOST kiln_status kiln_impl_check_views(kiln_impl_views *list, bool batched)
+KILN_IMPL_HOST kiln_status kiln_impl_check_views(kiln_impl_views *list, uint32_t flags)
 {
     for (int i = 0; i < list->count; i++) {
-        const kiln_cause cause = kiln_impl_check_operand(list, &list->views[i], batched, &list->regions[i]);
+        const kiln_cause cause = kiln_impl_check_operand(list, &list->views[i], flags, &list->regions[i]);
         if (cause)
             return kiln_impl_refusal(list->views[i].argument, cause);
     }

@@ -155,7 +155,8 @@ KILN_IMPL_HOST kiln_status kiln_impl_check_map(kiln_impl_views *list, kiln_impl_
                                                kiln_impl_scalar_fn *convert)
 {
     kiln_impl_list_views(list, job, shape, call);
-    const kiln_status status = kiln_impl_check_views(list, shape.flags & KILN_IMPL_BATCHED);
+    const kiln_status status = kiln_impl_check_views(list, shape.flags);
+    job->true_bytes = call->dst[0]->type == KILN_BOOL ? 0x01010101U : UINT32_MAX;
     return status || !prepare ? status : prepare(job, shape, call, convert);
 }
 

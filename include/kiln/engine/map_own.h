@@ -36,14 +36,15 @@
     }
 
 /* Defines name_job, a kernel argument with the engine's job and the parameters, and checks the function. */
-#define KILN_IMPL_OWN_JOB(text, name, job_type, function, params, given, ins, outs, listed, placed)             \
-    KILN_IMPL_OWN_TYPE(name##_signature, params, given, ins, outs, listed, placed)                              \
-    typedef struct {                                                                                            \
-        job_type kiln_common;                                                                                   \
-        KILN_IMPL_WHEN_##given(params kiln_params;)                                                             \
-    } name##_job;                                                                                               \
-    KILN_IMPL_ASSERT(KILN_IMPL_IS_A(name##_signature, &function), "kiln (" text "): the signature doesn't fit") \
-    KILN_IMPL_ASSERT(sizeof(name##_job) - sizeof(job_type) <= KILN_MAX_PARAMETERS,                              \
+#define KILN_IMPL_OWN_JOB(text, name, job_type, function, params, given, ins, outs, listed, placed)    \
+    KILN_IMPL_OWN_TYPE(name##_signature, params, given, ins, outs, listed, placed)                     \
+    typedef struct {                                                                                   \
+        job_type kiln_common;                                                                          \
+        KILN_IMPL_WHEN_##given(params kiln_params;)                                                    \
+    } name##_job;                                                                                      \
+    KILN_IMPL_ASSERT_TYPE(name##_signature, function, "kiln (" text "): the signature must be "        \
+                          KILN_IMPL_OWN_SIGNATURE(function, params, given, ins, outs, listed, placed)) \
+    KILN_IMPL_ASSERT(sizeof(name##_job) - sizeof(job_type) <= KILN_MAX_PARAMETERS,                     \
                      "kiln (" text "): the parameters are larger than KILN_MAX_PARAMETERS")
 #define KILN_IMPL_OWN_PARAMS(given) KILN_IMPL_WHEN_##given(&job->kiln_params) KILN_IMPL_UNLESS_##given(NULL)
 #define KILN_IMPL_OWN_CODES(list) (0 KILN_IMPL_EACH_WORD(KILN_IMPL_AS_CODE, ~, list))

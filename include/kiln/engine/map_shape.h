@@ -16,12 +16,14 @@ enum { KILN_IMPL_KIND_SHIFT = 4, KILN_IMPL_IS_CONSTANT = 0x80, KILN_IMPL_IS_WHOL
 #define KILN_IMPL_CODES(a, b, c, d) ((uint32_t)(a) | (uint32_t)(b) << 8 | (uint32_t)(c) << 16 | (uint32_t)(d) << 24)
 
 enum {
-    KILN_IMPL_MASKED = 1,     /* the mask says what is stored */
-    KILN_IMPL_PLACED = 2,     /* the function reads its x and y, so dense rows can't be joined */
-    KILN_IMPL_BATCHED = 4,    /* each view of the call is the first member of a kiln_batch */
-    KILN_IMPL_BORDERED = 8,   /* the source is whole, and lies somewhere inside the destination */
-    KILN_IMPL_UNCLAMPED = 16, /* the function leaves an int, which the engine clamps as it packs */
-    KILN_IMPL_COUNTED = 32    /* the function reads its channel */
+    KILN_IMPL_MASKED = 1,       /* the mask says what is stored */
+    KILN_IMPL_PLACED = 2,       /* the function reads its x and y, so dense rows can't be joined */
+    KILN_IMPL_BATCHED = 4,      /* each view of the call is the first member of a kiln_batch */
+    KILN_IMPL_BORDERED = 8,     /* the source is whole, and lies somewhere inside the destination */
+    KILN_IMPL_UNCLAMPED = 16,   /* the function leaves an int, which the engine clamps as it packs */
+    KILN_IMPL_COUNTED = 32,     /* the function reads its channel */
+    KILN_IMPL_GIVES_TRUTH = 64, /* the destination may be bool, which gets the lowest bit of each byte */
+    KILN_IMPL_TAKES_TRUTH = 128 /* for a bool destination, the function on words sees each source byte as 0 or 1 */
 };
 
 /* Plain integers, which the compiler folds more readily than arrays. */

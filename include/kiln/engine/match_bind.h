@@ -9,14 +9,15 @@
 /* clang-format off */
 /* Defines the types name_sum and name_result, and name_traits() and name_metric(). `sums` is a prefix, to which state,
  * result, start, combine and finish are added. `step` takes a sum and an element of each type, and returns the sum. */
-#define KILN_IMPL_METRIC_FROM(name, a_type, b_type, root, sums, step, packed, packed_step, scans)                 \
+#define KILN_IMPL_METRIC_FROM(name, a_type, b_type, kind, sums, step, packed, packed_step, scans)                 \
     typedef sums##state name##_sum;                                                                               \
     typedef sums##result name##_result;                                                                           \
     enum { name##_packed = (packed) && KILN_IMPL_TYPE##a_type == KILN_IMPL_TYPE##b_type };                        \
     KILN_IMPL_FN kiln_impl_metric_traits name##_traits(void)                                                      \
     {                                                                                                             \
         const kiln_impl_metric_traits kiln_is = {KILN_IMPL_TYPE##a_type, (int)sizeof(name##_sum),                 \
-                                                 sizeof(name##_result) == 8, root, name##_packed != 0};           \
+                                                 sizeof(name##_result) == 8, ((kind) & KILN_IMPL_ROOTED) != 0,    \
+                                                 ((kind) & KILN_IMPL_SCALE_FREE) != 0, name##_packed != 0};       \
         return kiln_is;                                                                                           \
     }                                                                                                             \
     KILN_IMPL_FOR_DEVICE(                                                                                         \
@@ -26,8 +27,12 @@
     }                                                                                                             \
     KILN_IMPL_DEVICE void name##_step(void *kiln_sum, const uint32_t *kiln_a, const uint32_t *kiln_b, int kiln_k) \
     {                                                                                                             \
-        *(name##_sum *)kiln_sum = step(*(name##_sum *)kiln_sum, kiln_impl_get##a_type(kiln_a, kiln_k),            \
-                                       kiln_impl_get##b_type(kiln_b, kiln_k));                                    \
+        KILN_IMPL_C_TYPE##a_type kiln_x = kiln_impl_get##a_type(kiln_a, kiln_k);                                  \
+        KILN_IMPL_C_TYPE##b_type kiln_y = kiln_impl_get##b_type(kiln_b, kiln_k);                                  \
+        kiln_impl_isolate(kind, &kiln_x, (int)sizeof kiln_x, false);                                              \
+        kiln_impl_isolate(kind, &kiln_y, (int)sizeof kiln_y, false);                                              \
+        *(name##_sum *)kiln_sum = step(*(name##_sum *)kiln_sum, kiln_x, kiln_y);                                  \
+        kiln_impl_isolate(kind, kiln_sum, (int)sizeof(name##_sum), true);                                         \
     }                                                                                                             \
     KILN_IMPL_DEVICE void name##_combine(void *kiln_sum, const void *kiln_a, const void *kiln_b)                  \
     {                                                                                                             \
@@ -35,7 +40,9 @@
     }                                                                                                             \
     KILN_IMPL_DEVICE double name##_finish(const void *kiln_sum)                                                   \
     {                                                                                                             \
-        return (double)(name##_result)sums##finish(*(const name##_sum *)kiln_sum);                                \
+        name##_sum kiln_whole = *(const name##_sum *)kiln_sum;                                                    \
+        kiln_impl_isolate(kind, &kiln_whole, (int)sizeof kiln_whole, true);                                       \
+        return (double)(name##_result)sums##finish(kiln_whole);                                                   \
     }                                                                                                             \
     KILN_IMPL_DEVICE kiln_impl_metric name##_metric(void)                                                         \
     {                                                                                                             \

@@ -28,8 +28,15 @@ typedef struct {
 KILN_IMPL_DEVICE double kiln_impl_distance_to(const kiln_impl_filter_job *job, int64_t query, int i, bool wide)
 {
     const kiln_impl_rank rank = kiln_impl_neighbour(&job->nearest, query, i, wide);
-    const double distance = kiln_impl_is_rank(rank) ? kiln_impl_distance_of(rank.score, wide) : (double)NAN;
+    const double distance = kiln_impl_is_rank(rank) ? kiln_impl_distance_of(rank.score, wide) : (double)KILN_IMPL_NAN;
     return job->rules.squared ? kiln_impl_root(distance, wide) : distance;
+}
+
+/* The ratio test. A negative distance is minus a similarity, and the second's must be below `ratio` times the first's.
+ */
+KILN_IMPL_DEVICE bool kiln_impl_stands_out(double nearest, double second, double ratio)
+{
+    return nearest < 0 ? ratio * nearest < second : nearest < ratio * second;
 }
 
 KILN_IMPL_DEVICE bool kiln_impl_passes(const kiln_impl_filter_job *job, int64_t query, bool wide, int variant,
@@ -39,7 +46,7 @@ KILN_IMPL_DEVICE bool kiln_impl_passes(const kiln_impl_filter_job *job, int64_t 
     if (!(match->distance <= job->rules.max_distance))
         return false;
     if (job->rules.ratio <= DBL_MAX &&
-        !(match->distance < job->rules.ratio * kiln_impl_distance_to(job, query, 1, wide)))
+        !kiln_impl_stands_out(match->distance, kiln_impl_distance_to(job, query, 1, wide), job->rules.ratio))
         return false;
     match->train = kiln_impl_load_int(&job->nearest.index, query, 0);
     match->image = variant & KILN_IMPL_COLLECTION ? kiln_impl_load_int(&job->image, query, 0) : 0;

@@ -35,7 +35,7 @@ KILN_IMPL_DEVICE void kiln_impl_write_result(const kiln_impl_search *search, uin
     if (search->variant & KILN_IMPL_COLLECTION)
         kiln_impl_store_int(&job->third, search->query, i, found ? (int32_t)kiln_impl_find_image(job, &row) : -1);
     kiln_impl_store_int(&job->index, search->query, i, found ? (int32_t)row : -1);
-    kiln_impl_store_distance(&job->distance, search->query, i, found ? distance : (double)INFINITY, wide);
+    kiln_impl_store_distance(&job->distance, search->query, i, found ? distance : (double)KILN_IMPL_INFINITY, wide);
 }
 
 KILN_IMPL_DEVICE void kiln_impl_finish_query(kiln_impl_search *search)

@@ -32,7 +32,8 @@ KILN_IMPL_DEVICE kiln_impl_rank kiln_impl_neighbour(const kiln_impl_neighbours *
     return kiln_impl_either(index >= 0 && rank.score != none.score, rank, none);
 }
 
-/* Counts what each list gives, and then writes from the last place back, so that the destination may be either. */
+/* Counts what each list gives, and then writes from the last place back, so that the destination may be either.
+ * The list ends before a neighbour whose index is beyond an int, so that no farther one takes its place. */
 KILN_IMPL_DEVICE void kiln_impl_merge(const kiln_impl_merge_job *job, bool wide, bool root)
 {
     const int64_t query = (int64_t)kiln_impl_block() * KILN_IMPL_MERGE_THREADS + kiln_impl_thread();
@@ -43,12 +44,11 @@ KILN_IMPL_DEVICE void kiln_impl_merge(const kiln_impl_merge_job *job, bool wide,
     while (i + j < job->dst.k) {
         const kiln_impl_rank a = kiln_impl_neighbour(&job->a, query, i, wide),
                              b = kiln_impl_neighbour(&job->b, query, j, wide);
-        if (kiln_impl_before(b, a, wide))
-            j++;
-        else if (kiln_impl_is_rank(a))
-            i++;
-        else
+        const bool from_b = kiln_impl_before(b, a, wide);
+        if ((from_b ? b.tag : a.tag) > INT32_MAX) /* no neighbour, or one whose index doesn't fit */
             break;
+        i += !from_b;
+        j += from_b;
     }
     for (int64_t place = job->dst.k; place-- > 0;) {
         kiln_impl_rank rank = kiln_impl_no_rank(wide);
@@ -60,7 +60,8 @@ KILN_IMPL_DEVICE void kiln_impl_merge(const kiln_impl_merge_job *job, bool wide,
             i -= from_a;
             j -= !from_a;
         }
-        const double distance = kiln_impl_is_rank(rank) ? kiln_impl_distance_of(rank.score, wide) : (double)INFINITY;
+        const double distance =
+            kiln_impl_is_rank(rank) ? kiln_impl_distance_of(rank.score, wide) : (double)KILN_IMPL_INFINITY;
         kiln_impl_store_int(&job->dst.index, query, place, (int32_t)rank.tag);
         kiln_impl_store_distance(&job->dst.distance, query, place, root ? kiln_impl_root(distance, wide) : distance,
                                  wide);

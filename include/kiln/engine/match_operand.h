@@ -109,7 +109,7 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_last_key(kiln_impl_operand operand)
 KILN_IMPL_DEVICE uint32_t kiln_impl_bias_of(kiln_impl_operand operand, uint32_t norm, bool exists)
 {
     if (operand == KILN_IMPL_HALVES)
-        return kiln_impl_bits_of(exists ? kiln_impl_float_of(norm) * (0.5F - KILN_IMPL_HALF_SLACK / 2) : NAN);
+        return kiln_impl_bits_of(exists ? kiln_impl_float_of(norm) * (0.5F - KILN_IMPL_HALF_SLACK / 2) : KILN_IMPL_NAN);
     const uint32_t score =
         exists ? norm + kiln_impl_score_offset(operand) : kiln_impl_last_key(operand) / KILN_IMPL_CELL_GROUPS;
     return score * (operand == KILN_IMPL_BITS ? 0x10001U : (uint32_t)KILN_IMPL_CELL_GROUPS);

@@ -11,15 +11,16 @@ KILN_IMPL_FN int kiln_impl_score_place(const kiln_impl_metric_traits *is, int qu
 }
 
 #if KILN_IMPL_DEVICE_PASS
-/* The least score of a thread's i-th query among its first `present` train rows that the mask allows. */
+/* The least score of a thread's i-th query among its first `present` train rows that the mask allows. Pairs
+ * that need rescaling are left out, and get their sums' bits in `to_rescale`. */
 KILN_IMPL_DEVICE uint64_t kiln_impl_group_score(const kiln_impl_metric *metric, void *sums, const uint32_t *counts,
-                                                int i, int present, const uint32_t *mask)
+                                                int i, int present, const uint32_t *mask, uint32_t *to_rescale)
 {
     const int trains = kiln_impl_thread_trains(&metric->is);
     const bool wide = metric->is.wide;
     uint32_t least_count = UINT32_MAX;
-    float least_float = INFINITY;
-    double least = (double)INFINITY;
+    float least_float = KILN_IMPL_INFINITY;
+    double least = (double)KILN_IMPL_INFINITY;
     KILN_IMPL_UNROLL
     for (int j = 0; j < trains; j++) {
         const bool allowed = mask ? kiln_impl_get_uchar(mask, j) != 0 : j < present;
@@ -28,14 +29,31 @@ KILN_IMPL_DEVICE uint64_t kiln_impl_group_score(const kiln_impl_metric *metric, 
             continue;
         }
         const double distance = metric->finish(kiln_impl_sum_at(metric, sums, i, j));
-        if (wide && allowed && distance > -(double)INFINITY)
+        *to_rescale |= allowed && kiln_impl_needs_rescaling(metric, distance) ? 1U << (i * trains + j) : 0;
+        if (wide && allowed && distance > -(double)KILN_IMPL_INFINITY)
             least = fmin(least, distance);
-        else if (!wide && allowed && (float)distance > -INFINITY)
+        else if (!wide && allowed && (float)distance > -KILN_IMPL_INFINITY)
             least_float = fminf(least_float, (float)distance);
     }
     if (metric->is.packed && least_count != UINT32_MAX)
         least_float = (float)kiln_impl_finish_count(metric, sums, least_count);
     return kiln_impl_score_of(wide ? least : (double)least_float, wide);
+}
+
+/* Lowers a group's score in shared memory by the pair of the thread's n-th sum. */
+KILN_IMPL_DEVICE void kiln_impl_score_rescaled(const kiln_impl_metric *metric, const kiln_impl_pair_tile *tile,
+                                               void *sum, int group, int n)
+{
+    const int trains = kiln_impl_thread_trains(&metric->is), query = kiln_impl_own_query(metric, n / trains);
+    if (query >= tile->queries)
+        return;
+    const double distance =
+        kiln_impl_rescale_in_tile(metric, tile, sum, query, kiln_impl_own_train(metric, tile, group, n % trains));
+    char *place = kiln_impl_shared() + kiln_impl_score_place(&metric->is, query, group);
+    uint32_t score = 0;
+    kiln_impl_load_shared(&score, place, 4);
+    score = (uint32_t)kiln_impl_least(score, (int64_t)kiln_impl_score_of(distance, false));
+    kiln_impl_store_shared(place, &score, 4);
 }
 
 KILN_IMPL_DEVICE void kiln_impl_share_scores(const kiln_impl_match_job *job, const kiln_impl_metric *metric,
@@ -47,7 +65,7 @@ KILN_IMPL_DEVICE void kiln_impl_share_scores(const kiln_impl_match_job *job, con
     const int present = tile->trains - first;
     if (kiln_impl_own_query(metric, 0) >= tile->queries)
         return;
-    uint32_t masks[8][2];
+    uint32_t masks[8][2], to_rescale = 0;
     KILN_IMPL_UNROLL
     for (int i = 0; i < (masked ? kiln_impl_thread_queries(&metric->is) : 0); i++) {
         const int query = kiln_impl_own_query(metric, i);
@@ -57,11 +75,14 @@ KILN_IMPL_DEVICE void kiln_impl_share_scores(const kiln_impl_match_job *job, con
     }
     KILN_IMPL_UNROLL
     for (int i = 0; i < kiln_impl_thread_queries(&metric->is); i++) {
-        const uint64_t score = kiln_impl_group_score(metric, sums, counts, i, present, masked ? masks[i] : NULL);
+        const uint64_t score =
+            kiln_impl_group_score(metric, sums, counts, i, present, masked ? masks[i] : NULL, &to_rescale);
         const uint32_t words[2] = {(uint32_t)score, (uint32_t)(score >> 32)};
         const int place = kiln_impl_score_place(&metric->is, kiln_impl_own_query(metric, i), group);
         kiln_impl_store_shared(kiln_impl_shared() + place, words, metric->is.wide ? 8 : 4);
     }
+    for (; to_rescale; to_rescale &= to_rescale - 1)
+        kiln_impl_score_rescaled(metric, tile, sums, group, (int)kiln_impl_lowest_bit(to_rescale));
 }
 
 /* The cell that a query's own thread is filling. */

@@ -3,7 +3,7 @@
 #ifndef KILN_IMPL_ENGINE_MEASURE_H
 #define KILN_IMPL_ENGINE_MEASURE_H
 
-#include "metric.h"
+#include "measure_rescaled.h"
 
 /* NOLINTBEGIN(bugprone-implicit-widening-of-multiplication-result): places in registers and shared memory */
 
@@ -153,9 +153,9 @@ KILN_IMPL_DEVICE void kiln_impl_step_chunk(const kiln_impl_metric *metric, void 
 
 /* Like kiln_impl_measure, for each lane that wants it. All 32 call this, and help to fetch the others' rows. A lane's
  * train row is first_train + row. Its query is `query`, plus `row` unless there is one query for all. */
-KILN_IMPL_DEVICE double kiln_impl_measure_in_warp(const kiln_impl_metric *metric, void *sum,
-                                                  const kiln_impl_pairs *pairs, int64_t query, int64_t first_train,
-                                                  uint32_t row, bool wanted, bool one_query)
+KILN_IMPL_DEVICE double kiln_impl_sum_in_warp(const kiln_impl_metric *metric, void *sum, const kiln_impl_pairs *pairs,
+                                              int64_t query, int64_t first_train, uint32_t row, bool wanted,
+                                              bool one_query)
 {
     if (pairs->bytes <= KILN_IMPL_SHORT_ROW)
         return kiln_impl_measure(metric, sum, kiln_impl_byte_at(&pairs->query, query + (one_query ? 0 : row), 0),
@@ -183,6 +183,18 @@ KILN_IMPL_DEVICE double kiln_impl_measure_in_warp(const kiln_impl_metric *metric
         kiln_impl_sync_warp();
     }
     return metric->finish(sum);
+}
+
+/* The same, for rows of any size. */
+KILN_IMPL_DEVICE double kiln_impl_measure_in_warp(const kiln_impl_metric *metric, void *sum,
+                                                  const kiln_impl_pairs *pairs, int64_t query, int64_t first_train,
+                                                  uint32_t row, bool wanted, bool one_query)
+{
+    const double finished = kiln_impl_sum_in_warp(metric, sum, pairs, query, first_train, row, wanted, one_query);
+    if (!wanted || !kiln_impl_needs_rescaling(metric, finished))
+        return finished;
+    return kiln_impl_measure_rescaled(metric, sum, kiln_impl_byte_at(&pairs->query, query + (one_query ? 0 : row), 0),
+                                      kiln_impl_byte_at(&pairs->train, first_train + row, 0), pairs->bytes);
 }
 #endif
 

@@ -100,8 +100,7 @@ KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_reorder(kiln_impl_kernel *ker
 KILN_IMPL_HOST kiln_impl_region kiln_impl_region_of(const kiln_mat *m, bool writable)
 {
     kiln_impl_region region;
-    kiln_impl_check_any_view(m, m->type, &region);
-    region.writable = writable;
+    kiln_impl_check_any_view(m, m->type, writable, &region);
     return region;
 }
 
@@ -128,14 +127,14 @@ KILN_IMPL_HOST kiln_status kiln_impl_check_planes(const kiln_mat *whole, const k
 {
     const int argument = splitting ? KILN_ARG_DST : KILN_ARG_SRC;
     kiln_impl_region of_whole, region;
-    kiln_cause cause = kiln_impl_check_view(whole, type, &of_whole);
+    kiln_cause cause = kiln_impl_check_view(whole, type, !splitting, &of_whole);
     if (cause)
         return kiln_impl_refusal(splitting ? KILN_ARG_SRC : KILN_ARG_DST, cause);
     if (!planes || count < 1 || count > whole->channels)
         return kiln_impl_refusal(argument, planes ? KILN_CHANNEL_MISMATCH : KILN_NULL_DATA);
     int channels = 0;
     for (int i = 0; i < count; channels += planes[i++].channels) {
-        cause = kiln_impl_check_view(&planes[i], type, &region);
+        cause = kiln_impl_check_view(&planes[i], type, splitting, &region);
         if (cause || planes[i].rows != whole->rows || planes[i].cols != whole->cols)
             return kiln_impl_refusal(argument, cause ? cause : KILN_SIZE_MISMATCH);
     }

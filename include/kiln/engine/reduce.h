@@ -125,14 +125,14 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_slots_each(const kiln_impl_reducer *r)
 }
 
 /* Fills the slots and returns the first one settled, or in the finishing launch returns the thread's partials. */
-KILN_IMPL_DEVICE kiln_impl_tally kiln_impl_take_share(const kiln_impl_reducer *r, kiln_impl_tally *slots)
+KILN_IMPL_DEVICE kiln_impl_tally kiln_impl_take_share(const kiln_impl_reducer *r, kiln_impl_tally *by_slot)
 {
     const kiln_impl_reduce_job *job = r->job;
     const kiln_impl_seat seat = kiln_impl_find_seat(job, kiln_impl_thread());
     const uint32_t member = (seat.part << job->map.lane_bits) + seat.lane,
                    members = job->parts.value << job->map.lane_bits;
     kiln_impl_tally t = kiln_impl_empty_tally(r, true);
-    slots[0] = slots[1] = slots[2] = slots[3] = kiln_impl_empty_tally(r, false);
+    by_slot[0] = by_slot[1] = by_slot[2] = by_slot[3] = kiln_impl_empty_tally(r, false);
     if (job->partials_each)
         kiln_impl_admit_next();
     else if (seat.present)
@@ -141,8 +141,8 @@ KILN_IMPL_DEVICE kiln_impl_tally kiln_impl_take_share(const kiln_impl_reducer *r
     if (job->partials_each) {
         kiln_impl_gather_partials(r, &t, seat);
     } else if (seat.present) {
-        kiln_impl_walk(r, slots, seat.team, member, members);
-        t = slots[0];
+        kiln_impl_walk(r, by_slot, seat.team, member, members);
+        t = by_slot[0];
         r->settle(&t, r->what.type);
     }
     return t;
@@ -150,7 +150,7 @@ KILN_IMPL_DEVICE kiln_impl_tally kiln_impl_take_share(const kiln_impl_reducer *r
 
 /* Leaves thread n of every four with their merge of running slot n, in slot 0. At each step a thread keeps half of its
  * slots, and trades the others. */
-KILN_IMPL_DEVICE void kiln_impl_deal_slots(const kiln_impl_reducer *r, kiln_impl_tally *slots)
+KILN_IMPL_DEVICE void kiln_impl_deal_slots(const kiln_impl_reducer *r, kiln_impl_tally *by_slot)
 {
     const uint32_t thread = kiln_impl_thread_again();
     KILN_IMPL_UNROLL
@@ -159,43 +159,43 @@ KILN_IMPL_DEVICE void kiln_impl_deal_slots(const kiln_impl_reducer *r, kiln_impl
         kiln_impl_tally given = {{0}}, other = {{0}};
         KILN_IMPL_UNROLL
         for (int w = 0; w < kiln_impl_running_words(r); w++) {
-            const uint32_t lower = slots[i].words[w], upper = slots[i + reach].words[w];
-            slots[i].words[w] = thread & reach ? upper : lower;
+            const uint32_t lower = by_slot[i].words[w], upper = by_slot[i + reach].words[w];
+            by_slot[i].words[w] = thread & reach ? upper : lower;
             given.words[w] = thread & reach ? lower : upper;
         }
         kiln_impl_swap_words(other.words, given.words, kiln_impl_running_words(r), reach);
-        r->merge(&slots[i], &other, r->what.type);
+        r->merge(&by_slot[i], &other, r->what.type);
     }
 }
 
 /* A brief row's tallies are merged while they are still running, and so small, and for all its channels at once. */
-KILN_IMPL_DEVICE void kiln_impl_conclude_brief_row(const kiln_impl_reducer *r, kiln_impl_tally *slots)
+KILN_IMPL_DEVICE void kiln_impl_conclude_brief_row(const kiln_impl_reducer *r, kiln_impl_tally *by_slot)
 {
     const uint32_t channels = r->job->tallies.value;
-    kiln_impl_deal_slots(r, slots);
-    kiln_impl_merge_team(r, slots, kiln_impl_running_words(r), channels + (channels == 3));
+    kiln_impl_deal_slots(r, by_slot);
+    kiln_impl_merge_team(r, by_slot, kiln_impl_running_words(r), channels + (channels == 3));
     const kiln_impl_seat seat = kiln_impl_find_seat(r->job, kiln_impl_thread_again());
     const kiln_impl_outlet to = {r->job, r->what, seat.team, seat.lane, true};
-    r->settle(slots, r->what.type);
+    r->settle(by_slot, r->what.type);
     if (seat.present && seat.lane < channels)
-        r->conclude(slots, &to);
+        r->conclude(by_slot, &to);
 }
 
 /* The body for every scope but columns. Slots are settled one at a time, since a settled one takes more registers. */
 KILN_IMPL_DEVICE void kiln_impl_reduce(kiln_impl_reducer r)
 {
     const kiln_impl_reduce_job *job = r.job;
-    kiln_impl_tally slots[KILN_IMPL_SLOTS], t = kiln_impl_take_share(&r, slots);
+    kiln_impl_tally by_slot[KILN_IMPL_SLOTS], t = kiln_impl_take_share(&r, by_slot);
     if (r.what.scope == KILN_IMPL_BY_ROW && job->brief) {
-        kiln_impl_conclude_brief_row(&r, slots);
+        kiln_impl_conclude_brief_row(&r, by_slot);
         return;
     }
     const bool several = !job->partials_each && (kiln_impl_keeps_channels(r.what) || r.what.values > 1);
     const uint32_t rounds = several ? job->tallies.value : 1, each = kiln_impl_slots_each(&r);
     if (kiln_impl_keeps_channels(r.what) && each == 2) { /* brings each channel's two slots together */
-        const kiln_impl_tally second = slots[1];
-        slots[1] = slots[2];
-        slots[2] = second;
+        const kiln_impl_tally second = by_slot[1];
+        by_slot[1] = by_slot[2];
+        by_slot[2] = second;
     }
     KILN_IMPL_NO_UNROLL
     for (uint32_t taken = 1, round = 0;; taken++) {
@@ -209,10 +209,10 @@ KILN_IMPL_DEVICE void kiln_impl_reduce(kiln_impl_reducer r)
             kiln_impl_sync_block();
             t = kiln_impl_empty_tally(&r, true);
         }
-        r.settle(&slots[1], r.what.type);
-        r.merge(&t, &slots[1], r.what.type);
-        slots[1] = slots[2];
-        slots[2] = slots[3];
+        r.settle(&by_slot[1], r.what.type);
+        r.merge(&t, &by_slot[1], r.what.type);
+        by_slot[1] = by_slot[2];
+        by_slot[2] = by_slot[3];
     }
 }
 

@@ -44,7 +44,7 @@ KILN_IMPL_HOST void kiln_impl_begin_reducing(kiln_impl_reducing *s, kiln_impl_re
     s->bin_bytes = 0;
     kiln_impl_list_views(&s->list, &job->map, shape, &reads);
     memset(&s->all, 0, sizeof s->all);
-    s->all.status = kiln_impl_check_views(&s->list, shape.flags & KILN_IMPL_BATCHED);
+    s->all.status = kiln_impl_check_views(&s->list, shape.flags);
 
     const kiln_mat *first = s->list.first;
     const int most = what.scope == KILN_IMPL_ONE_CHANNEL ? 1

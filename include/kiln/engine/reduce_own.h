@@ -58,41 +58,43 @@
 #define KILN_IMPL_COMBINED(text, name, sources, flags, given, word, way, pair)                          \
     KILN_IMPL_COMBINED_AS(text, name, sources, flags, given, KILN_IMPL_WORD##word(KILN_IMPL_CODE_FROM), \
                           KILN_IMPL_AS_TYPE(word), KILN_IMPL_FIRST pair, KILN_IMPL_SECOND pair)
-#define KILN_IMPL_COMBINED_AS(text, name, sources, flags, given, code, c_type, combine, identity)               \
-    typedef c_type (*name##_combiner)(c_type, c_type);                                                          \
-    typedef c_type (*name##_identity)(void);                                                                    \
-    KILN_IMPL_ASSERT(KILN_IMPL_IS_A(name##_combiner, &combine) && KILN_IMPL_IS_A(name##_identity, &identity),   \
-                     "kiln (" text "): the signature of the combiner or of its identity doesn't fit")           \
-    KILN_IMPL_FN kiln_impl_reduction name##_reduction(void)                                                     \
-    {                                                                                                           \
-        return kiln_impl_reduction_of(sources, flags, KILN_IMPL_POOLED, kiln_impl_type_of(code), code,          \
-                                      (int)(sizeof(c_type) + 7) / 8 * 2, 1);                                    \
-    }                                                                                                           \
-    KILN_IMPL_FOR_DEVICE(                                                                                       \
-        KILN_IMPL_DEVICE void name##_start(kiln_impl_tally *kiln_t, kiln_type kiln_of)                          \
-        {                                                                                                       \
-            const c_type kiln_none = identity();                                                                \
-            (void)kiln_of;                                                                                      \
-            kiln_impl_put_item(kiln_t->words, 0, &kiln_none, code);                                             \
-        }                                                                                                       \
-        KILN_IMPL_DEVICE void name##_add(kiln_impl_tally *kiln_t, const uint32_t *kiln_words)                   \
-        {                                                                                                       \
-            c_type kiln_a;                                                                                      \
-            c_type kiln_b;                                                                                      \
-            kiln_impl_get_item(&kiln_a, kiln_t->words, 0, code);                                                \
-            kiln_impl_get_item(&kiln_b, kiln_words, 0, code);                                                   \
-            kiln_a = combine(kiln_a, kiln_b);                                                                   \
-            memset(kiln_t, 0, sizeof *kiln_t);                                                                  \
-            kiln_impl_put_item(kiln_t->words, 0, &kiln_a, code);                                                \
-        }                                                                                                       \
-        KILN_IMPL_DEVICE void name##_merge(kiln_impl_tally *kiln_t, const kiln_impl_tally *kiln_other,          \
-                                           kiln_type kiln_of)                                                   \
-        {                                                                                                       \
-            (void)kiln_of;                                                                                      \
-            name##_add(kiln_t, kiln_other->words);                                                              \
-        }                                                                                                       \
-        KILN_IMPL_OWN_TALLY_ITEM(name, name##_add(kiln_t, kiln_p->dst[0])))                                     \
-    KILN_IMPL_REDUCE_KERNEL(name, kiln_impl_reduce, name##_job, &job->kiln_common, KILN_IMPL_OWN_PARAMS(given), \
+#define KILN_IMPL_COMBINED_AS(text, name, sources, flags, given, code, c_type, combine, identity)                   \
+    typedef c_type (*name##_combiner)(c_type, c_type);                                                              \
+    typedef c_type (*name##_identity)(void);                                                                        \
+    KILN_IMPL_ASSERT_TYPE(name##_combiner, combine,                                                                 \
+                          "kiln (" text "): the signature must be " KILN_IMPL_TEXT(c_type combine(c_type, c_type))) \
+    KILN_IMPL_ASSERT_TYPE(name##_identity, identity,                                                                \
+                          "kiln (" text "): the signature must be " KILN_IMPL_TEXT(c_type identity(void)))          \
+    KILN_IMPL_FN kiln_impl_reduction name##_reduction(void)                                                         \
+    {                                                                                                               \
+        return kiln_impl_reduction_of(sources, flags, KILN_IMPL_POOLED, kiln_impl_type_of(code), code,              \
+                                      (int)(sizeof(c_type) + 7) / 8 * 2, 1);                                        \
+    }                                                                                                               \
+    KILN_IMPL_FOR_DEVICE(                                                                                           \
+        KILN_IMPL_DEVICE void name##_start(kiln_impl_tally *kiln_t, kiln_type kiln_of)                              \
+        {                                                                                                           \
+            const c_type kiln_none = identity();                                                                    \
+            (void)kiln_of;                                                                                          \
+            kiln_impl_put_item(kiln_t->words, 0, &kiln_none, code);                                                 \
+        }                                                                                                           \
+        KILN_IMPL_DEVICE void name##_add(kiln_impl_tally *kiln_t, const uint32_t *kiln_words)                       \
+        {                                                                                                           \
+            c_type kiln_a;                                                                                          \
+            c_type kiln_b;                                                                                          \
+            kiln_impl_get_item(&kiln_a, kiln_t->words, 0, code);                                                    \
+            kiln_impl_get_item(&kiln_b, kiln_words, 0, code);                                                       \
+            kiln_a = combine(kiln_a, kiln_b);                                                                       \
+            memset(kiln_t, 0, sizeof *kiln_t);                                                                      \
+            kiln_impl_put_item(kiln_t->words, 0, &kiln_a, code);                                                    \
+        }                                                                                                           \
+        KILN_IMPL_DEVICE void name##_merge(kiln_impl_tally *kiln_t, const kiln_impl_tally *kiln_other,              \
+                                           kiln_type kiln_of)                                                       \
+        {                                                                                                           \
+            (void)kiln_of;                                                                                          \
+            name##_add(kiln_t, kiln_other->words);                                                                  \
+        }                                                                                                           \
+        KILN_IMPL_OWN_TALLY_ITEM(name, name##_add(kiln_t, kiln_p->dst[0])))                                         \
+    KILN_IMPL_REDUCE_KERNEL(name, kiln_impl_reduce, name##_job, &job->kiln_common, KILN_IMPL_OWN_PARAMS(given),     \
                             name##_start, NULL, kiln_impl_as_it_is, name##_merge, kiln_impl_give_item)
 /* clang-format on */
 

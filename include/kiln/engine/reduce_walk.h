@@ -39,24 +39,24 @@ KILN_IMPL_DEVICE bool kiln_impl_undoes(const kiln_impl_reducer *r)
     return r->params || (r->what.words > 8 && !kiln_impl_is_integer(r->what.type));
 }
 
-KILN_IMPL_DEVICE void kiln_impl_take_or_undo(const kiln_impl_reducer *r, kiln_impl_tally *slots, kiln_impl_packets *p,
+KILN_IMPL_DEVICE void kiln_impl_take_or_undo(const kiln_impl_reducer *r, kiln_impl_tally *by_slot, kiln_impl_packets *p,
                                              int k, const kiln_impl_context *at, bool selected)
 {
     kiln_impl_tally with[KILN_IMPL_SLOTS];
     KILN_IMPL_UNROLL
     for (int i = 0; i < r->what.values; i++)
-        with[i] = slots[i];
+        with[i] = by_slot[i];
     r->item(with, p, k, at);
     KILN_IMPL_UNROLL
     for (int n = 0; n < r->what.values * r->what.words; n++) {
         const int i = n / r->what.words, w = n % r->what.words;
-        const uint32_t taken = with[i].words[w], undone = slots[i].words[w];
-        slots[i].words[w] = selected ? taken : undone;
+        const uint32_t taken = with[i].words[w], undone = by_slot[i].words[w];
+        by_slot[i].words[w] = selected ? taken : undone;
     }
 }
 
 /* Adds the selected items of the packet or the edge item at x, which is item `first` of its bundle. */
-KILN_IMPL_DEVICE void kiln_impl_take(const kiln_impl_reducer *r, kiln_impl_tally *slots, const kiln_impl_cursor *c,
+KILN_IMPL_DEVICE void kiln_impl_take(const kiln_impl_reducer *r, kiln_impl_tally *by_slot, const kiln_impl_cursor *c,
                                      kiln_impl_packets *p, uint32_t x, int first, int period, bool edge)
 {
     const bool masked = c->shape.flags & KILN_IMPL_MASKED;
@@ -70,13 +70,13 @@ KILN_IMPL_DEVICE void kiln_impl_take(const kiln_impl_reducer *r, kiln_impl_tally
         if (c->shape.flags & KILN_IMPL_PLACED)
             kiln_impl_advance(&at.place, c, x, k, edge);
         if (masked && kiln_impl_undoes(r))
-            kiln_impl_take_or_undo(r, &slots[(first + k) % period], p, k, &at, kiln_impl_has_bit(p->selected, k));
+            kiln_impl_take_or_undo(r, &by_slot[(first + k) % period], p, k, &at, kiln_impl_has_bit(p->selected, k));
         else if (!masked || r->item_reads_mask || kiln_impl_has_bit(p->selected, k))
-            r->item(&slots[(first + k) % period], p, k, &at);
+            r->item(&by_slot[(first + k) % period], p, k, &at);
     }
     if (r->note) {
         const bool any = !masked || p->selected & ((1U << items) - 1);
-        r->note(slots, any ? (c->job->y + c->row) * r->job->cols + c->job->x + x : -1, r->what.type);
+        r->note(by_slot, any ? (c->job->y + c->row) * r->job->cols + c->job->x + x : -1, r->what.type);
     }
 }
 
@@ -176,7 +176,7 @@ KILN_IMPL_DEVICE void kiln_impl_rotate_bundle(const kiln_impl_cursor *c, kiln_im
         b->packets[i].selected = (selected | selected << items) >> by >> i * c->items;
 }
 
-KILN_IMPL_DEVICE void kiln_impl_take_bundle(const kiln_impl_reducer *r, kiln_impl_tally *slots, kiln_impl_cursor c,
+KILN_IMPL_DEVICE void kiln_impl_take_bundle(const kiln_impl_reducer *r, kiln_impl_tally *by_slot, kiln_impl_cursor c,
                                             kiln_impl_bundle *b, int period)
 {
     const int packets = kiln_impl_bundle_packets(r->what, period);
@@ -190,12 +190,12 @@ KILN_IMPL_DEVICE void kiln_impl_take_bundle(const kiln_impl_reducer *r, kiln_imp
         kiln_impl_rotate_bundle(&c, b, packets);
     KILN_IMPL_UNROLL
     for (int i = 0; i < packets; i++)
-        kiln_impl_take(r, slots, &c, &b->packets[i], b->x + (uint32_t)(i * c.items), i * c.items, period, false);
+        kiln_impl_take(r, by_slot, &c, &b->packets[i], b->x + (uint32_t)(i * c.items), i * c.items, period, false);
 }
 
 /* A turn from bundle n that reads no more than the mask selects. Neighbouring lanes share out the asking for the
  * next turn's mask. */
-KILN_IMPL_DEVICE void kiln_impl_take_selected(const kiln_impl_reducer *r, kiln_impl_tally *slots, kiln_impl_cursor c,
+KILN_IMPL_DEVICE void kiln_impl_take_selected(const kiln_impl_reducer *r, kiln_impl_tally *by_slot, kiln_impl_cursor c,
                                               uint32_t n, uint32_t next, uint32_t members, uint32_t end)
 {
     const uint32_t depth = (uint32_t)kiln_impl_bundle_depth(r->what, 1);
@@ -224,7 +224,7 @@ KILN_IMPL_DEVICE void kiln_impl_take_selected(const kiln_impl_reducer *r, kiln_i
     for (uint32_t d = 0; d < depth; d++) {
         c.row = b[d].row;
         if (b[d].packets->selected)
-            kiln_impl_take(r, slots, &c, b[d].packets, b[d].x, 0, 1, false);
+            kiln_impl_take(r, by_slot, &c, b[d].packets, b[d].x, 0, 1, false);
     }
 }
 
@@ -234,7 +234,7 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_lap_end(const kiln_impl_reducer *r, uint32_t
 }
 
 /* Loads have conditions of their own, or ptxas would move each behind the test that comes before its use. */
-KILN_IMPL_DEVICE void kiln_impl_take_bundles(const kiln_impl_reducer *r, kiln_impl_tally *slots, kiln_impl_cursor c,
+KILN_IMPL_DEVICE void kiln_impl_take_bundles(const kiln_impl_reducer *r, kiln_impl_tally *by_slot, kiln_impl_cursor c,
                                              uint32_t lap, uint32_t member, uint32_t members, int period)
 {
     const uint32_t depth = (uint32_t)kiln_impl_bundle_depth(r->what, period), first = lap * r->job->lap_bundles;
@@ -242,7 +242,7 @@ KILN_IMPL_DEVICE void kiln_impl_take_bundles(const kiln_impl_reducer *r, kiln_im
     KILN_IMPL_NO_UNROLL
     for (uint32_t n = first; kiln_impl_skips(r->what) && n < all; n += depth * members) {
         const uint32_t moved = member + (1U << r->job->map.lane_bits), next = moved < members ? moved : moved - members;
-        kiln_impl_take_selected(r, slots, c, n + member, n + depth * members + next, members, all);
+        kiln_impl_take_selected(r, by_slot, c, n + member, n + depth * members + next, members, all);
         member = next; /* a block that kept its place might meet all of a mask, while others meet none */
     }
     KILN_IMPL_NO_UNROLL
@@ -260,12 +260,12 @@ KILN_IMPL_DEVICE void kiln_impl_take_bundles(const kiln_impl_reducer *r, kiln_im
         }
         KILN_IMPL_UNROLL
         for (uint32_t d = 0; d < depth && (d == 0 || n + d * members < all); d++)
-            kiln_impl_take_bundle(r, slots, c, &b[d], period);
+            kiln_impl_take_bundle(r, by_slot, c, &b[d], period);
     }
 }
 
 /* The last members take the first edges, since they have the fewest bundles. */
-KILN_IMPL_DEVICE void kiln_impl_take_edges(const kiln_impl_reducer *r, kiln_impl_tally *slots, kiln_impl_cursor c,
+KILN_IMPL_DEVICE void kiln_impl_take_edges(const kiln_impl_reducer *r, kiln_impl_tally *by_slot, kiln_impl_cursor c,
                                            uint32_t lap, uint32_t member, uint32_t members, int period)
 {
     const kiln_impl_reduce_job *job = r->job;
@@ -288,29 +288,29 @@ KILN_IMPL_DEVICE void kiln_impl_take_edges(const kiln_impl_reducer *r, kiln_impl
         KILN_IMPL_UNROLL
         for (uint32_t i = 0; i < together; i++)
             if (i == 0 || i < count)
-                kiln_impl_take(r, slots, &c, &p[i], x[i], (int)i, period, true);
+                kiln_impl_take(r, by_slot, &c, &p[i], x[i], (int)i, period, true);
     }
 }
 
 /* A tally that notes places needs its items in row-major order, so there the edges have a slot of their own. */
-KILN_IMPL_DEVICE void kiln_impl_walk_with(const kiln_impl_reducer *r, kiln_impl_tally *slots, uint32_t image,
+KILN_IMPL_DEVICE void kiln_impl_walk_with(const kiln_impl_reducer *r, kiln_impl_tally *by_slot, uint32_t image,
                                           uint32_t member, uint32_t members, int period)
 {
     KILN_IMPL_NO_UNROLL
     for (uint32_t lap = 0; lap < (kiln_impl_laps(r->what) ? r->job->laps : 1); lap++) {
-        kiln_impl_take_bundles(r, slots, kiln_impl_cursor_in(r, image), lap, member, members, period);
-        kiln_impl_take_edges(r, r->note ? slots + 1 : slots, kiln_impl_cursor_in(r, image), lap, member, members,
+        kiln_impl_take_bundles(r, by_slot, kiln_impl_cursor_in(r, image), lap, member, members, period);
+        kiln_impl_take_edges(r, r->note ? by_slot + 1 : by_slot, kiln_impl_cursor_in(r, image), lap, member, members,
                              period);
     }
 }
 
-KILN_IMPL_DEVICE void kiln_impl_walk(const kiln_impl_reducer *r, kiln_impl_tally *slots, uint32_t image,
+KILN_IMPL_DEVICE void kiln_impl_walk(const kiln_impl_reducer *r, kiln_impl_tally *by_slot, uint32_t image,
                                      uint32_t member, uint32_t members)
 {
     if (kiln_impl_keeps_channels(r->what) && r->job->map.per_pixel.value == 3)
-        kiln_impl_walk_with(r, slots, image, member, members, 3);
+        kiln_impl_walk_with(r, by_slot, image, member, members, 3);
     else
-        kiln_impl_walk_with(r, slots, image, member, members, kiln_impl_period(r->what, false));
+        kiln_impl_walk_with(r, by_slot, image, member, members, kiln_impl_period(r->what, false));
 }
 
 #endif

@@ -146,19 +146,19 @@ KILN_IMPL_DEVICE void kiln_impl_read_column(const kiln_impl_transpose_job *job, 
     KILN_IMPL_NO_UNROLL
     for (uint32_t row = first_row; row < rows;) {
         uint32_t words[KILN_IMPL_TILE_LOADS][4];
-        int slots[KILN_IMPL_TILE_LOADS];
+        int places[KILN_IMPL_TILE_LOADS];
         KILN_IMPL_UNROLL
         for (int i = 0; i < KILN_IMPL_TILE_LOADS; i++, row += job->pass, from += job->pass * job->src_step) {
             const int phase = (int)((uintptr_t)from % KILN_IMPL_VECTOR), start = column - phase;
             const bool wanted = row < rows && start >= reach.first && start <= last_start;
-            slots[i] = wanted ? kiln_impl_vector_slot(job, row, start) : -1;
+            places[i] = wanted ? kiln_impl_vector_slot(job, row, start) : -1;
             if (wanted)
                 kiln_impl_load(words[i], from - phase, KILN_IMPL_VECTOR);
         }
         KILN_IMPL_UNROLL
         for (int i = 0; i < KILN_IMPL_TILE_LOADS; i++)
-            if (slots[i] >= 0)
-                kiln_impl_keep_vector(tile, slots[i], words[i]);
+            if (places[i] >= 0)
+                kiln_impl_keep_vector(tile, places[i], words[i]);
     }
 }
 
@@ -190,19 +190,19 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_unit_slot(const kiln_impl_transpose_job *job
            (from_top - row * job->units.value) * (uint32_t)unit;
 }
 
-KILN_IMPL_DEVICE void kiln_impl_gather(uint32_t *words, const char *column, const uint32_t *slots, int unit)
+KILN_IMPL_DEVICE void kiln_impl_gather(uint32_t *words, const char *column, const uint32_t *places, int unit)
 {
     KILN_IMPL_UNROLL
     for (int k = 0; k < 4; k++) {
         uint32_t value = 0;
-        kiln_impl_load_shared(&value, column + slots[k], unit);
+        kiln_impl_load_shared(&value, column + places[k], unit);
         kiln_impl_set_piece(words, k, unit, value);
     }
 }
 
 /* Writes the word at `to`, and the one at the same place in each of the thread's later rows. */
 KILN_IMPL_DEVICE void kiln_impl_write_words(const kiln_impl_transpose_job *job, const kiln_impl_tile *tile, char *to,
-                                            const uint32_t *slots, const bool *owned, int unit)
+                                            const uint32_t *places, const bool *owned, int unit)
 {
     const int first_x = (int)(kiln_impl_thread() >> job->lane_bits);
     const int x_step = KILN_IMPL_TRANSPOSE_THREADS >> job->lane_bits;
@@ -210,7 +210,7 @@ KILN_IMPL_DEVICE void kiln_impl_write_words(const kiln_impl_transpose_job *job, 
         KILN_IMPL_UNROLL_4
         for (int x = first_x; x < tile->width; x += x_step, to += x_step * job->dst_step) {
             uint32_t words[4] = {0};
-            kiln_impl_gather(words, tile->shared + (ptrdiff_t)(x * tile->pixel), slots, unit);
+            kiln_impl_gather(words, tile->shared + (ptrdiff_t)(x * tile->pixel), places, unit);
             kiln_impl_store(to, words, 4 * unit);
         }
         return;
@@ -218,7 +218,7 @@ KILN_IMPL_DEVICE void kiln_impl_write_words(const kiln_impl_transpose_job *job, 
     KILN_IMPL_NO_UNROLL
     for (int x = first_x; x < tile->width; x += x_step, to += x_step * job->dst_step) {
         uint32_t words[4] = {0};
-        kiln_impl_gather(words, tile->shared + (ptrdiff_t)(x * tile->pixel), slots, unit);
+        kiln_impl_gather(words, tile->shared + (ptrdiff_t)(x * tile->pixel), places, unit);
         KILN_IMPL_UNROLL
         for (int k = 0; k < 4; k++)
             if (owned[k])
@@ -241,14 +241,14 @@ KILN_IMPL_DEVICE void kiln_impl_write_tile(const kiln_impl_transpose_job *job, c
 
     KILN_IMPL_NO_UNROLL
     for (int n = 4 * lane - phase; n < end; n += 4 * lanes) {
-        uint32_t slots[4];
+        uint32_t places[4];
         bool owned[4];
         KILN_IMPL_UNROLL
         for (int k = 0; k < 4; k++) {
             owned[k] = n + k >= begin && n + k < end;
-            slots[k] = kiln_impl_unit_slot(job, tile, owned[k] ? n + k : 0, unit);
+            places[k] = kiln_impl_unit_slot(job, tile, owned[k] ? n + k : 0, unit);
         }
-        kiln_impl_write_words(job, tile, first_row + (ptrdiff_t)n * unit, slots, owned, unit);
+        kiln_impl_write_words(job, tile, first_row + (ptrdiff_t)n * unit, places, owned, unit);
     }
 }
 

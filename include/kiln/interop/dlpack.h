@@ -48,30 +48,35 @@ KILN_IMPL_HOST unsigned kiln_impl_axes_in(kiln_layout layout)
 
 KILN_IMPL_HOST DLDataType kiln_impl_dlpack_type(kiln_type type)
 {
+    enum { boolean_code = 6 }; /* kDLBool, which early headers lack */
     const int code = type >= KILN_FLOAT ? kDLFloat : type == KILN_UCHAR || type == KILN_USHORT ? kDLUInt : kDLInt;
-    const DLDataType made = {(uint8_t)code, (uint8_t)(8 * kiln_type_size(type)), 1};
+    const DLDataType made = {(uint8_t)(type == KILN_BOOL ? (int)boolean_code : code),
+                             (uint8_t)(8 * kiln_type_size(type)), 1};
     return made;
 }
 
 KILN_IMPL_HOST bool kiln_impl_find_type(DLDataType given, kiln_type *type)
 {
-    enum { boolean_code = 6 }; /* kDLBool, which early headers lack */
-    for (int n = KILN_UCHAR; n <= KILN_HALF; n++) {
+    for (int n = KILN_UCHAR; n <= KILN_BOOL; n++) {
         const DLDataType own = kiln_impl_dlpack_type(*type = (kiln_type)n);
-        if ((given.code == own.code || (given.code == boolean_code && n == KILN_UCHAR)) && given.bits == own.bits)
+        if (own.bits && given.code == own.code && given.bits == own.bits)
             return given.lanes == 1;
     }
     return false;
 }
 
-KILN_IMPL_HOST bool kiln_impl_reaches(DLDevice device)
+/* PyTorch labels pinned memory as the CPU's, so for that label the address decides. */
+KILN_IMPL_HOST bool kiln_impl_reaches(const DLTensor *tensor)
 {
-#ifdef KILN_HOST
-    const DLDeviceType own = kDLCPU;
-#else
-    const DLDeviceType own = kDLCUDA;
+    const DLDeviceType label = tensor->device.device_type;
+    const uintptr_t first = (uintptr_t)tensor->data + tensor->byte_offset;
+    if (label == kDLCPU)
+        return !tensor->data || kiln_impl_find_reach(first, first) == KILN_IMPL_IN_REACH;
+#ifndef KILN_HOST
+    if (label == kDLCUDA)
+        return true;
 #endif
-    return device.device_type == own || device.device_type == kDLCUDAHost || device.device_type == kDLCUDAManaged;
+    return label == kDLCUDAHost || label == kDLCUDAManaged;
 }
 
 /* Gives the size of every axis, and its stride in elements. One that the layout lacks has a size of 1. A stride that
@@ -112,7 +117,7 @@ KILN_IMPL_HOST kiln_cause kiln_impl_check_images(const kiln_batch *batch)
         return KILN_BAD_SHAPE;
     if (batch->images == 0)
         return kiln_impl_check_shape(&first, first.type);
-    const kiln_cause cause = kiln_impl_check_any_view(&first, first.type, &bytes);
+    const kiln_cause cause = kiln_impl_check_any_view(&first, first.type, false, &bytes);
     if (cause || batch->images == 1 || kiln_impl_is_empty(&first))
         return cause;
     return kiln_impl_check_batch(&bytes, first.type, (size_t)batch->images, batch->stride);
@@ -124,7 +129,7 @@ KILN_IMPL_HOST kiln_cause kiln_impl_read_tensor(const DLTensor *tensor, unsigned
     kiln_type type = KILN_UCHAR;
     if (!kiln_impl_find_type(tensor->dtype, &type))
         return KILN_BAD_TYPE;
-    if (!kiln_impl_reaches(tensor->device))
+    if (!kiln_impl_reaches(tensor))
         return KILN_UNREACHABLE;
     const size_t element = kiln_type_size(type);
     const kiln_cause cause = kiln_impl_read_axes(tensor, axes, element, sizes, strides);
@@ -151,34 +156,35 @@ KILN_IMPL_HOST kiln_cause kiln_impl_read_tensor(const DLTensor *tensor, unsigned
     return refused == KILN_SHORT_STEP || refused == KILN_OVERLAP ? KILN_BAD_LAYOUT : refused;
 }
 
-/* A status calls the tensor the first source, the layout the scalar, and the batch the destination. */
-KILN_IMPL_HOST kiln_status kiln_batch_from_dlpack(const DLTensor *tensor, kiln_layout layout, kiln_batch *batch)
+/* A status blames the tensor, which may be on its way to any argument of a launcher. It calls the layout the scalar,
+ * and the pointer that gets the result the destination. */
+KILN_IMPL_STATIC_API kiln_status kiln_batch_from_dlpack(const DLTensor *tensor, kiln_layout layout, kiln_batch *batch)
 {
     kiln_batch made;
     if (!tensor || !batch)
-        return kiln_impl_refusal(tensor ? KILN_ARG_DST : KILN_ARG_SRC, KILN_NULL_DATA);
+        return kiln_impl_refusal(tensor ? KILN_ARG_DST : KILN_ARG_TENSOR, KILN_NULL_DATA);
     if (!kiln_impl_axes_in(layout))
         return kiln_impl_refusal(KILN_ARG_SCALAR, KILN_BAD_VALUE);
     const kiln_cause cause = kiln_impl_read_tensor(tensor, kiln_impl_axes_in(layout), &made);
     if (!cause)
         *batch = made;
-    return kiln_impl_refusal(KILN_ARG_SRC, cause);
+    return kiln_impl_refusal(KILN_ARG_TENSOR, cause);
 }
 
 /* The same for a tensor that holds exactly one image or plane. */
-KILN_IMPL_HOST kiln_status kiln_mat_from_dlpack(const DLTensor *tensor, kiln_layout layout, kiln_mat *m)
+KILN_IMPL_STATIC_API kiln_status kiln_mat_from_dlpack(const DLTensor *tensor, kiln_layout layout, kiln_mat *m)
 {
     kiln_batch batch = {{NULL, 0, 0, 0, 0, KILN_UCHAR}, 0, 0};
     const kiln_status status = kiln_batch_from_dlpack(tensor, layout, m ? &batch : NULL);
     if (status || batch.images != 1)
-        return status ? status : kiln_impl_refusal(KILN_ARG_SRC, KILN_BAD_LAYOUT);
+        return status ? status : kiln_impl_refusal(KILN_ARG_TENSOR, KILN_BAD_LAYOUT);
     *m = batch.first;
     return KILN_OK;
 }
 
 /* What the layout has no axis for must number 1. For NCHW, C is 1. */
-KILN_IMPL_HOST kiln_status kiln_batch_to_dlpack(kiln_batch batch, kiln_layout layout, DLDevice device,
-                                                kiln_dlpack_axes *axes, DLTensor *tensor)
+KILN_IMPL_STATIC_API kiln_status kiln_batch_to_dlpack(kiln_batch batch, kiln_layout layout, DLDevice device,
+                                                      kiln_dlpack_axes *axes, DLTensor *tensor)
 {
     const kiln_mat *m = &batch.first;
     const unsigned present = kiln_impl_axes_in(layout);
@@ -188,7 +194,7 @@ KILN_IMPL_HOST kiln_status kiln_batch_to_dlpack(kiln_batch batch, kiln_layout la
         return kiln_impl_refusal(KILN_ARG_SCALAR, KILN_BAD_VALUE);
     const kiln_cause cause = kiln_impl_check_images(&batch);
     if (cause)
-        return kiln_impl_refusal(KILN_ARG_SRC, cause);
+        return kiln_impl_refusal(KILN_ARG_TENSOR, cause);
 
     const bool planar = layout == KILN_LAYOUT_CHW;
     const size_t element = kiln_type_size(m->type);
@@ -202,7 +208,7 @@ KILN_IMPL_HOST kiln_status kiln_batch_to_dlpack(kiln_batch batch, kiln_layout la
             filled.shape[count] = sizes[axis];
             filled.strides[count++] = strides[axis];
         } else if (sizes[axis] != 1) {
-            return kiln_impl_refusal(KILN_ARG_SRC, KILN_BAD_LAYOUT);
+            return kiln_impl_refusal(KILN_ARG_TENSOR, KILN_BAD_LAYOUT);
         }
     }
     const DLTensor made = {m->data, device, count, kiln_impl_dlpack_type(m->type), axes->shape, axes->strides, 0};
@@ -211,8 +217,8 @@ KILN_IMPL_HOST kiln_status kiln_batch_to_dlpack(kiln_batch batch, kiln_layout la
     return KILN_OK;
 }
 
-KILN_IMPL_HOST kiln_status kiln_mat_to_dlpack(kiln_mat m, kiln_layout layout, DLDevice device, kiln_dlpack_axes *axes,
-                                              DLTensor *tensor)
+KILN_IMPL_STATIC_API kiln_status kiln_mat_to_dlpack(kiln_mat m, kiln_layout layout, DLDevice device,
+                                                    kiln_dlpack_axes *axes, DLTensor *tensor)
 {
     return kiln_batch_to_dlpack(kiln_batch_of(m, 1, (size_t)m.rows * m.step), layout, device, axes, tensor);
 }

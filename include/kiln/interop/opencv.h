@@ -16,9 +16,13 @@
 KILN_IMPL_HOST kiln_mat kiln_impl_from_opencv(const void *data, int rows, int cols, int channels, int depth,
                                               size_t step)
 {
-    if (rows < 0 || depth > KILN_HALF)
+    if (rows < 0 || depth > KILN_BOOL || kiln_type_size((kiln_type)depth) == 0)
         return kiln_impl_no_view(kiln_mat_wrap(NULL, 0, 0, channels, KILN_UCHAR, 0));
-    return kiln_mat_wrap(data, rows, cols, channels, (kiln_type)depth, step);
+    /* OpenCV 5 shows a matrix of one dimension as a row, whose step is that between its pixels. */
+    kiln_mat m = kiln_mat_wrap(data, rows, cols, channels, (kiln_type)depth, step);
+    if (rows == 1 && step < kiln_impl_row_bytes(&m))
+        m.step = kiln_impl_row_bytes(&m);
+    return m;
 }
 
 #endif

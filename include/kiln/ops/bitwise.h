@@ -6,7 +6,7 @@
 
 /* clang-format off */
 #define KILN_IMPL_BITWISE_ROW(X, form, word) \
-    X(KILN_IMPL_SEVEN, form, KILN_IMPL_BIND_WORDS, (word, kiln_impl_bits_of_scalar))
+    X(KILN_IMPL_SEVEN, form, KILN_IMPL_BIND_LOGIC, (word, kiln_impl_bits_of_scalar))
 #define KILN_IMPL_OP_bit_not(X)               KILN_IMPL_BITWISE_ROW(X, KILN_IMPL_UNARY,         kiln_impl_not)
 #define KILN_IMPL_OP_bit_not_masked(X)        KILN_IMPL_BITWISE_ROW(X, KILN_IMPL_UNARY_MASKED,  kiln_impl_not)
 #define KILN_IMPL_OP_bit_and(X)               KILN_IMPL_BITWISE_ROW(X, KILN_IMPL_BINARY,        kiln_impl_and)
@@ -31,6 +31,11 @@
 
 #if KILN_IMPL_HAS_BACKEND
 #include "../engine/map_bind.h"
+
+/* A stamp for uchar also serves bool destinations. */
+#define KILN_IMPL_BIND_LOGIC(name, type, to, form, detail) \
+    KILN_IMPL_WORDS_WITH(name, type, form, detail,         \
+                         (KILN_IMPL_TYPE##type == KILN_UCHAR ? KILN_IMPL_GIVES_TRUTH | KILN_IMPL_TAKES_TRUTH : 0))
 #endif
 
 #if KILN_IMPL_DEVICE_PASS

@@ -1,4 +1,4 @@
-/* Comparisons, which give 255 or 0 for each element. */
+/* Comparisons, which give 255 or 0 for each element, or 1 or 0 in a bool. */
 #ifndef KILN_IMPL_OPS_COMPARE_H
 #define KILN_IMPL_OPS_COMPARE_H
 
@@ -51,9 +51,10 @@ KILN_IMPL_FN kiln_impl_shape kiln_impl_with_results(kiln_impl_shape shape)
 }
 
 /* clang-format off */
-#define KILN_IMPL_BIND_COMPARE(name, type, to, form, relation) \
-    KILN_IMPL_BIND_RELATION(name, type, form, relation,        \
-                            form##_SHAPE(KILN_IMPL_CODE(type), KILN_IMPL_TYPE##type, KILN_IMPL_CODE(_uchar), 0))
+#define KILN_IMPL_BIND_COMPARE(name, type, to, form, relation)                                               \
+    KILN_IMPL_BIND_RELATION(name, type, form, relation,                                                      \
+                            form##_SHAPE(KILN_IMPL_CODE(type), KILN_IMPL_TYPE##type, KILN_IMPL_CODE(_uchar), \
+                                         KILN_IMPL_GIVES_TRUTH))
 #define KILN_IMPL_BIND_RELATION(name, type, form, relation, shape)                                                  \
     KILN_IMPL_ITEM(name, kiln_impl_set_outcome(shape, p, k,                                                         \
         KILN_IMPL_HOLDS(relation, kiln_impl_get##type(p->src[0], k), kiln_impl_get##type(p->src[1], k))))           \

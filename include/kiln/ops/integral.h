@@ -6,8 +6,8 @@
 
 /* clang-format off */
 #define KILN_IMPL_OP_integral(X)     X(KILN_IMPL_ANY_TO_TOTAL, KILN_IMPL_TOTAL, KILN_IMPL_BIND_INTEGRAL, false)
-#define KILN_IMPL_OP_integral_sqr(X) X(KILN_IMPL_ANY_TO_TOTAL, KILN_IMPL_TOTAL, KILN_IMPL_BIND_INTEGRAL, true)
-#define KILN_IMPL_OP_rect_std_dev(X) X(KILN_IMPL_TWO_TOTALS, KILN_IMPL_WINDOWED, KILN_IMPL_BIND_RECT_STD_DEV, ~)
+#define KILN_IMPL_OP_integral_sqr(X) X(KILN_IMPL_ANY_TO_SQUARES, KILN_IMPL_TOTAL, KILN_IMPL_BIND_INTEGRAL, true)
+#define KILN_IMPL_OP_rect_std_dev(X) X(KILN_IMPL_TWO_INTS, KILN_IMPL_WINDOWED, KILN_IMPL_BIND_RECT_STD_DEV, ~)
 
 #define KILN_IMPL_INTEGRAL_OPS(X) \
     X(integral) X(integral_sqr) X(rect_std_dev)
@@ -15,6 +15,7 @@
 
 #if KILN_IMPL_HAS_BACKEND
 #include "../engine/formula.h"
+#include "../engine/rows.h"
 #include "../engine/scan_job.h"
 
 /* clang-format off */
@@ -27,10 +28,9 @@
     KILN_IMPL_SIZER(name, kiln_impl_integral_size(kind, call->src[0]))
 
 #define KILN_IMPL_BIND_RECT_STD_DEV(name, sums, squares, form, detail)                                    \
-    KILN_IMPL_ITEM(name, kiln_impl_rect_std_dev(p, k, at, KILN_IMPL_TYPE##sums, KILN_IMPL_TYPE##squares)) \
-    KILN_IMPL_WINDOW_PARTS(name, KILN_IMPL_SHAPE(KILN_IMPL_WHOLE(KILN_IMPL_TYPE##sums),                   \
-                                                 KILN_IMPL_WHOLE(KILN_IMPL_TYPE##squares),                \
-                                                 0, KILN_IMPL_ELEMENTS(KILN_FLOAT), 0, KILN_IMPL_PLACED))
+    KILN_IMPL_ITEM(name, kiln_impl_rect_std_dev(p, k, at))                                                \
+    KILN_IMPL_WINDOW_PARTS(name, KILN_IMPL_SHAPE(KILN_IMPL_WHOLE(KILN_INT), KILN_IMPL_WHOLE(KILN_INT), 0, \
+                                                 KILN_IMPL_ELEMENTS(KILN_FLOAT), 0, KILN_IMPL_PLACED))
 #define KILN_IMPL_WINDOW_PARTS(name, shape)                                           \
     KILN_IMPL_ROOMY_MAP_KERNEL(name, kiln_impl_map_windows, shape, name##_item, NULL) \
     KILN_IMPL_LAUNCHER(name, kiln_impl_launch_map(kernel, shape, call, kiln_impl_plan_window, NULL))
@@ -44,6 +44,7 @@
 KILN_IMPL_HOST kiln_status kiln_impl_plan_window(kiln_impl_map_job *job, kiln_impl_shape shape,
                                                  const kiln_impl_call *call, kiln_impl_scalar_fn *convert)
 {
+    const int64_t most_pixels = UINT32_MAX / (255 * 255); /* whose squares are sure to fit 32 bits */
     const kiln_mat *sums = call->src[0], *squares = call->src[1], *dst = call->dst[0];
     const int width = call->extras.integers[0], height = call->extras.integers[1];
     (void)shape, (void)convert;
@@ -51,7 +52,7 @@ KILN_IMPL_HOST kiln_status kiln_impl_plan_window(kiln_impl_map_job *job, kiln_im
         return kiln_impl_refusal(KILN_ARG_SRC2, KILN_SIZE_MISMATCH);
     if (squares->channels != sums->channels)
         return kiln_impl_refusal(KILN_ARG_SRC2, KILN_CHANNEL_MISMATCH);
-    if (width < 1 || height < 1 || width > sums->cols || height > sums->rows)
+    if (width < 1 || height < 1 || width > sums->cols || height > sums->rows || (int64_t)width * height > most_pixels)
         return kiln_impl_refusal(KILN_ARG_SCALAR, KILN_BAD_VALUE);
     if (dst->rows != sums->rows - height || dst->cols != sums->cols - width)
         return kiln_impl_refusal(KILN_ARG_DST, KILN_SIZE_MISMATCH);
@@ -70,8 +71,7 @@ KILN_IMPL_DEVICE void kiln_impl_sum_rects(int i, const kiln_impl_cursor *c, kiln
 {
     const kiln_impl_map_job *job = c->job;
     const kiln_impl_plane *plane = &job->src[i].plane;
-    const kiln_type type = kiln_impl_type_of(kiln_impl_code(c->shape.sources, i));
-    const size_t size = kiln_type_size(type), across = job->with.window.elements * size;
+    const size_t size = sizeof(int32_t), across = job->with.window.elements * size;
     const uintptr_t top = kiln_impl_whole_row(c, plane, job->per_pixel.value * size);
     const uintptr_t bottom = top + job->with.window.rows * plane->step;
     const uintptr_t corners[4] = {kiln_impl_address_again(top), kiln_impl_address_again(top + across),
@@ -79,12 +79,11 @@ KILN_IMPL_DEVICE void kiln_impl_sum_rects(int i, const kiln_impl_cursor *c, kiln
     KILN_IMPL_UNROLL
     for (int k = 0; k < (edge ? 1 : c->items); k++) {
         const size_t offset = (edge ? x : kiln_impl_dealt_item(c, x, k)) * size;
-        const kiln_impl_total a = kiln_impl_load_total((const char *)(corners[0] + offset), type),
-                              b = kiln_impl_load_total((const char *)(corners[1] + offset), type),
-                              e = kiln_impl_load_total((const char *)(corners[2] + offset), type),
-                              f = kiln_impl_load_total((const char *)(corners[3] + offset), type);
-        const kiln_impl_total sum = {(f.i - e.i) - (b.i - a.i), (f.d - e.d) - (b.d - a.d)};
-        kiln_impl_put_total(p->src[i], k, sum, type);
+        const uint32_t a = kiln_impl_load_word((const char *)(corners[0] + offset)),
+                       b = kiln_impl_load_word((const char *)(corners[1] + offset)),
+                       e = kiln_impl_load_word((const char *)(corners[2] + offset)),
+                       f = kiln_impl_load_word((const char *)(corners[3] + offset));
+        p->src[i][k] = (f - e) - (b - a);
     }
 }
 
@@ -98,16 +97,11 @@ KILN_IMPL_DEVICE void kiln_impl_map_windows(kiln_impl_cursor c)
     kiln_impl_map_staged_from(c, kiln_impl_start_windows);
 }
 
-/* In 32 bits, a sum is signed and a sum of squares is not. */
-KILN_IMPL_DEVICE void kiln_impl_rect_std_dev(kiln_impl_packets *p, int k, const kiln_impl_context *at,
-                                             kiln_type of_sums, kiln_type of_squares)
+/* A sum is signed and a sum of squares is not. Their products are below 2^53, so the spread is exact. */
+KILN_IMPL_DEVICE void kiln_impl_rect_std_dev(kiln_impl_packets *p, int k, const kiln_impl_context *at)
 {
     const kiln_impl_window *window = &at->job->with.window;
-    const kiln_impl_total first = kiln_impl_total_in(p->src[0], k, of_sums);
-    const kiln_impl_total second = kiln_impl_total_in(p->src[1], k, of_squares);
-    const double sum = of_sums == KILN_INT ? (int32_t)first.i : first.d;
-    const double squares = of_squares == KILN_INT ? second.i : second.d;
-    const double spread = kiln_impl_cross_difference(window->area, squares, sum, sum);
+    const double sum = (int32_t)p->src[0][k], spread = window->area * p->src[1][k] - sum * sum;
     const double root = sqrt(spread <= 0 ? 1 : spread); /* that of zero takes a slow path */
     p->dst[0][k] = spread <= 0 ? 0 : kiln_impl_bits_of((float)(root * window->inverse_area));
 }

@@ -106,10 +106,10 @@
 #define KILN_DEFINE_MATCHER(name, use, metric, type)                                                           \
     KILN_IMPL_IF(KILN_IMPL_USE_##use(KILN_IMPL_FOUND, metric##_), KILN_IMPL_OWN_MATCHER, KILN_IMPL_NO_SUCH_OP) \
     (name, #name ", " #use ", " #metric ", " #type, _##use, metric##_, _##type)
-#define KILN_IMPL_OWN_MATCHER(name, text, use, metric, type)                                                       \
-    KILN_IMPL_IF(KILN_IMPL_METRIC_TAKES(metric, type), KILN_IMPL_STAMP, KILN_IMPL_NOT_FOR_METRIC)                  \
-    (text, KILN_IMPL_HOST, name, kiln_impl_own_##name, type, type, KILN_IMPL_USE##use(KILN_IMPL_ROW_FORM, metric), \
-     KILN_IMPL_USE##use(KILN_IMPL_ROW_BINDER, metric), metric)
+#define KILN_IMPL_OWN_MATCHER(name, text, use, metric, type)                                      \
+    KILN_IMPL_IF(KILN_IMPL_METRIC_TAKES(metric, type), KILN_IMPL_STAMP, KILN_IMPL_NOT_FOR_METRIC) \
+    (text, KILN_IMPL_STATIC_API, name, kiln_impl_own_##name, type, type,                          \
+     KILN_IMPL_USE##use(KILN_IMPL_ROW_FORM, metric), KILN_IMPL_USE##use(KILN_IMPL_ROW_BINDER, metric), metric)
 
 /* Device functions name_load(), name_distance() and their kin, for `group` threads of the user's own kernel. */
 #define KILN_DEFINE_DISTANCE(name, metric, query_type, train_type, group, max_length)                           \
@@ -127,8 +127,8 @@
 #include "../engine/match_bind.h"
 #include "../engine/match_filter.h"
 
-#define KILN_IMPL_OWN_DISTANCE(text, name, metric, a, b, group, length) \
-    KILN_IMPL_WITH_METRIC(kiln_impl_own_##name, metric, a, b)           \
+#define KILN_IMPL_OWN_DISTANCE(text, name, metric, a, b, group, length)           \
+    KILN_IMPL_WITH_METRIC(kiln_impl_own_##name, KILN_IMPL_IN_GROUP(metric), a, b) \
     KILN_IMPL_GROUP_FUNCTIONS(text, name, kiln_impl_own_##name, a, b, group, length)
 #define KILN_IMPL_BIND_ROWS(name, type, to, form, metric) \
     KILN_IMPL_WITH_METRIC(name, metric, type, type) KILN_IMPL_DISTANCE_KERNEL(name, kiln_impl_row_distances, 1, false)

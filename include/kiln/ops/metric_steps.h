@@ -18,6 +18,11 @@ typedef struct {
     float ab, aa, bb;
 } kiln_impl_angle_state;
 
+typedef struct {
+    double ab, aa, bb;
+} kiln_impl_wide_angle_state;
+typedef float kiln_impl_wide_angle_result;
+
 #if KILN_IMPL_DEVICE_PASS
 /* A sum that is one number. */
 #define KILN_IMPL_PLAIN_SUM(prefix)                                                  \
@@ -161,12 +166,44 @@ KILN_IMPL_DEVICE kiln_impl_angle_state kiln_impl_angle_combine(kiln_impl_angle_s
     return sum;
 }
 
-/* The product of the norms can't overflow a double, and its root is exact for a vector against itself. A norm that has
- * overflowed gives NaN, like one of zero, and not a cosine of 0. */
+KILN_IMPL_DEVICE kiln_impl_wide_angle_state kiln_impl_wide_angle_start(void)
+{
+    const kiln_impl_wide_angle_state zero = {0, 0, 0};
+    return zero;
+}
+
+KILN_IMPL_DEVICE kiln_impl_wide_angle_state kiln_impl_wide_angle_combine(kiln_impl_wide_angle_state x,
+                                                                         kiln_impl_wide_angle_state y)
+{
+    const kiln_impl_wide_angle_state sum = {x.ab + y.ab, x.aa + y.aa, x.bb + y.bb};
+    return sum;
+}
+
+/* The product of the norms stays within a double, and its root is exact for a vector against itself. Rounding in the
+ * sums can put a cosine past 1. A zero or an infinity gives NaN. */
+KILN_IMPL_DEVICE float kiln_impl_wide_angle_finish(kiln_impl_wide_angle_state sum)
+{
+    const float distance = (float)(1 - sum.ab / sqrt(sum.aa * sum.bb));
+    return distance < 0 ? 0 : distance > 2 ? 2 : distance;
+}
+
+KILN_IMPL_DEVICE kiln_impl_wide_angle_state kiln_impl_cosine_doubles(kiln_impl_wide_angle_state sum, double a, double b)
+{
+    const kiln_impl_wide_angle_state next = {fma(a, b, sum.ab), fma(a, a, sum.aa), fma(b, b, sum.bb)};
+    return next;
+}
+
+/* Whether a sum of squares is finite, and far enough from underflow that what its terms lost there is nothing. */
+KILN_IMPL_DEVICE bool kiln_impl_is_sound_norm(float squares)
+{
+    return squares >= 1e-24F && squares < KILN_IMPL_INFINITY;
+}
+
 KILN_IMPL_DEVICE float kiln_impl_angle_finish(kiln_impl_angle_state sum)
 {
-    const double norms = (double)sum.aa * (double)sum.bb;
-    return norms < (double)INFINITY ? (float)(1 - (double)sum.ab / sqrt(norms)) : NAN;
+    const kiln_impl_wide_angle_state wide = {(double)sum.ab, (double)sum.aa, (double)sum.bb};
+    return kiln_impl_is_sound_norm(sum.aa) && kiln_impl_is_sound_norm(sum.bb) ? kiln_impl_wide_angle_finish(wide)
+                                                                              : KILN_IMPL_NAN;
 }
 
 KILN_IMPL_DEVICE kiln_impl_angle_state kiln_impl_cosine_floats(kiln_impl_angle_state sum, float a, float b)

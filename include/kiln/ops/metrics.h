@@ -6,14 +6,19 @@
 #include "../core/stamp.h"
 
 /* clang-format off */
-/* X(types, family, whether the distance is a root) */
-#define KILN_IMPL_METRIC_l1_(X)            X(KILN_IMPL_SEVEN, KILN_IMPL_L1, false)
-#define KILN_IMPL_METRIC_l2_(X)            X(KILN_IMPL_SEVEN, KILN_IMPL_L2, true)
-#define KILN_IMPL_METRIC_l2sqr_(X)         X(KILN_IMPL_SEVEN, KILN_IMPL_L2, false)
-#define KILN_IMPL_METRIC_hamming_(X)       X(KILN_IMPL_INTEGERS, KILN_IMPL_HAMMING, false)
-#define KILN_IMPL_METRIC_hamming2_(X)      X(KILN_IMPL_INTEGERS, KILN_IMPL_HAMMING2, false)
-#define KILN_IMPL_METRIC_cosine_(X)        X(KILN_IMPL_SINGLE, KILN_IMPL_COSINE, false)
-#define KILN_IMPL_METRIC_inner_product_(X) X(KILN_IMPL_SINGLE, KILN_IMPL_INNER, false)
+/* X(types, family, kind, as in engine/metric.h) */
+#define KILN_IMPL_METRIC_l1_(X)            X(KILN_IMPL_SEVEN, KILN_IMPL_L1, 0)
+#define KILN_IMPL_METRIC_l2_(X)            X(KILN_IMPL_SEVEN, KILN_IMPL_L2, KILN_IMPL_ROOTED)
+#define KILN_IMPL_METRIC_l2sqr_(X)         X(KILN_IMPL_SEVEN, KILN_IMPL_L2, 0)
+#define KILN_IMPL_METRIC_hamming_(X)       X(KILN_IMPL_INTEGERS, KILN_IMPL_HAMMING, 0)
+#define KILN_IMPL_METRIC_hamming2_(X)      X(KILN_IMPL_INTEGERS, KILN_IMPL_HAMMING2, 0)
+#define KILN_IMPL_METRIC_cosine_(X)        X(KILN_IMPL_SINGLE, KILN_IMPL_COSINE, KILN_IMPL_SCALE_FREE)
+#define KILN_IMPL_METRIC_inner_product_(X) X(KILN_IMPL_SINGLE, KILN_IMPL_INNER, 0)
+
+/* A group in a user's kernel can't go back to a cached query's memory to rescale it, so its cosine sums doubles. */
+#define KILN_IMPL_METRIC_kiln_impl_group_cosine_(X) X(KILN_IMPL_SINGLE, KILN_IMPL_GROUP_COSINE, 0)
+#define KILN_IMPL_IS_cosine_ KILN_IMPL_FOUND()
+#define KILN_IMPL_IN_GROUP(metric) KILN_IMPL_IF(KILN_IMPL_IS_##metric, kiln_impl_group_cosine_, metric)
 
 /* A family's parts for each class of types, named by its bits: the prefix of its sum, its step, and its packed step
  * and tensor scans. */
@@ -36,6 +41,8 @@
 #define KILN_IMPL_HAMMING2_16 KILN_IMPL_HAMMING2_8
 #define KILN_IMPL_HAMMING2_32 KILN_IMPL_HAMMING2_8
 #define KILN_IMPL_COSINE_32F  kiln_impl_angle_, kiln_impl_cosine_floats, KILN_IMPL_UNPACKED
+#define KILN_IMPL_GROUP_COSINE_32F \
+    kiln_impl_wide_angle_, kiln_impl_cosine_doubles, KILN_IMPL_UNPACKED
 #define KILN_IMPL_INNER_32F   kiln_impl_floats_, kiln_impl_inner_floats, KILN_IMPL_UNPACKED
 #define KILN_IMPL_UNPACKED    false, NULL, KILN_IMPL_NO_SCANS
 
@@ -56,18 +63,18 @@
 #define KILN_IMPL_PICK_double(b, s, i, f, d, family) family##_##d
 /* clang-format on */
 
-#define KILN_IMPL_FIELD_1(types, family, root) types
-#define KILN_IMPL_FIELD_2(types, family, root) family
-#define KILN_IMPL_FIELD_3(types, family, root) root
+#define KILN_IMPL_FIELD_1(types, family, kind) types
+#define KILN_IMPL_FIELD_2(types, family, kind) family
+#define KILN_IMPL_FIELD_3(types, family, kind) kind
 #define KILN_IMPL_IF_BUILT_IN(metric, yes, no) KILN_IMPL_IF(KILN_IMPL_METRIC_##metric(KILN_IMPL_FOUND), yes, no)
 #define KILN_IMPL_METRIC_TYPES(metric) \
     KILN_IMPL_IF_BUILT_IN(metric, KILN_IMPL_METRIC_##metric(KILN_IMPL_FIELD_1), KILN_IMPL_SEVEN)
 #define KILN_IMPL_METRIC_TAKES(metric, type) KILN_IMPL_JOIN(KILN_IMPL_METRIC_TYPES(metric), type##_)
 
-/* Expands to: root, sum, step, packed, packed step, scans. */
+/* Expands to: kind, sum, step, packed, packed step, scans. */
 #define KILN_IMPL_PARTS(metric, a, b) \
     KILN_IMPL_IF_BUILT_IN(metric, KILN_IMPL_BUILT_IN_PARTS, KILN_IMPL_OWN_PARTS)(metric, a, b)
-#define KILN_IMPL_OWN_PARTS(metric, a, b) false, metric, metric##step, KILN_IMPL_UNPACKED
+#define KILN_IMPL_OWN_PARTS(metric, a, b) KILN_IMPL_USER_WRITTEN, metric, metric##step, KILN_IMPL_UNPACKED
 #define KILN_IMPL_BUILT_IN_PARTS(metric, a, b)    \
     KILN_IMPL_METRIC_##metric(KILN_IMPL_FIELD_3), \
         KILN_IMPL_PICK(KILN_IMPL_PICK##b, KILN_IMPL_MIX##a, KILN_IMPL_METRIC_##metric(KILN_IMPL_FIELD_2))
@@ -77,7 +84,7 @@
 #define KILN_IMPL_WITH_PARTS(...) KILN_IMPL_METRIC_FROM(__VA_ARGS__)
 #define KILN_IMPL_SCANS_OF(metric, type) KILN_IMPL_SCANS_IN(KILN_IMPL_PARTS(metric, type, type))
 #define KILN_IMPL_SCANS_IN(...) KILN_IMPL_SIXTH(__VA_ARGS__)
-#define KILN_IMPL_SIXTH(root, sums, step, packed, packed_step, scans) scans
+#define KILN_IMPL_SIXTH(kind, sums, step, packed, packed_step, scans) scans
 
 #if KILN_IMPL_HAS_BACKEND
 #include "metric_steps.h"

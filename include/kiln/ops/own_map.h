@@ -65,10 +65,11 @@
 
 #define KILN_IMPL_DECLARE_OWN(...) KILN_IMPL_OWN_PROTOTYPE(__VA_ARGS__)
 #define KILN_IMPL_OWN_PROTOTYPE(text, ins, outs, masked, placed, batched, launcher, name, f, params, given, ...) \
-    KILN_IMPL_EXTERN KILN_IMPL_OWN_HEAD(launcher, params, given, ins, outs, masked, batched);
+    KILN_IMPL_EXTERN_API KILN_IMPL_OWN_HEAD(launcher, params, given, ins, outs, masked, batched);
 #if KILN_IMPL_HAS_BACKEND
-#define KILN_IMPL_DEFINE_OWN(...) KILN_IMPL_BIND_OWN(KILN_IMPL_HOST, __VA_ARGS__)
-#define KILN_IMPL_EXPORT_OWN(...) KILN_IMPL_OWN_PROTOTYPE(__VA_ARGS__) KILN_IMPL_BIND_OWN(KILN_IMPL_EXTERN, __VA_ARGS__)
+#define KILN_IMPL_DEFINE_OWN(...) KILN_IMPL_BIND_OWN(KILN_IMPL_STATIC_API, __VA_ARGS__)
+#define KILN_IMPL_EXPORT_OWN(...) \
+    KILN_IMPL_OWN_PROTOTYPE(__VA_ARGS__) KILN_IMPL_BIND_OWN(KILN_IMPL_EXTERN_API, __VA_ARGS__)
 #else
 #define KILN_IMPL_DEFINE_OWN(text, ...) KILN_IMPL_NO_BACKEND(text)
 #define KILN_IMPL_EXPORT_OWN(text, ...) KILN_IMPL_NO_BACKEND(text)

@@ -48,12 +48,12 @@
 
 #define KILN_IMPL_DECLARE_REDUCE(...) KILN_IMPL_REDUCE_PROTOTYPES(__VA_ARGS__)
 #define KILN_IMPL_REDUCE_PROTOTYPES(text, ins, outs, masked, placed, batched, launcher, name, f, params, given, way) \
-    KILN_IMPL_EXTERN KILN_IMPL_OWN_REDUCE_HEAD(launcher, params, given, ins, masked, batched);                       \
-    KILN_IMPL_EXTERN KILN_IMPL_OWN_SIZE_HEAD(launcher, batched);
+    KILN_IMPL_EXTERN_API KILN_IMPL_OWN_REDUCE_HEAD(launcher, params, given, ins, masked, batched);                   \
+    KILN_IMPL_EXTERN_API KILN_IMPL_OWN_SIZE_HEAD(launcher, batched);
 #if KILN_IMPL_HAS_BACKEND
-#define KILN_IMPL_DEFINE_REDUCE(...) KILN_IMPL_BIND_OWN_REDUCE(KILN_IMPL_HOST, __VA_ARGS__)
+#define KILN_IMPL_DEFINE_REDUCE(...) KILN_IMPL_BIND_OWN_REDUCE(KILN_IMPL_STATIC_API, __VA_ARGS__)
 #define KILN_IMPL_EXPORT_REDUCE(...) \
-    KILN_IMPL_REDUCE_PROTOTYPES(__VA_ARGS__) KILN_IMPL_BIND_OWN_REDUCE(KILN_IMPL_EXTERN, __VA_ARGS__)
+    KILN_IMPL_REDUCE_PROTOTYPES(__VA_ARGS__) KILN_IMPL_BIND_OWN_REDUCE(KILN_IMPL_EXTERN_API, __VA_ARGS__)
 #else
 #define KILN_IMPL_DEFINE_REDUCE(text, ...) KILN_IMPL_NO_BACKEND(text)
 #define KILN_IMPL_EXPORT_REDUCE(text, ...) KILN_IMPL_NO_BACKEND(text)

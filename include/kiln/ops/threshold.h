@@ -52,7 +52,8 @@ enum { KILN_IMPL_RANGE_CHANNELS = 2 };
 KILN_IMPL_FN kiln_impl_shape kiln_impl_range_shape(kiln_type type, int channels)
 {
     const uint32_t source = channels > 4 ? KILN_IMPL_WHOLE(type) : KILN_IMPL_PIXELS(type, channels > 1 ? channels : 0);
-    return kiln_impl_shape_of(source, KILN_IMPL_ELEMENTS(KILN_UCHAR), 0, channels > 4 ? KILN_IMPL_PLACED : 0);
+    return kiln_impl_shape_of(source, KILN_IMPL_ELEMENTS(KILN_UCHAR), 0,
+                              KILN_IMPL_GIVES_TRUTH | (channels > 4 ? KILN_IMPL_PLACED : 0));
 }
 #endif
 
@@ -85,7 +86,7 @@ KILN_IMPL_HOST kiln_status kiln_impl_plan_range(kiln_impl_map_job *job, kiln_imp
 {
     const kiln_mat *src = call->src[0], *dst = call->dst[0];
     const kiln_scalar *lower = call->scalar, *upper = (const kiln_scalar *)call->extras.options;
-    (void)shape, (void)convert;
+    (void)convert;
     if (dst->rows != src->rows || dst->cols != src->cols)
         return kiln_impl_refusal(KILN_ARG_DST, KILN_SIZE_MISMATCH);
     if (dst->channels != 1)
@@ -93,7 +94,8 @@ KILN_IMPL_HOST kiln_status kiln_impl_plan_range(kiln_impl_map_job *job, kiln_imp
     if (kiln_impl_check_scalar(lower, src->channels) || kiln_impl_check_scalar(upper, src->channels))
         return kiln_impl_refusal(KILN_ARG_SCALAR, KILN_NOT_UNIFORM);
     for (ptrdiff_t channel = 0; channel < 4; channel++)
-        kiln_impl_set_bounds(&job->with.numbers[2 * channel], lower->v[channel], upper->v[channel], src->type);
+        kiln_impl_set_bounds(&job->with.numbers[2 * channel], lower->v[channel], upper->v[channel],
+                             kiln_impl_type_of(shape.sources));
     if (src->channels > 4)
         job->with.numbers[KILN_IMPL_RANGE_CHANNELS] = (uint64_t)src->channels;
     return KILN_OK;
