@@ -3,7 +3,8 @@
 
 # What only some of the tests need.
 # shellcheck disable=SC2034
-optional_packages=(libopencv-imgproc-dev libdlpack-dev libopenmpi-dev openmpi-bin clang libclang-rt-dev cmake git pkg-config)
+optional_packages=(pkg-config libgraphicsmagick1-dev graphicsmagick libopencv-imgproc-dev libdlpack-dev libopenmpi-dev
+    openmpi-bin clang libclang-rt-dev cmake git)
 
 have() {
     command -v "$1" >/dev/null
@@ -43,7 +44,8 @@ is_provided() {
     python3-pip) python3 -m pip --version >/dev/null 2>&1 ;;
     ninja-build) have ninja ;;
     libcmocka-dev) have_header cmocka.h ;;
-    libstb-dev) have_header stb/stb_image.h ;;
+    libgraphicsmagick1-dev) pkg-config --exists GraphicsMagick 2>/dev/null ;;
+    graphicsmagick) have gm ;;
     libdlpack-dev) have_header dlpack/dlpack.h ;;
     libopenmpi-dev) have mpicc && mpicc -E -include mpi.h - </dev/null >/dev/null 2>&1 ;;
     libclang-rt-dev) have_fuzzer ;;

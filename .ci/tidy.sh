@@ -17,8 +17,10 @@ build/tests/gen/kiln-gen scan --declare -o build/tidy/kernels.h examples/plain_c
 read -ra mpi <<<"$(mpicc --showme:compile | sed 's/-I/-isystem /g')"
 c11=(-x c -std=c11 -pedantic -D_POSIX_C_SOURCE=200809L)
 git ls-files '*.c' '*.cu' ':!tests/bench' ':!tests/test_streams.c' ':!tests/support/slow_fill.cu' \
-    ':!tests/test_pitched.c' ':!tests/test_chains.c' ':!tests/test_pointers.c' ':!examples/own_metric.cu' |
-    tidy "${c11[@]}" -DKILN_HOST -Ibuild/tidy -Igen -Iexamples/match -DHAVE_DLPACK -D_XOPEN_SOURCE=700 "${mpi[@]}"
+    ':!tests/test_pitched.c' ':!tests/test_chains.c' ':!tests/test_pointers.c' ':!examples/own_metric.cu' \
+    ':!tests/support/build_modes.cu' |
+    tidy "${c11[@]}" -DKILN_HOST -Ibuild/tidy -Igen -Iexamples/match -DHAVE_DLPACK -D_XOPEN_SOURCE=700 "${mpi[@]}" \
+        -DHAVE_MAGICK -isystem "$(pkg-config --variable=includedir GraphicsMagick)"
 git ls-files '*.cpp' | tidy -std=c++17 -isystem /usr/include/opencv4
 
 if ! command -v nvcc >/dev/null; then
@@ -36,7 +38,7 @@ git ls-files 'tests/bench/*.c' tests/test_{streams,chains,pointers,pitched,limit
 
 # Clang 14 expects texture headers that CUDA 12 dropped.
 touch build/tidy/texture_fetch_functions.h
-git ls-files 'tests/bench/*.cu' tests/support/{slow_fill,checked_stamps}.cu examples/minimal.cu examples/own_metric.cu |
+git ls-files 'tests/bench/*.cu' tests/support/{slow_fill,build_modes}.cu examples/minimal.cu examples/own_metric.cu |
     tidy -x cuda -std=c++17 --cuda-host-only --cuda-path="$toolkit" -nocudalib -Wno-unknown-cuda-version \
         -Xclang -fcuda-allow-variadic-functions -D__CLANG_CUDA_TEXTURE_INTRINSICS_H__ -Ibuild/tidy \
         -isystem "$toolkit/include/cccl" -Iexamples/tensors

@@ -4,12 +4,14 @@ motion_examples = {}
 tensor_examples = {}
 mpi_examples = {}
 python_examples = {}
-stb = cc.find_library('stb', has_headers: 'stb/stb_image.h', required: get_option('examples'))
-if not stb.found()
+if not get_option('examples').allowed()
   subdir_done()
 endif
 
-pictures = declare_dependency(sources: 'pictures/picture.c', include_directories: 'pictures', dependencies: stb)
+magick = dependency('GraphicsMagick', required: get_option('image_files'), include_type: 'system')
+pictures = declare_dependency(sources: ['pictures/picture.c', 'pictures/png.c', 'pictures/read.c'],
+                              include_directories: 'pictures', dependencies: magick,
+                              compile_args: magick.found() ? '-DHAVE_MAGICK' : [])
 minimal = {'host': fs.copyfile('minimal.cu', 'minimal.c'), 'cuda': files('minimal.cu')}
 kernels = {'host': fs.copyfile('compare/kernels.cu', 'kernels.c'), 'cuda': files('compare/kernels.cu')}
 match_kernels = {'host': fs.copyfile('match/kernels.cu', 'match_kernels.c'), 'cuda': files('match/kernels.cu')}

@@ -1,4 +1,4 @@
-/* Build with: nvcc -Iinclude examples/minimal.cu */
+/* Build with: nvcc -arch=native -Iinclude examples/minimal.cu */
 #include <kiln/kiln.h>
 #include <kiln/memory.h>
 #include <stdio.h>

@@ -1,4 +1,4 @@
-/* A metric of your own, in a kernel of your own. Build with: nvcc -Iinclude examples/own_metric.cu */
+/* A metric of your own, in a kernel of your own. Build with: nvcc -arch=native -Iinclude examples/own_metric.cu */
 #include <kiln/kiln.h>
 #include <stdio.h>
 

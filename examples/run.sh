@@ -11,27 +11,31 @@ usage="usage: $0 [A B]
 Compares the images A and B, or two drawn ones, and writes build/compare.png.
 With --match, matches two .bvecs or .fvecs files, or built-in descriptors.
 With --motion, counts what changed between two frames."
-example=compare
+example=compare image_files=disabled
 if [ "${1-}" = -h ] || [ "${1-}" = --help ]; then
     echo "$usage"
     exit
 elif [ "${1-}" = --match ] || [ "${1-}" = --motion ]; then
     example=${1#--}
     shift
+    [ "$example" = match ] || [ $# -ne 2 ] || image_files=enabled
 elif [ $# -eq 0 ] || [ $# -eq 2 ]; then
+    [ $# -eq 0 ] || image_files=enabled
     set -- "$root/build/compare.png" "$@"
 else
     echo "$usage" >&2
     exit 2
 fi
 
-need_packages gcc meson ninja-build libcmocka-dev libstb-dev
+need_packages gcc meson ninja-build
+[ $image_files = disabled ] || need_packages pkg-config libgraphicsmagick1-dev
 
 run_on() {
     local backend=$1 cuda=$2 folder=$root/build/example-$1
     shift 2
     echo "Building the example for the $backend backend." >&2
-    configure "$folder" -Dcuda="$cuda" -Darchs="$(local_arch)" -Dtests=disabled -Dexamples=enabled || exit
+    configure "$folder" -Dcuda="$cuda" -Darchs="$(local_arch)" -Dtests=disabled -Dexamples=enabled \
+        -Dimage_files=$image_files -Dmpi=disabled || exit
     quietly ninja -C "$folder" "examples/$example-$backend" || exit
     "$folder/examples/$example-$backend" "$@"
 }

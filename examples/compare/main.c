@@ -9,21 +9,22 @@
 #include "picture.h"
 
 enum { EXIT_USAGE = 2, EXIT_NO_GPU = 77 };
+enum { FULL = 65535 }; /* which saturates to 255 in a byte */
 
 const char program[] = "compare";
 
 /* The matrices on the device. Masks have a byte for each element, like the comparisons that make them. */
 enum { A, B, LESS, DIFFERENT, BRIGHT, GLOW, CANVAS, TURNED, MATRICES };
 
-#define STEPS(X)                                                                                                      \
-    X("less = A < B", kiln_cmp_lt_uchar(m[A], m[B], m[LESS], NULL))                                                   \
-    X("different = A != B", kiln_cmp_ne_uchar(m[A], m[B], m[DIFFERENT], NULL))                                        \
-    X("bright = B >= 192", kiln_cmp_ge_scalar_uchar(m[B], kiln_scalar_all(192), m[BRIGHT], NULL))                     \
-    X("glow = different & bright", kiln_bit_and_uchar(m[DIFFERENT], m[BRIGHT], m[GLOW], NULL))                        \
-    X("canvas = A", kiln_copy_uchar(m[A], m[CANVAS], NULL))                                                           \
-    X("canvas = B where less", kiln_copy_masked_uchar(m[B], m[CANVAS], m[LESS], NULL))                                \
-    X("canvas = magenta where glow", kiln_set_masked_uchar(kiln_scalar_of(255, 0, 255, 0), m[CANVAS], m[GLOW], NULL)) \
-    X("turned = transposed canvas", kiln_transpose_uchar(m[CANVAS], m[TURNED], NULL))
+#define STEPS(X)                                                                                                     \
+    X("less = A < B", kiln_cmp_lt(m[A], m[B], m[LESS], NULL))                                                        \
+    X("different = A != B", kiln_cmp_ne(m[A], m[B], m[DIFFERENT], NULL))                                             \
+    X("bright = B >= level", kiln_cmp_ge_scalar(m[B], kiln_scalar_all(level), m[BRIGHT], NULL))                      \
+    X("glow = different & bright", kiln_bit_and_uchar(m[DIFFERENT], m[BRIGHT], m[GLOW], NULL))                       \
+    X("canvas = A", kiln_copy(m[A], m[CANVAS], NULL))                                                                \
+    X("canvas = B where less", kiln_copy_masked(m[B], m[CANVAS], m[LESS], NULL))                                     \
+    X("canvas = magenta where glow", kiln_set_masked(kiln_scalar_of(FULL, 0, FULL, FULL), m[CANVAS], m[GLOW], NULL)) \
+    X("turned = transposed canvas", kiln_transpose(m[CANVAS], m[TURNED], NULL))
 
 static void check(kiln_status status)
 {
@@ -44,7 +45,7 @@ static double lap(void)
 }
 
 /* Each step gives the same result again, so it is timed over repeats, after a first call that loads its kernel. */
-static void run_steps(const kiln_mat *m)
+static void run_steps(const kiln_mat *m, int level)
 {
     const int repeats = strcmp(kiln_backend_name(), "host") == 0 ? 1 : 100;
     puts("microseconds for each call:");
@@ -69,22 +70,25 @@ static size_t count_selected(kiln_mat mask, kiln_mat scratch)
 
 static bool compare(kiln_mat a, kiln_mat b, const char *output)
 {
-    const kiln_mat result = new_picture(a.cols, a.rows);
-    const kiln_mat scratch = kiln_mat_wrap(result.data, a.rows, a.cols, a.channels, a.type, 0);
+    const kiln_mat result = new_picture(a.cols, a.rows, a.channels, a.type);
+    const kiln_mat scratch = kiln_mat_wrap(result.data, a.rows, a.cols, a.channels, KILN_UCHAR, 0);
+    const int level = a.type == KILN_UCHAR ? 192 : 192 * 257;
     if (!result.data)
         return false;
     kiln_mat m[MATRICES];
     for (int i = 0; i < MATRICES; i++)
-        check(kiln_mat_alloc(&m[i], i == TURNED ? a.cols : a.rows, i == TURNED ? a.rows : a.cols, a.channels, a.type));
+        check(kiln_mat_alloc(&m[i], i == TURNED ? a.cols : a.rows, i == TURNED ? a.rows : a.cols, a.channels,
+                             i >= LESS && i <= GLOW ? KILN_UCHAR : a.type));
     check(kiln_upload(a, m[A], NULL));
     check(kiln_upload(b, m[B], NULL));
 
     printf("backend: %s\n", kiln_backend_name());
-    printf("images: %lld x %lld, %d channels\n", (long long)a.cols, (long long)a.rows, a.channels);
-    run_steps(m);
+    printf("images: %lld x %lld, %d channels of %zu bits\n", (long long)a.cols, (long long)a.rows, a.channels,
+           8 * kiln_type_size(a.type));
+    run_steps(m, level);
     printf("elements with A < B: %zu\n", count_selected(m[LESS], scratch));
     printf("elements with A != B: %zu\n", count_selected(m[DIFFERENT], scratch));
-    printf("elements with A != B and B >= 192: %zu\n", count_selected(m[GLOW], scratch));
+    printf("elements with A != B and B >= %d: %zu\n", level, count_selected(m[GLOW], scratch));
 
     check(kiln_download(m[TURNED], result, NULL));
     check(kiln_synchronize(NULL));
@@ -112,9 +116,8 @@ int main(int argc, char **argv)
     }
 #endif
     kiln_mat pair[2];
-    if (!read_pair(pair, argc == 4 ? argv + 2 : NULL))
-        return EXIT_FAILURE;
-    const bool done = compare(pair[0], pair[1], argv[1]);
+    const bool ready = argc == 4 ? read_pair(pair, argv + 2, 16) : draw_pair(pair);
+    const bool done = ready && compare(pair[0], pair[1], argv[1]);
     free(pair[0].data);
     free(pair[1].data);
     return done ? EXIT_SUCCESS : EXIT_FAILURE;

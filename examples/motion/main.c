@@ -113,10 +113,10 @@ int main(int argc, char **argv)
 #ifndef KILN_HOST
     check_cuda(cudaGetDeviceCount(&(int){0}), EXIT_NO_GPU);
 #endif
-    if (!read_pair(frames, argc == 3 ? argv + 1 : NULL))
-        return EXIT_FAILURE;
-    detect(frames[0], frames[1]);
+    const bool ready = argc == 3 ? read_pair(frames, argv + 1, 8) : draw_pair(frames);
+    if (ready)
+        detect(frames[0], frames[1]);
     free(frames[0].data);
     free(frames[1].data);
-    return EXIT_SUCCESS;
+    return ready ? EXIT_SUCCESS : EXIT_FAILURE;
 }

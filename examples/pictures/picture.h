@@ -1,4 +1,4 @@
-/* RGB pictures in host memory, as dense three-channel uchar views. A function that fails says why on stderr. */
+/* Pictures in host memory, as dense RGB or RGBA views of uchar or ushort. A function that fails says why on stderr. */
 #ifndef PICTURE_H
 #define PICTURE_H
 
@@ -8,10 +8,14 @@
 extern const char program[];
 
 /* A view with null data on failure. Free the data with free(). */
-kiln_mat new_picture(int64_t rows, int64_t cols);
+kiln_mat new_picture(int64_t rows, int64_t cols, int channels, kiln_type type);
 
-/* Reads two pictures of one size, or with no paths draws two frames of a scene. After a success, free both. */
-bool read_pair(kiln_mat *pair, char *const *paths);
+/* Two frames of a scene, in RGB bytes. Free both, even after a failure. */
+bool draw_pair(kiln_mat *pair);
+
+/* Two files of one size, upright. Both get alpha if either has it, and ushort if either has over 8 bits; a file of over
+ * `most_bits` is refused. Free both, even after a failure. */
+bool read_pair(kiln_mat *pair, char *const *paths, unsigned most_bits);
 
 bool write_png(const char *path, kiln_mat picture);
 

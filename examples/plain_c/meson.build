@@ -9,6 +9,7 @@ if get_option('host')
   needs = [declare_dependency(compile_args: '-DKILN_HOST'), meson.get_compiler('c').find_library('m', required: false)]
 else
   add_languages('cuda', 'cpp', native: false)
+  add_project_arguments('-arch=' + get_option('arch'), language: 'cuda')
   needs = [dependency('cuda')]
 endif
 

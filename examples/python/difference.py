@@ -1,10 +1,10 @@
 """Calls a kiln kernel on a framework's own tensors, with no copy, on the framework's current stream.
 
-    nvcc -shared -Xcompiler -fPIC -Iinclude examples/python/difference.cu -o difference.so
+    nvcc -arch=native -shared -Xcompiler -fPIC -Iinclude examples/python/difference.cu -o difference.so
     python3 examples/python/difference.py ./difference.so torch
 
 The build needs DLPack's header; docs/interop.md shows how to use PyTorch's copy.
-NumPy's arrays are on the CPU, so they need a library that is built with -DKILN_HOST.
+NumPy's arrays, from version 2.1, are on the CPU, so they need a library that is built with -DKILN_HOST.
 """
 
 import argparse
@@ -23,6 +23,20 @@ capsule_pointer.restype = ctypes.c_void_p
 
 Tensor = Any  # anything with __dlpack__
 NO_SYNCHRONISATION = -1  # the kernel runs on the stream that made the tensors
+CUDA = 2  # a DLDeviceType
+READ_ONLY, IS_COPIED = 1, 2  # bits of a tensor's flags
+
+
+class ManagedTensor(ctypes.Structure):
+    """DLPack 1's DLManagedTensorVersioned, up to the start of its DLTensor."""
+
+    _fields_ = [
+        ("major", ctypes.c_uint32),
+        ("minor", ctypes.c_uint32),
+        ("manager_ctx", ctypes.c_void_p),
+        ("deleter", ctypes.c_void_p),
+        ("flags", ctypes.c_uint64),
+    ]
 
 
 def load(path: str) -> ctypes.CDLL:
@@ -33,9 +47,17 @@ def load(path: str) -> ctypes.CDLL:
 
 
 def difference(library: ctypes.CDLL, a: Tensor, b: Tensor, dst: Tensor, stream: int | None) -> None:
-    """Enqueues dst = |a - b|. The stream is None for tensors on the CPU."""
-    capsules = [t.__dlpack__(stream=None if stream is None else NO_SYNCHRONISATION) for t in (a, b, dst)]
-    refusal = library.difference(*(capsule_pointer(capsule, b"dltensor") for capsule in capsules), stream)
+    """Enqueues dst = |a - b|. The stream is None on the host backend."""
+    capsules = [
+        t.__dlpack__(stream=NO_SYNCHRONISATION if t.__dlpack_device__()[0] == CUDA else None, max_version=(1, 0))
+        for t in (a, b, dst)
+    ]
+    managed = [ManagedTensor.from_address(capsule_pointer(capsule, b"dltensor_versioned")) for capsule in capsules]
+    if any(tensor.major != 1 for tensor in managed):
+        raise ValueError("a tensor isn't of DLPack 1")
+    if managed[2].flags & (READ_ONLY | IS_COPIED):
+        raise ValueError("dst is read-only, or can only be exported as a copy")
+    refusal = library.difference(*(ctypes.addressof(tensor) + ctypes.sizeof(tensor) for tensor in managed), stream)
     if refusal:
         raise ValueError(refusal.decode())
 

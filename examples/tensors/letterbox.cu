@@ -1,5 +1,5 @@
 /* Turns 32 crops of a frame into a batch for a network, with one kernel.
- * Build with: nvcc -Iinclude examples/tensors/letterbox.cu */
+ * Build with: nvcc -arch=native -Iinclude examples/tensors/letterbox.cu */
 #include "frame.h"
 #include "letterbox.h"
 

@@ -1,5 +1,5 @@
 /* Crops a frame and turns it into a network's input, with one kernel.
- * Build with: nvcc -Iinclude examples/tensors/normalise.cu */
+ * Build with: nvcc -arch=native -Iinclude examples/tensors/normalise.cu */
 #include "frame.h"
 #include "normalise.h"
 
