@@ -1,4 +1,5 @@
 /* Runs one group of tests on the backend that this program was built for. */
+#include <fnmatch.h>
 #include <stdio.h>
 
 #include "support/arena.h"
@@ -18,6 +19,7 @@
     X(map)             \
     X(transpose)       \
     X(values)          \
+    X(bool_views)      \
     X(views)           \
     X(refusals)        \
     X(arithmetic)      \
@@ -55,25 +57,38 @@ static KILN_IMPL_UNUSED int skip_because(const char *reason)
 #ifndef HAVE_OPENCV
 int opencv_group(void)
 {
-    exit(skip_because("OpenCV is not installed"));
+    return skip_because("OpenCV is not installed");
 }
 #endif
 
 #ifndef HAVE_DLPACK
 int dlpack_group(void)
 {
-    exit(skip_because("DLPack's header is not installed"));
+    return skip_because("DLPack's header is not installed");
 }
 #endif
 
-static int run_group(int (*group)(void))
+static const char *test_filter;
+
+int run_named_tests(const char *group, const struct CMUnitTest *tests, size_t count)
 {
+    size_t matched = 0;
+    for (size_t i = 0; i < count; i++)
+        matched +=
+            fnmatch(test_filter, tests[i].name, 0) == 0 && !strchr(test_filter, '['); /* cmocka knows only * and ? */
+    if (matched == 0) {
+        (void)fprintf(stderr, "%s has no test %s. Its tests:\n", group, test_filter);
+        for (size_t i = 0; i < count; i++)
+            (void)fprintf(stderr, "    %s\n", tests[i].name);
+        return EXIT_USAGE;
+    }
 #ifndef KILN_HOST
     int devices = 0;
     if (cudaGetDeviceCount(&devices) != cudaSuccess || devices == 0)
         return skip_because("there is no usable GPU");
 #endif
-    return group() != 0;
+    cmocka_set_test_filter(test_filter);
+    return _cmocka_run_group_tests(group, tests, count, arena_open, arena_close) != 0;
 }
 
 int main(int argc, char **argv)
@@ -85,11 +100,10 @@ int main(int argc, char **argv)
     } groups[] = {GROUPS(ROW)};
     const size_t count = sizeof groups / sizeof *groups;
 
-    if (argc == 3)
-        cmocka_set_test_filter(argv[2]);
+    test_filter = argc == 3 ? argv[2] : "*";
     for (size_t i = 0; (argc == 2 || argc == 3) && i < count; i++)
         if (strcmp(argv[1], groups[i].name) == 0)
-            return run_group(groups[i].run);
+            return groups[i].run();
     (void)fprintf(stderr, "usage: %s GROUP [TEST]\ngroups:", argv[0]);
     for (size_t i = 0; i < count; i++)
         (void)fprintf(stderr, " %s", groups[i].name);

@@ -54,16 +54,17 @@ if not cmocka.found()
   subdir_done()
 endif
 
-groups = ['map', 'transpose', 'values', 'views', 'refusals', 'arithmetic', 'layout', 'own_map', 'memory', 'limits',
-          'properties', 'threads', 'reduce', 'reduce_values', 'reduce_refusals', 'own_reduce',
+groups = ['map', 'transpose', 'values', 'bool_views', 'views', 'refusals', 'arithmetic', 'layout', 'own_map',
+          'memory', 'limits', 'properties', 'threads', 'reduce', 'reduce_values', 'reduce_refusals', 'own_reduce',
           'match', 'match_values', 'match_results', 'match_refusals', 'match_limits', 'distance']
 own_groups = {'host': ['faults', 'match_plans'], 'cuda': ['streams', 'chains', 'pointers', 'pitched']}
 own_sources = {
   'host': [fs.copyfile('support/own_maps.cu', 'own_maps.c'),
            fs.copyfile('support/own_reductions.cu', 'own_reductions.c'),
-           fs.copyfile('support/distance_stamps.cu', 'distance_stamps.c')],
+           fs.copyfile('support/distance_stamps.cu', 'distance_stamps.c'),
+           fs.copyfile('support/own_metrics.cu', 'own_metrics.c')],
   'cuda': files('support/own_maps.cu', 'support/own_reductions.cu', 'support/distance_stamps.cu', 'support/slow_fill.cu',
-                'support/checked_stamps.cu'),
+                'support/own_metrics.cu'),
 }
 
 # Debian's libopencv-imgproc-dev has no pkg-config file.
@@ -92,6 +93,7 @@ foreach name, ops : all_ops
   foreach group : groups + own_groups[name] + ['opencv', 'dlpack']
     test(group, program, args: group, suite: name, timeout: 1200, env: {'ASAN_OPTIONS': 'allocator_may_return_null=1'})
   endforeach
+  test('mistyped_name', program, args: ['map', 'in_plase'], suite: name, should_fail: true)
 endforeach
 
 foreach name : backends.keys()
@@ -100,6 +102,10 @@ foreach name : backends.keys()
   test('packaging', files('test_packaging.sh'), args: [name, kiln_gen], suite: name, timeout: 1200, priority: 1)
   test('portability', files('test_portability.sh'), args: name, suite: name, timeout: 1800, priority: 2)
 endforeach
+if have_cuda
+  test('builds', files('test_builds.sh'), suite: 'cuda', timeout: 1200, priority: 1)
+  test('docs', files('test_docs.sh'), suite: 'cuda', timeout: 1200, priority: 1)
+endif
 checked_gen = executable('kiln-gen', gen_sources, c_args: gen_flags, link_with: gen_tables,
                          dependencies: [kiln_dep, test_backends['host']])
 test('gen', files('test_gen.sh'), args: [checked_gen, meson.project_version()], suite: 'host', timeout: 1200)

@@ -50,6 +50,8 @@ plant overlap-batch core/check.h 's/if (stride < kiln_impl_image_extent(region)/
 plant overflow-batch core/check.h 's/if (!kiln_impl_product_fits(images, stride)/if ((!(FAULT) \&\& !kiln_impl_product_fits(images, stride))/' properties
 plant edge-merge engine/match_merge.h 's/place < i + j)/place < i + j - (FAULT))/' properties
 plant edge-filter engine/match_filter.h 's/place >= job->capacity/& + (FAULT)/' properties
+plant truth engine/map.h 's/p->dst\[0\]\[w\] &= c->job->true_bytes/p->dst[0][w] \&= FAULT ? UINT32_MAX : c->job->true_bytes/' bool_views
+plant rescaled-scan engine/match_scan.h 's/if (query >= tile->queries)/if (query >= tile->queries || FAULT)/' match_values
 plant ties engine/match_job.h 's/return (a.score << 32 | a.tag) </return FAULT ? a.score < b.score : (a.score << 32 | a.tag) </' match_values match
 plant stale-partials engine/reduce.h 's/if (job->resumes)/if (job->resumes || FAULT)/' own_reduce
 drop_barriers transpose transpose
@@ -67,6 +69,10 @@ drop_barriers match_scan match match_limits
 drop_barriers match_tensor match match_limits
 drop_barriers match_filter match_results
 
+for wanted; do
+    printf '%s\n' "${faults[@]}" | grep -q "^$wanted" || { echo "No fault's name starts with $wanted: ${faults[*]}" >&2 && exit 2; }
+done
+
 cat >"$work/planted.h" <<'END'
 #include <stdlib.h>
 static int planted;
@@ -82,12 +88,14 @@ passes() {
     (FAULT=$1 CMOCKA_TEST_ABORT=1 "$work/build/tests/kiln-test-host" "$2" || exit) >/dev/null 2>&1
 }
 
-passes 0 views || { echo "The tests fail with no fault." >&2 && exit 1; }
+declare -A sound
 missed=0
 for i in "${!faults[@]}"; do
     name=${faults[i]} catcher=
     [ $# -eq 0 ] || grep -qf <(printf '^%s\n' "$@") <<<"$name" || continue
     for group in ${groups_for[$name]}; do
+        [ -n "${sound[$group]-}" ] || passes 0 "$group" || { echo "$group fails with no fault." >&2 && exit 1; }
+        sound[$group]=yes
         passes $((i + 1)) "$group" || { catcher=$group && break; }
     done
     if [ -n "$catcher" ]; then echo "caught by $catcher: $name"; else echo "MISSED: $name" && missed=1; fi

@@ -6,7 +6,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 . "$root/.ci/build.sh"
 folder=$root/build/tests
 
-need_packages gcc g++ meson ninja-build libcmocka-dev libstb-dev
+need_packages gcc g++ meson ninja-build libcmocka-dev
 need_packages "${optional_packages[@]}" || echo "Going on without them; their tests will be skipped."
 
 cuda=enabled
@@ -19,5 +19,12 @@ types=uchar,float
 ! have_gpu || types=uchar,schar,ushort,short,int,float,double
 configure "$folder" -Dwerror=true -Dtests=enabled -Dexamples=enabled -Dcuda=$cuda -Dbenchmarks=$cuda \
     -Darchs="$(local_arch)" -Dreduce_types=$types
+# Meson takes a name that matches no test for success.
+for argument; do
+    [[ $argument == -* || ${previous-} == -* ]] || meson test -C "$folder" --no-rebuild --list "$argument" 2>/dev/null | grep -q '^kiln' ||
+        { echo "There is no test $argument; meson test -C build/tests --list shows them." >&2 && exit 2; }
+    previous=$argument
+done
+meson test -C "$folder" --no-rebuild --list "$@" 2>/dev/null | grep -q '^kiln' || { echo "No test matches: $*" >&2 && exit 2; }
 ninja -C "$folder"
 meson test -C "$folder" --print-errorlogs "$@"

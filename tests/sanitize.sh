@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs the CUDA tests under compute-sanitizer, built for this GPU and with no -arch at all. Arguments name the
+# Runs the CUDA tests under compute-sanitizer, built for this GPU and for sm_75. Arguments name the
 # groups to run, in place of the usual ones.
 set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
@@ -18,12 +18,12 @@ check() {
 }
 
 groups=("$@")
-[ $# -gt 0 ] || groups=(map transpose values arithmetic layout own_map views threads streams distance
+[ $# -gt 0 ] || groups=(map transpose values bool_views arithmetic layout own_map views threads streams distance
     reduce reduce_values own_reduce match match_values match_results match_refusals) # the limits groups would take too long
 
-for arch in native ''; do
-    folder=$root/build/sanitize-${arch:-default}
-    echo "Architecture: ${arch:-the default of nvcc}"
+for arch in native 75; do
+    folder=$root/build/sanitize-$arch
+    echo "Architecture: $arch"
     configure "$folder" -Dcuda=enabled -Dtests=enabled -Dexamples=disabled -Darchs=$arch
     quietly ninja -C "$folder" tests/kiln-test-cuda
     checks=()

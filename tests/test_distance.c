@@ -69,5 +69,27 @@ static void results_are_wide_for_int_and_double(void **state)
     }
 }
 
+static void cosine_takes_vectors_of_any_size(void **state)
+{
+    (void)state;
+    const distance_stamp *s = distance_stamps;
+    while (s->metric != METRIC_cosine)
+        s++;
+    for (distance_form form = CHECKED; form <= UNCACHED; form += UNCACHED) {
+        arena_reset();
+        const kiln_mat queries = ARENA_ROW(KILN_FLOAT, 1, 1e-30, 0, 3e30, 4e30),
+                       trains = ARENA_ROW(KILN_FLOAT, 1, 1e-44, 0, -1e38, 0);
+        const distance_job job = {kiln_mat_wrap(queries.data, 2, 2, 1, KILN_FLOAT, 0),
+                                  kiln_mat_wrap(trains.data, 2, 2, 1, KILN_FLOAT, 0),
+                                  arena_view(2, 2, 1, KILN_DOUBLE, 0, 0), form};
+        const double wanted[] = {0, 2, 0.4, 1.6};
+        arena_upload();
+        assert_ok(s->run(job));
+        mirror_adopt(job.dst);
+        for (int n = 0; n < 4; n++)
+            assert_true(fabs(mirror_value(job.dst, n / 2, n % 2) - wanted[n]) < 2e-7);
+    }
+}
+
 TEST_GROUP(distance, cmocka_unit_test(every_form_at_any_alignment),
-           cmocka_unit_test(results_are_wide_for_int_and_double))
+           cmocka_unit_test(results_are_wide_for_int_and_double), cmocka_unit_test(cosine_takes_vectors_of_any_size))

@@ -77,7 +77,7 @@ static void the_layout_tells_planes_from_pixels(void **state)
     kiln_mat pixels = {0};
     assert_ok(kiln_batch_from_dlpack(&t, KILN_LAYOUT_CHW, &planes));
     assert_true(planes.images == 3 && planes.first.channels == 1 && planes.stride == sizeof(float[224][224]));
-    assert_refused(kiln_mat_from_dlpack(&t, KILN_LAYOUT_CHW, &pixels), KILN_ARG_SRC, KILN_BAD_LAYOUT);
+    assert_refused(kiln_mat_from_dlpack(&t, KILN_LAYOUT_CHW, &pixels), KILN_ARG_TENSOR, KILN_BAD_LAYOUT);
     assert_ok(kiln_mat_from_dlpack(&t, KILN_LAYOUT_HWC, &pixels));
     assert_true(pixels.rows == 3 && pixels.cols == 224 && pixels.channels == 224);
 }
@@ -110,7 +110,7 @@ static kiln_cause cause_of(DLTensor t, kiln_layout layout)
 {
     kiln_batch batch = {.images = -7};
     const kiln_status status = kiln_batch_from_dlpack(&t, layout, &batch);
-    assert_true(status == KILN_OK || (batch.images == -7 && kiln_status_argument(status) == KILN_ARG_SRC));
+    assert_true(status == KILN_OK || (batch.images == -7 && kiln_status_argument(status) == KILN_ARG_TENSOR));
     return kiln_status_cause(status);
 }
 
@@ -162,10 +162,12 @@ static void types_devices_and_addresses(void **state)
     }
     t.dtype = (DLDataType){6, 8, 1}; /* booleans */
     assert_ok(kiln_mat_from_dlpack(&t, KILN_LAYOUT_W, &m));
-    assert_int_equal(m.type, KILN_UCHAR);
+    assert_int_equal(m.type, KILN_BOOL);
+    assert_ok(kiln_mat_to_dlpack(m, KILN_LAYOUT_W, here, &(kiln_dlpack_axes){{0}, {0}}, &t));
+    assert_true(t.dtype.code == 6 && t.dtype.bits == 8);
 
     t = good;
-    t.device.device_type = ON_GPU ? kDLCPU : kDLCUDA;
+    t.device.device_type = ON_GPU ? kDLROCM : kDLCUDA;
     assert_int_equal(cause_of(t, KILN_LAYOUT_W), KILN_UNREACHABLE);
     t.device.device_type = kDLCUDAManaged;
     assert_int_equal(cause_of(t, KILN_LAYOUT_W), KILN_NO_CAUSE);
@@ -175,7 +177,7 @@ static void types_devices_and_addresses(void **state)
     assert_int_equal(cause_of(t, KILN_LAYOUT_W), KILN_TOO_LARGE);
     t.data = NULL;
     assert_int_equal(cause_of(t, KILN_LAYOUT_W), KILN_NULL_DATA);
-    assert_refused(kiln_mat_from_dlpack(NULL, KILN_LAYOUT_W, &m), KILN_ARG_SRC, KILN_NULL_DATA);
+    assert_refused(kiln_mat_from_dlpack(NULL, KILN_LAYOUT_W, &m), KILN_ARG_TENSOR, KILN_NULL_DATA);
     assert_refused(kiln_mat_from_dlpack(&good, KILN_LAYOUT_W, NULL), KILN_ARG_DST, KILN_NULL_DATA);
     assert_refused(kiln_mat_from_dlpack(&good, (kiln_layout)7, &m), KILN_ARG_SCALAR, KILN_BAD_VALUE);
 }
@@ -186,12 +188,12 @@ static void views_that_a_layout_lacks_axes_for(void **state)
     const kiln_mat colour = kiln_mat_wrap(memory, 4, 5, 3, KILN_FLOAT, 0);
     kiln_dlpack_axes axes;
     DLTensor t = {.ndim = -7};
-    assert_refused(kiln_mat_to_dlpack(colour, KILN_LAYOUT_HW, here, &axes, &t), KILN_ARG_SRC, KILN_BAD_LAYOUT);
-    assert_refused(kiln_mat_to_dlpack(colour, KILN_LAYOUT_CHW, here, &axes, &t), KILN_ARG_SRC, KILN_BAD_LAYOUT);
-    assert_refused(kiln_batch_to_dlpack(kiln_batch_of(colour, 2, 0), KILN_LAYOUT_HWC, here, &axes, &t), KILN_ARG_SRC,
+    assert_refused(kiln_mat_to_dlpack(colour, KILN_LAYOUT_HW, here, &axes, &t), KILN_ARG_TENSOR, KILN_BAD_LAYOUT);
+    assert_refused(kiln_mat_to_dlpack(colour, KILN_LAYOUT_CHW, here, &axes, &t), KILN_ARG_TENSOR, KILN_BAD_LAYOUT);
+    assert_refused(kiln_batch_to_dlpack(kiln_batch_of(colour, 2, 0), KILN_LAYOUT_HWC, here, &axes, &t), KILN_ARG_TENSOR,
                    KILN_BAD_LAYOUT);
-    assert_refused(kiln_mat_to_dlpack(kiln_mat_roi(colour, 0, 0, 6, 1), KILN_LAYOUT_HWC, here, &axes, &t), KILN_ARG_SRC,
-                   KILN_BAD_SHAPE);
+    assert_refused(kiln_mat_to_dlpack(kiln_mat_roi(colour, 0, 0, 6, 1), KILN_LAYOUT_HWC, here, &axes, &t),
+                   KILN_ARG_TENSOR, KILN_BAD_SHAPE);
     assert_refused(kiln_mat_to_dlpack(colour, KILN_LAYOUT_HWC, here, NULL, &t), KILN_ARG_DST, KILN_NULL_DATA);
     assert_int_equal(t.ndim, -7);
 }

@@ -53,6 +53,9 @@ finds '' 'kiln_blend_float(a); KILN_DEFINE_MAP(kiln_blend_float, f, void, (float
 finds '' 'static int kiln_sum_mine(void); int main(void) { return kiln_sum_mine(); }'
 finds '' '#define RUN(T) kiln_add_##T(a)' 2>log
 grep -q "source.c:1: warning: can't follow" log
+finds '' '\nCAT(kiln_add_, t)(a);' 2>log
+grep -q "source.c:2: warning: can't follow a name that is pasted to kiln_add_" log
+finds '' 'float *kiln_download_float(kiln_mat m); char **kiln_name_int(void); int &kiln_at_int(int); p = kiln_download_float(m);'
 echo 'kiln_copy_int()' | "$gen" scan - | grep -q 'X(copy, int)'
 echo "the library's own names are no mistake"
 grep -rhoE '\bkiln_[a-z0-9_]+\(' "$root/include" | sort -u >names.c
@@ -60,6 +63,8 @@ grep -rhoE '\bkiln_[a-z0-9_]+\(' "$root/include" | sort -u >names.c
 
 echo "mistakes"
 refuses "source.c:3: error: kiln_ad_float doesn't exist; the nearest launcher is kiln_add_float" '\r\n/*\r\n*/ x = kiln_ad_float;'
+refuses kiln_ad_int 'ok && kiln_ad_int(a);'
+refuses kiln_ad_int 'return &kiln_ad_int;'
 refuses 'source.c:2: error: kiln_add_flaot' '#endif\nkiln_add_flaot(a);'
 refuses 'kiln_shift_left_short (shift_left takes one of uchar,' 'return kiln_shift_left_float(a);'
 refuses 'the nearest launcher is kiln_integral_' 'CHECK(kiln_integral_float_int(a, b));'

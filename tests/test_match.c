@@ -1,5 +1,6 @@
 /* Distances and searches against the reference, over shapes, layouts and awkward data. A GPU gets larger cases. */
 #include "support/match_cases.h"
+#include "support/own_metrics.h"
 
 static int up_to(int on_host, int on_gpu)
 {
@@ -86,6 +87,48 @@ static void large_k(void **state)
                          (match_shape){up_to(1, 20), ON_GPU ? 6000 : 1300, 32, ks[k], patterns[(i + k) % 3], k % 2});
 }
 
+/* Fails unless a query's neighbours are the first of its row of distances, in order. */
+static void assert_nearest_of(kiln_mat all, kiln_mat index, kiln_mat distance, int64_t query)
+{
+    for (int64_t i = 0; i < index.cols; i++) {
+        int64_t best = 0;
+        for (int64_t row = 1; row < all.cols; row++)
+            best = mirror_value(all, query, row) < mirror_value(all, query, best) ? row : best;
+        assert_true(mirror_value(index, query, i) == (double)best);
+        assert_true(mirror_value(distance, query, i) == mirror_value(all, query, best));
+        mirror_set(all, query, best, INFINITY);
+    }
+}
+
+/* The rows lie so close together that one different rounding changes their order. */
+static void a_users_metric_rounds_alike_in_every_kernel(void **state)
+{
+    (void)state;
+    enum { QUERIES = ON_GPU ? 300 : 3, TRAINS = ON_GPU ? 2000 : 100, K = 4 };
+    static const int lengths[] = {3, 13, 64, 67};
+    for (size_t n = 0; n < OWN_METRICS * COUNT(lengths); n++) {
+        const own_metric *metric = &own_metrics[n / COUNT(lengths)];
+        const int length = lengths[n % COUNT(lengths)];
+        arena_reset();
+        const kiln_mat rows = arena_view(QUERIES + TRAINS, length, 1, KILN_FLOAT, 0, 0);
+        for (int i = 0; i < (QUERIES + TRAINS) * length; i++)
+            mirror_set(rows, i / length, i % length, (i % length * 37 % 100) / 100.0 + random_unit() / 1000);
+        const kiln_mat query = kiln_mat_roi(rows, 0, 0, length, QUERIES),
+                       train = kiln_mat_roi(rows, 0, QUERIES, length, TRAINS);
+        const kiln_mat results[] = {arena_view(QUERIES, TRAINS, 1, metric->distance_type, 0, 0),
+                                    arena_view(QUERIES, K, 1, KILN_INT, 0, 0),
+                                    arena_view(QUERIES, K, 1, metric->distance_type, 0, 0)};
+        arena_upload();
+        assert_ok(metric->pairwise(query, train, results[0], NULL));
+        assert_ok(metric->knn(query, train, results[1], results[2],
+                              dirty_workspace(metric->workspace_size(query, train, K)), NULL));
+        for (size_t i = 0; i < COUNT(results); i++)
+            mirror_adopt(results[i]);
+        for (int64_t q = 0; q < QUERIES; q++)
+            assert_nearest_of(results[0], results[1], results[2], q);
+    }
+}
+
 TEST_GROUP(match, cmocka_unit_test(every_launcher_on_random_shapes), cmocka_unit_test(sizes_around_every_tile),
            cmocka_unit_test(tensor_cores_give_the_reference), cmocka_unit_test(many_queries_fill_every_warp),
-           cmocka_unit_test(large_k))
+           cmocka_unit_test(large_k), cmocka_unit_test(a_users_metric_rounds_alike_in_every_kernel))

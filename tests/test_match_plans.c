@@ -21,8 +21,8 @@ static void every_plan_fits_its_workspace(void **state)
     for (int trial = 0; trial < 100000; trial++) {
         const kiln_impl_tensor_shape *shape = &shapes[random_below((int)COUNT(shapes))];
         const bool wide = random_below(4) == 0;
-        const kiln_impl_metric_traits is = {random_below(2) ? KILN_FLOAT : KILN_INT, 4 << random_below(3), wide, false,
-                                            false};
+        const kiln_impl_metric_traits is = {
+            random_below(2) ? KILN_FLOAT : KILN_INT, 4 << random_below(3), wide, false, false, false};
         const int64_t queries = 1 + any_size(34), longest = 1 + any_size(30), k = any_size(16),
                       card = 1 + random_below(300);
         const int64_t wanted = kiln_impl_wanted_cells(k, random_below(2));

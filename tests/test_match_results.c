@@ -228,8 +228,40 @@ static void filters_refuse_bad_arguments(void **state)
     arena_verify("refused filters");
 }
 
+static void a_merged_list_ends_before_an_index_beyond_int(void **state)
+{
+    (void)state;
+    arena_reset();
+    const kiln_mat a = table_of(3, KILN_INT, VALUES(5, 6, 0)), near_a = table_of(3, KILN_FLOAT, VALUES(1, 3, 4));
+    const kiln_mat b = table_of(2, KILN_INT, VALUES(8, 9)), near_b = table_of(2, KILN_FLOAT, VALUES(2, 5));
+    const kiln_mat index = table(1, 4, KILN_INT), distance = table(1, 4, KILN_FLOAT);
+    arena_upload();
+    assert_ok(kiln_knn_merge_float(a, near_a, b, near_b, INT32_MAX - 5, 0, index, distance, NULL));
+    mirror_adopt(index);
+    mirror_adopt(distance);
+    assert_values(index, VALUES(INT32_MAX, 8, -1, -1));
+    assert_values(distance, VALUES(1, 2, INFINITY, INFINITY));
+}
+
+/* Minus the dot products: a tie, a close second, one at exactly the ratio, a far one, an opposite one, and none. */
+static void the_ratio_of_similarities(void **state)
+{
+    (void)state;
+    arena_reset();
+    const kiln_mat index = table_of(2, KILN_INT, VALUES(7, 1, 7, 1, 7, 1, 7, 1, 7, 1, 7, -1));
+    const kiln_mat distance =
+        table_of(2, KILN_FLOAT, VALUES(-0.6, -0.6, -1, -0.8, -1, -0.75, -1, -0.5, -2, 3, -1, INFINITY));
+    const match_list list = arena_list(6, index, distance);
+    assert_ok(kiln_match_filter_float(index, distance, kiln_match_rules_of(0.75, INFINITY), INTO(list)));
+    mirror_list_row(&list, 0, 3, 7, 0, -1);
+    mirror_list_row(&list, 1, 4, 7, 0, -2);
+    mirror_fill(list.count, 2);
+    arena_verify("filter");
+}
+
 TEST_GROUP(match_results, cmocka_unit_test(shards_give_the_whole_search),
            cmocka_unit_test(merging_lists_of_different_lengths),
            cmocka_unit_test(a_destination_over_a_source_of_another_shape_is_refused),
            cmocka_unit_test(ratio_and_maximum), cmocka_unit_test(cross_check_keeps_mutual_choices),
-           cmocka_unit_test(long_lists_keep_their_order), cmocka_unit_test(filters_refuse_bad_arguments))
+           cmocka_unit_test(long_lists_keep_their_order), cmocka_unit_test(filters_refuse_bad_arguments),
+           cmocka_unit_test(a_merged_list_ends_before_an_index_beyond_int), cmocka_unit_test(the_ratio_of_similarities))

@@ -1,4 +1,6 @@
 /* Searches whose answers are worked out in advance. */
+#include <float.h>
+
 #include "support/match_cases.h"
 
 static match_case c;
@@ -182,9 +184,51 @@ static void the_widest_integers(void **state)
     assert_values(c.args.distance, VALUES(2 * 4294967295.0 * 4294967295.0));
 }
 
+static void cosine_is_right_for_vectors_of_any_size(void **state)
+{
+    (void)state;
+    const match_op *op = find_match_op(USE_distance, METRIC_cosine, KILN_FLOAT);
+    const float diagonal = (float)(1 - sqrt(0.5));
+    arena_match_values(&c, op, 3, 1,
+                       VALUES(1, 2, 3, 1, 2, 3, 1e-23, 1e-23, 0, 1e20, 0, 0, FLT_MAX, FLT_MAX, 0, 0, FLT_TRUE_MIN, 0),
+                       VALUES(0.1, 0.2, 0.3, -0.1, -0.2, -0.3, 1, 0, 0, 1, 0, 0, 0, FLT_TRUE_MIN, 0, 0, -FLT_MAX, 0));
+    expect_match(op, &c.args);
+    const double wanted[] = {0, 2, diagonal, 0, diagonal, 2};
+    for (int i = 0; i < (int)COUNT(wanted); i++) {
+        const double distance = mirror_value(c.args.distance, i, 0);
+        assert_true(distance >= 0 && distance <= 2 && fabs(distance - wanted[i]) < 2e-7);
+    }
+}
+
+/* Scaling a row by a power of two changes no cosine, so the results must be those of the rows as they were. */
+static void cosine_ignores_the_scale_of_each_row(void **state)
+{
+    (void)state;
+    for (int trial = 0; trial < 6; trial++) {
+        const match_op *op = find_match_op(trial % 2 ? USE_knn : USE_pairwise, METRIC_cosine, KILN_FLOAT);
+        arena_match(&c, op, (match_shape){ON_GPU ? 150 : 9, ON_GPU ? 3000 : 150, 3 + 14 * trial, 4, SPREAD, true});
+        mirror_fill(kiln_mat_roi(c.trains[0], 0, 5, c.trains[0].cols, 1), 0);
+        mirror_match(op, &c.args);
+        const kiln_mat sets[] = {c.args.query, c.trains[0]};
+        for (int set = 0; set < 2; set++) {
+            for (int64_t y = 0; y < sets[set].rows; y++) {
+                const int exponent = random_below(3) ? 0 : random_below(200) - 100;
+                for (int64_t x = 0; x < sets[set].cols * sets[set].channels; x++)
+                    mirror_set(sets[set], y, x, ldexp(mirror_value(sets[set], y, x), exponent));
+            }
+        }
+        c.args.workspace = dirty_workspace(op->workspace_size(&c.args));
+        arena_upload();
+        assert_ok(kiln_set_float(kiln_scalar_all(-1), c.args.distance, NULL));
+        assert_ok(op->run(&c.args));
+        arena_verify(op->name);
+    }
+}
+
 TEST_GROUP(match_values, cmocka_unit_test(distances_of_each_metric), cmocka_unit_test(cosine_and_inner_product),
            cmocka_unit_test(ties_and_missing_neighbours), cmocka_unit_test(l2_ranks_on_squares),
            cmocka_unit_test(near_rows_far_from_the_origin), cmocka_unit_test(rounding_to_halves_loses_no_neighbour),
            cmocka_unit_test(a_masked_out_query), cmocka_unit_test(short_collections),
            cmocka_unit_test(the_radius_counts), cmocka_unit_test(channels_are_part_of_a_row),
-           cmocka_unit_test(the_widest_integers))
+           cmocka_unit_test(the_widest_integers), cmocka_unit_test(cosine_is_right_for_vectors_of_any_size),
+           cmocka_unit_test(cosine_ignores_the_scale_of_each_row))

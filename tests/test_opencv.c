@@ -269,6 +269,23 @@ static void views_of_opencv_matrices(void **state)
     assert_refused(kiln_set_uchar(kiln_scalar_all(1), opencv_cube(3), NULL), KILN_ARG_DST, KILN_BAD_SHAPE);
 }
 
+static void views_of_opencv_5_matrices(void **state)
+{
+    (void)state;
+    enum { CV_BOOL = 9, CV_32U = 12 };
+    arena_reset();
+    const kiln_mat points = arena_view(1, 7, 3, KILN_FLOAT, 0, 0), flags = arena_view(1, 7, 3, KILN_UCHAR, 0, 0);
+    mirror_fill(flags, 1);
+    arena_upload();
+    assert_ok(kiln_set_masked_float(kiln_scalar_all(5), opencv_5_vector(points.data, 7, KILN_FLOAT),
+                                    opencv_5_vector(flags.data, 7, CV_BOOL), NULL));
+    assert_refused(kiln_set_int(kiln_scalar_all(5), opencv_5_vector(points.data, 7, CV_32U), NULL), KILN_ARG_DST,
+                   KILN_BAD_SHAPE);
+    mirror_fill(points, 5);
+    arena_verify("a vector");
+}
+
 TEST_GROUP(opencv, cmocka_unit_test(views_of_opencv_matrices), cmocka_unit_test(same_as_opencv),
            cmocka_unit_test(same_reductions_as_opencv), cmocka_unit_test(same_otsu_level_as_opencv),
-           cmocka_unit_test(same_neighbours_as_opencv), cmocka_unit_test(same_cross_check_as_opencv))
+           cmocka_unit_test(same_neighbours_as_opencv), cmocka_unit_test(same_cross_check_as_opencv),
+           cmocka_unit_test(views_of_opencv_5_matrices))

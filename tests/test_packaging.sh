@@ -14,8 +14,8 @@ if [ "$backend" = host ]; then
     link() { cc "$@" -lm; }
     language=C source=app.c on_host=true cmake_flags=-DKILN_HOST
 else
-    compile() { nvcc "$@"; }
-    link() { nvcc "$@"; }
+    compile() { nvcc -arch=sm_75 "$@"; }
+    link() { nvcc -arch=sm_75 "$@"; }
     language=CUDA source=app.cu on_host=false cmake_flags=
 fi
 
@@ -46,7 +46,7 @@ with_cmake() {
     { echo "cmake_minimum_required(VERSION 3.18)
 project(app $language)
 add_executable(app $source)" && recipe "$2" cmake; } >"$1/CMakeLists.txt"
-    quietly cmake -S "$1" -B "$1/build" -G Ninja -DCMAKE_C_FLAGS="$cmake_flags" "${@:3}"
+    quietly cmake -S "$1" -B "$1/build" -G Ninja -DCMAKE_C_FLAGS="$cmake_flags" -DCMAKE_CUDA_ARCHITECTURES=75 "${@:3}"
     quietly cmake --build "$1/build"
     prints '255   0 255' "$1/build/app"
 }
@@ -94,6 +94,7 @@ prints '255   0 255' ./both
 
 echo "installed, with pkg-config and Meson"
 recipe Installed sh | sed "s|\$HOME|$work|" | (cd kiln && quietly bash -e)
+[ "$(ninja -C kiln/build/install -t commands | wc -l)" -lt 20 ]
 [ "kiln-gen $(PKG_CONFIG_PATH=.local/share/pkgconfig pkg-config --modversion kiln)" = "$(.local/bin/kiln-gen --version)" ]
 with_flags configured app.cu "$(PKG_CONFIG_PATH=.local/share/pkgconfig pkg-config --cflags kiln | xargs)"
 PATH=$work/.local/bin:$PATH PKG_CONFIG_PATH=$work/.local/share/pkgconfig with_meson installed
@@ -107,7 +108,7 @@ echo 'kiln_status more(kiln_mat m) { return kiln_bit_not_int(m, m, NULL); }' >>i
 echo "installed and then moved, with CMake"
 mv .local moved
 with_cmake found Installed -DCMAKE_PREFIX_PATH="$work/moved"
-sed -i 's/kiln 0.1/kiln 99/' found/CMakeLists.txt
+sed -i 's/kiln 0.2/kiln 99/' found/CMakeLists.txt
 expect 1 'requested version "99"' cmake -S found -B found/build >/dev/null
 
 echo "CMake's FetchContent"
@@ -119,6 +120,15 @@ recipe 'A Meson' ini >cloned/subprojects/kiln.wrap
 with_meson cloned
 [ "$(meson introspect cloned/build --tests --installed | tr -d ' \n')" = '{"installed":{},"tests":[]}' ]
 [ "$(grep -ci cmocka cloned/build/meson-logs/meson-log.txt)" = 0 ]
+
+echo "the built-in scene, where nothing can be installed and no library is found"
+mkdir bare
+printf '#!/bin/sh\nexit 1\n' | tee bare/pkg-config bare/cmake >bare/apt-get
+chmod +x bare/*
+if [ "$backend" = host ] || have_gpu; then
+    PATH=$work/bare:$PATH expect 0 'wrote ' kiln/examples/run.sh
+    [ -s kiln/build/compare.png ]
+fi
 
 # The archive differs from the clone in nothing that depends on the backend.
 [ "$backend" = host ] || exit 0

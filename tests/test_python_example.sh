@@ -16,7 +16,26 @@ for framework in "${!probes[@]}"; do
     grep -q '^0 elements' log
     status=0
 done
+
+# call CODE: runs it with the example as `example`, and its library as `kernels`.
+call() {
+    PYTHONPATH=$(dirname "$script"):${PYTHONPATH-} python3 -B -c "import difference as example
+kernels = example.load('$library')
+$1"
+}
 if [ "$1" = cuda ] && python3 -c 'import numpy' 2>/dev/null; then
-    expect 1 "first source: memory that the kernels can't reach" python3 "$script" "$library" numpy
+    expect 1 "the a tensor: memory that the kernels can't reach" python3 "$script" "$library" numpy
+elif [ $status = 0 ] && [ "$1" = host ]; then
+    arrays='import numpy; a, dst = numpy.zeros((2, 4, 4, 3), numpy.uint8)'
+    expect 1 'the dst tensor: axes or strides' call "$arrays; example.difference(kernels, a, a, dst[:, ::-1], None)"
+    expect 1 'dst is read-only' call "$arrays; dst.flags.writeable = False; example.difference(kernels, a, a, dst, None)"
+    expect 1 'destination: wrong element type' call "$arrays; example.difference(kernels, a, a, dst > 0, None)"
+fi
+if [ "$1" = cuda ] && python3 -c "${probes[torch]}" 2>/dev/null; then
+    expect 0 'pinned: 240' call "import torch
+a, b, dst = (torch.full((4, 4, 3), n, dtype=torch.uint8).pin_memory() for n in (2, 7, 0))
+example.difference(kernels, a, b, dst, 0)
+torch.cuda.synchronize()
+print('pinned:', int(dst.sum()))"
 fi
 exit $status

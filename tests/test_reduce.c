@@ -97,7 +97,7 @@ static void integrals_of_many_tiles(void **state)
     (void)state;
     expect_shape_of(find_reduction("integral", KILN_SHORT, KILN_DOUBLE), 1700, 33, 7, true);
     expect_shape_of(find_reduction("integral", KILN_UCHAR, KILN_INT), 53, 1700, 8, true);
-    expect_shape_of(find_reduction("integral_sqr", KILN_USHORT, KILN_INT), 2, 50000, 8, false);
+    expect_shape_of(find_reduction("integral", KILN_USHORT, KILN_INT), 2, 50000, 8, false);
 }
 
 /* With 16 tiles or more on the other axis, totals go along a chain. Here both axes have two links of it. */

@@ -117,8 +117,10 @@ static void numbers_are_checked(void **state)
     reduce_args args = valid_case(op, 3);
     REFUSED(a.numbers[0] = NAN, KILN_ARG_SCALAR, KILN_BAD_VALUE);
     REFUSED(a.numbers[1] = NAN, KILN_ARG_SCALAR, KILN_BAD_VALUE);
+    REFUSED(a.numbers[1] = INFINITY, KILN_ARG_SCALAR, KILN_BAD_VALUE);
+    REFUSED(a.numbers[0] = -1e39, KILN_ARG_SCALAR, KILN_BAD_VALUE);
     arena_verify(op->name);
-    op = find_reduction("rect_std_dev", KILN_INT, KILN_DOUBLE);
+    op = find_reduction("rect_std_dev", KILN_INT, KILN_INT);
     args = valid_case(op, 3);
     REFUSED(a.width = 0, KILN_ARG_SCALAR, KILN_BAD_VALUE);
     REFUSED(a.height = 8, KILN_ARG_SCALAR, KILN_BAD_VALUE);

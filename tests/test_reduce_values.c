@@ -155,16 +155,76 @@ static void integrals(void **state)
             assert_int_equal(mirror_value(sums, n / sums.cols, n % sums.cols), n / sums.cols * (n % sums.cols));
     }
 
-    /* The sums wrap, and the differences over a rectangle don't. */
-    const kiln_mat large = ARENA_ROW(KILN_INT, 1, MAX, 3, 5, 9);
-    const reduce_args both = {
-        .src = {integral_of("integral", large, KILN_INT), integral_of("integral_sqr", large, KILN_INT)}};
-    assert_elements(kiln_mat_roi(both.src[0], 0, 1, 3, 1), VALUES(0, MAX, -MAX + 1));
-    const reduce_args inner = {
-        .src = {kiln_mat_roi(both.src[0], 1, 0, 4, 2), kiln_mat_roi(both.src[1], 1, 0, 4, 2)}, .width = 2, .height = 1};
-    assert_results(run_with("rect_std_dev", KILN_INT, inner), VALUES(1, 2));
+    assert_elements(kiln_mat_roi(integral_of("integral", ARENA_ROW(KILN_INT, 1, MAX, 3), KILN_INT), 0, 1, 3, 1),
+                    VALUES(0, MAX, -MAX + 1));
+}
+
+/* The integral of squares wraps, and the differences over the largest rectangle don't. */
+static void deviations_up_to_the_largest_rectangle(void **state)
+{
+    (void)state;
+    arena_reset();
+    const kiln_mat image = arena_view(300, 300, 1, KILN_UCHAR, 0, 0);
+    for (int n = 0; n < 300 * 300; n++)
+        mirror_set(image, n / 300, n % 300, n % 2 ? 255 : 235);
+    reduce_args args = {.src = {integral_of("integral", image, KILN_INT), integral_of("integral_sqr", image, KILN_INT)},
+                        .width = 256,
+                        .height = 258};
+    const kiln_mat deviations = run_with("rect_std_dev", KILN_INT, args).dst[0];
+    assert_elements(kiln_mat_roi(deviations, 43, 42, 2, 1), VALUES(10, 10));
+
+    args.width = args.height = 300;
+    args.dst[0] = kiln_mat_roi(deviations, 0, 0, 1, 1);
+    assert_refused(find_reduction("rect_std_dev", KILN_INT, KILN_INT)->run(&args), KILN_ARG_SCALAR, KILN_BAD_VALUE);
+    arena_verify("a rectangle whose squares may wrap");
+}
+
+static reduce_args normalized(const char *name, kiln_type to, kiln_mat src, double first, double second)
+{
+    return run_with(name, to, (reduce_args){.src[0] = src, .numbers = {first, second}});
+}
+
+static void normalizing_gives_the_ends_exactly(void **state)
+{
+    (void)state;
+    for (int top = 1; top <= 255; top++) {
+        arena_reset();
+        const kiln_mat ends = ARENA_ROW(KILN_UCHAR, 1, 0, top);
+        assert_results(normalized("normalize_min_max", KILN_FLOAT, ends, -1, 1), VALUES(-1, 1));
+        assert_results(normalized("normalize_min_max", KILN_FLOAT, ends, 0.1, 0.7), VALUES(0.1F, 0.7F));
+        assert_results(normalized("normalize_max", KILN_FLOAT, ends, 1, 0), VALUES(0, 1));
+        assert_results(normalized("normalize_max", KILN_FLOAT, ARENA_ROW(KILN_FLOAT, 1, -top, top), -0.3, 0),
+                       VALUES(0.3F, -0.3F));
+    }
+}
+
+static void normalizing_measures_what_is_finite(void **state)
+{
+    (void)state;
+    const kiln_mat depth = ARENA_ROW(KILN_FLOAT, 1, 1, INFINITY, 3, -INFINITY, 2, NAN);
+    assert_results(normalized("normalize_min_max", KILN_UCHAR, depth, 10, 20), VALUES(10, 20, 20, 10, 15, 0));
+    assert_true(isnan(mirror_value(normalized("normalize_min_max", KILN_FLOAT, depth, 0, 1).dst[0], 0, 5)));
+    assert_results(normalized("normalize_l1", KILN_FLOAT, kiln_mat_roi(depth, 0, 0, 5, 1), 12, 0),
+                   VALUES(2, 12, 6, -12, 4));
+    assert_results(normalized("normalize_min_max", KILN_FLOAT, kiln_mat_roi(depth, 0, 0, 2, 1), 4, 5), VALUES(4, 5));
+    assert_results(normalized("normalize_min_max", KILN_FLOAT, ARENA_ROW(KILN_FLOAT, 1, INFINITY, -INFINITY), 4, 5),
+                   VALUES(5, 4));
+    assert_results(normalized("normalize_l2", KILN_FLOAT, ARENA_ROW(KILN_FLOAT, 1, 0, INFINITY), 2, 0), VALUES(0, 2));
+}
+
+static void normalizing_doubles_of_any_size(void **state)
+{
+    (void)state;
+    const kiln_mat vast = ARENA_ROW(KILN_DOUBLE, 1, -0x1p1023, 0, 0x1p1023),
+                   tiny = ARENA_ROW(KILN_DOUBLE, 1, 0, DBL_TRUE_MIN, 2 * DBL_TRUE_MIN);
+    assert_results(normalized("normalize_min_max", KILN_DOUBLE, vast, 0, 1), VALUES(0, 0.5, 1));
+    assert_results(normalized("normalize_min_max", KILN_DOUBLE, tiny, 0, 1), VALUES(0, 0.5, 1));
+    assert_results(normalized("normalize_max", KILN_DOUBLE, tiny, 4, 0), VALUES(0, 2, 4));
 }
 
 TEST_GROUP(reduce_values, cmocka_unit_test(extremes_and_their_places), cmocka_unit_test(sums_and_counts),
            cmocka_unit_test(means_and_deviations), cmocka_unit_test(norms), cmocka_unit_test(normalized_values),
-           cmocka_unit_test(histograms_and_otsu), cmocka_unit_test(integrals))
+           cmocka_unit_test(histograms_and_otsu), cmocka_unit_test(integrals),
+           cmocka_unit_test(deviations_up_to_the_largest_rectangle),
+           cmocka_unit_test(normalizing_gives_the_ends_exactly), cmocka_unit_test(normalizing_measures_what_is_finite),
+           cmocka_unit_test(normalizing_doubles_of_any_size))

@@ -2,7 +2,7 @@
 # The stamping macros as a user meets them: what builds without a warning, and what gives which error.
 # usage: test_stamps.sh host|cuda INCLUDE_FOLDER
 set -euo pipefail
-backend=$1 include=$(cd "$2" && pwd)
+backend=$1 include=$(cd "$2" && pwd) here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
@@ -13,9 +13,9 @@ if [ "$backend" = host ]; then
     stamp_cpp() { c++ -x c++ -std=c++14 -pedantic -Wall -Wextra -Werror -DKILN_HOST "$@"; }
     link() { cc "$@"; }
 else
-    stamp() { nvcc -Werror all-warnings -Xcompiler -Wall,-Wextra,-Wshadow "$@"; }
+    stamp() { nvcc -arch=sm_75 -Werror all-warnings -Xcompiler -Wall,-Wextra,-Wshadow "$@"; }
     stamp_cpp() { stamp "$@"; }
-    link() { nvcc "$@"; }
+    link() { nvcc -arch=sm_75 "$@"; }
 fi
 
 fail() {
@@ -56,6 +56,10 @@ for operands in '(), int, sum' '(int), (int, int), sum' '(int), int, mean' '(int
 done
 one_error stamp 'KILN_DEFINE(integral, float, int)' 'and then double, or int after an integer'
 one_error stamp 'KILN_DEFINE(integral, uchar, float)' 'kiln (integral, uchar, float): wrong type'
+one_error stamp 'KILN_DEFINE(integral_sqr, ushort, int)' 'or int after uchar or schar'
+for types in 'int, double' 'double, int' 'double, double'; do
+    one_error stamp "KILN_DEFINE(rect_std_dev, $types)" 'takes int, int: the integrals of bytes'
+done
 one_error stamp 'KILN_DEFINE(histogram, short)' 'kiln (histogram, short): wrong type'
 one_error plain_c 'KILN_DEFINE_REDUCE(mine, f, void, (int), int, sum)' 'compile stamps with nvcc or -DKILN_HOST'
 one_error stamp 'typedef struct { char c[3100]; } big; KILN_FN int f(int a, const big *b) { return a + b->c[0]; }
@@ -65,18 +69,77 @@ one_error plain_c 'KILN_DEFINE_DISTANCE(mine, l1, float, float, 8, 64)' 'compile
 one_error plain_c 'KILN_DECLARE(transpose, byte)' 'kiln (transpose, byte): wrong type'
 one_error plain_c 'KILN_DEFINE(copy, int)' 'compile stamps with nvcc or -DKILN_HOST'
 
+# first_error COMPILER SOURCE MESSAGE
+first_error() {
+    echo "the first error for $2"
+    printf '#include <kiln/kiln.h>\n%s\n' "$2" >wrong.cu
+    ! "$1" -I"$include" -c wrong.cu >log 2>&1 || fail "it compiled"
+    grep -m 1 'error:' log | grep -qF "$3" || fail "$(cat log)"
+    [ "$backend" = host ] || [ "$(wc -c <log)" -lt 600 ] || fail "$(cat log)"
+}
+
 # C would convert each of these without a word.
-for signature in 'uint8_t f(uint8_t a)' 'int f(uint8_t a)' 'uint8_t f(int8_t a)' 'uint8_t f(float a)'; do
-    echo "a map from uchar to uchar, of $signature"
-    printf '#include <kiln/kiln.h>\nKILN_FN %s { return a > 0; }\n' "$signature" >own.cu
-    echo 'KILN_DEFINE_MAP(mine, f, void, (uchar), uchar)' >>own.cu
-    if [ "$signature" = 'uint8_t f(uint8_t a)' ]; then
-        stamp -I"$include" -c own.cu
-    else
-        ! stamp -I"$include" -c own.cu >log 2>&1 || fail "it compiled"
-        grep -q signature log || fail "$(cat log)"
-    fi
+for signature in 'int f(uint8_t a)' 'uint8_t f(int8_t a)' 'uint8_t f(float a)' 'uint8_t f(uint8_t a, ...)'; do
+    for compiler in stamp stamp_cpp; do
+        first_error $compiler "KILN_FN $signature { return a > 0; } KILN_DEFINE_MAP(mine, f, void, (uchar), uchar)" \
+            'kiln (mine, f, void, (uchar), uchar): the signature must be uint8_t f(uint8_t'
+    done
 done
+first_error stamp 'KILN_FN int f(int a) { return a; } KILN_FN int none(void) { return 0; }
+    KILN_DEFINE_REDUCE(mine, f, void, (int), int, (f, none))' 'the signature must be int32_t f(int32_t, int32_t)'
+
+if [ "$backend" = cuda ]; then
+    helper='static float forgotten(float a) { return a + 1; }'
+    lax() { nvcc -arch=sm_75 -w "$@"; }
+    first_error lax "$helper
+        KILN_FN float f(float a) { return forgotten(a); } KILN_DEFINE_MAP(mine, f, void, (float), float)" forgotten
+    first_error lax "$helper
+        typedef float m_state, m_result; KILN_FN float m_start(void) { return 0; }
+        KILN_FN float m_step(float s, float a, float b) { return s + forgotten(a - b); }
+        KILN_FN float m_combine(float s, float t) { return s + t; } KILN_FN float m_finish(float s) { return s; }
+        KILN_DEFINE_MATCHER(mine, distance, m, float)" forgotten
+fi
+
+echo "an ignored status warns, unless it is cast to void; and the host may call a KILN_FN"
+cat >ignored.cu <<'END'
+#include <kiln/kiln.h>
+#include <kiln/memory.h>
+KILN_DEFINE(copy, int)
+KILN_DECLARE(copy, float)
+KILN_DISPATCH(copy, int, float)
+KILN_FN int same(int a) { return a; }
+KILN_DEFINE_MAP(mine, same, void, (int), int)
+int all(kiln_mat m);
+int all(kiln_mat m)
+{
+    CAST kiln_copy_int(m, m, NULL);
+    CAST kiln_copy_float(m, m, NULL);
+    CAST kiln_copy(m, m, NULL);
+    CAST mine(m, m, NULL);
+    CAST kiln_upload(m, m, NULL);
+    return same(1);
+}
+END
+for compiler in stamp stamp_cpp; do
+    $compiler -I"$include" '-DCAST=(void)' -c ignored.cu
+    ! $compiler -I"$include" -DCAST= -c ignored.cu >log 2>&1 || fail "it compiled"
+    [ "$(grep -cE '(error|warning).*(nodiscard|unused.result)' log)" = 5 ] || fail "$(cat log)"
+done
+
+echo "after the macros of Qt, X11 and Windows, with a NAN and an INFINITY that only the host can use"
+{
+    printf '#include <%s.h>\n' math float stdio stdlib string ucontext
+    printf '#define %s\n' slots 'signals public' emit 'foreach(a, b) for (a : b)' 'forever for (;;)' \
+        'Bool int' 'Status int' 'None 0L' 'True 1' 'False 0' 'Always 2' 'Success 0' 'Above 0' 'Below 1' 'Complex 0' \
+        'interface struct' 'small char' 'hyper long' near far pascal cdecl IN OUT OPTIONAL 'CONST const' 'VOID void' \
+        'TRUE 1' 'FALSE 0' 'ERROR 0' 'DELETE 1' 'DIFFERENCE 11' 'ABSOLUTE 1' 'RELATIVE 2' 'OPAQUE 2' 'TRANSPARENT 1' \
+        'rad1 1' 'scr1 1' 'lst1 1' 'min(a, b) 0' 'max(a, b) 0'
+    [ "$backend" = host ] || printf '%s\n' '#undef NAN' '#undef INFINITY' '#define NAN no_nan' '#define INFINITY no_infinity'
+    printf '#include <kiln/%s.h>\n' kiln interop/opencv memory
+    grep -v '^#' "$here/support/every_engine.cu"
+    echo 'KILN_EXPORT(norm_diff_l1, uchar) KILN_DEFINE_DISTANCE(mine, cosine, float, float, 8, 64)'
+} >macros.cu
+stamp -I"$include" -c macros.cu
 
 echo "a user's macros, and unused stamps"
 cat >clash.cu <<'END'

@@ -4,8 +4,6 @@
 #include "support/reduce_cases.h"
 #include "support/slow_fill.h"
 
-#define assert_cuda(call) assert_string_equal(cudaGetErrorName(call), "cudaSuccess")
-
 static cudaStream_t new_stream(unsigned flags)
 {
     cudaStream_t stream = NULL;
@@ -202,7 +200,7 @@ static void an_earlier_error_is_left_alone(void **state)
 }
 
 /* The default stream can't be used while a blocking stream is being captured. */
-static void a_failed_launch_keeps_its_error(void **state)
+static void a_failed_launch_returns_its_error_and_leaves_none(void **state)
 {
     (void)state;
     arena_reset();
@@ -211,6 +209,7 @@ static void a_failed_launch_keeps_its_error(void **state)
     cudaGraph_t graph = NULL;
     assert_cuda(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
     const kiln_status status = kiln_set_uchar(kiln_scalar_all(0), dst, NULL);
+    assert_cuda(cudaPeekAtLastError());
     assert_int_equal(cudaStreamEndCapture(stream, &graph), cudaErrorStreamCaptureInvalidated);
     assert_int_equal(kiln_status_cause(status), KILN_CUDA_FAILED);
     assert_int_equal(kiln_status_cuda_error(status), cudaErrorStreamCaptureImplicit);
@@ -266,8 +265,22 @@ static void every_search_and_distance_replays(void **state)
     assert_cuda(cudaStreamDestroy(stream));
 }
 
+/* CUDA keeps one error, so a failure replaces an earlier one. It must not erase it. */
+static void a_failed_allocation_leaves_only_an_earlier_error(void **state)
+{
+    (void)state;
+    kiln_mat m = {0};
+    assert_refused(kiln_mat_alloc(&m, 1 << 25, 1 << 25, 1, KILN_INT), KILN_ARG_DST, KILN_NO_MEMORY);
+    assert_cuda(cudaGetLastError());
+    assert_int_equal(cudaSetDevice(-1), cudaErrorInvalidDevice);
+    assert_refused(kiln_mat_alloc(&m, 1 << 25, 1 << 25, 1, KILN_INT), KILN_ARG_DST, KILN_NO_MEMORY);
+    assert_int_not_equal(cudaGetLastError(), cudaSuccess);
+}
+
 TEST_GROUP(streams, cmocka_unit_test(searches_replay_in_a_graph), cmocka_unit_test(graphs_replay_on_new_data),
            cmocka_unit_test(reductions_replay_on_new_data), cmocka_unit_test(own_functions_replay),
            cmocka_unit_test(reductions_keep_the_stream_in_order), cmocka_unit_test(calls_wait_for_earlier_work),
            cmocka_unit_test(a_long_chain_has_no_stale_read), cmocka_unit_test(every_search_and_distance_replays),
-           cmocka_unit_test(an_earlier_error_is_left_alone), cmocka_unit_test(a_failed_launch_keeps_its_error))
+           cmocka_unit_test(an_earlier_error_is_left_alone),
+           cmocka_unit_test(a_failed_launch_returns_its_error_and_leaves_none),
+           cmocka_unit_test(a_failed_allocation_leaves_only_an_earlier_error))

@@ -89,12 +89,12 @@ __device__ bool is_integrated(const reduce_op &op, const reduce_args &args, int6
                              : fabs(sum - value * factor) <= 1e-13 * size;
 }
 
-__device__ bool is_deviation(const reduce_op &op, const reduce_args &args, int64_t y, int64_t x, int channel)
+__device__ bool is_deviation(const reduce_args &args, int64_t y, int64_t x, int channel)
 {
     double size = 0;
     const double area = args.width * args.width, sum = rect_sum(args.src[0], y, x, channel, args.width, &size);
     const double squares = rect_sum(args.src[1], y, x, channel, args.width, &size);
-    const double spread = area * (op.to == KILN_INT ? (uint32_t)(int32_t)squares : squares) - sum * sum;
+    const double spread = area * (uint32_t)(int32_t)squares - sum * sum;
     return is_close(at(args.dst[0], y, x, channel), KILN_FLOAT, sqrt(fmax(spread, 0.0)) / area,
                     1e-6 * sqrt(fabs(spread) + sum * sum));
 }
@@ -116,7 +116,8 @@ __global__ void check_image(const __grid_constant__ reduce_op op, const __grid_c
             const double value = (at(args.src[0], y, x, channel) - origin) * args.numbers[0] / size;
             right = is_close(at(dst, y, x, channel), dst.type, value, 1e-6 * fabs(value));
         } else {
-            right = (op.kind == R_rect_std_dev ? is_deviation : is_integrated)(op, args, y, x, channel);
+            right =
+                op.kind == R_rect_std_dev ? is_deviation(args, y, x, channel) : is_integrated(op, args, y, x, channel);
         }
         if (!right)
             atomicAdd(&v->wrong, 1);

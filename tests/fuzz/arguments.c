@@ -83,41 +83,41 @@ static void call_on_images(unsigned which, uint64_t h, uint64_t w, int c, kiln_w
            kiln_integral_uchar_int_workspace_size(src));
     switch (which) {
     case 0:
-        kiln_add_masked_short(src, same, next_view(h, w, c, t), mask, NULL);
+        (void)kiln_add_masked_short(src, same, next_view(h, w, c, t), mask, NULL);
         break;
     case 1:
-        kiln_border_reflect_uchar(src, one, other, next_view(h + 300, w + 300, c, t), NULL);
+        (void)kiln_border_reflect_uchar(src, one, other, next_view(h + 300, w + 300, c, t), NULL);
         break;
     case 2:
-        kiln_transpose_float(src, next_view(w, h, c, t), NULL);
+        (void)kiln_transpose_float(src, next_view(w, h, c, t), NULL);
         break;
     case 3:
-        kiln_flip_both_uchar(src, same, NULL);
+        (void)kiln_flip_both_uchar(src, same, NULL);
         break;
     case 4:
-        kiln_split_short(src, planes, 2, NULL);
+        (void)kiln_split_short(src, planes, 2, NULL);
         break;
     case 5:
-        kiln_sum_masked_uchar(src, next_view(1, 1, c, KILN_DOUBLE), mask, space, NULL);
+        (void)kiln_sum_masked_uchar(src, next_view(1, 1, c, KILN_DOUBLE), mask, space, NULL);
         break;
     case 6:
-        kiln_row_max_float(src, next_view(h, 1, c, t), space, NULL);
+        (void)kiln_row_max_float(src, next_view(h, 1, c, t), space, NULL);
         break;
     case 7:
-        kiln_col_sum_uchar(src, next_view(1, w, c, t), space, NULL);
+        (void)kiln_col_sum_uchar(src, next_view(1, w, c, t), space, NULL);
         break;
     case 8:
-        kiln_histogram_uchar(src, next_view(1, 256, c, KILN_DOUBLE), NULL);
+        (void)kiln_histogram_uchar(src, next_view(1, 256, c, KILN_DOUBLE), NULL);
         break;
     case 9:
-        kiln_normalize_l2_float(src, 1, same, space, NULL);
+        (void)kiln_normalize_l2_float(src, 1, same, space, NULL);
         break;
     case 10:
-        kiln_integral_uchar_int(src, next_view(h + 1, w + 1, c, KILN_INT), space, NULL);
+        (void)kiln_integral_uchar_int(src, next_view(h + 1, w + 1, c, KILN_INT), space, NULL);
         break;
     default:
-        kiln_rect_std_dev_int_int(src, same, one, other,
-                                  next_view(h - (uint64_t)other, w - (uint64_t)one, c, KILN_FLOAT), NULL);
+        (void)kiln_rect_std_dev_int_int(src, same, one, other,
+                                        next_view(h - (uint64_t)other, w - (uint64_t)one, c, KILN_FLOAT), NULL);
     }
 }
 
@@ -132,16 +132,16 @@ static void call_on_descriptors(unsigned which, uint64_t queries, uint64_t lengt
            kiln_match_filter_cross_float_workspace_size(index, distance));
     switch (which) {
     case 0:
-        kiln_pairwise_l1_float(query, train, next_view(queries, trains, 1, t), NULL);
+        (void)kiln_pairwise_l1_float(query, train, next_view(queries, trains, 1, t), NULL);
         break;
     case 1:
-        kiln_knn_hamming_uchar(query, train, index, distance, space, NULL);
+        (void)kiln_knn_hamming_uchar(query, train, index, distance, space, NULL);
         break;
     case 2:
-        kiln_radius_l2_float(query, train, 1, index, distance, next_view(queries, 1, 1, KILN_INT), space, NULL);
+        (void)kiln_radius_l2_float(query, train, 1, index, distance, next_view(queries, 1, 1, KILN_INT), space, NULL);
         break;
     case 3:
-        kiln_knn_merge_float(index, distance, index, distance, 0, (int)trains, index, distance, NULL);
+        (void)kiln_knn_merge_float(index, distance, index, distance, 0, (int)trains, index, distance, NULL);
         break;
     default: {
         const kiln_mat reverse = next_view(trains, 1, 1, KILN_INT), matches = next_view(length, 3, 1, KILN_INT);

@@ -21,6 +21,7 @@
 
 #define COUNT(array) (sizeof(array) / sizeof *(array)) /* NOLINT(bugprone-sizeof-expression) */
 #define assert_ok(call) require_ok(call, __FILE__, __LINE__)
+#define assert_cuda(call) assert_string_equal(cudaGetErrorName(call), "cudaSuccess")
 #define assert_refused(call, argument, cause) assert_int_equal(call, 100 * (int)(argument) + (int)(cause))
 
 static inline void require_ok(kiln_status status, const char *file, int line)
@@ -33,13 +34,16 @@ static inline void require_ok(kiln_status status, const char *file, int line)
 }
 
 /* Defines <name>_group(), which main.c lists. */
-#define TEST_GROUP(name, ...)                                                      \
-    int name##_group(void);                                                        \
-    int name##_group(void)                                                         \
-    {                                                                              \
-        const struct CMUnitTest tests[] = {__VA_ARGS__};                           \
-        return cmocka_run_group_tests_name(#name, tests, arena_open, arena_close); \
+#define TEST_GROUP(name, ...)                               \
+    int name##_group(void);                                 \
+    int name##_group(void)                                  \
+    {                                                       \
+        const struct CMUnitTest tests[] = {__VA_ARGS__};    \
+        return run_named_tests(#name, tests, COUNT(tests)); \
     }
+
+/* Runs those that the command line names, and returns the program's exit status. */
+int run_named_tests(const char *group, const struct CMUnitTest *tests, size_t count);
 
 int arena_open(void **state);
 int arena_close(void **state);

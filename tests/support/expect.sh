@@ -14,3 +14,8 @@ expect() {
     echo "FAILED: wanted status $1 and '$2' from ${*:3}" >&2
     exit 1
 }
+
+# needs_image_files COMMAND...: skips the rest of the test if this example was built to read none.
+needs_image_files() {
+    "$@" >log 2>&1 || ! grep 'built without GraphicsMagick' log || exit 77
+}

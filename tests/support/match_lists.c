@@ -54,7 +54,7 @@ static bool take_list(neighbours list, int64_t query, bool root, neighbour *out)
     bool valid = true;
     for (int64_t i = 0; i < list.index.cols; i++) {
         out[i] = neighbour_at(list, query, i);
-        valid &= out[i].index <= INT32_MAX && (!root || out[i].distance >= 0);
+        valid &= !root || out[i].distance >= 0;
         valid &= i == 0 || in_order(&out[i - 1], &out[i]) <= 0;
     }
     return valid;
@@ -72,8 +72,11 @@ int64_t mirror_merge(neighbours a, neighbours b, neighbours dst, bool root)
             continue;
         }
         qsort(both, (size_t)given, sizeof *both, in_order);
+        int64_t fitting = 0;
+        while (fitting < given && both[fitting].index <= INT32_MAX)
+            fitting++;
         for (int64_t i = 0; i < k; i++) {
-            neighbour n = i < given ? both[i] : nobody;
+            neighbour n = i < fitting ? both[i] : nobody;
             n.distance = root ? root_of(n.distance, dst.distance.type) : n.distance;
             put_neighbour(dst, query, i, n);
         }
@@ -104,8 +107,10 @@ void mirror_filter(const filter_args *args)
     for (int64_t query = 0; query < args->index.rows; query++) {
         const double nearest = distance_to(args, query, 0), train = mirror_value(args->index, query, 0),
                      image = args->image.channels ? mirror_value(args->image, query, 0) : 0;
+        const double second = isinf(ratio) ? NAN : distance_to(args, query, 1);
+        const bool distinct = nearest < 0 ? -second < ratio * -nearest : nearest < ratio * second;
         const bool passes =
-            nearest <= most && (isinf(ratio) || nearest < ratio * distance_to(args, query, 1)) &&
+            nearest <= most && (isinf(ratio) || distinct) &&
             (!args->reverse.channels || is_mutual(args->reverse, query, (int64_t)train, (int64_t)image));
         if (passes && count < args->matches.rows) {
             mirror_set(args->matches, count, 0, (double)query);

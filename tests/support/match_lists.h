@@ -12,8 +12,8 @@ typedef struct {
 /* Scattered lists in order, with many ties and some empty slots. */
 neighbours arena_neighbours(int queries, int k, kiln_type type);
 
-/* Writes the merged lists into the mirror, and returns how many. Where a source is out of order, or an index would
- * overflow, nothing is promised and the mirror takes the device's list. */
+/* Writes the merged lists into the mirror, and returns how many. Where a source is out of order, nothing is promised
+ * and the mirror takes the device's list. */
 int64_t mirror_merge(neighbours a, neighbours b, neighbours dst, bool root);
 
 /* `image` and `reverse` have no channels where the filter doesn't take them. */

@@ -59,12 +59,25 @@ REFERENCE_FN double integer_score(metric_kind metric, const kiln_mat *a, int64_t
     return ldexp((double)low, shift);
 }
 
+/* The exponent that brings a row's largest element near 1, where its squares can neither overflow nor vanish. */
+REFERENCE_FN int steadying_exponent(const kiln_mat *m, int64_t y)
+{
+    double peak = 0;
+    int exponent = 0;
+    for (int64_t i = 0; i < m->cols * m->channels; i++)
+        peak = fmax(peak, fabs(value_of(element_in_row(m, y, i), m->type)));
+    (void)frexp(peak, &exponent);
+    return peak > 1e9 || peak < 1e-9 ? -exponent : 0;
+}
+
 REFERENCE_FN double float_score(metric_kind metric, const kiln_mat *a, int64_t row_a, const kiln_mat *b, int64_t row_b)
 {
+    const int scale_a = metric == METRIC_cosine ? steadying_exponent(a, row_a) : 0;
+    const int scale_b = metric == METRIC_cosine ? steadying_exponent(b, row_b) : 0;
     float sum = 0, aa = 0, bb = 0, equal = 0;
     for (int64_t i = 0; i < a->cols * a->channels; i++) {
-        const float x = (float)value_of(element_in_row(a, row_a, i), a->type);
-        const float y = (float)value_of(element_in_row(b, row_b, i), b->type);
+        const float x = (float)ldexp(value_of(element_in_row(a, row_a, i), a->type), scale_a);
+        const float y = (float)ldexp(value_of(element_in_row(b, row_b, i), b->type), scale_b);
         sum = metric == METRIC_l1      ? sum + fabsf(x - y)
               : metric <= METRIC_l2sqr ? fmaf(x - y, x - y, sum)
               : metric == METRIC_peak  ? (fabsf(x - y) > sum ? fabsf(x - y) : sum)
@@ -74,7 +87,9 @@ REFERENCE_FN double float_score(metric_kind metric, const kiln_mat *a, int64_t r
         equal += (float)(x == y);
     }
     if (metric == METRIC_cosine)
-        return isinf(aa) || isinf(bb) ? NAN : (float)(1 - sum / sqrt((double)aa * bb));
+        return isfinite(aa) && isfinite(bb) && aa > 0 && bb > 0
+                   ? (float)fmin(fmax(1 - sum / sqrt((double)aa * bb), 0.0), 2.0)
+                   : NAN;
     return metric == METRIC_inner_product ? 0 - sum : metric == METRIC_peak ? sum + equal : sum;
 }
 

@@ -28,6 +28,35 @@ kiln_mat opencv_cube(int dimensions)
     return KILN_MAT_FROM_OPENCV(cube);
 }
 
+/* What OpenCV 5 shows of a cv::Mat made from a std::vector. */
+struct one_dimension {
+    const void *data;
+    int rows, cols, kind;
+
+    static int channels()
+    {
+        return 3;
+    }
+    int depth() const
+    {
+        return kind;
+    }
+    size_t elemSize1() const
+    {
+        return kind == KILN_FLOAT ? 4 : 1;
+    }
+    static size_t step1()
+    {
+        return 3;
+    }
+};
+
+kiln_mat opencv_5_vector(const void *data, int length, int depth)
+{
+    const one_dimension vector = {data, 1, length, depth};
+    return KILN_MAT_FROM_OPENCV(vector);
+}
+
 static cv::Scalar as_scalar(const kiln_scalar &s)
 {
     return {s.v[0], s.v[1], s.v[2], s.v[3]};

@@ -21,4 +21,7 @@ KILN_IMPL_EXTERN kiln_mat opencv_rectangle(const kiln_mat *parent, bool gpu, int
 /* kiln's view of a cv::Mat with no dimensions, or with this many of size 2. Its memory is gone. */
 KILN_IMPL_EXTERN kiln_mat opencv_cube(int dimensions);
 
+/* kiln's view of a stand-in for OpenCV 5's matrix of one dimension, with three channels. */
+KILN_IMPL_EXTERN kiln_mat opencv_5_vector(const void *data, int length, int depth);
+
 #endif

@@ -86,7 +86,7 @@ reduce_args arena_reduction(const reduce_op *op, int64_t rows, int64_t cols, int
         args.src[i] = placed(args.src[i], scattered);
         if (modest || !(is_integer(op->type) || only_compares) || (only_compares && random_below(2)))
             mirror_draw_modest(args.src[i]);
-        if (!modest && !is_integer(op->type) && kind <= R_col_max && random_below(5) == 0)
+        if (!modest && !is_integer(op->type) && kind <= R_normalize_min_max && random_below(5) == 0)
             sprinkle(args.src[i]);
     }
     if (kind == R_rect_std_dev)

@@ -74,15 +74,16 @@ static facts facts_of(const scene *s, region r)
                .greatest_at = {-1, -1},
                .error = is_integer(type) ? 0 : 1e-13};
     const int channels = r.channel < 0 ? s->src[0].channels : 1;
+    const bool finite_only = is_kind_among(s->op->kind, R_normalize_l1, R_normalize_min_max);
     exact squares = 0;
     long double mean = 0;
     for (int64_t y = r.top; y < r.bottom; y++) {
         for (int64_t n = r.left * channels; n < r.right * channels; n++) {
             const int64_t x = n / channels;
             const int channel = r.channel < 0 ? (int)(n % channels) : r.channel;
-            if (!selects(s, y, x, channel))
-                continue;
             const double first = element_of(&s->src[0], y, x, channel);
+            if (!selects(s, y, x, channel) || (finite_only && !isfinite(first)))
+                continue;
             const double value = s->src[1].channels ? first - element_of(&s->src[1], y, x, channel) : first;
             const long double gap = value - mean;
             mean += gap / ++f.count;
@@ -162,12 +163,20 @@ static void normalize(const scene *s)
     const long double sizes[] = {f.sizes, sqrtl(f.squares), f.peak, (long double)f.greatest - f.least};
     const long double size = sizes[s->op->kind - R_normalize_l1];
     const long double scale = size > 0 ? (to_range ? fabs(wanted[1] - wanted[0]) : wanted[0]) / size : 0;
-    const double base = to_range ? fmin(wanted[0], wanted[1]) : 0, origin = to_range ? f.least : 0;
+    const double base = to_range ? fmin(wanted[0], wanted[1]) : 0, origin = to_range && f.count > 0 ? f.least : 0;
+    const double top = to_range ? fmax(wanted[0], wanted[1]) : wanted[0];
     const bool in_float = size_of(src->type) <= 2 && s->op->to != KILN_INT && s->op->to != KILN_DOUBLE;
     for (int64_t y = 0; y < src->rows; y++) {
         for (int64_t n = 0; n < src->cols * src->channels; n++) {
-            const long double moved = (element_of(src, y, 0, (int)n) - (long double)origin) * scale;
-            if (selects(s, y, n / src->channels, (int)(n % src->channels)))
+            const double x = element_of(src, y, 0, (int)n);
+            const long double moved = (x - (long double)origin) * scale;
+            if (!selects(s, y, n / src->channels, (int)(n % src->channels)))
+                continue;
+            if (x == INFINITY || (size > 0 && x == (to_range ? f.greatest : f.peak) && s->op->kind >= R_normalize_max))
+                put(s, 0, y, 0, (int)n, top, 0);
+            else if (x == -INFINITY || (to_range && x == origin))
+                put(s, 0, y, 0, (int)n, to_range ? base : -top, 0);
+            else
                 put(s, 0, y, 0, (int)n, moved + base, (fabsl(moved) + fabs(base)) * (in_float ? 2e-7 : 1e-13) + 1e-300);
         }
     }
@@ -243,7 +252,7 @@ static long double rect_sum(const scene *s, int i, int64_t y, int n)
     const int64_t bottom = y + s->args->height, width = s->args->width;
     const long double sum = (long double)element_of(m, bottom, width, n) - element_of(m, bottom, 0, n) -
                             element_of(m, y, width, n) + element_of(m, y, 0, n);
-    return m->type == KILN_DOUBLE ? sum : i ? (long double)(uint32_t)(int64_t)sum : (int32_t)(int64_t)sum;
+    return i ? (long double)(uint32_t)(int64_t)sum : (int32_t)(int64_t)sum;
 }
 
 static void slide_rect(const scene *s)

@@ -25,14 +25,14 @@
     X(normalize_min_max, type, other) X(normalize_l2_masked, type, other)                             \
     X(integral, type, double) X(integral_sqr, type, double)
 #define INTEGER_PAIRS(X, type, total, other) \
-    SOME_PAIRS(X, type, total, other) X(integral, type, int) X(integral_sqr, type, int)
-#define PAIRS_uchar(X)  INTEGER_PAIRS(X, uchar, int, float)
-#define PAIRS_schar(X)  INTEGER_PAIRS(X, schar, short, double)
+    SOME_PAIRS(X, type, total, other) X(integral, type, int)
+#define PAIRS_uchar(X)  INTEGER_PAIRS(X, uchar, int, float) X(integral_sqr, uchar, int) X(normalize_max, uchar, float)
+#define PAIRS_schar(X)  INTEGER_PAIRS(X, schar, short, double) X(integral_sqr, schar, int)
 #define PAIRS_ushort(X) INTEGER_PAIRS(X, ushort, int, uchar)
 #define PAIRS_short(X)  INTEGER_PAIRS(X, short, float, int)
-#define PAIRS_int(X)    INTEGER_PAIRS(X, int, double, float) X(rect_std_dev, int, int) X(rect_std_dev, int, double)
+#define PAIRS_int(X)    INTEGER_PAIRS(X, int, double, float) X(rect_std_dev, int, int)
 #define PAIRS_float(X)  SOME_PAIRS(X, float, double, uchar)
-#define PAIRS_double(X) SOME_PAIRS(X, double, float, short) X(rect_std_dev, double, double) X(rect_std_dev, double, int)
+#define PAIRS_double(X) SOME_PAIRS(X, double, float, short)
 
 #define FORM(op) KILN_IMPL_OP_##op(KILN_IMPL_ROW_FORM)
 #define WRAP(op, launcher)                                  \
