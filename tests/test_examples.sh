@@ -61,7 +61,7 @@ gm convert scene.jpg -rotate 90 upright.png
 expect 0 'A != B: 0' "$compare" same.png phone.jpg upright.png
 head -c 3000 scene.jpg >cut.jpg
 gm convert a.ppm b.ppm pages.tiff
-gm convert a.ppm -depth 32 -define quantum:sample-format=ieeefp -define tiff:sample-format=ieeefp -define tiff:bits-per-sample=32 real.tiff
+gm convert a.ppm -define tiff:sample-format=ieeefp -define tiff:bits-per-sample=32 real.tiff
 expect 1 "can't use cut.jpg" "$compare" out.png scene.jpg cut.jpg
 expect 1 'several frames or pages' "$compare" out.png a.ppm pages.tiff
 expect 1 'too many bits' "$compare" out.png a.ppm real.tiff

@@ -10,10 +10,10 @@
 
 static Image *refuse(Image *image, const char *path, const char *cause, unsigned most_bits)
 {
-    (void)fprintf(stderr,
-                  "%s: can't use %s: %s\nIt takes one PNG, JPEG, TIFF, BMP, GIF, WebP or PNM image, of up to %u bits a "
-                  "channel.\n",
-                  program, path, cause, most_bits);
+    (void)fprintf(
+        stderr,
+        "%s: can't use %s: %s\nIt takes one PNG, JPEG, TIFF, BMP, GIF, WebP or PNM image of 8 bits a channel%s.\n",
+        program, path, cause, most_bits > 8 ? ", or a PNG or PNM of 16" : "");
     DestroyImageList(image);
     return NULL;
 }
@@ -30,7 +30,8 @@ static Image *decode(FILE *file, const char *path, unsigned most_bits, Exception
         return refuse(image, path, trouble->reason ? trouble->reason : "it can't be decoded", most_bits);
     if (image->next)
         return refuse(image, path, "it has several frames or pages", most_bits);
-    if (image->depth > most_bits)
+    /* GraphicsMagick reports a TIFF of floats or signed numbers as one of 16 bits, and clamps its values. */
+    if (image->depth > (strstr("PNG PNM PGM PPM PAM", image->magick) ? most_bits : 8))
         return refuse(image, path, "it has too many bits a channel", most_bits);
 
     Image *upright = AutoOrientImage(image, image->orientation, trouble);

@@ -56,8 +56,7 @@ typedef struct {
     uint32_t margin;             /* the least head, so that loads out of phase stay inside the row */
     uint32_t align_mask;         /* the first packet lies at a multiple of this many items, less one */
     uint32_t staged;             /* a bit for each destination whose packets pass through shared memory */
-    uint32_t true_bytes;      /* what a true result is in each byte of a word: 1 in a bool destination, or else 255 */
-    kiln_impl_divisor period; /* items after which the constants repeat */
+    kiln_impl_divisor period;    /* items after which the constants repeat */
     kiln_impl_divisor mask_span; /* items under one mask byte */
     kiln_impl_divisor per_pixel; /* items */
     kiln_impl_plane dst[KILN_IMPL_OPERANDS], mask;
@@ -68,6 +67,7 @@ typedef struct {
         kiln_impl_border border;
         kiln_impl_window window;
     } with;
+    uint32_t true_bytes; /* what a true result is in each byte of a word: 1 in a bool destination, or else 255 */
 } kiln_impl_map_job;
 
 /* Items before the first packet of the row at `address`, which is of the first operand in `codes`. */

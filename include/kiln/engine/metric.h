@@ -19,10 +19,11 @@ enum { KILN_IMPL_PACKED_BYTES = 65536 };
 typedef struct {
     kiln_type type;
     int sum_bytes;
-    bool wide;       /* distances are doubles */
-    bool root;       /* the distance is the root of what `finish` gives, and the matcher ranks on the latter */
-    bool scale_free; /* on floats; scaling a row changes nothing, and `finish` gives NaN if the sums left their range */
-    bool packed;     /* the sum is a uint64_t count, and there is a packed step */
+    bool wide; /* distances are doubles */
+    bool root; /* the distance is the root of what `finish` gives, and the matcher ranks on the latter */
+    bool
+        scale_free; /* on floats; scaling a row changes nothing, and `finish` gives +Inf if the sums left their range */
+    bool packed;    /* the sum is a uint64_t count, and there is a packed step */
 } kiln_impl_metric_traits;
 
 /* A sum has a type that only the stamp knows, so the stamp provides the storage. */

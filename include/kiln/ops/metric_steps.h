@@ -193,22 +193,31 @@ KILN_IMPL_DEVICE kiln_impl_wide_angle_state kiln_impl_cosine_doubles(kiln_impl_w
     return next;
 }
 
-/* Whether a sum of squares is finite, and far enough from underflow that what its terms lost there is nothing. */
-KILN_IMPL_DEVICE bool kiln_impl_is_sound_norm(float squares)
+/* Whether a negated sum of squares is finite, and far enough from underflow that its terms lost nothing there. */
+KILN_IMPL_DEVICE bool kiln_impl_is_sound_norm(float negated)
 {
-    return squares >= 1e-24F && squares < KILN_IMPL_INFINITY;
+    return negated <= -1e-24F && negated > -KILN_IMPL_INFINITY;
+}
+
+/* Whether it is that of a row with no direction: one of zeros, or with a NaN. */
+KILN_IMPL_DEVICE bool kiln_impl_is_void_norm(float negated)
+{
+    return kiln_impl_bits_of(negated) == 0 || negated != negated;
 }
 
 KILN_IMPL_DEVICE float kiln_impl_angle_finish(kiln_impl_angle_state sum)
 {
     const kiln_impl_wide_angle_state wide = {(double)sum.ab, (double)sum.aa, (double)sum.bb};
-    return kiln_impl_is_sound_norm(sum.aa) && kiln_impl_is_sound_norm(sum.bb) ? kiln_impl_wide_angle_finish(wide)
-                                                                              : KILN_IMPL_NAN;
+    if (kiln_impl_is_sound_norm(sum.aa) && kiln_impl_is_sound_norm(sum.bb))
+        return kiln_impl_wide_angle_finish(wide);
+    return kiln_impl_is_void_norm(sum.aa) || kiln_impl_is_void_norm(sum.bb) ? KILN_IMPL_NAN : KILN_IMPL_INFINITY;
 }
 
+/* The squares are subtracted from +0, so one that underflows leaves -0. That tells a tiny row, which needs rescaling,
+ * from a row of zeros, at no cost. */
 KILN_IMPL_DEVICE kiln_impl_angle_state kiln_impl_cosine_floats(kiln_impl_angle_state sum, float a, float b)
 {
-    const kiln_impl_angle_state next = {fmaf(a, b, sum.ab), fmaf(a, a, sum.aa), fmaf(b, b, sum.bb)};
+    const kiln_impl_angle_state next = {fmaf(a, b, sum.ab), fmaf(-a, a, sum.aa), fmaf(-b, b, sum.bb)};
     return next;
 }
 #endif

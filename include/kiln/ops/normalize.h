@@ -34,18 +34,18 @@
 #define KILN_IMPL_BIND_NORMALIZE(name, type, to, form, detail)                                              \
     KILN_IMPL_NORMALIZE_PARTS(name, KILN_IMPL_TYPE##type, KILN_IMPL_TYPE##to, form, KILN_IMPL_FIRST detail, \
                               KILN_IMPL_SECOND detail, form##_READS(KILN_IMPL_SECOND), form##_CENTRED)
-#define KILN_IMPL_NORMALIZE_PARTS(name, from, to, form, tally, conclude, masked, centred)                           \
-    KILN_IMPL_TALLY_KERNEL(name##_measure, from, form, KILN_IMPL_POOLED, tally, conclude,                           \
-                           KILN_IMPL_PIXELS(kiln_impl_scaling_type(from, to), KILN_IMPL_SCALING_FIELDS))            \
-    KILN_IMPL_HANDLE(name##_measuring, name##_measure)                                                              \
-    KILN_IMPL_ITEM(name, kiln_impl_rescale(p, k, at, from, to, centred))                                            \
-    KILN_IMPL_MAP_KERNEL(name, KILN_IMPL_JOIN(KILN_IMPL_RESCALING_, masked), kiln_impl_rescaling(from, to, masked), \
-                         name##_item, NULL)                                                                         \
-    KILN_IMPL_LAUNCHER(name, kiln_impl_launch_normalize(name##_measuring, name##_measure_reduction(), kernel,       \
-                                                        kiln_impl_rescaling(from, to, masked), call))               \
+#define KILN_IMPL_NORMALIZE_PARTS(name, from, to, form, tally, conclude, masked, centred)                     \
+    KILN_IMPL_TALLY_KERNEL(name##_measure, from, form, KILN_IMPL_POOLED, tally, conclude,                     \
+                           KILN_IMPL_PIXELS(kiln_impl_scaling_type(from, to), KILN_IMPL_SCALING_FIELDS))      \
+    KILN_IMPL_HANDLE(name##_measuring, name##_measure)                                                        \
+    KILN_IMPL_ITEM(name, kiln_impl_rescale(p, k, at, from, to, centred))                                      \
+KILN_IMPL_JOIN(KILN_IMPL_RESCALING_, masked)(name, kiln_impl_rescaling(from, to, masked))                     \
+    KILN_IMPL_LAUNCHER(name, kiln_impl_launch_normalize(name##_measuring, name##_measure_reduction(), kernel, \
+                                                        kiln_impl_rescaling(from, to, masked), call))         \
     KILN_IMPL_SIZER(name, kiln_impl_normalize_size(name##_measure_reduction(), call->src[0]))
-#define KILN_IMPL_RESCALING_0 kiln_impl_map
-#define KILN_IMPL_RESCALING_1 kiln_impl_map_masked
+#define KILN_IMPL_RESCALING_0(name, shape) KILN_IMPL_MAP_KERNEL(name, kiln_impl_map, shape, name##_item, NULL)
+#define KILN_IMPL_RESCALING_1(name, shape) \
+    KILN_IMPL_ROOMY_MAP_KERNEL(name, kiln_impl_map_masked, shape, name##_item, NULL)
 
 /* Whether a form scales about zero, and not from the least element. */
 #define KILN_IMPL_TO_NORM_CENTRED         true
