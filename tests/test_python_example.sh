@@ -18,6 +18,7 @@ for framework in "${!probes[@]}"; do
 done
 
 # call CODE: runs it with the example as `example`, and its library as `kernels`.
+# shellcheck disable=SC2317 # expect runs it
 call() {
     PYTHONPATH=$(dirname "$script"):${PYTHONPATH-} python3 -B -c "import difference as example
 kernels = example.load('$library')
