@@ -21,10 +21,10 @@ configure "$folder" -Dwerror=true -Dtests=enabled -Dexamples=enabled -Dcuda=$cud
     -Darchs="$(local_arch)" -Dreduce_types=$types
 # Meson takes a name that matches no test for success.
 for argument; do
-    [[ $argument == -* || ${previous-} == -* ]] || meson test -C "$folder" --no-rebuild --list "$argument" 2>/dev/null | grep -q '^kiln' ||
+    [[ $argument == -* || ${previous-} == -* ]] || meson test -C "$folder" --no-rebuild --list "$argument" 2>/dev/null | grep '^kiln' >/dev/null ||
         { echo "There is no test $argument; meson test -C build/tests --list shows them." >&2 && exit 2; }
     previous=$argument
 done
-meson test -C "$folder" --no-rebuild --list "$@" 2>/dev/null | grep -q '^kiln' || { echo "No test matches: $*" >&2 && exit 2; }
+meson test -C "$folder" --no-rebuild --list "$@" 2>/dev/null | grep '^kiln' >/dev/null || { echo "No test matches: $*" >&2 && exit 2; }
 ninja -C "$folder"
 meson test -C "$folder" --print-errorlogs "$@"
