@@ -32,28 +32,28 @@ drop_barriers() {
     done < <(grep -n kiln_impl_sync_ "engine/$1.h" | head -n "-${spare:-0}")
 }
 
-plant edge-short engine/map.h 's/first >= job->edge_items/& - (FAULT)/' views map
-plant edge-long engine/map.h 's/second < job->edge_items/& + (FAULT)/' views map
-plant edge-packed engine/map.h 's/c.row + apart < job->rows/& + (FAULT)/' own_map map
-plant edge-turns engine/map.h 's/turns-- > 1/& + (FAULT)/' map
-plant chain engine/scan_relay.h 's/tiles >= KILN_IMPL_RADIX/& + (FAULT)/' reduce
-plant edge-margin engine/map_launch.h 's/greatest(job->margin, reach)/greatest(job->margin, FAULT ? 0 : reach)/' views map
-plant edge-reduction engine/reduce_walk.h 's/c.job->edge_items - first/& - (FAULT)/' reduce_values
-plant edge-integral engine/scan_store.h 's/(int)d < left/& + (FAULT)/' reduce
-plant marker engine/scan_relay.h 's/sum += excess/sum += FAULT ? 0 : excess/' reduce
-plant edge-narrow engine/gather.h 's/n >= sheets->run_length/& + (FAULT)/' layout
-plant edge-folded engine/reduce_columns.h 's/x < job->spare/x + (FAULT) < job->spare/' reduce
+plant edge-short engine/map/kernel.h 's/first >= job->edge_items/& - (FAULT)/' views map
+plant edge-long engine/map/kernel.h 's/second < job->edge_items/& + (FAULT)/' views map
+plant edge-packed engine/map/kernel.h 's/c.row + apart < job->rows/& + (FAULT)/' own_map map
+plant edge-turns engine/map/kernel.h 's/turns-- > 1/& + (FAULT)/' map
+plant chain engine/integral/look_back.h 's/tiles >= KILN_IMPL_RADIX/& + (FAULT)/' reduce
+plant edge-margin engine/map/launch.h 's/greatest(job->margin, reach)/greatest(job->margin, FAULT ? 0 : reach)/' views map
+plant edge-reduction engine/reduce/walk.h 's/c.job->edge_items - first/& - (FAULT)/' reduce_values
+plant edge-integral engine/integral/store.h 's/(int)d < left/& + (FAULT)/' reduce
+plant marker engine/integral/look_back.h 's/sum += excess/sum += FAULT ? 0 : excess/' reduce
+plant edge-narrow engine/layout/gather.h 's/n >= sheets->run_length/& + (FAULT)/' layout
+plant edge-folded engine/reduce/columns.h 's/x < job->spare/x + (FAULT) < job->spare/' reduce
 plant saturation core/saturate.h '/int32_t kiln_impl_clamp(/{n;s/{/{ if (FAULT) return value;/}' arithmetic own_map reduce_values
-plant saturation-packed engine/map.h 's/kiln_impl_pack_clamped((const/FAULT ? p->dst[1][w] : &/' arithmetic
+plant saturation-packed engine/map/kernel.h 's/kiln_impl_pack_clamped((const/FAULT ? p->dst[1][w] : &/' arithmetic
 plant overlap core/check.h 's/if (gap >= kiln_impl_extent(first))/if (gap + (FAULT) >= kiln_impl_extent(first))/' views
 plant overlap-batch core/check.h 's/if (stride < kiln_impl_image_extent(region)/if (!(FAULT) \&\& stride < kiln_impl_image_extent(region)/' properties
 plant overflow-batch core/check.h 's/if (!kiln_impl_product_fits(images, stride)/if ((!(FAULT) \&\& !kiln_impl_product_fits(images, stride))/' properties
-plant edge-merge engine/match_merge.h 's/place < i + j)/place < i + j - (FAULT))/' properties
-plant edge-filter engine/match_filter.h 's/place >= job->capacity/& + (FAULT)/' properties
-plant truth engine/map.h 's/p->dst\[0\]\[w\] &= c->job->true_bytes/p->dst[0][w] \&= FAULT ? UINT32_MAX : c->job->true_bytes/' bool_views
-plant rescaled-scan engine/match_scan.h 's/if (query >= tile->queries)/if (query >= tile->queries || FAULT)/' match_values
-plant ties engine/match_job.h 's/return (a.score << 32 | a.tag) </return FAULT ? a.score < b.score : (a.score << 32 | a.tag) </' match_values match
-plant stale-partials engine/reduce.h 's/if (job->resumes)/if (job->resumes || FAULT)/' own_reduce
+plant edge-merge engine/match/merge.h 's/place < i + j)/place < i + j - (FAULT))/' properties
+plant edge-filter engine/match/filter.h 's/place >= job->capacity/& + (FAULT)/' properties
+plant truth engine/map/kernel.h 's/p->dst\[0\]\[w\] &= c->job->true_bytes/p->dst[0][w] \&= FAULT ? UINT32_MAX : c->job->true_bytes/' bool_views
+plant rescaled-scan engine/match/scan.h 's/if (query >= tile->queries)/if (query >= tile->queries || FAULT)/' match_values
+plant ties engine/match/job.h 's/return (a.score << 32 | a.tag) </return FAULT ? a.score < b.score : (a.score << 32 | a.tag) </' match_values match
+plant stale-partials engine/reduce/kernel.h 's/if (job->resumes)/if (job->resumes || FAULT)/' own_reduce
 drop_barriers transpose transpose
 drop_barriers reduce own_reduce reduce
 drop_barriers reduce_columns reduce_values reduce

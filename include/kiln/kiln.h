@@ -9,7 +9,6 @@
 
 #include "core/pixel.h"
 #include "core/saturate.h"
-#include "core/stamp.h"
 #include "core/status.h"
 #include "core/types.h"
 #include "core/version.h"
@@ -17,5 +16,6 @@
 #include "ops/own_map.h"
 #include "ops/own_reduce.h"
 #include "ops/table.h"
+#include "stamp/stamp.h"
 
 #endif

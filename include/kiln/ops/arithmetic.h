@@ -2,7 +2,7 @@
 #ifndef KILN_IMPL_OPS_ARITHMETIC_H
 #define KILN_IMPL_OPS_ARITHMETIC_H
 
-#include "../core/image_call.h"
+#include "../stamp/image_forms.h"
 
 /* clang-format off */
 #define KILN_IMPL_OP_add(X)                         KILN_IMPL_FORMULA(X, ONE_OR_TWO, BINARY, add, WORKING)
@@ -41,7 +41,7 @@
 /* clang-format on */
 
 #if KILN_IMPL_HAS_BACKEND
-#include "../engine/formula.h"
+#include "../engine/map/formula.h"
 
 #define KILN_IMPL_ADDEND_TYPE kiln_impl_addend_type
 #define KILN_IMPL_ADDEND_CONVERT kiln_impl_addend

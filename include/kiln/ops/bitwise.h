@@ -2,7 +2,7 @@
 #ifndef KILN_IMPL_OPS_BITWISE_H
 #define KILN_IMPL_OPS_BITWISE_H
 
-#include "../core/image_call.h"
+#include "../stamp/image_forms.h"
 
 /* clang-format off */
 #define KILN_IMPL_BITWISE_ROW(X, form, word) \
@@ -30,7 +30,7 @@
 /* clang-format on */
 
 #if KILN_IMPL_HAS_BACKEND
-#include "../engine/map_bind.h"
+#include "../engine/map/bind.h"
 
 /* A stamp for uchar also serves bool destinations. */
 #define KILN_IMPL_BIND_LOGIC(name, type, to, form, detail) \

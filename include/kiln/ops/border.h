@@ -2,7 +2,7 @@
 #ifndef KILN_IMPL_OPS_BORDER_H
 #define KILN_IMPL_OPS_BORDER_H
 
-#include "../core/image_call.h"
+#include "../stamp/image_forms.h"
 
 /* clang-format off */
 #define KILN_IMPL_OP_border_constant(X) \
@@ -21,7 +21,7 @@
 /* clang-format on */
 
 #if KILN_IMPL_HAS_BACKEND
-#include "../engine/border.h"
+#include "../engine/layout/border.h"
 #include "copy.h"
 #endif
 

@@ -2,7 +2,7 @@
 #ifndef KILN_IMPL_OPS_COMPARE_H
 #define KILN_IMPL_OPS_COMPARE_H
 
-#include "../core/image_call.h"
+#include "../stamp/image_forms.h"
 
 /* clang-format off */
 #define KILN_IMPL_OP_cmp_eq(X)        X(KILN_IMPL_SEVEN, KILN_IMPL_BINARY, KILN_IMPL_BIND_COMPARE, KILN_IMPL_EQ)
@@ -24,7 +24,7 @@
 /* clang-format on */
 
 #if KILN_IMPL_HAS_BACKEND
-#include "../engine/map_bind.h"
+#include "../engine/map/bind.h"
 
 typedef enum { KILN_IMPL_EQ, KILN_IMPL_NE, KILN_IMPL_LT, KILN_IMPL_LE, KILN_IMPL_GT, KILN_IMPL_GE } kiln_impl_relation;
 

@@ -4,7 +4,7 @@
 
 #include <float.h>
 
-#include "../core/image_call.h"
+#include "../stamp/image_forms.h"
 
 /* clang-format off */
 /* The last two are the channels of the sources and of the destination: 2, or 0 for planes. */
@@ -48,7 +48,7 @@
 /* clang-format on */
 
 #if KILN_IMPL_HAS_BACKEND
-#include "../engine/formula.h"
+#include "../engine/map/formula.h"
 
 /* clang-format off */
 #define KILN_IMPL_BIND_COMPLEX(name, type, to, form, detail) \

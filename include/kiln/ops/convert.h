@@ -2,7 +2,7 @@
 #ifndef KILN_IMPL_OPS_CONVERT_H
 #define KILN_IMPL_OPS_CONVERT_H
 
-#include "../core/image_call.h"
+#include "../stamp/image_forms.h"
 
 /* clang-format off */
 #define KILN_IMPL_OP_convert(X)        KILN_IMPL_FORMULA(X, ANY_TWO, UNARY, convert, WORKING)
@@ -14,7 +14,7 @@
 /* clang-format on */
 
 #if KILN_IMPL_HAS_BACKEND
-#include "../engine/formula.h"
+#include "../engine/map/formula.h"
 
 #define KILN_IMPL_BIND_LUT(name, type, to, form, detail)                                             \
     KILN_IMPL_ITEM(name, kiln_impl_look_up(p, k, at, KILN_IMPL_TYPE##to))                            \

@@ -2,7 +2,7 @@
 #ifndef KILN_IMPL_OPS_COPY_H
 #define KILN_IMPL_OPS_COPY_H
 
-#include "../core/image_call.h"
+#include "../stamp/image_forms.h"
 
 /* clang-format off */
 #define KILN_IMPL_COPY_ROW(X, form) \
@@ -17,7 +17,7 @@
 /* clang-format on */
 
 #if KILN_IMPL_HAS_BACKEND
-#include "../engine/map_bind.h"
+#include "../engine/map/bind.h"
 
 #define KILN_IMPL_BIND_SELECT(name, type, to, form, detail)                                                         \
     KILN_IMPL_ITEM(name, kiln_impl_choose(p, k, (int)sizeof(KILN_IMPL_C_TYPE##type)))                               \

@@ -2,7 +2,7 @@
 #ifndef KILN_IMPL_OPS_FUNCTIONS_H
 #define KILN_IMPL_OPS_FUNCTIONS_H
 
-#include "../core/image_call.h"
+#include "../stamp/image_forms.h"
 
 /* clang-format off */
 #define KILN_IMPL_OP_abs(X)  KILN_IMPL_FORMULA(X, SEVEN, UNARY, abs, WORKING)
@@ -17,7 +17,7 @@
 /* clang-format on */
 
 #if KILN_IMPL_HAS_BACKEND
-#include "../engine/formula.h"
+#include "../engine/map/formula.h"
 #endif
 
 #if KILN_IMPL_DEVICE_PASS

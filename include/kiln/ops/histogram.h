@@ -2,7 +2,7 @@
 #ifndef KILN_IMPL_OPS_HISTOGRAM_H
 #define KILN_IMPL_OPS_HISTOGRAM_H
 
-#include "../core/image_call.h"
+#include "../stamp/image_forms.h"
 
 /* clang-format off */
 #define KILN_IMPL_OP_histogram(X)        X(KILN_IMPL_UNSIGNED_BYTE, KILN_IMPL_UNARY, KILN_IMPL_BIND_HISTOGRAM, 0)
@@ -14,7 +14,7 @@
 /* clang-format on */
 
 #if KILN_IMPL_HAS_BACKEND
-#include "../engine/otsu.h"
+#include "../engine/reduce/otsu.h"
 
 /* clang-format off */
 #define KILN_IMPL_BIND_HISTOGRAM(name, type, to, form, masked)                                                         \

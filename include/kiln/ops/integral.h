@@ -2,7 +2,7 @@
 #ifndef KILN_IMPL_OPS_INTEGRAL_H
 #define KILN_IMPL_OPS_INTEGRAL_H
 
-#include "../core/reduce_call.h"
+#include "../stamp/reduce_forms.h"
 
 /* clang-format off */
 #define KILN_IMPL_OP_integral(X)     X(KILN_IMPL_ANY_TO_TOTAL, KILN_IMPL_TOTAL, KILN_IMPL_BIND_INTEGRAL, false)
@@ -14,9 +14,9 @@
 /* clang-format on */
 
 #if KILN_IMPL_HAS_BACKEND
-#include "../engine/formula.h"
-#include "../engine/rows.h"
-#include "../engine/scan_job.h"
+#include "../block/operand.h"
+#include "../engine/integral/job.h"
+#include "../engine/map/formula.h"
 
 /* clang-format off */
 #define KILN_IMPL_BIND_INTEGRAL(name, type, to, form, squared) \
@@ -38,7 +38,7 @@
 #endif
 
 #if KILN_IMPL_HOST_PASS
-#include "../engine/scan_launch.h"
+#include "../engine/integral/launch.h"
 
 /* The destination has a pixel for each place of the rectangle that is wholly inside the image. */
 KILN_IMPL_HOST kiln_status kiln_impl_plan_window(kiln_impl_map_job *job, kiln_impl_shape shape,
@@ -64,7 +64,7 @@ KILN_IMPL_HOST kiln_status kiln_impl_plan_window(kiln_impl_map_job *job, kiln_im
 #endif
 
 #if KILN_IMPL_DEVICE_PASS
-#include "../engine/scan.h"
+#include "../engine/integral/kernel.h"
 
 /* The sums over a dealt packet's rectangles, or an edge item's, from the integral that is source i. */
 KILN_IMPL_DEVICE void kiln_impl_sum_rects(int i, const kiln_impl_cursor *c, kiln_impl_packets *p, uint32_t x, bool edge)

@@ -2,7 +2,7 @@
 #ifndef KILN_IMPL_OPS_LAYOUT_H
 #define KILN_IMPL_OPS_LAYOUT_H
 
-#include "../core/image_call.h"
+#include "../stamp/image_forms.h"
 
 /* clang-format off */
 #define KILN_IMPL_OP_transpose(X) \
@@ -26,8 +26,8 @@
 /* clang-format on */
 
 #if KILN_IMPL_HAS_BACKEND
-#include "../engine/rearrange_bind.h"
-#include "../engine/transpose_launch.h"
+#include "../engine/layout/bind.h"
+#include "../engine/layout/transpose_launch.h"
 #endif
 
 #endif

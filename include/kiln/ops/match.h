@@ -2,7 +2,7 @@
 #ifndef KILN_IMPL_OPS_MATCH_H
 #define KILN_IMPL_OPS_MATCH_H
 
-#include "../core/match_call.h"
+#include "../stamp/match_forms.h"
 #include "metrics.h"
 
 /* clang-format off */
@@ -124,8 +124,8 @@
 #define KILN_IMPL_NOT_FOR_METRIC(text, ...) KILN_IMPL_ERROR("kiln (" text "): wrong type for this metric")
 
 #if KILN_IMPL_HAS_BACKEND
-#include "../engine/match_bind.h"
-#include "../engine/match_filter.h"
+#include "../engine/match/bind.h"
+#include "../engine/match/filter.h"
 
 #define KILN_IMPL_OWN_DISTANCE(text, name, metric, a, b, group, length)           \
     KILN_IMPL_WITH_METRIC(kiln_impl_own_##name, KILN_IMPL_IN_GROUP(metric), a, b) \

@@ -2,7 +2,7 @@
 #ifndef KILN_IMPL_OPS_METRIC_STEPS_H
 #define KILN_IMPL_OPS_METRIC_STEPS_H
 
-#include "../engine/metric.h"
+#include "../engine/distance/metric.h"
 
 /* What each kind of sum keeps, and what it gives. */
 typedef uint64_t kiln_impl_count_state, kiln_impl_long_count_state;

@@ -3,10 +3,10 @@
 #ifndef KILN_IMPL_OPS_METRICS_H
 #define KILN_IMPL_OPS_METRICS_H
 
-#include "../core/stamp.h"
+#include "../stamp/stamp.h"
 
 /* clang-format off */
-/* X(types, family, kind, as in engine/metric.h) */
+/* X(types, family, kind, as in engine/distance/metric.h) */
 #define KILN_IMPL_METRIC_l1_(X)            X(KILN_IMPL_SEVEN, KILN_IMPL_L1, 0)
 #define KILN_IMPL_METRIC_l2_(X)            X(KILN_IMPL_SEVEN, KILN_IMPL_L2, KILN_IMPL_ROOTED)
 #define KILN_IMPL_METRIC_l2sqr_(X)         X(KILN_IMPL_SEVEN, KILN_IMPL_L2, 0)

@@ -5,7 +5,7 @@
 #ifndef KILN_IMPL_OPS_MOMENTS_H
 #define KILN_IMPL_OPS_MOMENTS_H
 
-#include "tallies.h"
+#include "accumulators.h"
 
 #define KILN_IMPL_MOMENTS(X) \
     X(10, kiln_impl_take_moments, kiln_impl_as_it_is, NULL, kiln_impl_settle_moments, kiln_impl_merge_moments)

@@ -3,7 +3,7 @@
 #ifndef KILN_IMPL_OPS_NORMALIZE_H
 #define KILN_IMPL_OPS_NORMALIZE_H
 
-#include "../core/reduce_call.h"
+#include "../stamp/reduce_forms.h"
 
 /* clang-format off */
 #define KILN_IMPL_NORMALIZER(X, form, tally, measure)                   \
@@ -27,7 +27,7 @@
 #if KILN_IMPL_HAS_BACKEND
 #include <float.h>
 
-#include "tallies.h"
+#include "accumulators.h"
 
 /* clang-format off */
 /* The detail is (tally, conclusion). */

@@ -9,7 +9,7 @@
 #ifndef KILN_IMPL_OPS_OWN_MAP_H
 #define KILN_IMPL_OPS_OWN_MAP_H
 
-#include "../core/own_call.h"
+#include "../stamp/user_forms.h"
 
 /* clang-format off */
 #define KILN_DEFINE_MAP(...) KILN_IMPL_OWN( \
@@ -77,7 +77,7 @@
 /* clang-format on */
 
 #if KILN_IMPL_HAS_BACKEND
-#include "../engine/map_own.h"
+#include "../engine/map/user.h"
 #endif
 
 #endif

@@ -61,8 +61,8 @@
 /* clang-format on */
 
 #if KILN_IMPL_HAS_BACKEND
-#include "../engine/reduce_own.h"
-#include "tallies.h"
+#include "../engine/reduce/user.h"
+#include "accumulators.h"
 #endif
 
 #endif

@@ -3,7 +3,7 @@
 #ifndef KILN_IMPL_OPS_PLACES_H
 #define KILN_IMPL_OPS_PLACES_H
 
-#include "tallies.h"
+#include "accumulators.h"
 
 /* clang-format off */
 #define KILN_IMPL_PLACES(X)                                                                               \

@@ -2,10 +2,10 @@
 #ifndef KILN_IMPL_OPS_STATISTICS_H
 #define KILN_IMPL_OPS_STATISTICS_H
 
-#include "../core/reduce_call.h"
+#include "../stamp/reduce_forms.h"
 
 /* clang-format off */
-/* A row for engine/reduce_bind.h, with the prefixes left out. */
+/* A row for engine/reduce/bind.h, with the prefixes left out. */
 #define KILN_IMPL_REDUCTION(X, types, form, scope, tally, conclusion, results) \
     X(KILN_IMPL_##types, KILN_IMPL_##form, KILN_IMPL_BIND_REDUCTION,           \
       (KILN_IMPL_##scope, KILN_IMPL_##tally, kiln_impl_give_##conclusion, KILN_IMPL_##results))

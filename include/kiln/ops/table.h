@@ -4,12 +4,12 @@
  *
  *     #define KILN_IMPL_OP_<name>(X) X(types, form, binder, detail)
  *
- * `types` is a set from core/type_sets.h and `form` a signature from a core/..._call.h. The binder joins `detail`,
+ * `types` is a set from stamp/type_sets.h and `form` a signature from a core/..._call.h. The binder joins `detail`,
  * usually the element function, to an engine. */
 #ifndef KILN_IMPL_OPS_TABLE_H
 #define KILN_IMPL_OPS_TABLE_H
 
-/* A row for engine/formula.h, with the prefixes left out. */
+/* A row for engine/map/formula.h, with the prefixes left out. */
 #define KILN_IMPL_FORMULA(X, types, form, formula, rule) \
     X(KILN_IMPL_##types, KILN_IMPL_##form, KILN_IMPL_BIND_FORMULA, (kiln_impl_formula_##formula, KILN_IMPL_##rule))
 

@@ -2,7 +2,7 @@
 #ifndef KILN_IMPL_OPS_THRESHOLD_H
 #define KILN_IMPL_OPS_THRESHOLD_H
 
-#include "../core/image_call.h"
+#include "../stamp/image_forms.h"
 
 /* clang-format off */
 #define KILN_IMPL_OP_threshold_binary(X)     KILN_IMPL_FORMULA(X, SEVEN, NUMBERS, binary, LEVEL)
@@ -18,7 +18,7 @@
 /* clang-format on */
 
 #if KILN_IMPL_HAS_BACKEND
-#include "../engine/formula.h"
+#include "../engine/map/formula.h"
 
 /* A threshold on integers may be outside their range, so it travels in a wider type. */
 #define KILN_IMPL_LEVEL_TYPE(from, to) (kiln_impl_is_narrow(from) ? KILN_INT : kiln_impl_working_type(from, to))

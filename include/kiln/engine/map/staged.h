@@ -1,0 +1,127 @@
+/* The element-wise engine's kernel for results that a thread can't store well itself.
+ *
+ * A packet of several pieces would have each store touch only part of its sectors, and a later destination may be out
+ * of phase with the first. So a group lays its packets side by side in shared memory, and stores that run as aligned
+ * vectors with neighbouring lanes on neighbouring ones. */
+#ifndef KILN_IMPL_ENGINE_MAP_STAGED_H
+#define KILN_IMPL_ENGINE_MAP_STAGED_H
+
+#include "kernel.h"
+
+/* Shared memory for destination i, from that of a thread on. */
+KILN_IMPL_DEVICE char *kiln_impl_staged_from(int i, const kiln_impl_cursor *c, uint32_t thread)
+{
+    return kiln_impl_shared() + (KILN_IMPL_MAP_THREADS * kiln_impl_slots_before(c->shape, c->items, i) +
+                                 thread * kiln_impl_slot(c->shape, c->items, i));
+}
+
+/* The group's run there. */
+KILN_IMPL_DEVICE char *kiln_impl_staged_run(int i, const kiln_impl_cursor *c)
+{
+    return kiln_impl_staged_from(i, c, kiln_impl_thread() - c->lane);
+}
+
+/* Writes a packet's pieces to shared memory, with the stretches of `together` bytes `apart`. */
+KILN_IMPL_DEVICE void kiln_impl_stage_pieces(char *to, const uint32_t *words, int bytes, int together, uint32_t apart)
+{
+    const int size = kiln_impl_access_size(together);
+    KILN_IMPL_UNROLL
+    for (int at = 0; at < bytes; at += size) {
+        const uint32_t narrow = kiln_impl_piece(words, at / size, size);
+        kiln_impl_store_shared(to + ((uint32_t)(at / together) * apart + (uint32_t)(at % together)),
+                               size >= 4 ? words + at / 4 : &narrow, size);
+    }
+}
+
+/* A packet that is one aligned piece needs no staging. */
+KILN_IMPL_DEVICE bool kiln_impl_is_staged(int i, const kiln_impl_cursor *c)
+{
+    const int bytes = c->items * kiln_impl_item_size(kiln_impl_code(c->shape.destinations, i));
+    const bool steers = i == 0 && !kiln_impl_has_pixels(c->shape.destinations & 0xFF);
+    return kiln_impl_is_dealt(c->shape) || bytes != kiln_impl_access_size(bytes) ||
+           (!steers && c->job->staged >> i & 1);
+}
+
+KILN_IMPL_DEVICE void kiln_impl_stage_result(int i, const kiln_impl_cursor *c, kiln_impl_packets *p, uint32_t x,
+                                             bool edge)
+{
+    const int size = kiln_impl_item_size(kiln_impl_code(c->shape.destinations, i)), bytes = c->items * size;
+    const int together = kiln_impl_is_dealt(c->shape) ? size : bytes;
+    if (kiln_impl_is_staged(i, c))
+        kiln_impl_stage_pieces(kiln_impl_staged_run(i, c) + (size_t)(c->lane * (uint32_t)together), p->dst[i], bytes,
+                               together, c->lanes * (uint32_t)size);
+    else
+        kiln_impl_store_result(i, c, p, x, edge);
+}
+
+/* Stores the run that starts at item x. Its first and last bytes, up to a vector's boundary, go element by element. */
+KILN_IMPL_DEVICE void kiln_impl_store_run(int i, const kiln_impl_cursor *c, kiln_impl_packets *p, uint32_t x, bool edge)
+{
+    (void)p, (void)edge;
+    if (!kiln_impl_is_staged(i, c))
+        return;
+    const uint32_t code = kiln_impl_code(c->shape.destinations, i), left = c->job->packets - c->run * c->lanes;
+    const int grain = kiln_impl_element_size(code), bytes = c->items * kiln_impl_item_size(code);
+    const char *from = kiln_impl_staged_run(i, c);
+    char *to = kiln_impl_address(c, &c->job->dst[i], code, x);
+    const kiln_impl_span span = kiln_impl_span_of(to, (left < c->lanes ? left : c->lanes) * (uint32_t)bytes);
+
+    KILN_IMPL_UNROLL
+    for (int round = 0; round * KILN_IMPL_VECTOR < bytes; round++) {
+        const uint32_t at = ((uint32_t)round * c->lanes + c->lane) * KILN_IMPL_VECTOR;
+        uint32_t words[KILN_IMPL_PACKET_WORDS] = {0};
+        if (at >= span.middle)
+            continue;
+        kiln_impl_load_shared(words, from + at, KILN_IMPL_VECTOR);
+        if (span.head)
+            kiln_impl_load_shared(words + 4, from + at + KILN_IMPL_VECTOR, KILN_IMPL_VECTOR);
+        kiln_impl_finish_load(words, span.head, KILN_IMPL_VECTOR, grain);
+        kiln_impl_store(to + span.head + at, words, KILN_IMPL_VECTOR);
+    }
+    KILN_IMPL_NO_UNROLL
+    for (uint32_t n = c->lane * (uint32_t)grain; n < span.ends; n += c->lanes * (uint32_t)grain) {
+        uint32_t value[2] = {0};
+        kiln_impl_load_shared(value, from + kiln_impl_end_byte(span, n), grain);
+        kiln_impl_store(to + kiln_impl_end_byte(span, n), value, grain);
+    }
+}
+
+/* Stores a group's packets, of which this thread's is at x. The whole group comes here, even threads with none. */
+KILN_IMPL_DEVICE void kiln_impl_store_staged(const kiln_impl_cursor *c, kiln_impl_packets *p, uint32_t x, bool present)
+{
+    if (present)
+        kiln_impl_for_each(c->shape.destinations, kiln_impl_stage_result, c, p, x, false);
+    if (!c->job->staged)
+        return;
+    kiln_impl_sync_group(c->lanes);
+    kiln_impl_for_each(c->shape.destinations, kiln_impl_store_run, c, p, x - c->lane * (uint32_t)c->items, false);
+}
+
+KILN_IMPL_DEVICE void kiln_impl_map_staged_from(kiln_impl_cursor c, kiln_impl_starter *start)
+{
+    if (!kiln_impl_may_stage(c.shape)) {
+        kiln_impl_map_from(c, start);
+        return;
+    }
+    kiln_impl_await_stream();
+    if (c.on_edge)
+        kiln_impl_map_edge(c, start);
+    if (!c.on_packets)
+        return;
+    const bool dealt = kiln_impl_is_dealt(c.shape), present = dealt || c.run * c.lanes + c.lane < c.job->packets;
+    const uint32_t run = c.head + c.run * c.lanes * (uint32_t)c.items, x = run + c.lane * (uint32_t)c.items;
+    kiln_impl_packets p = {{{0}}, {{0}}, {0}, 0};
+    if (present) {
+        start(&c, &p, dealt ? run + c.lane : x, false);
+        kiln_impl_compute(&c, &p, dealt ? run + c.lane : x, false);
+    }
+    kiln_impl_store_staged(&c, &p, x, present);
+}
+
+/* The body for any shape without a mask. */
+KILN_IMPL_DEVICE void kiln_impl_map_staged(kiln_impl_cursor c)
+{
+    kiln_impl_map_staged_from(c, kiln_impl_start_sources);
+}
+
+#endif

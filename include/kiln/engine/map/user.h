@@ -1,0 +1,87 @@
+/* Binds a user's function to the element-wise engine. Local names have kiln's prefix, so that none hides the user's. */
+#ifndef KILN_IMPL_ENGINE_MAP_USER_H
+#define KILN_IMPL_ENGINE_MAP_USER_H
+
+#include "../../stamp/user_forms.h"
+#include "bind.h"
+
+/* clang-format off */
+/* What a word becomes in each place. */
+#define KILN_IMPL_CODE_FROM(c_type, type, channels) KILN_IMPL_PIXELS(type, channels)
+#define KILN_IMPL_AS_CODE(with, i, word) | KILN_IMPL_WORD##word(KILN_IMPL_CODE_FROM) << 8 * i
+#define KILN_IMPL_AS_ARGUMENT(prefix, i, word) , prefix##i
+#define KILN_IMPL_AS_OPERAND(side, i, word) kiln_call.side[i] = (const kiln_mat *)&kiln_##side##i;
+#define KILN_IMPL_AS_INPUT(with, i, word) \
+    KILN_IMPL_AS_TYPE(word) kiln_in##i;   \
+    kiln_impl_get_item(&kiln_in##i, kiln_p->src[i], kiln_k, KILN_IMPL_WORD##word(KILN_IMPL_CODE_FROM));
+#define KILN_IMPL_AS_OUTPUT(with, i, word) \
+    KILN_IMPL_AS_TYPE(word) kiln_out##i;   \
+    memset(&kiln_out##i, 0, sizeof kiln_out##i);
+#define KILN_IMPL_AS_RESULT(where, i, word) \
+    kiln_impl_put_item(kiln_p->dst[i], where, &kiln_out##i, KILN_IMPL_WORD##word(KILN_IMPL_CODE_FROM));
+
+/* Calls the function on item kiln_k, and leaves its results as item `where` of the destinations. */
+#define KILN_IMPL_OWN_ITEM(name, where, function, params, given, ins, outs, listed, placed)             \
+    KILN_IMPL_DEVICE void name(kiln_impl_packets *kiln_p, int kiln_k, const kiln_impl_context *kiln_at) \
+    {                                                                                                   \
+        (void)kiln_at;                                                                                  \
+        KILN_IMPL_EACH_WORD(KILN_IMPL_AS_INPUT, ~, ins)                                                 \
+        KILN_IMPL_EACH_WORD(KILN_IMPL_AS_OUTPUT, ~, outs)                                               \
+        KILN_IMPL_UNLESS_##listed(kiln_out0 =) function(KILN_IMPL_REST(~                                \
+            KILN_IMPL_EACH_WORD(KILN_IMPL_AS_ARGUMENT, kiln_in, ins)                                    \
+            KILN_IMPL_WHEN_##placed(, kiln_at->place)                                                   \
+            KILN_IMPL_WHEN_##given(, (const params *)kiln_at->user)                                     \
+            KILN_IMPL_WHEN_##listed(KILN_IMPL_EACH_WORD(KILN_IMPL_AS_ARGUMENT, &kiln_out, outs))));     \
+        KILN_IMPL_EACH_WORD(KILN_IMPL_AS_RESULT, where, outs)                                           \
+    }
+
+/* Defines name_job, a kernel argument with the engine's job and the parameters, and checks the function. */
+#define KILN_IMPL_OWN_JOB(text, name, job_type, function, params, given, ins, outs, listed, placed)    \
+    KILN_IMPL_OWN_TYPE(name##_signature, params, given, ins, outs, listed, placed)                     \
+    typedef struct {                                                                                   \
+        job_type kiln_common;                                                                          \
+        KILN_IMPL_WHEN_##given(params kiln_params;)                                                    \
+    } name##_job;                                                                                      \
+    KILN_IMPL_ASSERT_TYPE(name##_signature, function, "kiln (" text "): the signature must be "        \
+                          KILN_IMPL_OWN_SIGNATURE(function, params, given, ins, outs, listed, placed)) \
+    KILN_IMPL_ASSERT(sizeof(name##_job) - sizeof(job_type) <= KILN_MAX_PARAMETERS,                     \
+                     "kiln (" text "): the parameters are larger than KILN_MAX_PARAMETERS")
+#define KILN_IMPL_OWN_PARAMS(given) KILN_IMPL_WHEN_##given(&job->kiln_params) KILN_IMPL_UNLESS_##given(NULL)
+#define KILN_IMPL_OWN_CODES(list) (0 KILN_IMPL_EACH_WORD(KILN_IMPL_AS_CODE, ~, list))
+#define KILN_IMPL_OWN_FLAGS(masked, placed, batched) \
+    (masked * KILN_IMPL_MASKED | placed * KILN_IMPL_PLACED | batched * KILN_IMPL_BATCHED)
+
+/* Starts a launcher's body, with kiln_kernel, kiln_call and kiln_job. */
+#define KILN_IMPL_OWN_CALL(name, given, ins, masked)                                       \
+    kiln_impl_kernel *const kiln_kernel = KILN_IMPL_ENTRY(name);                           \
+    kiln_impl_call kiln_call = {{NULL}, NULL, {NULL}, NULL, kiln_on, KILN_IMPL_NO_EXTRAS}; \
+    name##_job kiln_job;                                                                   \
+    memset((void *)&kiln_job, 0, sizeof kiln_job);                                         \
+    KILN_IMPL_EACH_WORD(KILN_IMPL_AS_OPERAND, src, ins)                                    \
+    KILN_IMPL_WHEN_##masked(kiln_call.mask = (const kiln_mat *)&kiln_mask;)                \
+    KILN_IMPL_WHEN_##given(kiln_job.kiln_params = kiln_params;)                            \
+    (void)kiln_kernel, (void)&kiln_call;
+
+#define KILN_IMPL_OWN_BODY_0 kiln_impl_map_staged
+#define KILN_IMPL_OWN_BODY_1 kiln_impl_map_masked_staged
+#define KILN_IMPL_BIND_OWN(linkage, text, ins, outs, masked, placed, batched, launcher, name, function, params,       \
+                           given, listed)                                                                             \
+    KILN_IMPL_OWN_JOB(text, name, kiln_impl_map_job, function, params, given, ins, outs, listed, placed)              \
+    KILN_IMPL_FN kiln_impl_shape name##_shape(void)                                                                   \
+    {                                                                                                                 \
+        return kiln_impl_shape_of(KILN_IMPL_OWN_CODES(ins), KILN_IMPL_OWN_CODES(outs), 0,                             \
+                                  KILN_IMPL_OWN_FLAGS(masked, placed, batched));                                      \
+    }                                                                                                                 \
+    KILN_IMPL_FOR_DEVICE(KILN_IMPL_OWN_ITEM(name##_item, kiln_k, function, params, given, ins, outs, listed, placed)) \
+    KILN_IMPL_KERNEL(name, KILN_IMPL_MAP_THREADS, name##_job, KILN_IMPL_OWN_BODY_##masked(                            \
+        kiln_impl_find_place(&job->kiln_common, name##_shape(), name##_item, NULL, KILN_IMPL_OWN_PARAMS(given))))     \
+    linkage KILN_IMPL_OWN_HEAD(launcher, params, given, ins, outs, masked, batched)                                   \
+    {                                                                                                                 \
+        KILN_IMPL_OWN_CALL(name, given, ins, masked)                                                                  \
+        KILN_IMPL_EACH_WORD(KILN_IMPL_AS_OPERAND, dst, outs)                                                          \
+        return KILN_IMPL_RESULT(                                                                                      \
+            kiln_impl_launch_map_job(kiln_kernel, &kiln_job.kiln_common, name##_shape(), &kiln_call, NULL, NULL));    \
+    }
+/* clang-format on */
+
+#endif

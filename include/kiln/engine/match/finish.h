@@ -1,0 +1,101 @@
+/* The kernel that searches each query's cells, and writes its results or keeps them for the next slice. */
+#ifndef KILN_IMPL_ENGINE_MATCH_FINISH_H
+#define KILN_IMPL_ENGINE_MATCH_FINISH_H
+
+#include "search.h"
+
+enum { KILN_IMPL_FINISH_WARPS = 4, KILN_IMPL_FINISH_THREADS = KILN_IMPL_FINISH_WARPS * KILN_IMPL_WARP };
+
+#if KILN_IMPL_DEVICE_PASS
+/* The last image that starts at or before a row. The current one's start isn't in the table yet. */
+KILN_IMPL_DEVICE uint32_t kiln_impl_find_image(const kiln_impl_match_job *job, uint32_t *row)
+{
+    uint32_t low = 0, base = 0;
+    for (uint32_t high = job->image; low < high;) {
+        const uint32_t middle = (low + high + 1) / 2;
+        const uint32_t start =
+            middle == job->image ? job->image_base : kiln_impl_load_word(job->image_bases + 4 * (size_t)middle);
+        if (start <= *row) {
+            low = middle;
+            base = start;
+        } else {
+            high = middle - 1;
+        }
+    }
+    *row -= base;
+    return low;
+}
+
+KILN_IMPL_DEVICE void kiln_impl_write_result(const kiln_impl_search *search, uint32_t i, kiln_impl_rank rank)
+{
+    const kiln_impl_match_job *job = search->job;
+    const bool wide = search->metric->is.wide, found = kiln_impl_is_rank(rank);
+    const double distance = kiln_impl_reported(search->metric, kiln_impl_distance_of(rank.score, wide));
+    uint32_t row = rank.tag / 2;
+    if (search->variant & KILN_IMPL_COLLECTION)
+        kiln_impl_store_int(&job->third, search->query, i, found ? (int32_t)kiln_impl_find_image(job, &row) : -1);
+    kiln_impl_store_int(&job->index, search->query, i, found ? (int32_t)row : -1);
+    kiln_impl_store_distance(&job->distance, search->query, i, found ? distance : (double)KILN_IMPL_INFINITY, wide);
+}
+
+KILN_IMPL_DEVICE void kiln_impl_finish_query(kiln_impl_search *search)
+{
+    const kiln_impl_match_job *job = search->job;
+    const bool wide = search->metric->is.wide, radius = (search->variant & KILN_IMPL_WITHIN_RADIUS) != 0;
+    const uint32_t lane = kiln_impl_lane_number();
+    const size_t bytes = (size_t)kiln_impl_rank_bytes(wide), room = (size_t)kiln_impl_list_room(job->k) * bytes;
+    char *kept = (char *)((uintptr_t)job->kept + (size_t)search->query * job->k * bytes),
+         *piles = job->piles + 2 * room * search->query;
+    const kiln_impl_rank nothing = {0, 0}, limit = radius ? job->reach : kiln_impl_no_rank(wide);
+    search->results =
+        kiln_impl_empty_list(job->k, kiln_impl_either(!radius || job->k > 0, limit, nothing), piles, wide);
+    if (job->resume && job->k > 0)
+        kiln_impl_restore_list(&search->results, kept, wide);
+
+    if (search->metric->is.packed && job->unscanned) {
+        for (uint32_t row = 0; row < job->pairs.trains; row += KILN_IMPL_WARP)
+            kiln_impl_try_rows(search, row + lane, true);
+    } else if (!kiln_impl_search_cells(search, piles + room)) {
+        if (lane == 0)
+            kiln_impl_store_word(job->doubts + 4 + 4 * (size_t)kiln_impl_fetch_add(job->doubts, 1), search->query);
+        return;
+    }
+
+    if (kiln_impl_is_long(&search->results))
+        kiln_impl_sort(&search->results.pile, wide);
+    for (uint32_t i = lane; i < job->k; i += KILN_IMPL_WARP) {
+        const kiln_impl_rank rank = kiln_impl_listed(&search->results, i, wide);
+        if (job->last)
+            kiln_impl_write_result(search, i, rank);
+        else
+            kiln_impl_store_rank(kept, i, rank, wide);
+    }
+    if (radius && lane == 0)
+        kiln_impl_store_int(&job->third, search->query, 0,
+                            (int32_t)search->within +
+                                (job->resume ? kiln_impl_load_int(&job->third, search->query, 0) : 0));
+}
+
+KILN_IMPL_DEVICE void kiln_impl_finish(const kiln_impl_match_job *job, const kiln_impl_metric *metric, void *sum,
+                                       int variant)
+{
+    kiln_impl_await_stream();
+    if (variant & KILN_IMPL_COLLECTION && (kiln_impl_block() | kiln_impl_thread()) == 0)
+        kiln_impl_store_word(job->image_bases + 4 * (size_t)job->image, job->image_base);
+    const uint32_t queries = kiln_impl_active_queries(job);
+    for (uint32_t slot = kiln_impl_block() * KILN_IMPL_FINISH_WARPS + kiln_impl_warp_number(); slot < queries;
+         slot += job->blocks * KILN_IMPL_FINISH_WARPS) {
+        kiln_impl_search search;
+        search.job = job;
+        search.metric = metric;
+        search.sum = sum;
+        search.variant = variant;
+        search.slot = slot;
+        search.query = job->retry ? kiln_impl_load_word(job->doubts + 4 + 4 * (size_t)slot) : slot;
+        search.within = 0;
+        kiln_impl_finish_query(&search);
+    }
+}
+#endif
+
+#endif

@@ -1,0 +1,173 @@
+/* What the matcher's kernels share.
+ *
+ * A search never stores its distances. A scan cuts the train rows into cells, and those into groups of a few
+ * neighbouring rows. For each query and cell it keeps only the two groups with the nearest rows, and a distance that
+ * no row of each is below. That takes no branch, so it keeps up with the tensor cores.
+ *
+ * Then one warp finishes each query. It takes the kept groups from the nearest on and measures their rows, until the
+ * next is beyond the k-th result so far. The groups that a cell dropped are all beyond its second, so the rest of a
+ * cell is measured only if that second is within reach. Every result thus comes from the same sum, whichever scan ran,
+ * and the number of cells affects only the speed. */
+#ifndef KILN_IMPL_ENGINE_MATCH_JOB_H
+#define KILN_IMPL_ENGINE_MATCH_JOB_H
+
+#include "../../stamp/match_forms.h"
+#include "../distance/tile.h"
+
+/* A place in the order of results. The score's bits sort as the distance does; only 32 are used unless it is wide. The
+ * tag is twice a train row's number among all images, plus one to mark a cell's second group. */
+typedef struct {
+    uint64_t score;
+    uint32_t tag;
+} kiln_impl_rank;
+
+/* Twice the rows, and a group more, fit a tag. The places of a pile of results fit a word likewise. */
+enum { KILN_IMPL_MOST_TRAINS = 2000000000, KILN_IMPL_MOST_K = 1 << 29 };
+
+/* How a scan divides the train rows: a block takes a span, whose last cell may be short. */
+typedef struct {
+    uint32_t spans, span_rows, span_cells, cell_rows, group;
+    uint32_t cells; /* for each query */
+} kiln_impl_cut;
+
+/* One batch of queries against one slice of a train image. */
+typedef struct {
+    kiln_impl_pairs pairs;
+    kiln_impl_rows mask;
+    kiln_impl_cut cut;
+    uint32_t base; /* the slice's first row among all images */
+    uint32_t blocks, threads, stage_rows;
+    uint32_t byte_flip; /* makes the bytes of a word signed */
+    char *cells;
+    char *doubts;      /* a count and then a list: the queries for which a filter was too coarse */
+    bool filtered;     /* the cells come from a filter, so a query may join the doubts */
+    bool retry;        /* only the doubts are searched, and the cells are in their order */
+    bool unscanned;    /* there are no cells, and every row is measured */
+    bool resume, last; /* there are results from earlier slices; and none will follow */
+    uint32_t k, image, image_base;
+    char *kept;  /* the k results of each query, between slices */
+    char *piles; /* two for each query, if k is over 32: for its results and its groups */
+    char *image_bases;
+    kiln_impl_rank reach;                  /* all that lies within the radius is before this */
+    kiln_impl_rows index, distance, third; /* the third destination has images, or counts */
+} kiln_impl_match_job;
+
+KILN_IMPL_FN int kiln_impl_rank_bytes(bool wide)
+{
+    return wide ? 16 : 8;
+}
+
+/* A NaN or infinite distance gets the score of no rank, and -0 that of 0. */
+KILN_IMPL_FN uint64_t kiln_impl_score_of(double distance, bool wide)
+{
+    if (!wide) {
+        const uint32_t bits = kiln_impl_bits_of((float)distance), size = bits & INT32_MAX, zero = 1U << 31;
+        return size >= 0x7F800000U ? UINT32_MAX : bits & zero ? zero - size : zero + size;
+    }
+    uint64_t bits;
+    memcpy(&bits, &distance, sizeof bits);
+    const uint64_t size = bits & INT64_MAX, zero = (uint64_t)1 << 63;
+    return size >= (uint64_t)0x7FF << 52 ? UINT64_MAX : bits & zero ? zero - size : zero + size;
+}
+
+KILN_IMPL_FN double kiln_impl_distance_of(uint64_t score, bool wide)
+{
+    if (!wide) {
+        const uint32_t narrow = (uint32_t)score, zero = 1U << 31;
+        return (double)kiln_impl_float_of(narrow & zero ? narrow - zero : (zero - narrow) | zero);
+    }
+    const uint64_t zero = (uint64_t)1 << 63, bits = score & zero ? score - zero : (zero - score) | zero;
+    double distance;
+    memcpy(&distance, &bits, sizeof distance);
+    return distance;
+}
+
+#if KILN_IMPL_DEVICE_PASS
+/* After every real rank. */
+KILN_IMPL_DEVICE kiln_impl_rank kiln_impl_no_rank(bool wide)
+{
+    const kiln_impl_rank none = {wide ? UINT64_MAX : UINT32_MAX, UINT32_MAX};
+    return none;
+}
+
+KILN_IMPL_DEVICE bool kiln_impl_is_rank(kiln_impl_rank rank)
+{
+    return rank.tag != UINT32_MAX;
+}
+
+KILN_IMPL_DEVICE bool kiln_impl_before(kiln_impl_rank a, kiln_impl_rank b, bool wide)
+{
+    if (wide)
+        return a.score < b.score || (a.score == b.score && a.tag < b.tag);
+    return (a.score << 32 | a.tag) < (b.score << 32 | b.tag);
+}
+
+KILN_IMPL_DEVICE kiln_impl_rank kiln_impl_either(bool first, kiln_impl_rank a, kiln_impl_rank b)
+{
+    const kiln_impl_rank rank = {first ? a.score : b.score, first ? a.tag : b.tag};
+    return rank;
+}
+
+KILN_IMPL_DEVICE kiln_impl_rank kiln_impl_rank_of(uint64_t score, uint32_t row, bool wide)
+{
+    const kiln_impl_rank rank = {score, score == kiln_impl_no_rank(wide).score ? UINT32_MAX : 2 * row};
+    return rank;
+}
+
+KILN_IMPL_DEVICE kiln_impl_rank kiln_impl_unpack_rank(const uint32_t *words, bool wide)
+{
+    const kiln_impl_rank rank = {words[1] | (wide ? (uint64_t)words[2] << 32 : 0), words[0]};
+    return rank;
+}
+
+KILN_IMPL_DEVICE kiln_impl_rank kiln_impl_load_rank(const char *ranks, size_t i, bool wide)
+{
+    uint32_t words[4];
+    kiln_impl_load(words, ranks + i * (size_t)kiln_impl_rank_bytes(wide), kiln_impl_rank_bytes(wide));
+    return kiln_impl_unpack_rank(words, wide);
+}
+
+KILN_IMPL_DEVICE void kiln_impl_store_rank(char *ranks, size_t i, kiln_impl_rank rank, bool wide)
+{
+    const uint32_t words[4] = {rank.tag, (uint32_t)rank.score, (uint32_t)(rank.score >> 32), 0};
+    kiln_impl_store(ranks + i * (size_t)kiln_impl_rank_bytes(wide), words, kiln_impl_rank_bytes(wide));
+}
+
+/* A cell's two groups, in order, each tagged with its first row. */
+typedef struct {
+    kiln_impl_rank first, second;
+} kiln_impl_cell;
+
+KILN_IMPL_DEVICE kiln_impl_cell kiln_impl_load_cell(const kiln_impl_match_job *job, uint32_t slot, uint32_t number,
+                                                    bool wide)
+{
+    const int bytes = 2 * kiln_impl_rank_bytes(wide);
+    uint32_t words[8];
+    kiln_impl_load_pieces(words, job->cells + (size_t)(slot * job->cut.cells + number) * (size_t)bytes, bytes,
+                          KILN_IMPL_VECTOR);
+    const kiln_impl_cell cell = {kiln_impl_unpack_rank(words, wide), kiln_impl_unpack_rank(words + bytes / 8, wide)};
+    return cell;
+}
+
+KILN_IMPL_DEVICE void kiln_impl_store_cell(const kiln_impl_match_job *job, uint32_t slot, uint32_t number,
+                                           kiln_impl_cell cell, bool wide)
+{
+    const size_t i = 2 * (size_t)(slot * job->cut.cells + number);
+    cell.second.tag |= 1;
+    if (wide) {
+        kiln_impl_store_rank(job->cells, i, cell.first, true);
+        kiln_impl_store_rank(job->cells, i + 1, cell.second, true);
+        return;
+    }
+    const uint32_t words[4] = {cell.first.tag, (uint32_t)cell.first.score, cell.second.tag,
+                               (uint32_t)cell.second.score};
+    kiln_impl_store(job->cells + 8 * i, words, KILN_IMPL_VECTOR);
+}
+
+KILN_IMPL_DEVICE uint32_t kiln_impl_active_queries(const kiln_impl_match_job *job)
+{
+    return job->retry ? kiln_impl_load_word(job->doubts) : (uint32_t)job->pairs.queries;
+}
+#endif
+
+#endif

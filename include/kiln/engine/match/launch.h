@@ -1,0 +1,197 @@
+/* The matcher's host side: picks a scan, and enqueues the kernels for each batch and slice. */
+#ifndef KILN_IMPL_ENGINE_MATCH_LAUNCH_H
+#define KILN_IMPL_ENGINE_MATCH_LAUNCH_H
+
+#include "check.h"
+#include "finish.h"
+#include "scan.h"
+
+/* A call on its way through the batches and slices. */
+typedef struct {
+    const kiln_impl_matcher *matcher;
+    const kiln_impl_call *call;
+    kiln_impl_operands all;
+    kiln_impl_tensor_kernel *tensor; /* null for the ordinary scan */
+    int64_t multiprocessors;
+    int64_t room; /* cells in the workspace */
+    kiln_impl_match_job job;
+} kiln_impl_matching;
+
+#if KILN_IMPL_HOST_PASS
+/* Short rows would be mostly padding, and in few dimensions a filter can't tell near neighbours apart. */
+KILN_IMPL_HOST kiln_impl_tensor_kernel *kiln_impl_pick_tensor_scan(kiln_impl_tensor_kernel *scans, int64_t bytes,
+                                                                   const kiln_impl_facts *facts)
+{
+    const kiln_impl_operand operand = scans->shape.operand;
+    if (!kiln_impl_has_products(operand, facts->compiled_for) || !kiln_impl_has_products(operand, facts->runs_on) ||
+        bytes < (operand == KILN_IMPL_HALVES ? 32 * 4 : 8))
+        return NULL;
+    for (; scans->shape.width; scans++)
+        if (bytes <= (int64_t)scans->shape.width * kiln_impl_narrowing(operand))
+            return scans;
+    return NULL;
+}
+
+KILN_IMPL_HOST kiln_impl_scan_plan kiln_impl_plan_for(const kiln_impl_matching *m, int64_t queries, bool tensor)
+{
+    const bool exact = !tensor || m->tensor->shape.operand != KILN_IMPL_HALVES;
+    const int64_t cells = kiln_impl_wanted_cells(m->job.k, exact && !(m->matcher->variant & KILN_IMPL_WITHIN_RADIUS));
+    return tensor ? kiln_impl_plan_tensor_scan(&m->tensor->shape, queries, m->multiprocessors, cells)
+                  : kiln_impl_plan_scan(&m->matcher->is, queries, m->multiprocessors, cells);
+}
+
+KILN_IMPL_HOST int kiln_impl_enqueue_part(kiln_impl_matching *m, kiln_impl_kernel *kernel, int64_t blocks,
+                                          uint32_t images, int threads, int shared_bytes)
+{
+    m->job.blocks = (uint32_t)blocks;
+    m->job.threads = (uint32_t)threads;
+    const kiln_impl_launch launch = {kernel,          &m->job,        m->job.blocks,
+                                     images,          m->job.threads, (uint32_t)shared_bytes,
+                                     m->call->stream, m->all.regions, m->all.count};
+    return kiln_impl_enqueue(&launch);
+}
+
+KILN_IMPL_HOST int kiln_impl_enqueue_tensor_scan(kiln_impl_matching *m)
+{
+    const kiln_impl_tensor_shape *shape = &m->tensor->shape;
+    const kiln_impl_pairs *pairs = &m->job.pairs;
+    const kiln_impl_scan_plan plan = kiln_impl_plan_for(m, pairs->queries, true);
+    const int threads = KILN_IMPL_WARP * (int)kiln_impl_tensor_warps(shape, pairs->queries);
+    m->job.cut = kiln_impl_cut_rows(&plan, pairs->trains, m->room / pairs->queries);
+    m->job.byte_flip = m->matcher->is.type == KILN_UCHAR ? 0x80808080U : 0;
+    m->job.stage_rows = (uint32_t)kiln_impl_stage_rows(shape, threads);
+    m->job.filtered = shape->operand == KILN_IMPL_HALVES;
+    return kiln_impl_enqueue_part(m, m->tensor->kernel, plan.query_blocks, m->job.cut.spans, threads,
+                                  2 * kiln_impl_stage_bytes(shape, (int)m->job.stage_rows));
+}
+
+/* A retry usually has few queries or none. So it is cut as if it had one, and gets no more than a wave of blocks. */
+KILN_IMPL_HOST int kiln_impl_enqueue_scan(kiln_impl_matching *m)
+{
+    const kiln_impl_metric_traits *is = &m->matcher->is;
+    const int64_t queries = m->job.pairs.queries;
+    const kiln_impl_scan_plan plan = kiln_impl_plan_for(m, m->job.retry ? 1 : queries, false);
+    m->job.cut = kiln_impl_cut_rows(&plan, m->job.pairs.trains, m->room / queries);
+    m->job.filtered = false;
+    const int64_t items = kiln_impl_divide_up(queries, kiln_impl_tile_queries(is)) * m->job.cut.spans;
+    return kiln_impl_enqueue_part(
+        m, m->matcher->scan, m->job.retry ? kiln_impl_least(items, kiln_impl_tile_wave(is, m->multiprocessors)) : items,
+        1, KILN_IMPL_TILE_THREADS, kiln_impl_score_place(is, kiln_impl_tile_queries(is), 0));
+}
+
+KILN_IMPL_HOST int kiln_impl_enqueue_finish(kiln_impl_matching *m)
+{
+    const int64_t blocks = kiln_impl_divide_up(m->job.pairs.queries, KILN_IMPL_FINISH_WARPS);
+    return kiln_impl_enqueue_part(
+        m, m->matcher->finish, m->job.retry ? kiln_impl_least(blocks, 8 * m->multiprocessors) : blocks, 1,
+        KILN_IMPL_FINISH_THREADS, KILN_IMPL_FINISH_WARPS * kiln_impl_warp_chunks(m->job.pairs.bytes, true));
+}
+
+KILN_IMPL_HOST int kiln_impl_enqueue_slice(kiln_impl_matching *m)
+{
+    const kiln_impl_cut no_cells = {0, 0, 0, 0, 1, 0};
+    int error = 0;
+    m->job.cut = no_cells;
+    m->job.retry = m->job.filtered = false;
+    if (m->job.pairs.trains > 0 && !m->job.unscanned)
+        error = m->tensor ? kiln_impl_enqueue_tensor_scan(m) : kiln_impl_enqueue_scan(m);
+    error = error ? error : kiln_impl_enqueue_finish(m);
+    if (error || !m->job.filtered)
+        return error;
+    m->job.retry = true;
+    error = kiln_impl_enqueue_scan(m);
+    return error ? error : kiln_impl_enqueue_finish(m);
+}
+
+/* An image without rows still gets a slice, which notes where it starts or writes the results. */
+KILN_IMPL_HOST int kiln_impl_enqueue_image(kiln_impl_matching *m, int64_t first_query, int image)
+{
+    const kiln_impl_call *call = m->call;
+    const int images = call->extras.integers[0], shared = m->all.count;
+    const int64_t rows = image < images ? call->src[1][image].rows : 0;
+    kiln_impl_match_job *job = &m->job;
+    int error = 0;
+    if (rows > 0)
+        kiln_impl_admit_image(&m->all, call, image);
+    job->image = (uint32_t)image;
+    for (int64_t row = 0; !error && (row == 0 || row < rows); row += KILN_IMPL_SLICE_ROWS) {
+        if (rows > 0)
+            job->pairs.train = kiln_impl_rows_of(&call->src[1][image], row, 0);
+        if (rows > 0 && call->mask)
+            job->mask = kiln_impl_rows_of(&call->mask[image], first_query, row);
+        job->pairs.trains = kiln_impl_least(rows - row, KILN_IMPL_SLICE_ROWS);
+        kiln_impl_note_alignment(&job->pairs);
+        job->base = job->image_base + (uint32_t)row;
+        job->resume = image > 0 || row > 0;
+        job->last = image + 1 >= images && row + job->pairs.trains == rows;
+        error = kiln_impl_enqueue_slice(m);
+    }
+    job->image_base += (uint32_t)rows;
+    m->all.count = shared;
+    return error;
+}
+
+KILN_IMPL_HOST int kiln_impl_enqueue_batch(kiln_impl_matching *m, int64_t first, int64_t count)
+{
+    const kiln_impl_call *call = m->call;
+    kiln_impl_match_job *job = &m->job;
+    job->pairs.query = kiln_impl_rows_of(call->src[0], first, 0);
+    job->pairs.queries = count;
+    job->index = kiln_impl_rows_of(call->dst[0], first, 0);
+    job->distance = kiln_impl_rows_of(call->dst[1], first, 0);
+    if (call->dst[2])
+        job->third = kiln_impl_rows_of(call->dst[2], first, 0);
+    job->image_base = 0;
+    int error = 0;
+    for (int image = 0; !error && (image == 0 || image < call->extras.integers[0]); image++)
+        error = kiln_impl_enqueue_image(m, first, image);
+    return error;
+}
+
+/* The parts go from the most aligned to the least. */
+KILN_IMPL_HOST void kiln_impl_share_workspace(kiln_impl_matching *m, const kiln_impl_match_budget *bytes, int64_t batch)
+{
+    kiln_impl_match_job *job = &m->job;
+    m->room = (bytes->pool - batch * bytes->own) / bytes->cell;
+    job->cells = (char *)m->call->extras.workspace->data;
+    job->piles = job->cells + m->room * bytes->cell;
+    job->kept = job->piles + batch * bytes->piles;
+    job->doubts = job->kept + batch * bytes->kept;
+    job->image_bases = job->doubts + 4 * (1 + batch);
+}
+
+KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_match(const kiln_impl_matcher *matcher, const kiln_impl_call *call)
+{
+    kiln_impl_matching m;
+    memset(&m, 0, sizeof m);
+    m.matcher = matcher;
+    m.call = call;
+    const kiln_status status = kiln_impl_check_match(matcher, call, &m.all);
+    const int64_t queries = call->src[0]->rows, k = call->dst[0]->cols;
+    const bool radius = (matcher->variant & KILN_IMPL_WITHIN_RADIUS) != 0;
+    if (status || queries == 0 || (k == 0 && !radius))
+        return status;
+    kiln_impl_facts facts;
+    int error = kiln_impl_ask(&facts);
+    if (error)
+        return kiln_impl_from_cuda(error);
+
+    m.job.k = (uint32_t)k;
+    m.job.pairs.bytes = (int64_t)kiln_impl_row_bytes(call->src[0]);
+    m.job.unscanned = kiln_impl_outgrows_packing(&matcher->is, m.job.pairs.bytes);
+    if (radius)
+        m.job.reach = kiln_impl_reach_of(*(const double *)call->extras.options, &matcher->is);
+    m.tensor = kiln_impl_pick_tensor_scan(matcher->tensor_scans, m.job.pairs.bytes, &facts);
+    m.multiprocessors = facts.multiprocessors;
+
+    const kiln_impl_match_budget bytes = kiln_impl_budget_for(call, k, &matcher->is);
+    const kiln_impl_scan_plan plan = kiln_impl_plan_for(&m, queries, m.tensor != NULL);
+    const int64_t batch = kiln_impl_batch_size(&plan, queries, kiln_impl_longest_image(call), &bytes);
+    kiln_impl_share_workspace(&m, &bytes, batch);
+    for (int64_t first = 0; first < queries && !error; first += batch)
+        error = kiln_impl_enqueue_batch(&m, first, kiln_impl_least(batch, queries - first));
+    return kiln_impl_from_cuda(error);
+}
+#endif
+
+#endif

@@ -1,0 +1,122 @@
+/* A warp's list of the least ranks that it has been offered. All 32 lanes call each function. */
+#ifndef KILN_IMPL_ENGINE_MATCH_LIST_H
+#define KILN_IMPL_ENGINE_MATCH_LIST_H
+
+#include "candidates.h"
+
+/* A list of up to 32 is kept in order, a rank to a lane. A longer one is a pile, which is pruned now and then: it holds
+ * all that is before its limit, and so at least the first `size`. */
+typedef struct {
+    uint32_t size;
+    kiln_impl_rank limit; /* only what is before this gets in */
+    kiln_impl_rank mine;
+    kiln_impl_pile pile;
+} kiln_impl_list;
+
+/* Ranks of memory for a list. */
+KILN_IMPL_FN int64_t kiln_impl_list_room(int64_t size)
+{
+    return size <= KILN_IMPL_WARP ? 0 : 2 * size + KILN_IMPL_SWEEP;
+}
+
+#if KILN_IMPL_DEVICE_PASS
+KILN_IMPL_DEVICE bool kiln_impl_is_long(const kiln_impl_list *list)
+{
+    return list->size > KILN_IMPL_WARP;
+}
+
+KILN_IMPL_DEVICE kiln_impl_rank kiln_impl_next_rank(kiln_impl_rank rank)
+{
+    rank.tag += kiln_impl_is_rank(rank);
+    return rank;
+}
+
+KILN_IMPL_DEVICE kiln_impl_rank kiln_impl_least_rank(kiln_impl_rank rank, bool wide)
+{
+    const uint64_t high = wide ? kiln_impl_warp_min((uint32_t)(rank.score >> 32)) : 0;
+    const uint64_t score =
+        high << 32 | kiln_impl_warp_min(rank.score >> 32 == high ? (uint32_t)rank.score : UINT32_MAX);
+    const kiln_impl_rank least = {score, kiln_impl_warp_min(rank.score == score ? rank.tag : UINT32_MAX)};
+    return least;
+}
+
+KILN_IMPL_DEVICE void kiln_impl_lower_limit(kiln_impl_list *list, kiln_impl_rank last, bool wide)
+{
+    list->limit = kiln_impl_either(kiln_impl_before(last, list->limit, wide), last, list->limit);
+}
+
+/* Each lane offers `rank`, and then `next`, which is after it. The least goes in first, so at most `size` go in. */
+KILN_IMPL_DEVICE void kiln_impl_offer_short(kiln_impl_list *list, kiln_impl_rank rank, kiln_impl_rank next, bool wide)
+{
+    const uint32_t lane = kiln_impl_lane_number();
+    while (kiln_impl_warp_any(kiln_impl_before(rank, list->limit, wide))) {
+        const kiln_impl_rank below = kiln_impl_rank_from(list->mine, lane - 1, wide);
+        const kiln_impl_rank least = kiln_impl_least_rank(rank, wide);
+        const bool taken = rank.tag == least.tag, shifted = lane > 0 && kiln_impl_before(least, below, wide);
+        rank = kiln_impl_either(taken, next, rank);
+        next = kiln_impl_either(taken, kiln_impl_no_rank(wide), next);
+        list->mine = kiln_impl_either(kiln_impl_before(least, list->mine, wide),
+                                      kiln_impl_either(shifted, below, least), list->mine);
+        kiln_impl_lower_limit(list, kiln_impl_rank_from(list->mine, list->size - 1, wide), wide);
+    }
+}
+
+/* Prunes a long list so that it has room for another sweep or, to settle it, so that its limit is tight. */
+KILN_IMPL_DEVICE void kiln_impl_tidy(kiln_impl_list *list, bool settle, bool wide)
+{
+    if (!kiln_impl_is_long(list))
+        return;
+    const uint32_t size = list->size, count = list->pile.count;
+    if (count > (settle ? size : 2 * size))
+        list->limit = kiln_impl_prune(&list->pile, size, (uint32_t)kiln_impl_least(size + size / 16, count - 1),
+                                      list->limit, wide);
+    if (settle)
+        kiln_impl_sync_warp();
+}
+
+KILN_IMPL_DEVICE void kiln_impl_offer(kiln_impl_list *list, kiln_impl_rank rank, bool wide)
+{
+    if (kiln_impl_is_long(list))
+        kiln_impl_pile_up(&list->pile, rank, list->limit, wide);
+    else
+        kiln_impl_offer_short(list, rank, kiln_impl_no_rank(wide), wide);
+    kiln_impl_tidy(list, false, wide);
+}
+
+KILN_IMPL_DEVICE kiln_impl_list kiln_impl_empty_list(uint32_t size, kiln_impl_rank limit, char *memory, bool wide)
+{
+    const kiln_impl_list list = {size, limit, kiln_impl_no_rank(wide), {memory, 0}};
+    return list;
+}
+
+/* Fills an empty list from `size` sorted ranks. */
+KILN_IMPL_DEVICE void kiln_impl_restore_list(kiln_impl_list *list, char *ranks, bool wide)
+{
+    const kiln_impl_pile kept = {ranks, list->size};
+    for (uint32_t first = 0; first < list->size; first += KILN_IMPL_WARP) {
+        list->mine = kiln_impl_piled(&kept, first + kiln_impl_lane_number(), wide);
+        if (kiln_impl_is_long(list))
+            kiln_impl_pile_up(&list->pile, list->mine, list->limit, wide);
+    }
+    kiln_impl_lower_limit(list, kiln_impl_next_rank(kiln_impl_load_rank(ranks, list->size - 1, wide)), wide);
+    kiln_impl_sync_warp();
+}
+
+/* Rank i of a settled list, for a lane whose number is i % 32. */
+KILN_IMPL_DEVICE kiln_impl_rank kiln_impl_listed(const kiln_impl_list *list, uint32_t i, bool wide)
+{
+    if (kiln_impl_is_long(list))
+        return kiln_impl_piled(&list->pile, i, wide);
+    return kiln_impl_either(i < list->size, list->mine, kiln_impl_no_rank(wide));
+}
+
+KILN_IMPL_DEVICE uint32_t kiln_impl_list_count(const kiln_impl_list *list, bool wide)
+{
+    if (kiln_impl_is_long(list))
+        return list->pile.count;
+    return kiln_impl_count_bits(
+        kiln_impl_ballot(kiln_impl_is_rank(kiln_impl_listed(list, kiln_impl_lane_number(), wide))));
+}
+#endif
+
+#endif

@@ -1,0 +1,169 @@
+/* Sizes a search's workspace, and cuts its work to fit that and the card. Queries go in batches and train rows in
+ * slices, so the workspace stops growing with either. */
+#ifndef KILN_IMPL_ENGINE_MATCH_PLAN_H
+#define KILN_IMPL_ENGINE_MATCH_PLAN_H
+
+#include "list.h"
+#include "tensor.h"
+
+enum {
+    KILN_IMPL_SLICE_ROWS = 1 << 22,
+    KILN_IMPL_BATCH_QUERIES = 1 << 20,
+    KILN_IMPL_LEAST_CELL_ROWS = 16,
+    KILN_IMPL_USUAL_CELLS = 64, /* for each query; over 100,000 train rows may need more, and so smaller batches */
+    KILN_IMPL_LEAST_CELL_BYTES = 32 << 20, /* lets a few queries spread over the whole card */
+    KILN_IMPL_MOST_POOL_BYTES = 224 << 20
+};
+
+#if KILN_IMPL_HOST_PASS
+/* Cells for each query, such that the finish seldom has to measure the rest of one: about k^2 / 2C of them hold two of
+ * the k nearest groups, and each has 1 / C of the rows. With exact bounds, two groups settle the two nearest. */
+KILN_IMPL_HOST int64_t kiln_impl_wanted_cells(int64_t k, bool exact_knn)
+{
+    return exact_knn && k <= 2 ? 1 : kiln_impl_least(kiln_impl_greatest(16 * k, 128), 8192);
+}
+
+/* Spans seldom divide into cells evenly. */
+KILN_IMPL_HOST int64_t kiln_impl_with_slack(int64_t cells)
+{
+    return cells + cells / 16;
+}
+
+/* A workspace has a table of the images, and a pool that the queries of a batch share. These are in bytes. */
+typedef struct {
+    int64_t table, pool;
+    int64_t kept, piles; /* for each query: its results between slices, and its piles */
+    int64_t own;         /* those, with its place in the doubts */
+    int64_t cell;
+} kiln_impl_match_budget;
+
+/* Every term is a least or greatest of sizes and their products, so none shrinks as a size grows. */
+KILN_IMPL_HOST kiln_impl_match_budget kiln_impl_budget(int64_t queries, int64_t longest, int64_t images, int64_t k,
+                                                       const kiln_impl_metric_traits *is)
+{
+    const int64_t batch = kiln_impl_least(queries, KILN_IMPL_BATCH_QUERIES), rank = kiln_impl_rank_bytes(is->wide);
+    const int64_t finest =
+        kiln_impl_divide_up(kiln_impl_least(longest, KILN_IMPL_SLICE_ROWS), KILN_IMPL_LEAST_CELL_ROWS);
+    const int64_t wanted = kiln_impl_greatest(kiln_impl_wanted_cells(k, is->type != KILN_FLOAT), KILN_IMPL_USUAL_CELLS);
+    kiln_impl_match_budget bytes;
+    bytes.table = 4 * (1 + kiln_impl_greatest(images, 1)); /* and the doubts' count */
+    bytes.kept = images > 1 || longest > KILN_IMPL_SLICE_ROWS ? k * rank : 0;
+    bytes.piles = 2 * kiln_impl_list_room(k) * rank;
+    bytes.own = bytes.kept + bytes.piles + 4;
+    bytes.cell = 2 * rank;
+    const int64_t ample =
+        kiln_impl_least(batch * (bytes.own + kiln_impl_with_slack(wanted) * bytes.cell), KILN_IMPL_MOST_POOL_BYTES);
+    bytes.pool = kiln_impl_least(batch * (bytes.own + finest * bytes.cell),
+                                 kiln_impl_greatest(ample, bytes.own + KILN_IMPL_LEAST_CELL_BYTES));
+    return bytes;
+}
+
+/* What the plan needs to know of a scan. */
+typedef struct {
+    int64_t query_blocks;
+    int64_t resident; /* blocks that the card runs at once */
+    int64_t group, span_unit, cell_unit, most_cell_rows;
+    int64_t setup_rows; /* what it costs to start a block, in train rows */
+    int64_t wanted_cells;
+} kiln_impl_scan_plan;
+
+/* Queries in a batch: as many as the pool has room for, in batches of even size. */
+KILN_IMPL_HOST int64_t kiln_impl_batch_size(const kiln_impl_scan_plan *plan, int64_t queries, int64_t longest,
+                                            const kiln_impl_match_budget *bytes)
+{
+    const int64_t rows = kiln_impl_least(longest, KILN_IMPL_SLICE_ROWS);
+    const int64_t needed = kiln_impl_greatest(plan->wanted_cells, kiln_impl_divide_up(rows, plan->most_cell_rows));
+    const int64_t cells =
+        kiln_impl_least(kiln_impl_with_slack(needed), kiln_impl_divide_up(rows, KILN_IMPL_LEAST_CELL_ROWS));
+    const int64_t most = kiln_impl_least(KILN_IMPL_BATCH_QUERIES, bytes->pool / (bytes->own + cells * bytes->cell));
+    return queries <= most ? queries : kiln_impl_divide_up(queries, kiln_impl_divide_up(queries, most));
+}
+
+/* The number of spans with which whole waves of blocks end soonest. */
+KILN_IMPL_HOST int64_t kiln_impl_best_spans(const kiln_impl_scan_plan *plan, int64_t rows)
+{
+    enum { most_waves = 32 };
+    const int64_t units = kiln_impl_divide_up(rows, plan->span_unit),
+                  ideal = rows * plan->query_blocks / plan->resident;
+    int64_t best = 1, least = INT64_MAX;
+    for (int64_t waves = 1; waves <= most_waves && least > ideal + ideal / 32; waves++) {
+        const int64_t spans = kiln_impl_least(waves * plan->resident / plan->query_blocks, units);
+        const int64_t time =
+            spans ? waves * (kiln_impl_divide_up(units, spans) * plan->span_unit + plan->setup_rows) : least;
+        best = time < least ? spans : best;
+        least = kiln_impl_least(time, least);
+        if (spans == units || waves * plan->setup_rows + ideal >= least)
+            break;
+    }
+    return best;
+}
+
+/* Cuts some rows, one at least, into no more than `room` cells. kiln_impl_batch_size() has left room for one span's. */
+KILN_IMPL_HOST kiln_impl_cut kiln_impl_cut_rows(const kiln_impl_scan_plan *plan, int64_t rows, int64_t room)
+{
+    enum { most_spans = 65535 };
+    for (int64_t tried = kiln_impl_least(kiln_impl_least(kiln_impl_best_spans(plan, rows), room), most_spans);;
+         tried = tried * 3 / 4) {
+        const int64_t span_rows = kiln_impl_round_up(kiln_impl_divide_up(rows, tried), plan->span_unit);
+        const int64_t spans = kiln_impl_divide_up(rows, span_rows), first = kiln_impl_least(span_rows, rows);
+        const int64_t wanted = kiln_impl_least(kiln_impl_divide_up(plan->wanted_cells, spans), room / spans);
+        const int64_t even = kiln_impl_greatest(wanted, kiln_impl_divide_up(first, plan->most_cell_rows));
+        const int64_t cell_rows = kiln_impl_round_up(kiln_impl_divide_up(first, even), plan->cell_unit);
+        const int64_t span_cells = kiln_impl_divide_up(first, cell_rows);
+        const int64_t cells = (spans - 1) * span_cells + kiln_impl_divide_up(rows - (spans - 1) * span_rows, cell_rows);
+        const kiln_impl_cut cut = {(uint32_t)spans,     (uint32_t)span_rows,   (uint32_t)span_cells,
+                                   (uint32_t)cell_rows, (uint32_t)plan->group, (uint32_t)cells};
+        if (cells <= room || tried == 1)
+            return cut;
+    }
+}
+
+KILN_IMPL_HOST int64_t kiln_impl_tile_wave(const kiln_impl_metric_traits *is, int64_t multiprocessors)
+{
+    return multiprocessors * KILN_IMPL_TILE_BLOCKS(is->sum_bytes);
+}
+
+/* These blocks differ in their work and speed, so they are planned as four waves, which the card evens out. */
+KILN_IMPL_HOST kiln_impl_scan_plan kiln_impl_plan_scan(const kiln_impl_metric_traits *is, int64_t queries,
+                                                       int64_t multiprocessors, int64_t wanted_cells)
+{
+    const kiln_impl_scan_plan plan = {kiln_impl_divide_up(queries, kiln_impl_tile_queries(is)),
+                                      4 * kiln_impl_tile_wave(is, multiprocessors),
+                                      kiln_impl_thread_trains(is),
+                                      kiln_impl_tile_trains(is),
+                                      KILN_IMPL_LEAST_CELL_ROWS,
+                                      KILN_IMPL_SLICE_ROWS,
+                                      4,
+                                      wanted_cells};
+    return plan;
+}
+
+/* Few queries get small blocks, so that all warps have some. A stage must still hold whole turns. */
+KILN_IMPL_HOST int64_t kiln_impl_tensor_warps(const kiln_impl_tensor_shape *shape, int64_t queries)
+{
+    const int64_t unit = kiln_impl_divide_up(kiln_impl_turn_rows(shape), kiln_impl_stage_rows(shape, KILN_IMPL_WARP));
+    const int64_t needed = kiln_impl_divide_up(queries, 16 * (int64_t)shape->tiles);
+    const int64_t tolerated = kiln_impl_round_up(needed, unit) * 8 / 7;
+    int64_t warps = shape->warps;
+    while ((int64_t)shape->warps * shape->blocks % warps != 0 || kiln_impl_round_up(needed, warps) > tolerated)
+        warps -= unit;
+    return warps;
+}
+
+KILN_IMPL_HOST kiln_impl_scan_plan kiln_impl_plan_tensor_scan(const kiln_impl_tensor_shape *shape, int64_t queries,
+                                                              int64_t multiprocessors, int64_t wanted_cells)
+{
+    const int64_t warps = kiln_impl_tensor_warps(shape, queries), group = shape->group;
+    const kiln_impl_scan_plan plan = {kiln_impl_divide_up(queries, warps * 16 * shape->tiles),
+                                      multiprocessors * shape->blocks * shape->warps / warps,
+                                      group,
+                                      kiln_impl_turn_rows(shape),
+                                      kiln_impl_turn_rows(shape),
+                                      KILN_IMPL_CELL_GROUPS * group,
+                                      128,
+                                      wanted_cells};
+    return plan;
+}
+#endif
+
+#endif

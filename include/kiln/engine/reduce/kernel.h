@@ -1,0 +1,219 @@
+/* The reduction engine's kernels: how a team's tallies become one, and where that goes. */
+#ifndef KILN_IMPL_ENGINE_REDUCE_KERNEL_H
+#define KILN_IMPL_ENGINE_REDUCE_KERNEL_H
+
+#include "walk.h"
+
+KILN_IMPL_DEVICE kiln_impl_tally kiln_impl_empty_tally(const kiln_impl_reducer *r, bool settled)
+{
+    kiln_impl_tally t = {{0}};
+    r->start(&t, r->what.type);
+    if (settled)
+        r->settle(&t, r->what.type);
+    return t;
+}
+
+/* Words of a running tally of a row or a column. Two of those can be merged before they are settled. */
+KILN_IMPL_DEVICE int kiln_impl_running_words(const kiln_impl_reducer *r)
+{
+    return kiln_impl_element_size(r->what.shape.sources) < 4 ? 1 : 2;
+}
+
+KILN_IMPL_DEVICE char *kiln_impl_posted_words(const kiln_impl_reducer *r, int w, uint32_t thread)
+{
+    return kiln_impl_shared() + (size_t)(4 * (uint32_t)w * r->job->threads + 8 * thread);
+}
+
+/* Merges each aligned team's tallies into those of its first `kept` threads, a power of two. At each step half of those
+ * that are left hand theirs down, so most warps never merge. The whole block comes here. */
+KILN_IMPL_DEVICE void kiln_impl_merge_team(const kiln_impl_reducer *r, kiln_impl_tally *t, int words, uint32_t kept)
+{
+    const uint32_t size = 1U << r->job->map.lane_bits, thread = kiln_impl_thread_again(), lane = thread & (size - 1);
+    KILN_IMPL_NO_UNROLL
+    for (uint32_t reach = size / 2; reach >= kept; reach /= 2) {
+        kiln_impl_tally other = {{0}};
+        if (reach >= KILN_IMPL_WARP) {
+            KILN_IMPL_UNROLL
+            for (int w = 0; w < words; w += 2)
+                if (lane - reach < reach)
+                    kiln_impl_store_shared(kiln_impl_posted_words(r, w, thread), t->words + w, 8);
+            kiln_impl_sync_block();
+            if (lane >= reach)
+                continue;
+            KILN_IMPL_UNROLL
+            for (int w = 0; w < words; w += 2)
+                kiln_impl_load_shared(other.words + w, kiln_impl_posted_words(r, w, thread + reach), 8);
+        } else if (lane < KILN_IMPL_WARP) {
+            kiln_impl_swap_words(other.words, t->words, words, reach);
+        } else {
+            return;
+        }
+        r->merge(t, &other, r->what.type);
+    }
+}
+
+KILN_IMPL_DEVICE char *kiln_impl_partial(const kiln_impl_reducer *r, uint32_t n)
+{
+    return r->job->partials + (size_t)n * (size_t)(4 * r->what.words);
+}
+
+KILN_IMPL_DEVICE void kiln_impl_load_partial(const kiln_impl_reducer *r, kiln_impl_tally *t, uint32_t n)
+{
+    kiln_impl_load_pieces(t->words, kiln_impl_partial(r, n), 4 * r->what.words, 8);
+}
+
+/* Hands in a block's part of tally `index`, where each team's tallies follow those of the team before. */
+KILN_IMPL_DEVICE void kiln_impl_hand_in(const kiln_impl_reducer *r, kiln_impl_tally *t, uint32_t index, uint32_t part)
+{
+    const kiln_impl_reduce_job *job = r->job;
+    const uint32_t n = index * job->parts.value + part, team = kiln_impl_divide(index, &job->tallies);
+    if (job->concludes) {
+        const kiln_impl_outlet to = {job, r->what, team, index - team * job->tallies.value, false};
+        r->conclude(t, &to);
+        return;
+    }
+    if (job->resumes) {
+        kiln_impl_tally earlier = {{0}};
+        kiln_impl_load_partial(r, &earlier, n);
+        r->merge(t, &earlier, r->what.type);
+    }
+    kiln_impl_store_pieces(kiln_impl_partial(r, n), t->words, 4 * r->what.words, 8);
+}
+
+typedef struct {
+    uint32_t team, part, lane; /* the lane is within the block's part of the team */
+    bool present;              /* false past the last team */
+} kiln_impl_seat;
+
+KILN_IMPL_DEVICE kiln_impl_seat kiln_impl_find_seat(const kiln_impl_reduce_job *job, uint32_t in_block)
+{
+    const uint32_t thread = kiln_impl_block() * job->threads + in_block;
+    const uint32_t group = thread >> job->map.lane_bits, team = kiln_impl_divide(group, &job->parts);
+    const kiln_impl_seat seat = {team, group - team * job->parts.value, thread - (group << job->map.lane_bits),
+                                 team < job->teams};
+    return seat;
+}
+
+/* In the finishing launch, a team has one tally's partials. Folded columns have many, so those are loaded together. */
+KILN_IMPL_DEVICE void kiln_impl_gather_partials(const kiln_impl_reducer *r, kiln_impl_tally *t, kiln_impl_seat seat)
+{
+    enum { most = 9 }; /* enough for 16 folds on an H100 */
+    const uint32_t each = r->job->partials_each, lanes = 1U << r->job->map.lane_bits;
+    const uint32_t depth = r->what.scope == KILN_IMPL_BY_COLUMN ? most : 1;
+    KILN_IMPL_NO_UNROLL
+    for (uint32_t part = seat.lane; seat.present && part < each; part += depth * lanes) {
+        kiln_impl_tally others[most];
+        KILN_IMPL_UNROLL
+        for (uint32_t d = 0; d < depth; d++) {
+            others[d] = kiln_impl_empty_tally(r, true);
+            if (d == 0 || part + d * lanes < each)
+                kiln_impl_load_partial(r, &others[d], seat.team * each + part + d * lanes);
+        }
+        KILN_IMPL_UNROLL
+        for (uint32_t d = 0; d < depth; d++)
+            r->merge(t, &others[d], r->what.type);
+    }
+}
+
+/* How many of a thread's slots belong to one tally: a power of two. */
+KILN_IMPL_DEVICE uint32_t kiln_impl_slots_each(const kiln_impl_reducer *r)
+{
+    const uint32_t tallies = r->job->tallies.value;
+    if (r->job->partials_each)
+        return 1;
+    return !kiln_impl_keeps_channels(r->what) ? 1 + (r->note != NULL) : tallies == 1 ? 4 : tallies == 2 ? 2 : 1;
+}
+
+/* Fills the slots and returns the first one settled, or in the finishing launch returns the thread's partials. */
+KILN_IMPL_DEVICE kiln_impl_tally kiln_impl_take_share(const kiln_impl_reducer *r, kiln_impl_tally *by_slot)
+{
+    const kiln_impl_reduce_job *job = r->job;
+    const kiln_impl_seat seat = kiln_impl_find_seat(job, kiln_impl_thread());
+    const uint32_t member = (seat.part << job->map.lane_bits) + seat.lane,
+                   members = job->parts.value << job->map.lane_bits;
+    kiln_impl_tally t = kiln_impl_empty_tally(r, true);
+    by_slot[0] = by_slot[1] = by_slot[2] = by_slot[3] = kiln_impl_empty_tally(r, false);
+    if (job->partials_each)
+        kiln_impl_admit_next();
+    else if (seat.present)
+        kiln_impl_expect_walk(r, seat.team, member, members);
+    kiln_impl_await_stream();
+    if (job->partials_each) {
+        kiln_impl_gather_partials(r, &t, seat);
+    } else if (seat.present) {
+        kiln_impl_walk(r, by_slot, seat.team, member, members);
+        t = by_slot[0];
+        r->settle(&t, r->what.type);
+    }
+    return t;
+}
+
+/* Leaves thread n of every four with their merge of running slot n, in slot 0. At each step a thread keeps half of its
+ * slots, and trades the others. */
+KILN_IMPL_DEVICE void kiln_impl_deal_slots(const kiln_impl_reducer *r, kiln_impl_tally *by_slot)
+{
+    const uint32_t thread = kiln_impl_thread_again();
+    KILN_IMPL_UNROLL
+    for (uint32_t n = 0; n < KILN_IMPL_SLOTS - 1; n++) {
+        const uint32_t reach = n < 2 ? 2 : 1, i = n % 2;
+        kiln_impl_tally given = {{0}}, other = {{0}};
+        KILN_IMPL_UNROLL
+        for (int w = 0; w < kiln_impl_running_words(r); w++) {
+            const uint32_t lower = by_slot[i].words[w], upper = by_slot[i + reach].words[w];
+            by_slot[i].words[w] = thread & reach ? upper : lower;
+            given.words[w] = thread & reach ? lower : upper;
+        }
+        kiln_impl_swap_words(other.words, given.words, kiln_impl_running_words(r), reach);
+        r->merge(&by_slot[i], &other, r->what.type);
+    }
+}
+
+/* A brief row's tallies are merged while they are still running, and so small, and for all its channels at once. */
+KILN_IMPL_DEVICE void kiln_impl_conclude_brief_row(const kiln_impl_reducer *r, kiln_impl_tally *by_slot)
+{
+    const uint32_t channels = r->job->tallies.value;
+    kiln_impl_deal_slots(r, by_slot);
+    kiln_impl_merge_team(r, by_slot, kiln_impl_running_words(r), channels + (channels == 3));
+    const kiln_impl_seat seat = kiln_impl_find_seat(r->job, kiln_impl_thread_again());
+    const kiln_impl_outlet to = {r->job, r->what, seat.team, seat.lane, true};
+    r->settle(by_slot, r->what.type);
+    if (seat.present && seat.lane < channels)
+        r->conclude(by_slot, &to);
+}
+
+/* The body for every scope but columns. Slots are settled one at a time, since a settled one takes more registers. */
+KILN_IMPL_DEVICE void kiln_impl_reduce(kiln_impl_reducer r)
+{
+    const kiln_impl_reduce_job *job = r.job;
+    kiln_impl_tally by_slot[KILN_IMPL_SLOTS], t = kiln_impl_take_share(&r, by_slot);
+    if (r.what.scope == KILN_IMPL_BY_ROW && job->brief) {
+        kiln_impl_conclude_brief_row(&r, by_slot);
+        return;
+    }
+    const bool several = !job->partials_each && (kiln_impl_keeps_channels(r.what) || r.what.values > 1);
+    const uint32_t rounds = several ? job->tallies.value : 1, each = kiln_impl_slots_each(&r);
+    if (kiln_impl_keeps_channels(r.what) && each == 2) { /* brings each channel's two slots together */
+        const kiln_impl_tally second = by_slot[1];
+        by_slot[1] = by_slot[2];
+        by_slot[2] = second;
+    }
+    KILN_IMPL_NO_UNROLL
+    for (uint32_t taken = 1, round = 0;; taken++) {
+        if ((taken & (each - 1)) == 0) {
+            kiln_impl_merge_team(&r, &t, r.what.words, 1);
+            const kiln_impl_seat seat = kiln_impl_find_seat(job, kiln_impl_thread_again());
+            if (seat.present && seat.lane == 0)
+                kiln_impl_hand_in(&r, &t, seat.team * rounds + round, seat.part);
+            if (++round == rounds)
+                return;
+            kiln_impl_sync_block();
+            t = kiln_impl_empty_tally(&r, true);
+        }
+        r.settle(&by_slot[1], r.what.type);
+        r.merge(&t, &by_slot[1], r.what.type);
+        by_slot[1] = by_slot[2];
+        by_slot[2] = by_slot[3];
+    }
+}
+
+#endif
