@@ -32,7 +32,7 @@ static void every_plan_fits_its_workspace(void **state)
         const int64_t batch = kiln_impl_batch_size(&plan, queries, longest, &bytes),
                       room = (bytes.pool - batch * bytes.own) / bytes.cell;
         const int64_t count = random_below(2) ? batch : 1 + random_below((int)batch);
-        const int64_t most = kiln_impl_least(longest, KILN_IMPL_SLICE_ROWS),
+        const int64_t most = kiln_impl_min(longest, KILN_IMPL_SLICE_ROWS),
                       rows = random_below(2) ? most : 1 + random_below((int)most);
         plan = kiln_impl_plan_scan(&is, random_below(2) ? count : 1, card, wanted);
         expect_cut_to_fit(&plan, rows, room / count);
@@ -40,8 +40,9 @@ static void every_plan_fits_its_workspace(void **state)
             continue;
         plan = kiln_impl_plan_tensor_scan(shape, count, card, wanted);
         expect_cut_to_fit(&plan, rows, room / count);
-        const int stage_rows = kiln_impl_stage_rows(shape, KILN_IMPL_WARP * (int)kiln_impl_tensor_warps(shape, count));
-        assert_true(stage_rows > 0 && stage_rows % kiln_impl_turn_rows(shape) == 0);
+        const int stage_rows =
+            kiln_impl_stage_rows(shape, KILN_IMPL_WARP_SIZE * (int)kiln_impl_tensor_warps(shape, count));
+        assert_true(stage_rows > 0 && stage_rows % kiln_impl_iteration_rows(shape) == 0);
         assert_true(2 * kiln_impl_stage_bytes(shape, stage_rows) <= KILN_IMPL_MOST_SHARED);
     }
 }

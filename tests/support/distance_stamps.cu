@@ -28,7 +28,7 @@ KILN_IMPL_DEVICE const void *row_of(const kiln_mat *m, int64_t y)
         if (y >= job->query.rows && (group) <= 32)                                                              \
             return;                                                                                             \
         const KILN_IMPL_C_TYPE_##a *query =                                                                     \
-            (const KILN_IMPL_C_TYPE_##a *)row_of(&job->query, kiln_impl_least(y, job->query.rows - 1));         \
+            (const KILN_IMPL_C_TYPE_##a *)row_of(&job->query, kiln_impl_min(y, job->query.rows - 1));           \
         const own_##name##_query cached =                                                                       \
             job->form == FULL ? own_##name##_load_full(query) : own_##name##_load(query, (int)job->query.cols); \
         for (int64_t x = 0; x < job->train.rows; x++) {                                                         \

@@ -48,7 +48,7 @@ KILN_IMPL_DEVICE void kiln_impl_await_stream(void)
 
 /* Lets the next kernel's blocks start and wait, once all of this one's have come here or ended. This is for tiny
  * kernels: others lose up to 20%, where the waiting blocks take the place of working ones. */
-KILN_IMPL_DEVICE void kiln_impl_admit_next(void)
+KILN_IMPL_DEVICE void kiln_impl_launch_dependents(void)
 {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
     asm volatile("griddepcontrol.launch_dependents;");
@@ -67,7 +67,7 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_thread(void)
 }
 
 /* The same, read afresh, so that nothing worked out from it is kept in registers since the last time. */
-KILN_IMPL_DEVICE uint32_t kiln_impl_thread_again(void)
+KILN_IMPL_DEVICE uint32_t kiln_impl_thread_opaque(void)
 {
     uint32_t thread;
     asm volatile("mov.u32 %0, %%tid.x;" : "=r"(thread));
@@ -75,13 +75,13 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_thread_again(void)
 }
 
 /* The same for an address, and for a word. */
-KILN_IMPL_DEVICE uintptr_t kiln_impl_address_again(uintptr_t value)
+KILN_IMPL_DEVICE uintptr_t kiln_impl_address_opaque(uintptr_t value)
 {
     asm volatile("" : "+l"(value));
     return value;
 }
 
-KILN_IMPL_DEVICE uint32_t kiln_impl_word_again(uint32_t value)
+KILN_IMPL_DEVICE uint32_t kiln_impl_word_opaque(uint32_t value)
 {
     asm volatile("" : "+r"(value));
     return value;
@@ -117,7 +117,7 @@ KILN_IMPL_DEVICE void kiln_impl_sync_block(void)
 }
 
 /* The low word of high:low, shifted right by bits % 32. */
-KILN_IMPL_DEVICE uint32_t kiln_impl_funnel(uint32_t low, uint32_t high, uint32_t bits)
+KILN_IMPL_DEVICE uint32_t kiln_impl_funnel_shift(uint32_t low, uint32_t high, uint32_t bits)
 {
     return __funnelshift_r(low, high, bits);
 }
@@ -155,7 +155,7 @@ KILN_IMPL_DEVICE void kiln_impl_store(char *to, const uint32_t *w, int bytes)
 }
 
 /* The same two for 4 or 8 bytes that another running block writes or reads. Each is whole, and bypasses L1. */
-KILN_IMPL_DEVICE void kiln_impl_load_live(uint32_t *w, const char *from, int bytes)
+KILN_IMPL_DEVICE void kiln_impl_load_relaxed(uint32_t *w, const char *from, int bytes)
 {
     if (bytes == 8)
         asm volatile("{.reg .b64 both; ld.relaxed.gpu.global.b64 both, [%2]; mov.b64 {%0, %1}, both;}"
@@ -165,7 +165,7 @@ KILN_IMPL_DEVICE void kiln_impl_load_live(uint32_t *w, const char *from, int byt
         asm volatile("ld.relaxed.gpu.global.u32 %0, [%1];" : "=r"(w[0]) : "l"(from));
 }
 
-KILN_IMPL_DEVICE void kiln_impl_store_live(char *to, const uint32_t *w, int bytes)
+KILN_IMPL_DEVICE void kiln_impl_store_relaxed(char *to, const uint32_t *w, int bytes)
 {
     if (bytes == 8)
         asm volatile("{.reg .b64 both; mov.b64 both, {%1, %2}; st.relaxed.gpu.global.b64 [%0], both;}" ::"l"(to),

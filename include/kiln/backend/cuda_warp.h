@@ -12,7 +12,8 @@ KILN_IMPL_DEVICE void kiln_impl_sync_warp(void)
 /* A bit for each lane of the caller's aligned group. */
 KILN_IMPL_DEVICE uint32_t kiln_impl_group_lanes(uint32_t group)
 {
-    return UINT32_MAX >> (KILN_IMPL_WARP - group) << (kiln_impl_flat_thread() % KILN_IMPL_WARP & (0U - group));
+    return UINT32_MAX >> (KILN_IMPL_WARP_SIZE - group)
+                             << (kiln_impl_flat_thread() % KILN_IMPL_WARP_SIZE & (0U - group));
 }
 
 KILN_IMPL_DEVICE void kiln_impl_sync_group(uint32_t group)
@@ -38,13 +39,13 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_shuffle(uint32_t word, uint32_t from)
 }
 
 /* The word of the lane whose number differs in the bits `flip`. Only the caller's aligned group takes part. */
-KILN_IMPL_DEVICE uint32_t kiln_impl_swap(uint32_t word, uint32_t flip, uint32_t group)
+KILN_IMPL_DEVICE uint32_t kiln_impl_shuffle_xor(uint32_t word, uint32_t flip, uint32_t group)
 {
     return __shfl_xor_sync(kiln_impl_group_lanes(group), word, (int)flip);
 }
 
 /* The same for several words, and the whole warp. */
-KILN_IMPL_DEVICE void kiln_impl_swap_words(uint32_t *theirs, const uint32_t *mine, int count, uint32_t flip)
+KILN_IMPL_DEVICE void kiln_impl_shuffle_xor_words(uint32_t *theirs, const uint32_t *mine, int count, uint32_t flip)
 {
     KILN_IMPL_UNROLL
     for (int w = 0; w < count; w++)
@@ -56,8 +57,8 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_warp_min(uint32_t word)
 #if KILN_IMPL_ARCHITECTURE >= 80
     return __reduce_min_sync(UINT32_MAX, word);
 #else
-    for (uint32_t flip = 1; flip < KILN_IMPL_WARP; flip *= 2) {
-        const uint32_t other = kiln_impl_swap(word, flip, KILN_IMPL_WARP);
+    for (uint32_t flip = 1; flip < KILN_IMPL_WARP_SIZE; flip *= 2) {
+        const uint32_t other = kiln_impl_shuffle_xor(word, flip, KILN_IMPL_WARP_SIZE);
         word = other < word ? other : word;
     }
     return word;
@@ -69,14 +70,14 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_warp_sum(uint32_t word)
 #if KILN_IMPL_ARCHITECTURE >= 80
     return __reduce_add_sync(UINT32_MAX, word);
 #else
-    for (uint32_t flip = 1; flip < KILN_IMPL_WARP; flip *= 2)
-        word += kiln_impl_swap(word, flip, KILN_IMPL_WARP);
+    for (uint32_t flip = 1; flip < KILN_IMPL_WARP_SIZE; flip *= 2)
+        word += kiln_impl_shuffle_xor(word, flip, KILN_IMPL_WARP_SIZE);
     return word;
 #endif
 }
 
-#define KILN_IMPL_MMA(shape, c, a, b)                                                                        \
-    asm("mma.sync.aligned." shape " {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%10, %11, %12, %13};"     \
+#define KILN_IMPL_MMA(spec, c, a, b)                                                                         \
+    asm("mma.sync.aligned." spec " {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%10, %11, %12, %13};"      \
         : "=r"(c[0]), "=r"(c[1]), "=r"(c[2]), "=r"(c[3])                                                     \
         : "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "r"(b[0]), "r"(b[1]), "r"(c[0]), "r"(c[1]), "r"(c[2]), \
           "r"(c[3]))
@@ -87,7 +88,7 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_warp_sum(uint32_t word)
  * Lane 4g + t holds, of every 32 bytes, words 2t and 2t + 1: b[2d + w] of B's row g, and a[4 * (tile * depth + d) + 2w
  * + h] of A's row 16 * tile + 8h + g. Its sums[4 * tile + 2h + i] belongs to that row of A and row 2t + i of B. The
  * sums are integers, or floats for halves. */
-KILN_IMPL_DEVICE void kiln_impl_multiply(kiln_impl_operand operand, uint32_t *sums, const uint32_t *a,
+KILN_IMPL_DEVICE void kiln_impl_multiply(kiln_impl_mma_type operand, uint32_t *sums, const uint32_t *a,
                                          const uint32_t *b, int tiles, int depth)
 {
 #if KILN_IMPL_ARCHITECTURE >= 80

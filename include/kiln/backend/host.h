@@ -39,7 +39,7 @@ KILN_IMPL_DEVICE void kiln_impl_await_stream(void)
 {
 }
 
-KILN_IMPL_DEVICE void kiln_impl_admit_next(void)
+KILN_IMPL_DEVICE void kiln_impl_launch_dependents(void)
 {
 }
 
@@ -53,17 +53,17 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_thread(void)
     return kiln_impl_running->current->thread;
 }
 
-KILN_IMPL_DEVICE uint32_t kiln_impl_thread_again(void)
+KILN_IMPL_DEVICE uint32_t kiln_impl_thread_opaque(void)
 {
     return kiln_impl_thread();
 }
 
-KILN_IMPL_DEVICE uintptr_t kiln_impl_address_again(uintptr_t value)
+KILN_IMPL_DEVICE uintptr_t kiln_impl_address_opaque(uintptr_t value)
 {
     return value;
 }
 
-KILN_IMPL_DEVICE uint32_t kiln_impl_word_again(uint32_t value)
+KILN_IMPL_DEVICE uint32_t kiln_impl_word_opaque(uint32_t value)
 {
     return value;
 }
@@ -93,7 +93,7 @@ KILN_IMPL_DEVICE void kiln_impl_sync_block(void)
     kiln_impl_arrive(&kiln_impl_running->block_barrier, kiln_impl_running->launch->threads);
 }
 
-KILN_IMPL_DEVICE uint32_t kiln_impl_funnel(uint32_t low, uint32_t high, uint32_t bits)
+KILN_IMPL_DEVICE uint32_t kiln_impl_funnel_shift(uint32_t low, uint32_t high, uint32_t bits)
 {
     return (uint32_t)(((uint64_t)high << 32 | low) >> bits % 32);
 }
@@ -145,12 +145,12 @@ KILN_IMPL_DEVICE void kiln_impl_store(char *to, const uint32_t *w, int bytes)
     memcpy(to, w, (size_t)bytes);
 }
 
-KILN_IMPL_DEVICE void kiln_impl_load_live(uint32_t *w, const char *from, int bytes)
+KILN_IMPL_DEVICE void kiln_impl_load_relaxed(uint32_t *w, const char *from, int bytes)
 {
     kiln_impl_load(w, from, bytes);
 }
 
-KILN_IMPL_DEVICE void kiln_impl_store_live(char *to, const uint32_t *w, int bytes)
+KILN_IMPL_DEVICE void kiln_impl_store_relaxed(char *to, const uint32_t *w, int bytes)
 {
     kiln_impl_store(to, w, bytes);
 }

@@ -135,9 +135,9 @@ KILN_IMPL_HOST bool kiln_impl_arrive(kiln_impl_barrier *barrier, uint32_t count)
 KILN_IMPL_HOST void **kiln_impl_meet(uint32_t group, void *post)
 {
     kiln_impl_grid *grid = kiln_impl_running;
-    const uint32_t thread = grid->current->thread, lane = thread % KILN_IMPL_WARP;
+    const uint32_t thread = grid->current->thread, lane = thread % KILN_IMPL_WARP_SIZE;
     grid->posts[thread] = post;
-    kiln_impl_barrier *barrier = &grid->group_barriers[2 * (thread - lane) + (KILN_IMPL_WARP + lane) / group];
+    kiln_impl_barrier *barrier = &grid->group_barriers[2 * (thread - lane) + (KILN_IMPL_WARP_SIZE + lane) / group];
     return kiln_impl_arrive(barrier, group) ? grid->posts + (thread - lane % group) : NULL;
 }
 
@@ -149,7 +149,8 @@ KILN_IMPL_HOST void kiln_impl_run_grid(const kiln_impl_launch *launch)
     grid.launch = launch;
     grid.current = &grid.caller;
     grid.shared = (char *)malloc(launch->shared_bytes + 1);
-    grid.group_barriers = (kiln_impl_barrier *)calloc(launch->threads + KILN_IMPL_WARP, 2 * sizeof(kiln_impl_barrier));
+    grid.group_barriers =
+        (kiln_impl_barrier *)calloc(launch->threads + KILN_IMPL_WARP_SIZE, 2 * sizeof(kiln_impl_barrier));
     grid.posts = (void **)calloc(launch->threads, sizeof(void *));
     KILN_IMPL_REQUIRE(grid.shared && grid.group_barriers && grid.posts, "no memory for a block");
 

@@ -7,7 +7,7 @@
 
 KILN_IMPL_DEVICE void kiln_impl_sync_warp(void)
 {
-    kiln_impl_meet(KILN_IMPL_WARP, NULL);
+    kiln_impl_meet(KILN_IMPL_WARP_SIZE, NULL);
 }
 
 KILN_IMPL_DEVICE void kiln_impl_sync_group(uint32_t group)
@@ -16,32 +16,32 @@ KILN_IMPL_DEVICE void kiln_impl_sync_group(uint32_t group)
 }
 
 /* Gives each thread the least, or else the sum, of the warp's words. */
-KILN_IMPL_HOST uint32_t kiln_impl_fold_warp(uint32_t word, bool least)
+KILN_IMPL_HOST uint32_t kiln_impl_reduce_warp(uint32_t word, bool least)
 {
-    void **words = kiln_impl_meet(KILN_IMPL_WARP, &word);
+    void **words = kiln_impl_meet(KILN_IMPL_WARP_SIZE, &word);
     uint32_t result = least ? UINT32_MAX : 0;
-    for (int lane = 0; words && lane < KILN_IMPL_WARP; lane++) {
+    for (int lane = 0; words && lane < KILN_IMPL_WARP_SIZE; lane++) {
         const uint32_t next = *(uint32_t *)words[lane];
         result = !least ? result + next : next < result ? next : result;
     }
-    for (int lane = 0; words && lane < KILN_IMPL_WARP; lane++)
+    for (int lane = 0; words && lane < KILN_IMPL_WARP_SIZE; lane++)
         *(uint32_t *)words[lane] = result;
     return word;
 }
 
 KILN_IMPL_DEVICE uint32_t kiln_impl_warp_min(uint32_t word)
 {
-    return kiln_impl_fold_warp(word, true);
+    return kiln_impl_reduce_warp(word, true);
 }
 
 KILN_IMPL_DEVICE uint32_t kiln_impl_warp_sum(uint32_t word)
 {
-    return kiln_impl_fold_warp(word, false);
+    return kiln_impl_reduce_warp(word, false);
 }
 
 KILN_IMPL_DEVICE uint32_t kiln_impl_ballot(bool vote)
 {
-    return kiln_impl_warp_sum((uint32_t)vote << kiln_impl_thread() % KILN_IMPL_WARP);
+    return kiln_impl_warp_sum((uint32_t)vote << kiln_impl_thread() % KILN_IMPL_WARP_SIZE);
 }
 
 KILN_IMPL_DEVICE bool kiln_impl_warp_any(bool vote)
@@ -63,28 +63,28 @@ KILN_IMPL_HOST uint32_t kiln_impl_trade(uint32_t word, uint32_t from, uint32_t g
 
 KILN_IMPL_DEVICE uint32_t kiln_impl_shuffle(uint32_t word, uint32_t from)
 {
-    return kiln_impl_trade(word, from, KILN_IMPL_WARP);
+    return kiln_impl_trade(word, from, KILN_IMPL_WARP_SIZE);
 }
 
-KILN_IMPL_DEVICE uint32_t kiln_impl_swap(uint32_t word, uint32_t flip, uint32_t group)
+KILN_IMPL_DEVICE uint32_t kiln_impl_shuffle_xor(uint32_t word, uint32_t flip, uint32_t group)
 {
     return kiln_impl_trade(word, kiln_impl_thread() ^ flip, group);
 }
 
-KILN_IMPL_DEVICE void kiln_impl_swap_words(uint32_t *theirs, const uint32_t *mine, int count, uint32_t flip)
+KILN_IMPL_DEVICE void kiln_impl_shuffle_xor_words(uint32_t *theirs, const uint32_t *mine, int count, uint32_t flip)
 {
     typedef struct {
         uint32_t *received;
         const uint32_t *offered;
     } trade;
     trade post = {theirs, mine};
-    void **posts = kiln_impl_meet(KILN_IMPL_WARP, &post);
-    for (uint32_t lane = 0; posts && lane < KILN_IMPL_WARP; lane++)
+    void **posts = kiln_impl_meet(KILN_IMPL_WARP_SIZE, &post);
+    for (uint32_t lane = 0; posts && lane < KILN_IMPL_WARP_SIZE; lane++)
         memcpy(((trade *)posts[lane])->received, ((trade *)posts[lane ^ flip])->offered, (size_t)count * sizeof *mine);
 }
 
 /* Adds the products of two words' elements to a sum. */
-KILN_IMPL_HOST uint32_t kiln_impl_add_products(kiln_impl_operand operand, uint32_t sum, uint32_t a, uint32_t b)
+KILN_IMPL_HOST uint32_t kiln_impl_add_products(kiln_impl_mma_type operand, uint32_t sum, uint32_t a, uint32_t b)
 {
     if (operand == KILN_IMPL_BITS)
         return sum + kiln_impl_count_bits(a & b);
@@ -101,11 +101,11 @@ typedef struct {
     const uint32_t *a, *b;
 } kiln_impl_fragments;
 
-KILN_IMPL_DEVICE void kiln_impl_multiply(kiln_impl_operand operand, uint32_t *sums, const uint32_t *a,
+KILN_IMPL_DEVICE void kiln_impl_multiply(kiln_impl_mma_type operand, uint32_t *sums, const uint32_t *a,
                                          const uint32_t *b, int tiles, int depth)
 {
     kiln_impl_fragments mine = {sums, a, b};
-    void **lanes = kiln_impl_meet(KILN_IMPL_WARP, &mine);
+    void **lanes = kiln_impl_meet(KILN_IMPL_WARP_SIZE, &mine);
     for (int pair = 0; lanes && pair < 16 * tiles * 8; pair++) {
         const int tile = pair / 128, h = pair / 64 % 2, g = pair / 8 % 8, b_row = pair % 8;
         uint32_t *sum = &((kiln_impl_fragments *)lanes[4 * g + b_row / 2])->sums[4 * tile + 2 * h + b_row % 2];

@@ -4,7 +4,7 @@
 
 #include "compiler.h"
 
-#define KILN_IMPL_WARP 32 /* no enumerator, since C++20 frowns on arithmetic between two enums */
+#define KILN_IMPL_WARP_SIZE 32 /* no enumerator, since C++20 frowns on arithmetic between two enums */
 #define KILN_IMPL_WARP_BITS 5
 
 /* The shared memory that a block gets without asking, and what every card grants from sm_75 on. */
@@ -28,10 +28,10 @@ typedef struct {
 } kiln_impl_facts;
 
 /* What the tensor cores multiply: bits, by counting those that both have set; signed bytes; or halves. */
-typedef enum { KILN_IMPL_BITS, KILN_IMPL_BYTES, KILN_IMPL_HALVES } kiln_impl_operand;
+typedef enum { KILN_IMPL_BITS, KILN_IMPL_BYTES, KILN_IMPL_HALVES } kiln_impl_mma_type;
 
 /* One-bit products are absent before sm_80 like the others, and after sm_90 they are emulated, slowly. */
-KILN_IMPL_FN bool kiln_impl_has_products(kiln_impl_operand operand, int architecture)
+KILN_IMPL_FN bool kiln_impl_has_products(kiln_impl_mma_type operand, int architecture)
 {
     return architecture >= 80 && (operand != KILN_IMPL_BITS || architecture <= 90);
 }

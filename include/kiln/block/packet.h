@@ -122,7 +122,7 @@ KILN_IMPL_DEVICE void kiln_impl_shift_down(uint32_t *words, int bytes, uint32_t 
         return;
     KILN_IMPL_UNROLL
     for (int w = 0; w < count; w++)
-        words[w] = kiln_impl_funnel(words[w], words[w + 1], 8 * offset);
+        words[w] = kiln_impl_funnel_shift(words[w], words[w + 1], 8 * offset);
 }
 
 /* Starts to load a packet from any address that is a multiple of `grain`, as the aligned pieces around it. Out of phase
@@ -146,7 +146,7 @@ KILN_IMPL_DEVICE void kiln_impl_finish_load(uint32_t *words, uint32_t phase, int
 
 /* Asks for `count` sectors, `apart`, that are about to be partly written in a view with this step. Memory has to read
  * them, and left until they are evicted that takes up to twice as long. Only close rows have a use for whole lines. */
-KILN_IMPL_DEVICE void kiln_impl_expect_sectors(const char *first, size_t step, size_t count, size_t apart)
+KILN_IMPL_DEVICE void kiln_impl_prefetch_sectors(const char *first, size_t step, size_t count, size_t apart)
 {
     if (step + KILN_IMPL_CACHE_LINE / 2 <= KILN_IMPL_CACHE_LINE) { /* upwards too */
         KILN_IMPL_UNROLL
@@ -160,12 +160,12 @@ KILN_IMPL_DEVICE void kiln_impl_expect_sectors(const char *first, size_t step, s
 }
 
 /* The same for those ends of a row that lie inside sectors. */
-KILN_IMPL_DEVICE void kiln_impl_expect_ends(const char *row, uint32_t bytes, size_t step)
+KILN_IMPL_DEVICE void kiln_impl_prefetch_ends(const char *row, uint32_t bytes, size_t step)
 {
     if ((uintptr_t)row % KILN_IMPL_SECTOR)
-        kiln_impl_expect_sectors(row, step, 1, 0);
+        kiln_impl_prefetch_sectors(row, step, 1, 0);
     if (((uintptr_t)row + bytes) % KILN_IMPL_SECTOR)
-        kiln_impl_expect_sectors(row + (bytes - 1), step, 1, 0);
+        kiln_impl_prefetch_sectors(row + (bytes - 1), step, 1, 0);
 }
 
 /* A stretch of memory, cut into a middle of aligned vectors and the ends on either side of that. All are in bytes. */

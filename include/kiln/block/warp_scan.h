@@ -48,14 +48,14 @@ KILN_IMPL_DEVICE void kiln_impl_store_total(char *to, kiln_impl_total total, kil
 }
 
 /* The same two in shared memory. */
-KILN_IMPL_DEVICE kiln_impl_total kiln_impl_posted_total(const char *from, kiln_type type)
+KILN_IMPL_DEVICE kiln_impl_total kiln_impl_load_shared_total(const char *from, kiln_type type)
 {
     uint32_t words[2] = {0};
     kiln_impl_load_shared(words, from, (int)kiln_type_size(type));
     return kiln_impl_total_in(words, 0, type);
 }
 
-KILN_IMPL_DEVICE void kiln_impl_post_total(char *to, kiln_impl_total total, kiln_type type)
+KILN_IMPL_DEVICE void kiln_impl_store_shared_total(char *to, kiln_impl_total total, kiln_type type)
 {
     uint32_t words[2] = {0};
     kiln_impl_put_total(words, 0, total, type);
@@ -75,7 +75,7 @@ KILN_IMPL_DEVICE kiln_impl_total kiln_impl_total_of_lane(kiln_impl_total own, ui
 /* The sum over this lane and those a multiple of `apart` before it. */
 KILN_IMPL_DEVICE kiln_impl_total kiln_impl_total_through(kiln_impl_total own, uint32_t apart, kiln_type type)
 {
-    const uint32_t lane = kiln_impl_thread() % KILN_IMPL_WARP;
+    const uint32_t lane = kiln_impl_thread() % KILN_IMPL_WARP_SIZE;
     KILN_IMPL_UNROLL
     for (int round = 0; round < KILN_IMPL_WARP_BITS; round++) {
         const kiln_impl_total earlier = kiln_impl_total_of_lane(own, lane - (apart << round), type);
@@ -88,7 +88,7 @@ KILN_IMPL_DEVICE kiln_impl_total kiln_impl_total_through(kiln_impl_total own, ui
 /* The same without this lane. Nothing is subtracted, so an infinity reaches only those after it. */
 KILN_IMPL_DEVICE kiln_impl_total kiln_impl_total_before(kiln_impl_total own, uint32_t apart, kiln_type type)
 {
-    const uint32_t lane = kiln_impl_thread() % KILN_IMPL_WARP;
+    const uint32_t lane = kiln_impl_thread() % KILN_IMPL_WARP_SIZE;
     const kiln_impl_total nothing = {0, 0};
     const kiln_impl_total earlier =
         kiln_impl_total_of_lane(kiln_impl_total_through(own, apart, type), lane - apart, type);
@@ -100,10 +100,10 @@ KILN_IMPL_DEVICE kiln_impl_total kiln_impl_warp_total(kiln_impl_total own, kiln_
     if (type == KILN_INT)
         own.i = kiln_impl_warp_sum(own.i);
     KILN_IMPL_UNROLL
-    for (uint32_t flip = 1; type != KILN_INT && flip < KILN_IMPL_WARP; flip *= 2) {
+    for (uint32_t flip = 1; type != KILN_INT && flip < KILN_IMPL_WARP_SIZE; flip *= 2) {
         uint32_t mine[2], theirs[2];
         kiln_impl_put_total(mine, 0, own, type);
-        kiln_impl_swap_words(theirs, mine, 2, flip);
+        kiln_impl_shuffle_xor_words(theirs, mine, 2, flip);
         own.d += kiln_impl_get_double(theirs, 0);
     }
     return own;

@@ -29,12 +29,12 @@ typedef struct {
 /* clang-format on */
 
 /* The type that picks among an operation's launchers, and the name of its view in a status. */
-KILN_IMPL_HOST kiln_type kiln_impl_key(const kiln_impl_call *call, int source)
+KILN_IMPL_HOST kiln_type kiln_impl_dispatch_type(const kiln_impl_call *call, int source)
 {
     return kiln_impl_read_as((call->src[source] ? call->src[source] : call->dst[0])->type);
 }
 
-KILN_IMPL_HOST int kiln_impl_key_argument(const kiln_impl_call *call, int source)
+KILN_IMPL_HOST int kiln_impl_dispatch_argument(const kiln_impl_call *call, int source)
 {
     return call->src[source] ? KILN_ARG_SRC + source : (int)KILN_ARG_DST;
 }

@@ -4,12 +4,12 @@
 
 #include "../backend/compiler.h"
 
-KILN_IMPL_FN int64_t kiln_impl_least(int64_t a, int64_t b)
+KILN_IMPL_FN int64_t kiln_impl_min(int64_t a, int64_t b)
 {
     return a < b ? a : b;
 }
 
-KILN_IMPL_FN int64_t kiln_impl_greatest(int64_t a, int64_t b)
+KILN_IMPL_FN int64_t kiln_impl_max(int64_t a, int64_t b)
 {
     return a > b ? a : b;
 }

@@ -24,12 +24,12 @@
 #define KILN_IMPL_OP_divide_scalar(X)               KILN_IMPL_FORMULA(X, ONE_OR_TWO, DIVISOR, quotient_by, DIVISOR)
 #define KILN_IMPL_OP_divide_scalar_by(X)            KILN_IMPL_FORMULA(X, ONE_OR_TWO, SCALAR, inverse_quotient, FACTOR)
 #define KILN_IMPL_OP_add_weighted(X)                KILN_IMPL_FORMULA(X, ONE_OR_TWO, WEIGHTED, weighted_sum, WORKING)
-#define KILN_IMPL_OP_absdiff(X)                     KILN_IMPL_FORMULA(X, SEVEN, BINARY, absdiff, WORKING)
-#define KILN_IMPL_OP_absdiff_scalar(X)              KILN_IMPL_FORMULA(X, SEVEN, SCALAR, absdiff, ADDEND)
-#define KILN_IMPL_OP_min(X)                         KILN_IMPL_FORMULA(X, SEVEN, BINARY, min, WORKING)
-#define KILN_IMPL_OP_min_scalar(X)                  KILN_IMPL_FORMULA(X, SEVEN, SCALAR, min, CEILING)
-#define KILN_IMPL_OP_max(X)                         KILN_IMPL_FORMULA(X, SEVEN, BINARY, max, WORKING)
-#define KILN_IMPL_OP_max_scalar(X)                  KILN_IMPL_FORMULA(X, SEVEN, SCALAR, max, FLOOR)
+#define KILN_IMPL_OP_absdiff(X)                     KILN_IMPL_FORMULA(X, NUMERIC, BINARY, absdiff, WORKING)
+#define KILN_IMPL_OP_absdiff_scalar(X)              KILN_IMPL_FORMULA(X, NUMERIC, SCALAR, absdiff, ADDEND)
+#define KILN_IMPL_OP_min(X)                         KILN_IMPL_FORMULA(X, NUMERIC, BINARY, min, WORKING)
+#define KILN_IMPL_OP_min_scalar(X)                  KILN_IMPL_FORMULA(X, NUMERIC, SCALAR, min, CEILING)
+#define KILN_IMPL_OP_max(X)                         KILN_IMPL_FORMULA(X, NUMERIC, BINARY, max, WORKING)
+#define KILN_IMPL_OP_max_scalar(X)                  KILN_IMPL_FORMULA(X, NUMERIC, SCALAR, max, FLOOR)
 #define KILN_IMPL_OP_shift_left(X)                  KILN_IMPL_FORMULA(X, INTEGERS, SCALAR, shift_left, SHIFT)
 #define KILN_IMPL_OP_shift_right(X)                 KILN_IMPL_FORMULA(X, INTEGERS, SCALAR, shift_right, SHIFT)
 
@@ -74,48 +74,48 @@ KILN_IMPL_FN kiln_type kiln_impl_addend_type(kiln_type from, kiln_type to)
 
 #if KILN_IMPL_HOST_PASS
 /* Between integer types a scalar is rounded, but not clamped to either. */
-KILN_IMPL_HOST kiln_cause kiln_impl_addend(double value, int n, kiln_type type, kiln_impl_shape shape, uint64_t *bits)
+KILN_IMPL_HOST kiln_cause kiln_impl_addend(double value, int n, kiln_type type, kiln_impl_spec spec, uint64_t *bits)
 {
-    if (kiln_impl_between_integers(kiln_impl_type_of(shape.sources), kiln_impl_type_of(shape.destinations)))
+    if (kiln_impl_between_integers(kiln_impl_type_of(spec.sources), kiln_impl_type_of(spec.destinations)))
         value = (double)kiln_impl_round(kiln_impl_limited(value, type));
-    return kiln_impl_nearest_scalar(value, n, type, shape, bits);
+    return kiln_impl_nearest_scalar(value, n, type, spec, bits);
 }
 
 /* The scalar, then its reciprocal. Unless a type is double, one beyond 10^100 either way acts like that. Between
  * integer types, 0 and NaN give 0. */
-KILN_IMPL_HOST kiln_cause kiln_impl_scalar_divisor(double value, int n, kiln_type type, kiln_impl_shape shape,
+KILN_IMPL_HOST kiln_cause kiln_impl_scalar_divisor(double value, int n, kiln_type type, kiln_impl_spec spec,
                                                    uint64_t *bits)
 {
-    const kiln_type from = kiln_impl_type_of(shape.sources), to = kiln_impl_type_of(shape.destinations);
+    const kiln_type from = kiln_impl_type_of(spec.sources), to = kiln_impl_type_of(spec.destinations);
     const double size = value < 0 ? -value : value, sign = value < 0 ? -1 : 1;
     if (size > 0 && size * 0 == 0 && !kiln_impl_has_double(from, to))
         value = sign * (size < 1e-100 ? 1e-100 : size > 1e100 ? 1e100 : size);
     else if (kiln_impl_between_integers(from, to))
         value = 1e100;
-    return kiln_impl_nearest_scalar(n == 0 ? value : 1 / value, n, type, shape, bits);
+    return kiln_impl_nearest_scalar(n == 0 ? value : 1 / value, n, type, spec, bits);
 }
 
 /* For min and max, NaN is a bound that changes nothing. */
-KILN_IMPL_HOST kiln_cause kiln_impl_ceiling(double value, int n, kiln_type type, kiln_impl_shape shape, uint64_t *bits)
+KILN_IMPL_HOST kiln_cause kiln_impl_ceiling(double value, int n, kiln_type type, kiln_impl_spec spec, uint64_t *bits)
 {
-    return kiln_impl_nearest_scalar(value != value && kiln_impl_is_integer(type) ? INT32_MAX : value, n, type, shape,
+    return kiln_impl_nearest_scalar(value != value && kiln_impl_is_integer(type) ? INT32_MAX : value, n, type, spec,
                                     bits);
 }
 
-KILN_IMPL_HOST kiln_cause kiln_impl_floor_scalar(double value, int n, kiln_type type, kiln_impl_shape shape,
+KILN_IMPL_HOST kiln_cause kiln_impl_floor_scalar(double value, int n, kiln_type type, kiln_impl_spec spec,
                                                  uint64_t *bits)
 {
-    return kiln_impl_nearest_scalar(value != value && kiln_impl_is_integer(type) ? INT32_MIN : value, n, type, shape,
+    return kiln_impl_nearest_scalar(value != value && kiln_impl_is_integer(type) ? INT32_MIN : value, n, type, spec,
                                     bits);
 }
 
 /* A count of 32 already shifts every bit out. */
-KILN_IMPL_HOST kiln_cause kiln_impl_shift_count(double value, int n, kiln_type type, kiln_impl_shape shape,
+KILN_IMPL_HOST kiln_cause kiln_impl_shift_count(double value, int n, kiln_type type, kiln_impl_spec spec,
                                                 uint64_t *bits)
 {
     if (value * 0 != 0 || (value > -1e18 && value < 1e18 && (double)(int64_t)value != value))
         return KILN_NOT_INTEGER;
-    return value < 0 ? KILN_BAD_VALUE : kiln_impl_nearest_scalar(value < 32 ? value : 32, n, type, shape, bits);
+    return value < 0 ? KILN_BAD_VALUE : kiln_impl_nearest_scalar(value < 32 ? value : 32, n, type, spec, bits);
 }
 #endif
 

@@ -6,7 +6,7 @@
 
 /* clang-format off */
 #define KILN_IMPL_BITWISE_ROW(X, form, word) \
-    X(KILN_IMPL_SEVEN, form, KILN_IMPL_BIND_LOGIC, (word, kiln_impl_bits_of_scalar))
+    X(KILN_IMPL_NUMERIC, form, KILN_IMPL_BIND_LOGIC, (word, kiln_impl_bits_of_scalar))
 #define KILN_IMPL_OP_bit_not(X)               KILN_IMPL_BITWISE_ROW(X, KILN_IMPL_UNARY,         kiln_impl_not)
 #define KILN_IMPL_OP_bit_not_masked(X)        KILN_IMPL_BITWISE_ROW(X, KILN_IMPL_UNARY_MASKED,  kiln_impl_not)
 #define KILN_IMPL_OP_bit_and(X)               KILN_IMPL_BITWISE_ROW(X, KILN_IMPL_BINARY,        kiln_impl_and)
@@ -62,12 +62,12 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_xor(const uint32_t *in)
 
 #if KILN_IMPL_HOST_PASS
 /* On integers a scalar gives the low bits of a whole number, in two's complement. On floats it gives its own bits. */
-KILN_IMPL_HOST kiln_cause kiln_impl_bits_of_scalar(double value, int n, kiln_type type, kiln_impl_shape shape,
+KILN_IMPL_HOST kiln_cause kiln_impl_bits_of_scalar(double value, int n, kiln_type type, kiln_impl_spec spec,
                                                    uint64_t *bits)
 {
     const double two_32 = 4294967296.0, two_84 = two_32 * two_32 * 1048576.0;
     if (!kiln_impl_is_integer(type))
-        return kiln_impl_nearest_scalar(value, n, type, shape, bits);
+        return kiln_impl_nearest_scalar(value, n, type, spec, bits);
     if (value * 0 != 0) /* NaN or infinite */
         return KILN_NOT_INTEGER;
     /* A double beyond 2^84 is a multiple of 2^32. */

@@ -54,9 +54,9 @@
 #define KILN_IMPL_BIND_COMPLEX(name, type, to, form, detail) \
     KILN_IMPL_CALL_WITH(KILN_IMPL_COMPLEX_PARTS, name, KILN_IMPL_TYPE##type, form, KILN_IMPL_SPREAD detail)
 #define KILN_IMPL_COMPLEX_PARTS(name, type, form, formula, from, to)                                          \
-    KILN_IMPL_FN kiln_impl_shape name##_shape(void)                                                           \
+    KILN_IMPL_FN kiln_impl_spec name##_shape(void)                                                            \
     {                                                                                                         \
-        return form##_SHAPE(KILN_IMPL_PIXELS(type, from), type, KILN_IMPL_PIXELS(type, to), 0);               \
+        return form##_SPEC(KILN_IMPL_PIXELS(type, from), type, KILN_IMPL_PIXELS(type, to), 0);                \
     }                                                                                                         \
     KILN_IMPL_ITEM(name, kiln_impl_evaluate(name##_shape(), formula, p, k, at->job))                          \
     KILN_IMPL_BIND_MAP(name, kiln_impl_map_staged, name##_shape(), name##_item, NULL, kiln_impl_plan_numbers, \

@@ -16,11 +16,11 @@
 #if KILN_IMPL_HAS_BACKEND
 #include "../engine/map/formula.h"
 
-#define KILN_IMPL_BIND_LUT(name, type, to, form, detail)                                             \
-    KILN_IMPL_ITEM(name, kiln_impl_look_up(p, k, at, KILN_IMPL_TYPE##to))                            \
-    KILN_IMPL_BIND_MAP(name, kiln_impl_map,                                                          \
-                       KILN_IMPL_SHAPE(KILN_IMPL_CODE(type), KILN_IMPL_WHOLE(KILN_IMPL_TYPE##to), 0, \
-                                       KILN_IMPL_CODE(to), 0, KILN_IMPL_COUNTED),                    \
+#define KILN_IMPL_BIND_LUT(name, type, to, form, detail)                                            \
+    KILN_IMPL_ITEM(name, kiln_impl_look_up(p, k, at, KILN_IMPL_TYPE##to))                           \
+    KILN_IMPL_BIND_MAP(name, kiln_impl_map,                                                         \
+                       KILN_IMPL_SPEC(KILN_IMPL_CODE(type), KILN_IMPL_WHOLE(KILN_IMPL_TYPE##to), 0, \
+                                      KILN_IMPL_CODE(to), 0, KILN_IMPL_COUNTED),                    \
                        name##_item, NULL, kiln_impl_plan_table, NULL)
 
 /* The job's numbers for a table are the bytes between entries, and between an entry's channels. */
@@ -28,11 +28,11 @@ enum { KILN_IMPL_ENTRY_STEP, KILN_IMPL_CHANNEL_STEP };
 #endif
 
 #if KILN_IMPL_HOST_PASS
-KILN_IMPL_HOST kiln_status kiln_impl_plan_table(kiln_impl_map_job *job, kiln_impl_shape shape,
-                                                const kiln_impl_call *call, kiln_impl_scalar_fn *convert)
+KILN_IMPL_HOST kiln_status kiln_impl_plan_table(kiln_impl_map_job *job, kiln_impl_spec spec, const kiln_impl_call *call,
+                                                kiln_impl_scalar_fn *convert)
 {
     const kiln_mat *table = call->src[1];
-    (void)shape, (void)convert;
+    (void)spec, (void)convert;
     if (table->rows * table->cols != 256 || (table->rows != 1 && table->cols != 1))
         return kiln_impl_refusal(KILN_ARG_SRC2, KILN_SIZE_MISMATCH);
     if (table->channels != 1 && table->channels != call->src[0]->channels)

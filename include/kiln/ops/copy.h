@@ -6,12 +6,12 @@
 
 /* clang-format off */
 #define KILN_IMPL_COPY_ROW(X, form) \
-    X(KILN_IMPL_EIGHT, form, KILN_IMPL_BIND_WORDS, (kiln_impl_same, kiln_impl_nearest_scalar))
+    X(KILN_IMPL_STORAGE, form, KILN_IMPL_BIND_WORDS, (kiln_impl_same, kiln_impl_nearest_scalar))
 #define KILN_IMPL_OP_copy(X)        KILN_IMPL_COPY_ROW(X, KILN_IMPL_UNARY)
 #define KILN_IMPL_OP_copy_masked(X) KILN_IMPL_COPY_ROW(X, KILN_IMPL_UNARY_MASKED)
 #define KILN_IMPL_OP_set(X)         KILN_IMPL_COPY_ROW(X, KILN_IMPL_FILL)
 #define KILN_IMPL_OP_set_masked(X)  KILN_IMPL_COPY_ROW(X, KILN_IMPL_FILL_MASKED)
-#define KILN_IMPL_OP_select(X)      X(KILN_IMPL_EIGHT, KILN_IMPL_BINARY_MASKED, KILN_IMPL_BIND_SELECT, ~)
+#define KILN_IMPL_OP_select(X)      X(KILN_IMPL_STORAGE, KILN_IMPL_BINARY_MASKED, KILN_IMPL_BIND_SELECT, ~)
 
 #define KILN_IMPL_COPY_OPS(X) X(copy) X(copy_masked) X(set) X(set_masked) X(select)
 /* clang-format on */
@@ -19,10 +19,10 @@
 #if KILN_IMPL_HAS_BACKEND
 #include "../engine/map/bind.h"
 
-#define KILN_IMPL_BIND_SELECT(name, type, to, form, detail)                                                         \
-    KILN_IMPL_ITEM(name, kiln_impl_choose(p, k, (int)sizeof(KILN_IMPL_C_TYPE##type)))                               \
-    KILN_IMPL_BIND_MAP(name, kiln_impl_map_choosing,                                                                \
-                       KILN_IMPL_BINARY_SHAPE(KILN_IMPL_CODE(type), ~, KILN_IMPL_CODE(type), 0), name##_item, NULL, \
+#define KILN_IMPL_BIND_SELECT(name, type, to, form, detail)                                                        \
+    KILN_IMPL_ITEM(name, kiln_impl_choose(p, k, (int)sizeof(KILN_IMPL_C_TYPE##type)))                              \
+    KILN_IMPL_BIND_MAP(name, kiln_impl_map_choosing,                                                               \
+                       KILN_IMPL_BINARY_SPEC(KILN_IMPL_CODE(type), ~, KILN_IMPL_CODE(type), 0), name##_item, NULL, \
                        NULL, NULL)
 #endif
 

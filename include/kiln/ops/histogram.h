@@ -23,8 +23,8 @@
                                            NULL, NULL)))                                                               \
     KILN_IMPL_LAUNCHER(name, kiln_impl_launch_histogram(kernel, kiln_impl_binning(masked), call))
 
-#define KILN_IMPL_BIND_OTSU(name, type, to, form, detail)                                \
-    KILN_IMPL_KERNEL(name, KILN_IMPL_WARP, kiln_impl_otsu_job, kiln_impl_find_otsu(job)) \
+#define KILN_IMPL_BIND_OTSU(name, type, to, form, detail)                                     \
+    KILN_IMPL_KERNEL(name, KILN_IMPL_WARP_SIZE, kiln_impl_otsu_job, kiln_impl_find_otsu(job)) \
     KILN_IMPL_LAUNCHER(name, kiln_impl_launch_otsu(kernel, call))
 /* clang-format on */
 #endif

@@ -20,20 +20,20 @@
 
 /* clang-format off */
 #define KILN_IMPL_BIND_INTEGRAL(name, type, to, form, squared) \
-    KILN_IMPL_INTEGRAL_PARTS(name, kiln_impl_scan_kind_of(KILN_IMPL_TYPE##type, KILN_IMPL_TYPE##to, squared))
-#define KILN_IMPL_INTEGRAL_PARTS(name, kind)                                                           \
-    KILN_IMPL_RESIDENT_KERNEL(name, KILN_IMPL_SCAN_THREADS, KILN_IMPL_SCAN_BLOCKS, kiln_impl_scan_job, \
-                              kiln_impl_integrate(job, kind))                                          \
-    KILN_IMPL_LAUNCHER(name, kiln_impl_launch_integral(kernel, kind, call))                            \
+    KILN_IMPL_INTEGRAL_PARTS(name, kiln_impl_integral_spec_of(KILN_IMPL_TYPE##type, KILN_IMPL_TYPE##to, squared))
+#define KILN_IMPL_INTEGRAL_PARTS(name, kind)                                                                       \
+    KILN_IMPL_RESIDENT_KERNEL(name, KILN_IMPL_INTEGRAL_THREADS, KILN_IMPL_INTEGRAL_BLOCKS, kiln_impl_integral_job, \
+                              kiln_impl_integrate(job, kind))                                                      \
+    KILN_IMPL_LAUNCHER(name, kiln_impl_launch_integral(kernel, kind, call))                                        \
     KILN_IMPL_SIZER(name, kiln_impl_integral_size(kind, call->src[0]))
 
-#define KILN_IMPL_BIND_RECT_STD_DEV(name, sums, squares, form, detail)                                    \
-    KILN_IMPL_ITEM(name, kiln_impl_rect_std_dev(p, k, at))                                                \
-    KILN_IMPL_WINDOW_PARTS(name, KILN_IMPL_SHAPE(KILN_IMPL_WHOLE(KILN_INT), KILN_IMPL_WHOLE(KILN_INT), 0, \
+#define KILN_IMPL_BIND_RECT_STD_DEV(name, sums, squares, form, detail)                                   \
+    KILN_IMPL_ITEM(name, kiln_impl_rect_std_dev(p, k, at))                                               \
+    KILN_IMPL_WINDOW_PARTS(name, KILN_IMPL_SPEC(KILN_IMPL_WHOLE(KILN_INT), KILN_IMPL_WHOLE(KILN_INT), 0, \
                                                  KILN_IMPL_ELEMENTS(KILN_FLOAT), 0, KILN_IMPL_PLACED))
-#define KILN_IMPL_WINDOW_PARTS(name, shape)                                           \
-    KILN_IMPL_ROOMY_MAP_KERNEL(name, kiln_impl_map_windows, shape, name##_item, NULL) \
-    KILN_IMPL_LAUNCHER(name, kiln_impl_launch_map(kernel, shape, call, kiln_impl_plan_window, NULL))
+#define KILN_IMPL_WINDOW_PARTS(name, spec)                                           \
+    KILN_IMPL_ROOMY_MAP_KERNEL(name, kiln_impl_map_windows, spec, name##_item, NULL) \
+    KILN_IMPL_LAUNCHER(name, kiln_impl_launch_map(kernel, spec, call, kiln_impl_plan_window, NULL))
 /* clang-format on */
 #endif
 
@@ -41,13 +41,13 @@
 #include "../engine/integral/launch.h"
 
 /* The destination has a pixel for each place of the rectangle that is wholly inside the image. */
-KILN_IMPL_HOST kiln_status kiln_impl_plan_window(kiln_impl_map_job *job, kiln_impl_shape shape,
+KILN_IMPL_HOST kiln_status kiln_impl_plan_window(kiln_impl_map_job *job, kiln_impl_spec spec,
                                                  const kiln_impl_call *call, kiln_impl_scalar_fn *convert)
 {
     const int64_t most_pixels = UINT32_MAX / (255 * 255); /* whose squares are sure to fit 32 bits */
     const kiln_mat *sums = call->src[0], *squares = call->src[1], *dst = call->dst[0];
     const int width = call->extras.integers[0], height = call->extras.integers[1];
-    (void)shape, (void)convert;
+    (void)spec, (void)convert;
     if (squares->rows != sums->rows || squares->cols != sums->cols)
         return kiln_impl_refusal(KILN_ARG_SRC2, KILN_SIZE_MISMATCH);
     if (squares->channels != sums->channels)
@@ -66,7 +66,7 @@ KILN_IMPL_HOST kiln_status kiln_impl_plan_window(kiln_impl_map_job *job, kiln_im
 #if KILN_IMPL_DEVICE_PASS
 #include "../engine/integral/kernel.h"
 
-/* The sums over a dealt packet's rectangles, or an edge item's, from the integral that is source i. */
+/* The sums over a striped packet's rectangles, or an edge item's, from the integral that is source i. */
 KILN_IMPL_DEVICE void kiln_impl_sum_rects(int i, const kiln_impl_cursor *c, kiln_impl_packets *p, uint32_t x, bool edge)
 {
     const kiln_impl_map_job *job = c->job;
@@ -74,11 +74,11 @@ KILN_IMPL_DEVICE void kiln_impl_sum_rects(int i, const kiln_impl_cursor *c, kiln
     const size_t size = sizeof(int32_t), across = job->with.window.elements * size;
     const uintptr_t top = kiln_impl_whole_row(c, plane, job->per_pixel.value * size);
     const uintptr_t bottom = top + job->with.window.rows * plane->step;
-    const uintptr_t corners[4] = {kiln_impl_address_again(top), kiln_impl_address_again(top + across),
-                                  kiln_impl_address_again(bottom), kiln_impl_address_again(bottom + across)};
+    const uintptr_t corners[4] = {kiln_impl_address_opaque(top), kiln_impl_address_opaque(top + across),
+                                  kiln_impl_address_opaque(bottom), kiln_impl_address_opaque(bottom + across)};
     KILN_IMPL_UNROLL
     for (int k = 0; k < (edge ? 1 : c->items); k++) {
-        const size_t offset = (edge ? x : kiln_impl_dealt_item(c, x, k)) * size;
+        const size_t offset = (edge ? x : kiln_impl_striped_item(c, x, k)) * size;
         const uint32_t a = kiln_impl_load_word((const char *)(corners[0] + offset)),
                        b = kiln_impl_load_word((const char *)(corners[1] + offset)),
                        e = kiln_impl_load_word((const char *)(corners[2] + offset)),
@@ -89,7 +89,7 @@ KILN_IMPL_DEVICE void kiln_impl_sum_rects(int i, const kiln_impl_cursor *c, kiln
 
 KILN_IMPL_DEVICE void kiln_impl_start_windows(const kiln_impl_cursor *c, kiln_impl_packets *p, uint32_t x, bool edge)
 {
-    kiln_impl_for_each(c->shape.sources, kiln_impl_sum_rects, c, p, x, edge);
+    kiln_impl_for_each(c->spec.sources, kiln_impl_sum_rects, c, p, x, edge);
 }
 
 KILN_IMPL_DEVICE void kiln_impl_map_windows(kiln_impl_cursor c)

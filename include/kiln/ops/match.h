@@ -134,7 +134,7 @@
     KILN_IMPL_WITH_METRIC(name, metric, type, type) KILN_IMPL_DISTANCE_KERNEL(name, kiln_impl_row_distances, 1, false)
 #define KILN_IMPL_BIND_PAIRS(name, type, to, form, metric) \
     KILN_IMPL_WITH_METRIC(name, metric, type, type)        \
-    KILN_IMPL_DISTANCE_KERNEL(name, kiln_impl_pair_distances, KILN_IMPL_TILE_SUMS, true)
+    KILN_IMPL_DISTANCE_KERNEL(name, kiln_impl_pair_distances, KILN_IMPL_PAIR_TILE_SUMS, true)
 #define KILN_IMPL_BIND_SEARCH(name, type, to, form, metric) \
     KILN_IMPL_WITH_METRIC(name, metric, type, type)         \
     KILN_IMPL_SEARCH_KERNELS(name, form##_VARIANT, KILN_IMPL_SCANS_OF(metric, type))

@@ -7,9 +7,9 @@
 
 /* clang-format off */
 /* X(types, family, kind, as in engine/distance/metric.h) */
-#define KILN_IMPL_METRIC_l1_(X)            X(KILN_IMPL_SEVEN, KILN_IMPL_L1, 0)
-#define KILN_IMPL_METRIC_l2_(X)            X(KILN_IMPL_SEVEN, KILN_IMPL_L2, KILN_IMPL_ROOTED)
-#define KILN_IMPL_METRIC_l2sqr_(X)         X(KILN_IMPL_SEVEN, KILN_IMPL_L2, 0)
+#define KILN_IMPL_METRIC_l1_(X)            X(KILN_IMPL_NUMERIC, KILN_IMPL_L1, 0)
+#define KILN_IMPL_METRIC_l2_(X)            X(KILN_IMPL_NUMERIC, KILN_IMPL_L2, KILN_IMPL_ROOTED)
+#define KILN_IMPL_METRIC_l2sqr_(X)         X(KILN_IMPL_NUMERIC, KILN_IMPL_L2, 0)
 #define KILN_IMPL_METRIC_hamming_(X)       X(KILN_IMPL_INTEGERS, KILN_IMPL_HAMMING, 0)
 #define KILN_IMPL_METRIC_hamming2_(X)      X(KILN_IMPL_INTEGERS, KILN_IMPL_HAMMING2, 0)
 #define KILN_IMPL_METRIC_cosine_(X)        X(KILN_IMPL_SINGLE, KILN_IMPL_COSINE, KILN_IMPL_SCALE_FREE)
@@ -68,7 +68,7 @@
 #define KILN_IMPL_FIELD_3(types, family, kind) kind
 #define KILN_IMPL_IF_BUILT_IN(metric, yes, no) KILN_IMPL_IF(KILN_IMPL_METRIC_##metric(KILN_IMPL_FOUND), yes, no)
 #define KILN_IMPL_METRIC_TYPES(metric) \
-    KILN_IMPL_IF_BUILT_IN(metric, KILN_IMPL_METRIC_##metric(KILN_IMPL_FIELD_1), KILN_IMPL_SEVEN)
+    KILN_IMPL_IF_BUILT_IN(metric, KILN_IMPL_METRIC_##metric(KILN_IMPL_FIELD_1), KILN_IMPL_NUMERIC)
 #define KILN_IMPL_METRIC_TAKES(metric, type) KILN_IMPL_JOIN(KILN_IMPL_METRIC_TYPES(metric), type##_)
 
 /* Expands to: kind, sum, step, packed, packed step, scans. */

@@ -1,4 +1,4 @@
-/* The tally for a mean and a deviation, which loses nothing to cancellation.
+/* The accumulator for a mean and a deviation, which loses nothing to cancellation.
  *
  * Integers have exact sums of values and of squares. Reals have the sums of their distances from a centre, and of the
  * squares of those. The centre starts as a thread's first value, and moves to the mean at each merge. */
@@ -8,12 +8,12 @@
 #include "accumulators.h"
 
 #define KILN_IMPL_MOMENTS(X) \
-    X(10, kiln_impl_take_moments, kiln_impl_as_it_is, NULL, kiln_impl_settle_moments, kiln_impl_merge_moments)
+    X(10, kiln_impl_add_moments, kiln_impl_unchanged, NULL, kiln_impl_widen_moments, kiln_impl_merge_moments)
 
 #if KILN_IMPL_DEVICE_PASS
 enum { KILN_IMPL_CENTRE_CELL = 1, KILN_IMPL_SQUARES_CELL = 2, KILN_IMPL_COUNT_CELL = 4 };
 
-KILN_IMPL_DEVICE void kiln_impl_take_moments(kiln_impl_tally *t, kiln_impl_number n, kiln_type type)
+KILN_IMPL_DEVICE void kiln_impl_add_moments(kiln_impl_accumulator *t, kiln_impl_number n, kiln_type type)
 {
     uint32_t *count = t->words + (ptrdiff_t)2 * KILN_IMPL_COUNT_CELL;
     if (!kiln_impl_is_integer(type)) {
@@ -21,20 +21,20 @@ KILN_IMPL_DEVICE void kiln_impl_take_moments(kiln_impl_tally *t, kiln_impl_numbe
         kiln_impl_set_real_cell(t, KILN_IMPL_CENTRE_CELL, *count == 0 && isfinite(value) ? value : centre);
         n = kiln_impl_double(value - kiln_impl_real_cell(t, KILN_IMPL_CENTRE_CELL));
     }
-    kiln_impl_take_term(t, n, type);
-    kiln_impl_add_square(t, KILN_IMPL_SQUARES_CELL, n, type);
+    kiln_impl_add_term(t, n, type);
+    kiln_impl_add_square_at(t, KILN_IMPL_SQUARES_CELL, n, type);
     ++*count;
 }
 
-/* A settled count is a double, which is exact for any matrix that fits in memory. */
-KILN_IMPL_DEVICE void kiln_impl_settle_moments(kiln_impl_tally *t, kiln_type type)
+/* A widened count is a double, which is exact for any matrix that fits in memory. */
+KILN_IMPL_DEVICE void kiln_impl_widen_moments(kiln_impl_accumulator *t, kiln_type type)
 {
-    kiln_impl_settle_sum(t, type);
+    kiln_impl_widen_sum(t, type);
     kiln_impl_set_real_cell(t, KILN_IMPL_COUNT_CELL, t->words[(ptrdiff_t)2 * KILN_IMPL_COUNT_CELL]);
 }
 
-/* Adds a tally of reals to sums about another centre. */
-KILN_IMPL_DEVICE void kiln_impl_add_about(double *sum, double *squares, double centre, const kiln_impl_tally *t)
+/* Adds an accumulator of reals to sums about another centre. */
+KILN_IMPL_DEVICE void kiln_impl_add_about(double *sum, double *squares, double centre, const kiln_impl_accumulator *t)
 {
     const double count = kiln_impl_real_cell(t, KILN_IMPL_COUNT_CELL);
     const double gap = count > 0 ? kiln_impl_real_cell(t, KILN_IMPL_CENTRE_CELL) - centre : 0;
@@ -43,7 +43,8 @@ KILN_IMPL_DEVICE void kiln_impl_add_about(double *sum, double *squares, double c
     *squares += fma(gap, own + moved, kiln_impl_real_cell(t, KILN_IMPL_SQUARES_CELL));
 }
 
-KILN_IMPL_DEVICE void kiln_impl_merge_moments(kiln_impl_tally *t, const kiln_impl_tally *other, kiln_type type)
+KILN_IMPL_DEVICE void kiln_impl_merge_moments(kiln_impl_accumulator *t, const kiln_impl_accumulator *other,
+                                              kiln_type type)
 {
     const double mine = kiln_impl_real_cell(t, KILN_IMPL_COUNT_CELL),
                  theirs = kiln_impl_real_cell(other, KILN_IMPL_COUNT_CELL);
@@ -68,7 +69,7 @@ KILN_IMPL_DEVICE void kiln_impl_merge_moments(kiln_impl_tally *t, const kiln_imp
     kiln_impl_set_real_cell(t, KILN_IMPL_COUNT_CELL, mine + theirs);
 }
 
-KILN_IMPL_DEVICE void kiln_impl_give_moments(const kiln_impl_tally *t, const kiln_impl_outlet *to)
+KILN_IMPL_DEVICE void kiln_impl_write_moments(const kiln_impl_accumulator *t, const kiln_impl_results *to)
 {
     const uint64_t count = (uint64_t)kiln_impl_real_cell(t, KILN_IMPL_COUNT_CELL);
     const double n = count ? (double)count : 1;

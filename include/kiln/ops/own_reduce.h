@@ -29,11 +29,11 @@
 #define KILN_IMPL_OWN_WAY(none, pair) (_PAIR, pair)
 #define KILN_IMPL_NAMED_WAY(none, word) (_##word, ())
 
-/* X(tally, conclusion) */
-#define KILN_IMPL_WAY_sum(X)   X(KILN_IMPL_SUMS, kiln_impl_give_sum)
-#define KILN_IMPL_WAY_count(X) X(KILN_IMPL_NONZEROS, kiln_impl_give_count)
-#define KILN_IMPL_WAY_min(X)   X(KILN_IMPL_LEAST, kiln_impl_give_extreme)
-#define KILN_IMPL_WAY_max(X)   X(KILN_IMPL_GREATEST, kiln_impl_give_extreme)
+/* X(accumulator, finalizer) */
+#define KILN_IMPL_WAY_sum(X)   X(KILN_IMPL_SUMS, kiln_impl_write_sum)
+#define KILN_IMPL_WAY_count(X) X(KILN_IMPL_NONZEROS, kiln_impl_write_count)
+#define KILN_IMPL_WAY_min(X)   X(KILN_IMPL_MIN, kiln_impl_write_extreme)
+#define KILN_IMPL_WAY_max(X)   X(KILN_IMPL_MAX, kiln_impl_write_extreme)
 #define KILN_IMPL_WAY_PAIR(X)  X(~, ~)
 
 #define KILN_IMPL_CHECK_REDUCE(action, text, ins, outs, way, ...)                                                     \

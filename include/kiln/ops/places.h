@@ -1,39 +1,39 @@
-/* The tally for the least and the greatest value, and where each first occurs. It remembers only the packet, which is
- * searched once at the end, so an element costs no more than without places. */
+/* The accumulator for the least and the greatest value, and where each first occurs. It remembers only the packet,
+ * which is searched once at the end, so an element costs no more than without places. */
 #ifndef KILN_IMPL_OPS_PLACES_H
 #define KILN_IMPL_OPS_PLACES_H
 
 #include "accumulators.h"
 
 /* clang-format off */
-#define KILN_IMPL_PLACES(X)                                                                               \
-    X(8, kiln_impl_take_extremes, kiln_impl_start_places, kiln_impl_note_places, kiln_impl_settle_places, \
+#define KILN_IMPL_PLACES(X)                                                                             \
+    X(8, kiln_impl_add_extremes, kiln_impl_start_places, kiln_impl_note_places, kiln_impl_widen_places, \
       kiln_impl_merge_places)
 #define KILN_IMPL_VALUES_AND_PLACES(code) (KILN_IMPL_TWO_DOUBLES(code) | KILN_IMPL_PIXELS(KILN_DOUBLE, 2) * 0x1010000U)
 /* clang-format on */
 
 #if KILN_IMPL_DEVICE_PASS
 /* Each is a pair of cells, for the least and the greatest: the value, its packet's index or else -1, and in a running
- * tally the value as it was after that packet. */
+ * accumulator the value as it was after that packet. */
 enum { KILN_IMPL_INDEX_CELLS = 2, KILN_IMPL_NOTED_CELLS = 4 };
 
-KILN_IMPL_DEVICE int64_t kiln_impl_index_in(const kiln_impl_tally *t, int i)
+KILN_IMPL_DEVICE int64_t kiln_impl_index_in(const kiln_impl_accumulator *t, int i)
 {
     return (int64_t)kiln_impl_whole_cell(t, KILN_IMPL_INDEX_CELLS + i);
 }
 
 /* Reals start as NaN, so that even an infinity is a change. */
-KILN_IMPL_DEVICE void kiln_impl_start_places(kiln_impl_tally *t, kiln_type type)
+KILN_IMPL_DEVICE void kiln_impl_start_places(kiln_impl_accumulator *t, kiln_type type)
 {
     KILN_IMPL_UNROLL
     for (int i = 0; i < 2; i++) {
         const kiln_impl_number nan = kiln_impl_single(kiln_impl_float_of(0x7FFFFFFF));
-        kiln_impl_hold(t, i, kiln_impl_is_integer(type) ? kiln_impl_loser(type, i == 0) : nan, type);
+        kiln_impl_hold(t, i, kiln_impl_is_integer(type) ? kiln_impl_identity(type, i == 0) : nan, type);
         kiln_impl_set_whole_cell(t, KILN_IMPL_INDEX_CELLS + i, UINT64_MAX);
     }
 }
 
-KILN_IMPL_DEVICE void kiln_impl_note_places(kiln_impl_tally *t, int64_t index, kiln_type type)
+KILN_IMPL_DEVICE void kiln_impl_note_places(kiln_impl_accumulator *t, int64_t index, kiln_type type)
 {
     (void)type;
     KILN_IMPL_UNROLL
@@ -46,16 +46,17 @@ KILN_IMPL_DEVICE void kiln_impl_note_places(kiln_impl_tally *t, int64_t index, k
     }
 }
 
-KILN_IMPL_DEVICE void kiln_impl_settle_places(kiln_impl_tally *t, kiln_type type)
+KILN_IMPL_DEVICE void kiln_impl_widen_places(kiln_impl_accumulator *t, kiln_type type)
 {
     if (isnan(kiln_impl_extreme_in(t, type)))
         kiln_impl_start_places(t, type);
 }
 
 /* As unsigned numbers, indices are all below -1. */
-KILN_IMPL_DEVICE void kiln_impl_merge_places(kiln_impl_tally *t, const kiln_impl_tally *other, kiln_type type)
+KILN_IMPL_DEVICE void kiln_impl_merge_places(kiln_impl_accumulator *t, const kiln_impl_accumulator *other,
+                                             kiln_type type)
 {
-    const kiln_impl_tally before = *t;
+    const kiln_impl_accumulator before = *t;
     kiln_impl_merge_extremes(t, other, type);
     KILN_IMPL_UNROLL
     for (int i = 0; i < 2; i++) {
@@ -68,7 +69,7 @@ KILN_IMPL_DEVICE void kiln_impl_merge_places(kiln_impl_tally *t, const kiln_impl
     }
 }
 
-KILN_IMPL_DEVICE void kiln_impl_give_places(const kiln_impl_tally *t, const kiln_impl_outlet *to)
+KILN_IMPL_DEVICE void kiln_impl_write_places(const kiln_impl_accumulator *t, const kiln_impl_results *to)
 {
     KILN_IMPL_UNROLL
     for (int i = 0; i < 2; i++) {

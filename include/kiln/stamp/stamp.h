@@ -136,13 +136,13 @@
     KILN_IMPL_IF(KILN_IMPL_OP##op(KILN_IMPL_FOUND), KILN_IMPL_DISPATCH, KILN_IMPL_NO_SUCH_OP) \
     (~, text, op, t0, _##t1, _##t2, _##t3, _##t4, _##t5, _##t6, _##t7)
 /* clang-format off */
-#define KILN_IMPL_DISPATCH(action, text, op, ...)                                                     \
-    KILN_IMPL_STATIC_API kiln_status kiln##op KILN_IMPL_FORM_OF(op, _PARAMS)                          \
-    {                                                                                                 \
-        const kiln_impl_call call = KILN_IMPL_FORM_OF(op, _CALL);                                     \
-        KILN_IMPL_CASES(KILN_IMPL_FORWARD, text, op, __VA_ARGS__)                                     \
-        return kiln_impl_refusal(kiln_impl_key_argument(&call, KILN_IMPL_KEY_OF(op)), KILN_BAD_TYPE); \
-    }                                                                                                 \
+#define KILN_IMPL_DISPATCH(action, text, op, ...)                                                          \
+    KILN_IMPL_STATIC_API kiln_status kiln##op KILN_IMPL_FORM_OF(op, _PARAMS)                               \
+    {                                                                                                      \
+        const kiln_impl_call call = KILN_IMPL_FORM_OF(op, _CALL);                                          \
+        KILN_IMPL_CASES(KILN_IMPL_FORWARD, text, op, __VA_ARGS__)                                          \
+        return kiln_impl_refusal(kiln_impl_dispatch_argument(&call, KILN_IMPL_KEY_OF(op)), KILN_BAD_TYPE); \
+    }                                                                                                      \
     KILN_IMPL_IF_SIZED(KILN_IMPL_OP##op(KILN_IMPL_ROW_FORM), KILN_IMPL_DISPATCH_SIZE)(text, op, __VA_ARGS__)
 #define KILN_IMPL_DISPATCH_SIZE(text, op, ...)                                                                       \
     KILN_IMPL_HOST size_t kiln##op##_workspace_size KILN_IMPL_SIZE_PART(KILN_IMPL_FORM_OF(op, _SIZED), _SIZE_PARAMS) \
@@ -159,11 +159,11 @@
 #define KILN_IMPL_KEY_OF(op) KILN_IMPL_IF(KILN_IMPL_FORM_OF(op, _KEYED), 1, 0)
 #define KILN_IMPL_CASE(to, text, op, word) \
     KILN_IMPL_IF(KILN_IMPL_BLANK##word, KILN_IMPL_NOTHING, KILN_IMPL_CHECK_TYPE)(to, text, op, word, ~)
-#define KILN_IMPL_FORWARD(text, op, word, ...)                              \
-    if (kiln_impl_key(&call, KILN_IMPL_KEY_OF(op)) == KILN_IMPL_TYPE##word) \
+#define KILN_IMPL_FORWARD(text, op, word, ...)                                        \
+    if (kiln_impl_dispatch_type(&call, KILN_IMPL_KEY_OF(op)) == KILN_IMPL_TYPE##word) \
         return kiln##op##word KILN_IMPL_FORM_OF(op, _ARGS);
-#define KILN_IMPL_FORWARD_SIZE(text, op, word, ...)                         \
-    if (kiln_impl_key(&call, KILN_IMPL_KEY_OF(op)) == KILN_IMPL_TYPE##word) \
+#define KILN_IMPL_FORWARD_SIZE(text, op, word, ...)                                   \
+    if (kiln_impl_dispatch_type(&call, KILN_IMPL_KEY_OF(op)) == KILN_IMPL_TYPE##word) \
         return kiln##op##word##_workspace_size KILN_IMPL_SIZE_PART(KILN_IMPL_FORM_OF(op, _SIZED), _SIZE_ARGS);
 
 #endif

@@ -4,14 +4,14 @@
 #ifndef KILN_IMPL_STAMP_TYPE_SETS_H
 #define KILN_IMPL_STAMP_TYPE_SETS_H
 
-#define KILN_IMPL_SEVEN_uchar_ KILN_IMPL_FOUND()
-#define KILN_IMPL_SEVEN_schar_ KILN_IMPL_FOUND()
-#define KILN_IMPL_SEVEN_ushort_ KILN_IMPL_FOUND()
-#define KILN_IMPL_SEVEN_short_ KILN_IMPL_FOUND()
-#define KILN_IMPL_SEVEN_int_ KILN_IMPL_FOUND()
-#define KILN_IMPL_SEVEN_float_ KILN_IMPL_FOUND()
-#define KILN_IMPL_SEVEN_double_ KILN_IMPL_FOUND()
-#define KILN_IMPL_SEVEN_PHRASE "one of uchar, schar, ushort, short, int, float, double"
+#define KILN_IMPL_NUMERIC_uchar_ KILN_IMPL_FOUND()
+#define KILN_IMPL_NUMERIC_schar_ KILN_IMPL_FOUND()
+#define KILN_IMPL_NUMERIC_ushort_ KILN_IMPL_FOUND()
+#define KILN_IMPL_NUMERIC_short_ KILN_IMPL_FOUND()
+#define KILN_IMPL_NUMERIC_int_ KILN_IMPL_FOUND()
+#define KILN_IMPL_NUMERIC_float_ KILN_IMPL_FOUND()
+#define KILN_IMPL_NUMERIC_double_ KILN_IMPL_FOUND()
+#define KILN_IMPL_NUMERIC_PHRASE "one of uchar, schar, ushort, short, int, float, double"
 
 #define KILN_IMPL_INTEGERS_uchar_ KILN_IMPL_FOUND()
 #define KILN_IMPL_INTEGERS_schar_ KILN_IMPL_FOUND()
@@ -27,15 +27,15 @@
 #define KILN_IMPL_SINGLE_float_ KILN_IMPL_FOUND()
 #define KILN_IMPL_SINGLE_PHRASE "float"
 
-#define KILN_IMPL_EIGHT_uchar_ KILN_IMPL_FOUND()
-#define KILN_IMPL_EIGHT_schar_ KILN_IMPL_FOUND()
-#define KILN_IMPL_EIGHT_ushort_ KILN_IMPL_FOUND()
-#define KILN_IMPL_EIGHT_short_ KILN_IMPL_FOUND()
-#define KILN_IMPL_EIGHT_int_ KILN_IMPL_FOUND()
-#define KILN_IMPL_EIGHT_float_ KILN_IMPL_FOUND()
-#define KILN_IMPL_EIGHT_double_ KILN_IMPL_FOUND()
-#define KILN_IMPL_EIGHT_half_ KILN_IMPL_FOUND()
-#define KILN_IMPL_EIGHT_PHRASE KILN_IMPL_SEVEN_PHRASE ", half"
+#define KILN_IMPL_STORAGE_uchar_ KILN_IMPL_FOUND()
+#define KILN_IMPL_STORAGE_schar_ KILN_IMPL_FOUND()
+#define KILN_IMPL_STORAGE_ushort_ KILN_IMPL_FOUND()
+#define KILN_IMPL_STORAGE_short_ KILN_IMPL_FOUND()
+#define KILN_IMPL_STORAGE_int_ KILN_IMPL_FOUND()
+#define KILN_IMPL_STORAGE_float_ KILN_IMPL_FOUND()
+#define KILN_IMPL_STORAGE_double_ KILN_IMPL_FOUND()
+#define KILN_IMPL_STORAGE_half_ KILN_IMPL_FOUND()
+#define KILN_IMPL_STORAGE_PHRASE KILN_IMPL_NUMERIC_PHRASE ", half"
 
 #define KILN_IMPL_BYTE_TYPES_uchar_ KILN_IMPL_FOUND()
 #define KILN_IMPL_BYTE_TYPES_schar_ KILN_IMPL_FOUND()
@@ -48,11 +48,11 @@
 #define KILN_IMPL_ONE_OR_TWO_int_ KILN_IMPL_FOUND()
 #define KILN_IMPL_ONE_OR_TWO_float_ KILN_IMPL_FOUND()
 #define KILN_IMPL_ONE_OR_TWO_double_ KILN_IMPL_FOUND()
-#define KILN_IMPL_ONE_OR_TWO_PAIR(X) X(KILN_IMPL_SEVEN, KILN_IMPL_SEVEN)
-#define KILN_IMPL_ONE_OR_TWO_PHRASE KILN_IMPL_SEVEN_PHRASE "; or two of them"
+#define KILN_IMPL_ONE_OR_TWO_PAIR(X) X(KILN_IMPL_NUMERIC, KILN_IMPL_NUMERIC)
+#define KILN_IMPL_ONE_OR_TWO_PHRASE KILN_IMPL_NUMERIC_PHRASE "; or two of them"
 
-#define KILN_IMPL_ANY_TWO_PAIR(X) X(KILN_IMPL_EIGHT, KILN_IMPL_EIGHT)
-#define KILN_IMPL_ANY_TWO_PHRASE "a source and a destination type, each " KILN_IMPL_EIGHT_PHRASE
+#define KILN_IMPL_ANY_TWO_PAIR(X) X(KILN_IMPL_STORAGE, KILN_IMPL_STORAGE)
+#define KILN_IMPL_ANY_TWO_PHRASE "a source and a destination type, each " KILN_IMPL_STORAGE_PHRASE
 
 #define KILN_IMPL_UNSIGNED_BYTE_uchar_ KILN_IMPL_FOUND()
 #define KILN_IMPL_UNSIGNED_BYTE_PHRASE "uchar"
@@ -63,21 +63,21 @@
 #define KILN_IMPL_TOTALS_int_ KILN_IMPL_FOUND()
 #define KILN_IMPL_TOTALS_double_ KILN_IMPL_FOUND()
 
-#define KILN_IMPL_ANY_TO_TOTAL_PAIR(X) X(KILN_IMPL_SEVEN, KILN_IMPL_TOTALS)
+#define KILN_IMPL_ANY_TO_TOTAL_PAIR(X) X(KILN_IMPL_NUMERIC, KILN_IMPL_TOTALS)
 #define KILN_IMPL_ANY_TO_TOTAL_BUT_float_int_ KILN_IMPL_FOUND()
 #define KILN_IMPL_ANY_TO_TOTAL_BUT_double_int_ KILN_IMPL_FOUND()
 #define KILN_IMPL_ANY_TO_TOTAL_PHRASE \
-    "a source type, " KILN_IMPL_SEVEN_PHRASE "; and then double, or int after an integer"
+    "a source type, " KILN_IMPL_NUMERIC_PHRASE "; and then double, or int after an integer"
 
 /* Squares in an int are of bytes alone, so that rect_std_dev knows which rectangles' sums can't wrap. */
-#define KILN_IMPL_ANY_TO_SQUARES_PAIR(X) X(KILN_IMPL_SEVEN, KILN_IMPL_TOTALS)
+#define KILN_IMPL_ANY_TO_SQUARES_PAIR(X) X(KILN_IMPL_NUMERIC, KILN_IMPL_TOTALS)
 #define KILN_IMPL_ANY_TO_SQUARES_BUT_ushort_int_ KILN_IMPL_FOUND()
 #define KILN_IMPL_ANY_TO_SQUARES_BUT_short_int_ KILN_IMPL_FOUND()
 #define KILN_IMPL_ANY_TO_SQUARES_BUT_int_int_ KILN_IMPL_FOUND()
 #define KILN_IMPL_ANY_TO_SQUARES_BUT_float_int_ KILN_IMPL_FOUND()
 #define KILN_IMPL_ANY_TO_SQUARES_BUT_double_int_ KILN_IMPL_FOUND()
 #define KILN_IMPL_ANY_TO_SQUARES_PHRASE \
-    "a source type, " KILN_IMPL_SEVEN_PHRASE "; and then double, or int after uchar or schar"
+    "a source type, " KILN_IMPL_NUMERIC_PHRASE "; and then double, or int after uchar or schar"
 
 #define KILN_IMPL_INT_ONLY_int_ KILN_IMPL_FOUND()
 #define KILN_IMPL_TWO_INTS_PAIR(X) X(KILN_IMPL_INT_ONLY, KILN_IMPL_INT_ONLY)
@@ -85,7 +85,7 @@
 
 #define KILN_IMPL_BYTE_TO_ANY_uchar_ KILN_IMPL_FOUND()
 #define KILN_IMPL_BYTE_TO_ANY_schar_ KILN_IMPL_FOUND()
-#define KILN_IMPL_BYTE_TO_ANY_PAIR(X) X(KILN_IMPL_BYTE_TYPES, KILN_IMPL_EIGHT)
+#define KILN_IMPL_BYTE_TO_ANY_PAIR(X) X(KILN_IMPL_BYTE_TYPES, KILN_IMPL_STORAGE)
 #define KILN_IMPL_BYTE_TO_ANY_PHRASE "uchar or schar, and then the table's type if that differs"
 
 #endif

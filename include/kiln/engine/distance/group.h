@@ -18,7 +18,7 @@ typedef struct {
     int runs, most; /* what a thread caches, and the length that this allows */
     void *sum;      /* room for two sums */
     void *of_warps; /* shared memory for a sum from each warp, if the group has several */
-} kiln_impl_team;
+} kiln_impl_thread_group;
 
 #if KILN_IMPL_DEVICE_PASS
 KILN_IMPL_DEVICE const char *kiln_impl_element_at(const void *vector, int64_t element, int size)
@@ -44,13 +44,13 @@ KILN_IMPL_DEVICE void kiln_impl_load_run(uint32_t *words, const char *from, int 
     }
 }
 
-KILN_IMPL_DEVICE int kiln_impl_first_element(const kiln_impl_team *team)
+KILN_IMPL_DEVICE int kiln_impl_first_element(const kiln_impl_thread_group *team)
 {
     return (int)(kiln_impl_flat_thread() % (uint32_t)team->group) * team->run;
 }
 
 /* How many elements there are from the start of a thread's r-th run. A full vector's runs are known to be whole. */
-KILN_IMPL_DEVICE int kiln_impl_left_from_run(const kiln_impl_team *team, int r, int length, bool full)
+KILN_IMPL_DEVICE int kiln_impl_left_from_run(const kiln_impl_thread_group *team, int r, int length, bool full)
 {
     const int round = team->group * team->run;
     length = length < 0 || length > team->most ? 0 : length;
@@ -58,8 +58,8 @@ KILN_IMPL_DEVICE int kiln_impl_left_from_run(const kiln_impl_team *team, int r, 
 }
 
 /* A run takes whole words of the cache. */
-KILN_IMPL_DEVICE void kiln_impl_cache_query(const kiln_impl_team *team, uint32_t *cache, const void *query, int length,
-                                            bool full)
+KILN_IMPL_DEVICE void kiln_impl_cache_query(const kiln_impl_thread_group *team, uint32_t *cache, const void *query,
+                                            int length, bool full)
 {
     const int words = kiln_impl_words_in(team->run * team->a_size);
     KILN_IMPL_UNROLL
@@ -75,9 +75,10 @@ KILN_IMPL_DEVICE void kiln_impl_cache_query(const kiln_impl_team *team, uint32_t
 }
 
 /* Combines each thread's sum with those of the lanes around it. All of them end with the same bits. */
-KILN_IMPL_DEVICE void kiln_impl_combine_lanes(const kiln_impl_metric *metric, const kiln_impl_team *team, int lanes)
+KILN_IMPL_DEVICE void kiln_impl_combine_lanes(const kiln_impl_metric *metric, const kiln_impl_thread_group *team,
+                                              int lanes)
 {
-    const int bytes = metric->is.sum_bytes;
+    const int bytes = metric->traits.sum_bytes;
     void *other = (char *)team->sum + bytes;
     KILN_IMPL_UNROLL
     for (int level = 0; level < 5; level++) {
@@ -87,10 +88,11 @@ KILN_IMPL_DEVICE void kiln_impl_combine_lanes(const kiln_impl_metric *metric, co
         const bool later = (kiln_impl_flat_thread() & flip) != 0;
         KILN_IMPL_UNROLL
         for (int at = 0; at < bytes; at += 4) {
-            const size_t size = (size_t)kiln_impl_least(bytes - at, 4);
+            const size_t size = (size_t)kiln_impl_min(bytes - at, 4);
             uint32_t mine = 0;
             memcpy(&mine, (char *)team->sum + at, size);
-            const uint32_t theirs = kiln_impl_swap(mine, flip, (uint32_t)kiln_impl_least(team->group, KILN_IMPL_WARP));
+            const uint32_t theirs =
+                kiln_impl_shuffle_xor(mine, flip, (uint32_t)kiln_impl_min(team->group, KILN_IMPL_WARP_SIZE));
             const uint32_t first = later ? theirs : mine, second = later ? mine : theirs;
             memcpy((char *)team->sum + at, &first, size);
             memcpy((char *)other + at, &second, size);
@@ -99,14 +101,14 @@ KILN_IMPL_DEVICE void kiln_impl_combine_lanes(const kiln_impl_metric *metric, co
     }
 }
 
-KILN_IMPL_DEVICE double kiln_impl_group_result(const kiln_impl_metric *metric, const kiln_impl_team *team)
+KILN_IMPL_DEVICE double kiln_impl_group_result(const kiln_impl_metric *metric, const kiln_impl_thread_group *team)
 {
     kiln_impl_combine_lanes(metric, team, team->group);
-    if (team->group > KILN_IMPL_WARP) {
-        const uint32_t thread = kiln_impl_flat_thread(), warp = thread / KILN_IMPL_WARP;
-        const uint32_t warps = (uint32_t)team->group / KILN_IMPL_WARP;
-        const size_t bytes = (size_t)metric->is.sum_bytes;
-        if (thread % KILN_IMPL_WARP == 0)
+    if (team->group > KILN_IMPL_WARP_SIZE) {
+        const uint32_t thread = kiln_impl_flat_thread(), warp = thread / KILN_IMPL_WARP_SIZE;
+        const uint32_t warps = (uint32_t)team->group / KILN_IMPL_WARP_SIZE;
+        const size_t bytes = (size_t)metric->traits.sum_bytes;
+        if (thread % KILN_IMPL_WARP_SIZE == 0)
             memcpy((char *)team->of_warps + warp * bytes, team->sum, bytes);
         kiln_impl_sync_block();
         memcpy(team->sum, (char *)team->of_warps + (warp / warps * warps + thread % warps) * bytes, bytes);
@@ -116,7 +118,7 @@ KILN_IMPL_DEVICE double kiln_impl_group_result(const kiln_impl_metric *metric, c
     return kiln_impl_reported(metric, metric->finish(team->sum));
 }
 
-KILN_IMPL_DEVICE double kiln_impl_cached_distance(const kiln_impl_metric *metric, const kiln_impl_team *team,
+KILN_IMPL_DEVICE double kiln_impl_cached_distance(const kiln_impl_metric *metric, const kiln_impl_thread_group *team,
                                                   const uint32_t *cache, const void *train, int length, bool full)
 {
     const int words = kiln_impl_words_in(team->run * team->a_size);
@@ -136,12 +138,12 @@ KILN_IMPL_DEVICE double kiln_impl_cached_distance(const kiln_impl_metric *metric
     return length >= 0 && length <= team->most ? distance : (double)KILN_IMPL_NAN;
 }
 
-KILN_IMPL_DEVICE double kiln_impl_uncached_distance(const kiln_impl_metric *metric, const kiln_impl_team *team,
+KILN_IMPL_DEVICE double kiln_impl_uncached_distance(const kiln_impl_metric *metric, const kiln_impl_thread_group *team,
                                                     const void *query, const void *train, int64_t length)
 {
     metric->start(team->sum);
     for (int64_t first = kiln_impl_first_element(team); first < length; first += (int64_t)team->group * team->run) {
-        const int present = (int)kiln_impl_least(length - first, team->run);
+        const int present = (int)kiln_impl_min(length - first, team->run);
         uint32_t a[4], b[4];
         kiln_impl_load_run(a, kiln_impl_element_at(query, first, team->a_size), team->a_size, team->run, present);
         kiln_impl_load_run(b, kiln_impl_element_at(train, first, team->b_size), team->b_size, team->run, present);

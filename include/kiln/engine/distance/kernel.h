@@ -16,13 +16,13 @@ typedef struct {
 KILN_IMPL_DEVICE void kiln_impl_row_distances(const kiln_impl_distance_job *job, const kiln_impl_metric *metric,
                                               void *sum)
 {
-    const int64_t first = (int64_t)kiln_impl_block() * KILN_IMPL_TILE_THREADS, row = first + kiln_impl_thread();
+    const int64_t first = (int64_t)kiln_impl_block() * KILN_IMPL_PAIR_TILE_THREADS, row = first + kiln_impl_thread();
     const bool exists = row < job->pairs.queries;
     kiln_impl_await_stream();
     const double finished =
         kiln_impl_measure_in_warp(metric, sum, &job->pairs, first, first, kiln_impl_thread(), exists, false);
     if (exists)
-        kiln_impl_store_distance(&job->dst, row, 0, kiln_impl_reported(metric, finished), metric->is.wide);
+        kiln_impl_store_distance(&job->dst, row, 0, kiln_impl_reported(metric, finished), metric->traits.wide);
 }
 
 KILN_IMPL_DEVICE void kiln_impl_pair_distances(const kiln_impl_distance_job *job, const kiln_impl_metric *metric,
@@ -30,60 +30,62 @@ KILN_IMPL_DEVICE void kiln_impl_pair_distances(const kiln_impl_distance_job *job
 {
     const int64_t down = kiln_impl_block() / job->tiles_across, across = kiln_impl_block() % job->tiles_across;
     kiln_impl_pair_tile tile = {&job->pairs, NULL, 0, 0, 0, 0, false};
-    kiln_impl_place_tile(metric, &tile, down * kiln_impl_tile_queries(&metric->is), job->pairs.queries,
-                         across * kiln_impl_tile_trains(&metric->is));
+    kiln_impl_place_pair_tile(metric, &tile, down * kiln_impl_pair_tile_queries(&metric->traits), job->pairs.queries,
+                              across * kiln_impl_pair_tile_trains(&metric->traits));
     kiln_impl_await_stream();
-    if (kiln_impl_outgrows_packing(&metric->is, job->pairs.bytes)) {
-        for (int n = (int)kiln_impl_thread(); n < tile.queries * tile.trains; n += KILN_IMPL_TILE_THREADS) {
+    if (kiln_impl_outgrows_packing(&metric->traits, job->pairs.bytes)) {
+        for (int n = (int)kiln_impl_thread(); n < tile.queries * tile.trains; n += KILN_IMPL_PAIR_TILE_THREADS) {
             const int64_t query = tile.first_query + n / tile.trains, train = tile.first_train + n % tile.trains;
             const double finished = kiln_impl_measure(metric, sums, kiln_impl_byte_at(&job->pairs.query, query, 0),
                                                       kiln_impl_byte_at(&job->pairs.train, train, 0), job->pairs.bytes);
-            kiln_impl_store_distance(&job->dst, query, train, kiln_impl_reported(metric, finished), metric->is.wide);
+            kiln_impl_store_distance(&job->dst, query, train, kiln_impl_reported(metric, finished),
+                                     metric->traits.wide);
         }
         return;
     }
 
-    const int trains = kiln_impl_thread_trains(&metric->is), column = (int)(kiln_impl_tile_thread() % KILN_IMPL_ACROSS);
-    uint32_t counts[KILN_IMPL_TILE_SUMS], to_rescale = 0;
-    kiln_impl_sum_tile(metric, &tile, sums, counts);
+    const int trains = kiln_impl_thread_trains(&metric->traits),
+              column = (int)(kiln_impl_pair_tile_thread() % KILN_IMPL_PAIR_TILE_ACROSS);
+    uint32_t counts[KILN_IMPL_PAIR_TILE_SUMS], to_rescale = 0;
+    kiln_impl_sum_pair_tile(metric, &tile, sums, counts);
     KILN_IMPL_UNROLL
-    for (int n = 0; n < kiln_impl_thread_queries(&metric->is) * trains; n++) {
+    for (int n = 0; n < kiln_impl_thread_queries(&metric->traits) * trains; n++) {
         const int query = kiln_impl_own_query(metric, n / trains);
         const int train = kiln_impl_own_train(metric, &tile, column, n % trains);
         if (query >= tile.queries || train >= tile.trains)
             continue;
-        const double finished = metric->is.packed ? kiln_impl_finish_count(metric, sums, counts[n])
-                                                  : metric->finish(kiln_impl_sum_at(metric, sums, 0, n));
+        const double finished = metric->traits.packed ? kiln_impl_finish_count(metric, sums, counts[n])
+                                                      : metric->finish(kiln_impl_sum_at(metric, sums, 0, n));
         kiln_impl_store_distance(&job->dst, tile.first_query + query, tile.first_train + train,
-                                 kiln_impl_reported(metric, finished), metric->is.wide);
+                                 kiln_impl_reported(metric, finished), metric->traits.wide);
         to_rescale |= kiln_impl_needs_rescaling(metric, finished) ? 1U << n : 0;
     }
     for (; to_rescale; to_rescale &= to_rescale - 1) {
         const int n = (int)kiln_impl_lowest_bit(to_rescale), query = kiln_impl_own_query(metric, n / trains);
         const int train = kiln_impl_own_train(metric, &tile, column, n % trains);
         kiln_impl_store_distance(&job->dst, tile.first_query + query, tile.first_train + train,
-                                 kiln_impl_rescale_in_tile(metric, &tile, sums, query, train), metric->is.wide);
+                                 kiln_impl_rescale_in_tile(metric, &tile, sums, query, train), metric->traits.wide);
     }
 }
 #endif
 
 #if KILN_IMPL_HOST_PASS
-KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_distances(kiln_impl_kernel *kernel, kiln_impl_metric_traits is,
+KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_distances(kiln_impl_kernel *kernel, kiln_impl_metric_traits traits,
                                                              bool all_pairs, const kiln_impl_call *call)
 {
     const kiln_mat *a = call->src[0], *b = call->src[1], *dst = call->dst[0];
     kiln_impl_operands all;
     memset(&all, 0, sizeof all);
-    kiln_impl_admit(&all, a, KILN_ARG_SRC, is.type);
+    kiln_impl_admit(&all, a, KILN_ARG_SRC, traits.type);
     kiln_impl_admit_vectors(&all, b, a);
     kiln_impl_refuse_if(&all, !all_pairs && b->rows != a->rows, KILN_ARG_SRC2, KILN_SIZE_MISMATCH);
-    kiln_impl_admit_table(&all, dst, KILN_ARG_DST, kiln_impl_distance_type(&is), a->rows, all_pairs ? b->rows : 1);
+    kiln_impl_admit_table(&all, dst, KILN_ARG_DST, kiln_impl_distance_type(&traits), a->rows, all_pairs ? b->rows : 1);
     if (all.status || kiln_impl_is_empty(dst))
         return all.status;
 
-    const int64_t across = all_pairs ? kiln_impl_divide_up(b->rows, kiln_impl_tile_trains(&is)) : 1;
-    const int64_t blocks =
-        across * kiln_impl_divide_up(a->rows, all_pairs ? kiln_impl_tile_queries(&is) : (int)KILN_IMPL_TILE_THREADS);
+    const int64_t across = all_pairs ? kiln_impl_divide_up(b->rows, kiln_impl_pair_tile_trains(&traits)) : 1;
+    const int64_t blocks = across * kiln_impl_divide_up(a->rows, all_pairs ? kiln_impl_pair_tile_queries(&traits)
+                                                                           : (int)KILN_IMPL_PAIR_TILE_THREADS);
     if (blocks > INT32_MAX) /* half a terabyte of distances, or more */
         return kiln_impl_refusal(KILN_ARG_DST, KILN_TOO_LARGE);
     kiln_impl_distance_job job = {{kiln_impl_rows_of(a, 0, 0), kiln_impl_rows_of(b, 0, 0), a->rows, b->rows,
@@ -91,10 +93,10 @@ KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_distances(kiln_impl_kernel *k
                                   kiln_impl_rows_of(dst, 0, 0),
                                   (uint32_t)across};
     kiln_impl_note_alignment(&job.pairs);
-    const uint32_t shared =
-        (uint32_t)(all_pairs ? kiln_impl_chunk_bytes(&is)
-                             : KILN_IMPL_TILE_THREADS / KILN_IMPL_WARP * kiln_impl_warp_chunks(job.pairs.bytes, false));
-    const kiln_impl_launch launch = {kernel, &job,         (uint32_t)blocks, 1,        KILN_IMPL_TILE_THREADS,
+    const uint32_t shared = (uint32_t)(all_pairs ? kiln_impl_chunk_bytes(&traits)
+                                                 : KILN_IMPL_PAIR_TILE_THREADS / KILN_IMPL_WARP_SIZE *
+                                                       kiln_impl_warp_chunks(job.pairs.bytes, false));
+    const kiln_impl_launch launch = {kernel, &job,         (uint32_t)blocks, 1,        KILN_IMPL_PAIR_TILE_THREADS,
                                      shared, call->stream, all.regions,      all.count};
     return kiln_impl_from_cuda(kiln_impl_enqueue(&launch));
 }

@@ -12,7 +12,8 @@ enum {
     KILN_IMPL_CHUNK = 128,
     KILN_IMPL_CHUNK_VECTORS = KILN_IMPL_CHUNK / KILN_IMPL_VECTOR,
     KILN_IMPL_CHUNK_PITCH = KILN_IMPL_CHUNK + KILN_IMPL_VECTOR, /* puts neighbouring rows in different banks */
-    KILN_IMPL_SHORT_ROW = 64 /* longer rows are slow to read directly, since each lane asks for another cache line */
+    KILN_IMPL_DIRECT_ROW_BYTES =
+        64 /* longer rows are slow to read directly, since each lane asks for another cache line */
 };
 
 typedef struct {
@@ -24,21 +25,21 @@ typedef struct {
 /* The shared memory for each warp that calls kiln_impl_measure_in_warp(). */
 KILN_IMPL_FN int kiln_impl_warp_chunks(int64_t bytes, bool one_query)
 {
-    return bytes <= KILN_IMPL_SHORT_ROW
+    return bytes <= KILN_IMPL_DIRECT_ROW_BYTES
                ? 0
-               : (KILN_IMPL_WARP + (one_query ? 1 : (int)KILN_IMPL_WARP)) * KILN_IMPL_CHUNK_PITCH;
+               : (KILN_IMPL_WARP_SIZE + (one_query ? 1 : (int)KILN_IMPL_WARP_SIZE)) * KILN_IMPL_CHUNK_PITCH;
 }
 
 #if KILN_IMPL_DEVICE_PASS
 KILN_IMPL_DEVICE uint32_t kiln_impl_lane_number(void)
 {
-    return kiln_impl_thread() % KILN_IMPL_WARP;
+    return kiln_impl_thread() % KILN_IMPL_WARP_SIZE;
 }
 
 /* The shuffle tells the compiler that all lanes agree, which spares it the code for a warp that has split. */
 KILN_IMPL_DEVICE uint32_t kiln_impl_warp_number(void)
 {
-    return kiln_impl_shuffle(kiln_impl_thread() / KILN_IMPL_WARP, 0);
+    return kiln_impl_shuffle(kiln_impl_thread() / KILN_IMPL_WARP_SIZE, 0);
 }
 
 /* Starts to copy a vector of which only the first bytes may be present. Zeros fill the rest. */
@@ -67,13 +68,13 @@ KILN_IMPL_DEVICE double kiln_impl_measure(const kiln_impl_metric *metric, void *
                                           int64_t bytes)
 {
     enum { run_length = 2 * KILN_IMPL_VECTOR };
-    const int size = (int)kiln_type_size(metric->is.type), count = KILN_IMPL_VECTOR / size;
+    const int size = (int)kiln_type_size(metric->traits.type), count = KILN_IMPL_VECTOR / size;
     const bool aligned = ((uintptr_t)a | (uintptr_t)b) % KILN_IMPL_VECTOR == 0;
     uint32_t x[8], y[8];
     int64_t at = 0;
     metric->start(sum);
     KILN_IMPL_NO_UNROLL
-    for (; metric->is.packed && aligned && at + run_length <= bytes; at += run_length) {
+    for (; metric->traits.packed && aligned && at + run_length <= bytes; at += run_length) {
         kiln_impl_load_pieces(y, b + at, run_length, KILN_IMPL_VECTOR);
         kiln_impl_load_pieces(x, a + at, run_length, KILN_IMPL_VECTOR);
         kiln_impl_step_packet(metric, sum, x, y, count, count);
@@ -81,7 +82,7 @@ KILN_IMPL_DEVICE double kiln_impl_measure(const kiln_impl_metric *metric, void *
     }
     KILN_IMPL_NO_UNROLL
     for (; at < bytes; at += KILN_IMPL_VECTOR) {
-        const int present = (int)kiln_impl_least(bytes - at, KILN_IMPL_VECTOR);
+        const int present = (int)kiln_impl_min(bytes - at, KILN_IMPL_VECTOR);
         kiln_impl_load_ragged(y, b + at, KILN_IMPL_VECTOR, present, size);
         kiln_impl_load_ragged(x, a + at, KILN_IMPL_VECTOR, present, size);
         kiln_impl_step_packet(metric, sum, x, y, count, present / size);
@@ -93,7 +94,7 @@ KILN_IMPL_DEVICE double kiln_impl_measure(const kiln_impl_metric *metric, void *
 KILN_IMPL_DEVICE void kiln_impl_stage_lanes(char *to, kiln_impl_rows rows, uint32_t row, uint32_t lanes, int bytes,
                                             int grain, bool plain)
 {
-    enum { rows_together = KILN_IMPL_WARP / KILN_IMPL_CHUNK_VECTORS };
+    enum { rows_together = KILN_IMPL_WARP_SIZE / KILN_IMPL_CHUNK_VECTORS };
     const uint32_t first = kiln_impl_lane_number() / KILN_IMPL_CHUNK_VECTORS;
     const int skip = (int)(kiln_impl_lane_number() % KILN_IMPL_CHUNK_VECTORS) * KILN_IMPL_VECTOR;
     const int present = bytes - skip < KILN_IMPL_VECTOR ? bytes - skip : (int)KILN_IMPL_VECTOR;
@@ -102,7 +103,7 @@ KILN_IMPL_DEVICE void kiln_impl_stage_lanes(char *to, kiln_impl_rows rows, uint3
     rows.data = kiln_impl_byte_at(&rows, 0, skip);
     if (plain) {
         KILN_IMPL_UNROLL
-        for (uint32_t i = 0; i < KILN_IMPL_WARP; i += rows_together) {
+        for (uint32_t i = 0; i < KILN_IMPL_WARP_SIZE; i += rows_together) {
             if (i % (2 * rows_together) == 0 && lanes >> i == 0)
                 return;
             const char *from = kiln_impl_byte_at(&rows, kiln_impl_shuffle(row, first + i), 0);
@@ -112,7 +113,7 @@ KILN_IMPL_DEVICE void kiln_impl_stage_lanes(char *to, kiln_impl_rows rows, uint3
         return;
     }
     KILN_IMPL_NO_UNROLL
-    for (uint32_t i = 0; i < KILN_IMPL_WARP && lanes >> i; i += rows_together) {
+    for (uint32_t i = 0; i < KILN_IMPL_WARP_SIZE && lanes >> i; i += rows_together) {
         const char *from = kiln_impl_byte_at(&rows, kiln_impl_shuffle(row, first + i), 0);
         if (helped >> i & 1)
             kiln_impl_stage_vector(to + i * KILN_IMPL_CHUNK_PITCH, from, present, grain);
@@ -126,15 +127,15 @@ KILN_IMPL_DEVICE void kiln_impl_stage_one(char *to, const char *from, int bytes,
     if (skip < bytes && plain)
         kiln_impl_start_copy(to + skip, from + skip, KILN_IMPL_VECTOR);
     else if (skip < bytes)
-        kiln_impl_stage_vector(to + skip, from + skip, (int)kiln_impl_least(bytes - skip, KILN_IMPL_VECTOR), grain);
+        kiln_impl_stage_vector(to + skip, from + skip, (int)kiln_impl_min(bytes - skip, KILN_IMPL_VECTOR), grain);
 }
 
 KILN_IMPL_DEVICE void kiln_impl_step_chunk(const kiln_impl_metric *metric, void *sum, const char *a, const char *b,
                                            int bytes)
 {
-    const int size = (int)kiln_type_size(metric->is.type), count = KILN_IMPL_VECTOR / size;
+    const int size = (int)kiln_type_size(metric->traits.type), count = KILN_IMPL_VECTOR / size;
     uint32_t x[4], y[4];
-    if (bytes == KILN_IMPL_CHUNK && (metric->is.packed || size >= 4)) { /* smaller steps would be a lot of code */
+    if (bytes == KILN_IMPL_CHUNK && (metric->traits.packed || size >= 4)) { /* smaller steps would be a lot of code */
         KILN_IMPL_UNROLL_4
         for (int at = 0; at < KILN_IMPL_CHUNK; at += KILN_IMPL_VECTOR) {
             kiln_impl_load_shared(x, a + at, KILN_IMPL_VECTOR);
@@ -157,18 +158,18 @@ KILN_IMPL_DEVICE double kiln_impl_sum_in_warp(const kiln_impl_metric *metric, vo
                                               int64_t query, int64_t first_train, uint32_t row, bool wanted,
                                               bool one_query)
 {
-    if (pairs->bytes <= KILN_IMPL_SHORT_ROW)
+    if (pairs->bytes <= KILN_IMPL_DIRECT_ROW_BYTES)
         return kiln_impl_measure(metric, sum, kiln_impl_byte_at(&pairs->query, query + (one_query ? 0 : row), 0),
                                  kiln_impl_byte_at(&pairs->train, first_train + row, 0),
                                  wanted ? (int)pairs->bytes : 0);
-    const int size = (int)kiln_type_size(metric->is.type), room = kiln_impl_warp_chunks(KILN_IMPL_CHUNK, one_query);
+    const int size = (int)kiln_type_size(metric->traits.type), room = kiln_impl_warp_chunks(KILN_IMPL_CHUNK, one_query);
     const uint32_t lanes = kiln_impl_ballot(wanted), mine = kiln_impl_lane_number() * KILN_IMPL_CHUNK_PITCH;
-    char *trains = kiln_impl_shared() + kiln_impl_thread() / KILN_IMPL_WARP * (uint32_t)room;
-    char *queries = trains + KILN_IMPL_WARP * KILN_IMPL_CHUNK_PITCH;
+    char *trains = kiln_impl_shared() + kiln_impl_thread() / KILN_IMPL_WARP_SIZE * (uint32_t)room;
+    char *queries = trains + KILN_IMPL_WARP_SIZE * KILN_IMPL_CHUNK_PITCH;
     metric->start(sum);
     KILN_IMPL_NO_UNROLL
     for (int64_t at = 0; lanes && at < pairs->bytes; at += KILN_IMPL_CHUNK) {
-        const int bytes = (int)kiln_impl_least(pairs->bytes - at, KILN_IMPL_CHUNK);
+        const int bytes = (int)kiln_impl_min(pairs->bytes - at, KILN_IMPL_CHUNK);
         const kiln_impl_rows a = {kiln_impl_byte_at(&pairs->query, query, at), pairs->query.step};
         const kiln_impl_rows b = {kiln_impl_byte_at(&pairs->train, first_train, at), pairs->train.step};
         kiln_impl_stage_lanes(trains, b, row, lanes, bytes, size, pairs->plain);

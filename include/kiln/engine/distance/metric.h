@@ -20,7 +20,7 @@ typedef struct {
     kiln_type type;
     int sum_bytes;
     bool wide; /* distances are doubles */
-    bool root; /* the distance is the root of what `finish` gives, and the matcher ranks on the latter */
+    bool root; /* the distance is the root of what `finish` gives, and the matcher sorts on the latter */
     bool
         scale_free; /* on floats; scaling a row changes nothing, and `finish` gives +Inf if the sums left their range */
     bool packed;    /* the sum is a uint64_t count, and there is a packed step */
@@ -28,7 +28,7 @@ typedef struct {
 
 /* A sum has a type that only the stamp knows, so the stamp provides the storage. */
 typedef struct {
-    kiln_impl_metric_traits is;
+    kiln_impl_metric_traits traits;
     void (*start)(void *sum);
     void (*step)(void *sum, const uint32_t *a, const uint32_t *b, int k); /* takes element k of each packet */
     void (*combine)(void *sum, const void *earlier, const void *later);
@@ -36,34 +36,34 @@ typedef struct {
     kiln_impl_packed_step *packed_step;
 } kiln_impl_metric;
 
-KILN_IMPL_FN kiln_type kiln_impl_distance_type(const kiln_impl_metric_traits *is)
+KILN_IMPL_FN kiln_type kiln_impl_distance_type(const kiln_impl_metric_traits *traits)
 {
-    return is->wide ? KILN_DOUBLE : KILN_FLOAT;
+    return traits->wide ? KILN_DOUBLE : KILN_FLOAT;
 }
 
-KILN_IMPL_FN bool kiln_impl_outgrows_packing(const kiln_impl_metric_traits *is, int64_t bytes)
+KILN_IMPL_FN bool kiln_impl_outgrows_packing(const kiln_impl_metric_traits *traits, int64_t bytes)
 {
-    return is->packed && bytes > KILN_IMPL_PACKED_BYTES;
+    return traits->packed && bytes > KILN_IMPL_PACKED_BYTES;
 }
 
 #if KILN_IMPL_DEVICE_PASS
 KILN_IMPL_DEVICE double kiln_impl_reported(const kiln_impl_metric *metric, double finished)
 {
-    return metric->is.root ? kiln_impl_root(finished, metric->is.wide) : finished;
+    return metric->traits.root ? kiln_impl_root(finished, metric->traits.wide) : finished;
 }
 
 /* A scan and the finish must round a user's metric alike, or the scan's bounds rule out true neighbours. A compiler
  * picks the products to fuse by their surroundings: what other pairs share, and what the next step does. So each call
- * of the user's functions is cut off from those: its elements pass through kiln_impl_word_again(), and its sum through
+ * of the user's functions is cut off from those: its elements pass through kiln_impl_word_opaque(), and its sum through
  * kiln_impl_stop_fusion(). That costs a metric of two instructions a fifth of its speed. */
 KILN_IMPL_DEVICE void kiln_impl_isolate(int kind, void *value, int bytes, bool is_sum)
 {
     KILN_IMPL_UNROLL
     for (int at = 0; at < (kind & KILN_IMPL_USER_WRITTEN ? bytes : 0); at += 4) {
-        const size_t size = (size_t)kiln_impl_least(bytes - at, 4);
+        const size_t size = (size_t)kiln_impl_min(bytes - at, 4);
         uint32_t word = 0;
         memcpy(&word, (char *)value + at, size);
-        word = is_sum ? kiln_impl_stop_fusion(word) : kiln_impl_word_again(word);
+        word = is_sum ? kiln_impl_stop_fusion(word) : kiln_impl_word_opaque(word);
         memcpy((char *)value + at, &word, size);
     }
 }
@@ -72,8 +72,8 @@ KILN_IMPL_DEVICE void kiln_impl_isolate(int kind, void *value, int bytes, bool i
 KILN_IMPL_DEVICE void kiln_impl_step_packet(const kiln_impl_metric *metric, void *sum, const uint32_t *a,
                                             const uint32_t *b, int count, int present)
 {
-    if (metric->is.packed) {
-        *(uint64_t *)sum += metric->packed_step(0, a, b, metric->is.type);
+    if (metric->traits.packed) {
+        *(uint64_t *)sum += metric->packed_step(0, a, b, metric->traits.type);
         return;
     }
     KILN_IMPL_UNROLL

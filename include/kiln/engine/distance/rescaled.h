@@ -38,7 +38,7 @@ KILN_IMPL_DEVICE double kiln_impl_measure_rescaled(const kiln_impl_metric *metri
 
 KILN_IMPL_DEVICE bool kiln_impl_needs_rescaling(const kiln_impl_metric *metric, double finished)
 {
-    return metric->is.scale_free && finished == (double)KILN_IMPL_INFINITY;
+    return metric->traits.scale_free && finished == (double)KILN_IMPL_INFINITY;
 }
 #endif
 

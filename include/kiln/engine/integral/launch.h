@@ -1,11 +1,13 @@
-/* The integral engine's host side: plans how a block handles its tile, clears the nodes, and launches the tiles. */
+/* The integral engine's host side: plans how a block handles its tile, clears the tile prefixes, and launches the
+ * tiles. */
 #ifndef KILN_IMPL_ENGINE_INTEGRAL_LAUNCH_H
 #define KILN_IMPL_ENGINE_INTEGRAL_LAUNCH_H
 
 #include "plan.h"
 
 /* Cuts the destination of a source that has `pixels` on this axis. */
-KILN_IMPL_HOST void kiln_impl_cut_axis(kiln_impl_scan_axis *axis, int64_t pixels, int64_t tile_length, int64_t apart)
+KILN_IMPL_HOST void kiln_impl_cut_axis(kiln_impl_integral_axis *axis, int64_t pixels, int64_t tile_length,
+                                       int64_t apart)
 {
     axis->tiles = (uint32_t)(pixels / tile_length + 1);
     axis->tile_length = (uint32_t)tile_length;
@@ -15,7 +17,7 @@ KILN_IMPL_HOST void kiln_impl_cut_axis(kiln_impl_scan_axis *axis, int64_t pixels
 
 /* A chain takes fewer loads, but makes many more waits in a row. Those are hidden if enough tiles start between one
  * link and the next. */
-KILN_IMPL_HOST void kiln_impl_plan_relay(kiln_impl_scan_axis *axis, const kiln_impl_scan_axis *beside)
+KILN_IMPL_HOST void kiln_impl_plan_look_back(kiln_impl_integral_axis *axis, const kiln_impl_integral_axis *beside)
 {
     enum { least_beside = 16 };
     axis->chained = beside->tiles >= least_beside;
@@ -25,32 +27,33 @@ KILN_IMPL_HOST void kiln_impl_plan_relay(kiln_impl_scan_axis *axis, const kiln_i
 
 /* Shares the lines of `pixels` among the threads. A stretch is made longer if that starts the next in the bank after
  * this one's last line, which matters most where a warp has several. */
-KILN_IMPL_HOST void kiln_impl_share_lines(kiln_impl_scan_axis *axis, const kiln_impl_scan_axis *beside, int64_t pixels,
-                                          int64_t slab)
+KILN_IMPL_HOST void kiln_impl_share_lines(kiln_impl_integral_axis *axis, const kiln_impl_integral_axis *beside,
+                                          int64_t pixels, int64_t slab)
 {
     enum { all_banks = 128 };
-    axis->abreast = kiln_impl_divisor_of(kiln_impl_least(kiln_impl_greatest(pixels * slab, 1), KILN_IMPL_SCAN_THREADS));
-    const uint32_t stretches = KILN_IMPL_SCAN_THREADS / axis->abreast.value;
+    axis->block_lines =
+        kiln_impl_divisor_of(kiln_impl_min(kiln_impl_max(pixels * slab, 1), KILN_IMPL_INTEGRAL_THREADS));
+    const uint32_t stretches = KILN_IMPL_INTEGRAL_THREADS / axis->block_lines.value;
     const uint32_t least = (uint32_t)kiln_impl_divide_up(axis->tile_length, stretches);
     axis->stretches = kiln_impl_divisor_of(stretches);
-    const bool crowded = axis->abreast.value < KILN_IMPL_WARP;
+    const bool crowded = axis->block_lines.value < KILN_IMPL_WARP_SIZE;
     axis->stretch = least | crowded;
     for (uint32_t longer = least + (crowded ? least : least / 8); stretches > 1 && longer >= least; longer--)
         if ((longer * axis->apart - (uint32_t)pixels * beside->apart) % all_banks == 0)
             axis->stretch = longer;
 }
 
-KILN_IMPL_HOST void kiln_impl_plan_sums(kiln_impl_scan_job *job, const kiln_mat *src, kiln_impl_tile_shape tile,
+KILN_IMPL_HOST void kiln_impl_plan_sums(kiln_impl_integral_job *job, const kiln_mat *src, kiln_impl_integral_shape tile,
                                         kiln_type type)
 {
-    const int64_t rows = kiln_impl_least(tile.rows, src->rows), cols = kiln_impl_least(tile.cols, src->cols);
+    const int64_t rows = kiln_impl_min(tile.rows, src->rows), cols = kiln_impl_min(tile.cols, src->cols);
     const int64_t size = (int64_t)kiln_type_size(type);
-    kiln_impl_cut_axis(&job->down, src->rows, tile.rows, kiln_impl_tile_pitch(cols, tile.slab, type) * size);
+    kiln_impl_cut_axis(&job->down, src->rows, tile.rows, kiln_impl_integral_pitch(cols, tile.slab, type) * size);
     kiln_impl_cut_axis(&job->across, src->cols, tile.cols, tile.slab * size);
     kiln_impl_share_lines(&job->down, &job->across, cols, tile.slab);
     kiln_impl_share_lines(&job->across, &job->down, rows, tile.slab);
-    kiln_impl_plan_relay(&job->down, &job->across);
-    kiln_impl_plan_relay(&job->across, &job->down);
+    kiln_impl_plan_look_back(&job->down, &job->across);
+    kiln_impl_plan_look_back(&job->across, &job->down);
     job->tile_bytes = (uint32_t)rows * job->down.apart;
     job->channels = (uint32_t)src->channels;
     job->strips = kiln_impl_divisor_of(job->across.tiles);
@@ -58,45 +61,47 @@ KILN_IMPL_HOST void kiln_impl_plan_sums(kiln_impl_scan_job *job, const kiln_mat 
     job->slabs = kiln_impl_divisor_of(kiln_impl_divide_up(src->channels, tile.slab));
 }
 
-KILN_IMPL_HOST void kiln_impl_place_nodes(kiln_impl_scan_job *job, const kiln_mat *src, kiln_type type, void *workspace)
+KILN_IMPL_HOST void kiln_impl_place_prefixes(kiln_impl_integral_job *job, const kiln_mat *src, kiln_type type,
+                                             void *workspace)
 {
-    job->down.node_bytes = kiln_impl_node_bytes(src->cols, src->channels, type);
-    job->across.node_bytes = kiln_impl_node_bytes(src->rows, src->channels, type);
-    const size_t down_bytes = (job->down.tiles - 1) * job->down.node_bytes;
-    job->down.nodes = (char *)workspace;
-    job->across.nodes = (char *)((uintptr_t)workspace + down_bytes);
-    job->all_nodes = down_bytes + (job->across.tiles - 1) * job->across.node_bytes;
+    job->down.prefix_bytes = kiln_impl_prefix_bytes(src->cols, src->channels, type);
+    job->across.prefix_bytes = kiln_impl_prefix_bytes(src->rows, src->channels, type);
+    const size_t down_bytes = (job->down.tiles - 1) * job->down.prefix_bytes;
+    job->down.prefixes = (char *)workspace;
+    job->across.prefixes = (char *)((uintptr_t)workspace + down_bytes);
+    job->all_prefixes = down_bytes + (job->across.tiles - 1) * job->across.prefix_bytes;
 }
 
-KILN_IMPL_HOST void kiln_impl_plan_scan_loads(kiln_impl_scan_job *job, const kiln_mat *src, kiln_impl_tile_shape tile,
-                                              kiln_type type)
+KILN_IMPL_HOST void kiln_impl_plan_integral_loads(kiln_impl_integral_job *job, const kiln_mat *src,
+                                                  kiln_impl_integral_shape tile, kiln_type type)
 {
     enum {
         least_held = 16, /* elements in a row; with fewer, a warp's held stretches would use little of each sector */
         least_run = 64,  /* bytes that are worth a prefetch */
-        lead = 48        /* tiles; four times as many ahead, a wide source has left L2 before it is read */
+        tiles_ahead = 48 /* tiles; four times as many ahead, a wide source has left L2 before it is read */
     };
     const kiln_impl_plane plane = {(char *)src->data, src->step, 0};
-    const int64_t width = kiln_impl_least(tile.cols, src->cols) * tile.slab, strips = job->across.tiles;
+    const int64_t width = kiln_impl_min(tile.cols, src->cols) * tile.slab, strips = job->across.tiles;
     const int64_t row_bytes = width * (int64_t)kiln_type_size(src->type);
-    const bool holds = width >= least_held && width <= KILN_IMPL_SCAN_THREADS && src->step <= UINT32_MAX;
+    const bool holds = width >= least_held && width <= KILN_IMPL_INTEGRAL_THREADS && src->step <= UINT32_MAX;
     const bool whole = job->slabs.value == 1;
     job->src = plane;
     job->held_rows = holds ? job->down.stretches.value * kiln_impl_usual_stretch(type) : UINT32_MAX;
-    job->loads_along = whole && kiln_impl_least(tile.rows, src->rows) * KILN_IMPL_SCAN_THREADS < width;
+    job->loads_along = whole && kiln_impl_min(tile.rows, src->rows) * KILN_IMPL_INTEGRAL_THREADS < width;
     job->dense_source = strips == 1 && src->step == (size_t)row_bytes;
     const int64_t run = row_bytes * (job->dense_source ? tile.rows : 1);
     if (run < least_run || !whole)
         return;
     job->pieces = kiln_impl_divisor_of(kiln_impl_divide_up(run, KILN_IMPL_CACHE_LINE));
-    job->lead = lead;
+    job->tiles_ahead = tiles_ahead;
 }
 
-KILN_IMPL_HOST void kiln_impl_plan_scan_stores(kiln_impl_scan_job *job, const kiln_mat *dst, kiln_impl_tile_shape tile)
+KILN_IMPL_HOST void kiln_impl_plan_integral_stores(kiln_impl_integral_job *job, const kiln_mat *dst,
+                                                   kiln_impl_integral_shape tile)
 {
     enum {
         least_run = 96, /* elements; shorter rows would leave most of a run empty */
-        sheet = 512,    /* elements, or more */
+        row_tile = 512, /* elements, or more */
         least_padded = 16
     };
     const kiln_impl_plane plane = {(char *)dst->data, dst->step, 0};
@@ -106,41 +111,42 @@ KILN_IMPL_HOST void kiln_impl_plan_scan_stores(kiln_impl_scan_job *job, const ki
     job->ragged = whole && one_strip && dst->step != (size_t)dst->cols * kiln_impl_pixel_bytes(dst);
     job->stores_runs = whole && (!one_strip || width >= least_run);
     /* Eight dense rows are whole sectors, and a warp's share of padded rows is kept to whole sectors too. */
-    job->sheet_rows = (uint32_t)kiln_impl_greatest(sheet / width / 8 * 8, width < sheet / 4 ? 8 : 1);
+    job->row_tile_rows = (uint32_t)kiln_impl_max(row_tile / width / 8 * 8, width < row_tile / 4 ? 8 : 1);
     const int64_t unit = job->ragged && width >= least_padded ? KILN_IMPL_SECTOR / size : 1;
-    const int64_t reach = kiln_impl_least(tile.cols, dst->cols - 1) * tile.slab + KILN_IMPL_CACHE_LINE / size - 1;
-    job->short_runs = reach <= KILN_IMPL_SHORT_RUN;
-    job->parts = kiln_impl_divisor_of(job->stores_runs ? kiln_impl_divide_up(reach, kiln_impl_run_length(dst->type))
+    const int64_t delta = kiln_impl_min(tile.cols, dst->cols - 1) * tile.slab + KILN_IMPL_CACHE_LINE / size - 1;
+    job->short_runs = delta <= KILN_IMPL_SHORT_RUN;
+    job->parts = kiln_impl_divisor_of(job->stores_runs ? kiln_impl_divide_up(delta, kiln_impl_run_length(dst->type))
                                                        : kiln_impl_round_up(width, unit));
 }
 
 /* Returns the blocks. With a skew, a tile starts well after those to its left, and waits less for them. One that spans
  * many bands has more pages in use at once, and is slow at some steps. It at most doubles the blocks. */
-KILN_IMPL_HOST int64_t kiln_impl_plan_order(kiln_impl_scan_job *job)
+KILN_IMPL_HOST int64_t kiln_impl_plan_order(kiln_impl_integral_job *job)
 {
     enum { usual_bits = 3, deepest = 20 }; /* the second in bands */
     const int64_t bands = job->down.tiles, strips = job->across.tiles;
-    const uint32_t least = kiln_impl_log2_up(kiln_impl_divide_up(strips, kiln_impl_least(bands, deepest)));
-    job->skew_bits = (uint32_t)kiln_impl_greatest(least, usual_bits);
+    const uint32_t least = kiln_impl_log2_up(kiln_impl_divide_up(strips, kiln_impl_min(bands, deepest)));
+    job->skew_bits = (uint32_t)kiln_impl_max(least, usual_bits);
     return (bands + ((strips - 1) >> job->skew_bits)) * strips * job->slabs.value;
 }
 
-KILN_IMPL_HOST kiln_status kiln_impl_launch_tiles(kiln_impl_launch *launch, kiln_type type, const kiln_impl_call *call)
+KILN_IMPL_HOST kiln_status kiln_impl_launch_integral_tiles(kiln_impl_launch *launch, kiln_type type,
+                                                           const kiln_impl_call *call)
 {
     const kiln_mat *src = call->src[0];
-    const kiln_impl_tile_shape tile = kiln_impl_tile_for(src, type);
+    const kiln_impl_integral_shape tile = kiln_impl_integral_shape_for(src, type);
     const int64_t slabs = kiln_impl_divide_up(src->channels, tile.slab);
     if ((src->rows / tile.rows + 1) * (src->cols / tile.cols + 1) * slabs > INT32_MAX / 2)
         return kiln_impl_refusal(KILN_ARG_SRC, KILN_TOO_LARGE);
 
-    kiln_impl_scan_job *job = (kiln_impl_scan_job *)launch->job;
+    kiln_impl_integral_job *job = (kiln_impl_integral_job *)launch->job;
     kiln_impl_plan_sums(job, src, tile, type);
-    kiln_impl_place_nodes(job, src, type, call->extras.workspace->data);
-    kiln_impl_plan_scan_loads(job, src, tile, type);
-    kiln_impl_plan_scan_stores(job, call->dst[0], tile);
-    launch->shared_bytes = job->tile_bytes + kiln_impl_stack_bytes(type);
-    launch->blocks = (uint32_t)kiln_impl_divide_up((int64_t)job->all_nodes / KILN_IMPL_VECTOR,
-                                                   (int64_t)KILN_IMPL_CLEAR_DEPTH * KILN_IMPL_SCAN_THREADS);
+    kiln_impl_place_prefixes(job, src, type, call->extras.workspace->data);
+    kiln_impl_plan_integral_loads(job, src, tile, type);
+    kiln_impl_plan_integral_stores(job, call->dst[0], tile);
+    launch->shared_bytes = job->tile_bytes + kiln_impl_scratch_bytes(type);
+    launch->blocks = (uint32_t)kiln_impl_divide_up((int64_t)job->all_prefixes / KILN_IMPL_VECTOR,
+                                                   (int64_t)KILN_IMPL_CLEAR_DEPTH * KILN_IMPL_INTEGRAL_THREADS);
     job->clears = true;
     const int error = launch->blocks ? kiln_impl_enqueue(launch) : 0;
     job->clears = false;
@@ -148,25 +154,25 @@ KILN_IMPL_HOST kiln_status kiln_impl_launch_tiles(kiln_impl_launch *launch, kiln
     return kiln_impl_from_cuda(error ? error : kiln_impl_enqueue(launch));
 }
 
-KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_integral(kiln_impl_kernel *kernel, kiln_impl_scan_kind kind,
+KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_integral(kiln_impl_kernel *kernel, kiln_impl_integral_spec spec,
                                                             const kiln_impl_call *call)
 {
     const kiln_mat *src = call->src[0];
     kiln_impl_operands all;
     memset(&all, 0, sizeof all);
-    kiln_impl_admit(&all, src, KILN_ARG_SRC, kind.from);
+    kiln_impl_admit(&all, src, KILN_ARG_SRC, spec.from);
     kiln_impl_refuse_if(&all, src->rows == INT64_MAX || src->cols == INT64_MAX, KILN_ARG_SRC, KILN_TOO_LARGE);
     if (all.status)
         return all.status;
-    kiln_impl_admit_shaped(&all, call->dst[0], KILN_ARG_DST, kind.to, src->rows + 1, src->cols + 1, src->channels);
-    kiln_impl_admit_workspace(&all, call->extras.workspace, kiln_impl_integral_size(kind, src));
+    kiln_impl_admit_shaped(&all, call->dst[0], KILN_ARG_DST, spec.to, src->rows + 1, src->cols + 1, src->channels);
+    kiln_impl_admit_workspace(&all, call->extras.workspace, kiln_impl_integral_size(spec, src));
     if (all.status)
         return all.status;
 
-    kiln_impl_scan_job job;
+    kiln_impl_integral_job job;
     memset(&job, 0, sizeof job);
-    kiln_impl_launch launch = {kernel, &job, 0, 1, KILN_IMPL_SCAN_THREADS, 0, call->stream, all.regions, all.count};
-    return kiln_impl_launch_tiles(&launch, kind.to, call);
+    kiln_impl_launch launch = {kernel, &job, 0, 1, KILN_IMPL_INTEGRAL_THREADS, 0, call->stream, all.regions, all.count};
+    return kiln_impl_launch_integral_tiles(&launch, spec.to, call);
 }
 
 #endif

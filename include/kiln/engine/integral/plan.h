@@ -5,74 +5,74 @@
 #include "../../core/operands.h"
 #include "job.h"
 
-#define KILN_IMPL_TILE_COLS_UNIT 8 /* pixels that fill whole sectors */
+#define KILN_IMPL_INTEGRAL_COLS_UNIT 8 /* pixels that fill whole sectors */
 
 /* A tile's pixels and channels. */
 typedef struct {
     int64_t rows, cols, slab;
-} kiln_impl_tile_shape;
+} kiln_impl_integral_shape;
 
 /* Totals that fit a tile's shared memory. */
-KILN_IMPL_HOST int64_t kiln_impl_tile_room(kiln_type type)
+KILN_IMPL_HOST int64_t kiln_impl_integral_room(kiln_type type)
 {
-    enum { block_bytes = 57344 }; /* the most that lets KILN_IMPL_SCAN_BLOCKS share a multiprocessor of sm_90 */
-    return (block_bytes - kiln_impl_stack_bytes(type)) / (int64_t)kiln_type_size(type);
+    enum { block_bytes = 57344 }; /* the most that lets KILN_IMPL_INTEGRAL_BLOCKS share a multiprocessor of sm_90 */
+    return (block_bytes - kiln_impl_scratch_bytes(type)) / (int64_t)kiln_type_size(type);
 }
 
 /* Totals in a row of shared memory. The padding keeps threads that go along different rows in different banks. */
-KILN_IMPL_HOST int64_t kiln_impl_tile_pitch(int64_t pixels, int64_t slab, kiln_type type)
+KILN_IMPL_HOST int64_t kiln_impl_integral_pitch(int64_t pixels, int64_t slab, kiln_type type)
 {
-    const int64_t banks = type == KILN_INT ? KILN_IMPL_WARP : KILN_IMPL_WARP / 2, width = pixels * slab;
+    const int64_t banks = type == KILN_INT ? KILN_IMPL_WARP_SIZE : KILN_IMPL_WARP_SIZE / 2, width = pixels * slab;
     const int64_t padding = (slab - width) & (banks - 1);
-    return kiln_impl_greatest(8 * padding <= width ? width + padding : (pixels | 1) * slab, 1);
+    return kiln_impl_max(8 * padding <= width ? width + padding : (pixels | 1) * slab, 1);
 }
 
 /* Whole usual stretches, unless that leaves much room empty. */
 KILN_IMPL_HOST int64_t kiln_impl_rows_in_tile(int64_t cols, int64_t slab, kiln_type type)
 {
-    const int64_t rows = kiln_impl_tile_room(type) / kiln_impl_tile_pitch(cols, slab, type);
-    const int64_t stretches = kiln_impl_greatest(KILN_IMPL_SCAN_THREADS / kiln_impl_greatest(cols * slab, 1), 1);
+    const int64_t rows = kiln_impl_integral_room(type) / kiln_impl_integral_pitch(cols, slab, type);
+    const int64_t stretches = kiln_impl_max(KILN_IMPL_INTEGRAL_THREADS / kiln_impl_max(cols * slab, 1), 1);
     const int64_t usual = kiln_impl_usual_stretch(type) * stretches;
     return usual <= rows && 3 * usual >= 2 * rows ? usual : rows / 4 * 4;
 }
 
 KILN_IMPL_HOST int64_t kiln_impl_cols_within(int64_t elements, int64_t slab)
 {
-    return elements / slab / KILN_IMPL_TILE_COLS_UNIT * KILN_IMPL_TILE_COLS_UNIT;
+    return elements / slab / KILN_IMPL_INTEGRAL_COLS_UNIT * KILN_IMPL_INTEGRAL_COLS_UNIT;
 }
 
-/* The tile of a large image. No other has more nodes. Doubles take twice the room, which comes off the width while
- * that leaves each line enough pixels to be worth its node. */
-KILN_IMPL_HOST kiln_impl_tile_shape kiln_impl_usual_tile(int channels, kiln_type type)
+/* The tile of a large image. No other has more tile prefixes. Doubles take twice the room, which comes off the width
+ * while that leaves each line enough pixels to be worth its tile prefix. */
+KILN_IMPL_HOST kiln_impl_integral_shape kiln_impl_usual_integral_shape(int channels, kiln_type type)
 {
     enum { least_cols = 16 };
     const int64_t width = type == KILN_INT || channels > 2 ? 240 : channels == 2 ? 112 : 128;
-    kiln_impl_tile_shape tile;
-    tile.slab = kiln_impl_divide_up(channels, kiln_impl_divide_up(channels, KILN_IMPL_WARP));
-    tile.cols = kiln_impl_greatest(kiln_impl_cols_within(width, tile.slab), least_cols);
+    kiln_impl_integral_shape tile;
+    tile.slab = kiln_impl_divide_up(channels, kiln_impl_divide_up(channels, KILN_IMPL_WARP_SIZE));
+    tile.cols = kiln_impl_max(kiln_impl_cols_within(width, tile.slab), least_cols);
     tile.rows = kiln_impl_rows_in_tile(tile.cols, tile.slab, type);
     return tile;
 }
 
 /* A tile grows taller where the image is narrow, and wider where it is short. Strips are about equal. */
-KILN_IMPL_HOST kiln_impl_tile_shape kiln_impl_tile_for(const kiln_mat *src, kiln_type type)
+KILN_IMPL_HOST kiln_impl_integral_shape kiln_impl_integral_shape_for(const kiln_mat *src, kiln_type type)
 {
-    const int64_t room = kiln_impl_tile_room(type);
-    kiln_impl_tile_shape tile = kiln_impl_usual_tile(src->channels, type);
+    const int64_t room = kiln_impl_integral_room(type);
+    kiln_impl_integral_shape tile = kiln_impl_usual_integral_shape(src->channels, type);
     if (src->rows < tile.rows) {
-        const int64_t width = room / kiln_impl_greatest(src->rows, 1) - KILN_IMPL_WARP; /* less the padding */
-        tile.cols = kiln_impl_greatest(kiln_impl_cols_within(width, tile.slab), tile.cols);
+        const int64_t width = room / kiln_impl_max(src->rows, 1) - KILN_IMPL_WARP_SIZE; /* less the padding */
+        tile.cols = kiln_impl_max(kiln_impl_cols_within(width, tile.slab), tile.cols);
     }
     const int64_t strips = src->cols / tile.cols + 1;
-    tile.cols = strips > 1 ? kiln_impl_round_up(src->cols / strips + 1, KILN_IMPL_TILE_COLS_UNIT) : src->cols + 1;
-    const int64_t cols = kiln_impl_least(tile.cols, src->cols);
-    const bool one_band = src->rows <= room / kiln_impl_tile_pitch(cols, tile.slab, type);
+    tile.cols = strips > 1 ? kiln_impl_round_up(src->cols / strips + 1, KILN_IMPL_INTEGRAL_COLS_UNIT) : src->cols + 1;
+    const int64_t cols = kiln_impl_min(tile.cols, src->cols);
+    const bool one_band = src->rows <= room / kiln_impl_integral_pitch(cols, tile.slab, type);
     tile.rows = one_band ? src->rows + 1 : kiln_impl_rows_in_tile(cols, tile.slab, type);
     return tile;
 }
 
-/* A node has a total for each of these pixels of the source, placed as in the destination. */
-KILN_IMPL_HOST size_t kiln_impl_node_bytes(int64_t pixels, int channels, kiln_type type)
+/* A tile prefix has a total for each of these pixels of the source, placed as in the destination. */
+KILN_IMPL_HOST size_t kiln_impl_prefix_bytes(int64_t pixels, int channels, kiln_type type)
 {
     const int64_t bytes = (pixels + 1) * channels * (int64_t)kiln_type_size(type);
     return pixels ? (size_t)kiln_impl_round_up(bytes, KILN_IMPL_SECTOR) : 0;
@@ -80,15 +80,16 @@ KILN_IMPL_HOST size_t kiln_impl_node_bytes(int64_t pixels, int channels, kiln_ty
 
 /* 0 for a shape that the launcher refuses. The last band and strip count too, so that the size grows no faster than
  * the source. Ints have a second table. */
-KILN_IMPL_HOST size_t kiln_impl_integral_size(kiln_impl_scan_kind kind, const kiln_mat *src)
+KILN_IMPL_HOST size_t kiln_impl_integral_size(kiln_impl_integral_spec spec, const kiln_mat *src)
 {
-    const kiln_mat as_totals = kiln_mat_wrap(NULL, src->rows, src->cols, src->channels, kind.to, 0);
-    if (kiln_impl_check_shape(&as_totals, kind.to) || kiln_impl_is_empty(src))
+    const kiln_mat as_totals = kiln_mat_wrap(NULL, src->rows, src->cols, src->channels, spec.to, 0);
+    if (kiln_impl_check_shape(&as_totals, spec.to) || kiln_impl_is_empty(src))
         return 0;
-    const kiln_impl_tile_shape tile = kiln_impl_usual_tile(src->channels, kind.to);
-    const size_t down = (size_t)(src->rows / tile.rows + 1) * kiln_impl_node_bytes(src->cols, src->channels, kind.to);
-    const size_t across = (size_t)(src->cols / tile.cols + 1) * kiln_impl_node_bytes(src->rows, src->channels, kind.to);
-    return (down + across) * (kind.to == KILN_INT ? 2 : 1);
+    const kiln_impl_integral_shape tile = kiln_impl_usual_integral_shape(src->channels, spec.to);
+    const size_t down = (size_t)(src->rows / tile.rows + 1) * kiln_impl_prefix_bytes(src->cols, src->channels, spec.to);
+    const size_t across =
+        (size_t)(src->cols / tile.cols + 1) * kiln_impl_prefix_bytes(src->rows, src->channels, spec.to);
+    return (down + across) * (spec.to == KILN_INT ? 2 : 1);
 }
 
 #endif

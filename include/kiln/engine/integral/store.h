@@ -8,35 +8,35 @@
 typedef struct {
     char *corner;
     uint32_t zeros, width; /* elements of a row; the first strip's starts with zeros */
-} kiln_impl_scan_target;
+} kiln_impl_integral_target;
 
-KILN_IMPL_DEVICE kiln_impl_scan_target kiln_impl_target_of(const kiln_impl_scan_tile *t)
+KILN_IMPL_DEVICE kiln_impl_integral_target kiln_impl_target_of(const kiln_impl_integral_tile *t)
 {
-    const kiln_impl_scan_job *job = t->job;
+    const kiln_impl_integral_job *job = t->job;
     const uint32_t zeros = t->across.index ? 0 : job->slab.value;
     const size_t y = kiln_impl_first_pixel(&t->down) + (t->down.length > 0);
     const size_t x = (size_t)t->across.index * job->across.tile_length;
-    const kiln_impl_scan_target target = {job->dst.data + y * job->dst.step + x * job->channels * t->size, zeros,
-                                          zeros + t->across.length * job->slab.value};
+    const kiln_impl_integral_target target = {job->dst.data + y * job->dst.step + x * job->channels * t->size, zeros,
+                                              zeros + t->across.length * job->slab.value};
     return target;
 }
 
 /* Prefetches the sectors that the tile's rows share with padding. */
-KILN_IMPL_DEVICE void kiln_impl_expect_target(kiln_impl_scan_tile t)
+KILN_IMPL_DEVICE void kiln_impl_prefetch_target(kiln_impl_integral_tile t)
 {
     /* Worked out afresh: a target shared with the store would hold registers that the sums need. */
-    t.down.index = kiln_impl_word_again(t.down.index);
-    t.down.length = kiln_impl_word_again(t.down.length);
-    t.across.index = kiln_impl_word_again(t.across.index);
-    t.across.length = kiln_impl_word_again(t.across.length);
-    const kiln_impl_scan_target target = kiln_impl_target_of(&t);
+    t.down.index = kiln_impl_word_opaque(t.down.index);
+    t.down.length = kiln_impl_word_opaque(t.down.length);
+    t.across.index = kiln_impl_word_opaque(t.across.index);
+    t.across.length = kiln_impl_word_opaque(t.across.length);
+    const kiln_impl_integral_target target = kiln_impl_target_of(&t);
     KILN_IMPL_NO_UNROLL
-    for (uint32_t y = kiln_impl_thread(); y < t.down.length; y += KILN_IMPL_SCAN_THREADS)
-        kiln_impl_expect_ends(target.corner + y * t.job->dst.step, target.width * t.size, t.job->dst.step);
+    for (uint32_t y = kiln_impl_thread(); y < t.down.length; y += KILN_IMPL_INTEGRAL_THREADS)
+        kiln_impl_prefetch_ends(target.corner + y * t.job->dst.step, target.width * t.size, t.job->dst.step);
 }
 
 /* A lane's part of a run, from element x, where the row has `left` more. Entries past those are read from the next
- * row or the stack, and dropped. */
+ * row or the scratch space, and dropped. */
 KILN_IMPL_DEVICE void kiln_impl_store_entries(char *to, const char *from, int x, int left, uint32_t length,
                                               kiln_type type)
 {
@@ -44,97 +44,98 @@ KILN_IMPL_DEVICE void kiln_impl_store_entries(char *to, const char *from, int x,
     const uint32_t size = (uint32_t)kiln_type_size(type);
     kiln_impl_total entries[most] = {{0, 0}};
     KILN_IMPL_UNROLL
-    for (uint32_t d = 0; d < length; d += KILN_IMPL_WARP)
+    for (uint32_t d = 0; d < length; d += KILN_IMPL_WARP_SIZE)
         if (d || x >= 0)
-            entries[d / KILN_IMPL_WARP] = kiln_impl_posted_total(from + (size_t)(d * size), type);
+            entries[d / KILN_IMPL_WARP_SIZE] = kiln_impl_load_shared_total(from + (size_t)(d * size), type);
     KILN_IMPL_UNROLL
-    for (uint32_t d = 0; d < length; d += KILN_IMPL_WARP)
+    for (uint32_t d = 0; d < length; d += KILN_IMPL_WARP_SIZE)
         if ((d || x >= 0) && (int)d < left)
-            kiln_impl_store_total(to + (size_t)(d * size), entries[d / KILN_IMPL_WARP], type);
+            kiln_impl_store_total(to + (size_t)(d * size), entries[d / KILN_IMPL_WARP_SIZE], type);
 }
 
 /* Wide rows. Runs start at cache lines, so the first may start before its row. */
-KILN_IMPL_DEVICE void kiln_impl_store_runs(const kiln_impl_scan_tile *t, kiln_impl_scan_target target)
+KILN_IMPL_DEVICE void kiln_impl_store_runs(const kiln_impl_integral_tile *t, kiln_impl_integral_target target)
 {
-    const kiln_impl_scan_job *job = t->job;
-    const uint32_t thread = kiln_impl_thread(), lane = thread % KILN_IMPL_WARP;
+    const kiln_impl_integral_job *job = t->job;
+    const uint32_t thread = kiln_impl_thread(), lane = thread % KILN_IMPL_WARP_SIZE;
     const kiln_impl_total nothing = {0, 0};
     KILN_IMPL_NO_UNROLL
-    for (uint32_t n = thread; n < t->down.length * target.zeros; n += KILN_IMPL_SCAN_THREADS) {
+    for (uint32_t n = thread; n < t->down.length * target.zeros; n += KILN_IMPL_INTEGRAL_THREADS) {
         const uint32_t y = kiln_impl_divide(n, &job->slab), channel = n - y * target.zeros;
-        kiln_impl_store_total(target.corner + y * job->dst.step + (size_t)(channel * t->size), nothing, t->kind.to);
+        kiln_impl_store_total(target.corner + y * job->dst.step + (size_t)(channel * t->size), nothing, t->spec.to);
     }
     const uintptr_t corner = (uintptr_t)target.corner + (size_t)(target.zeros * t->size);
     KILN_IMPL_NO_UNROLL
-    for (uint32_t n = thread / KILN_IMPL_WARP; n < t->down.length * job->parts.value;
-         n += KILN_IMPL_SCAN_THREADS / KILN_IMPL_WARP) {
+    for (uint32_t n = thread / KILN_IMPL_WARP_SIZE; n < t->down.length * job->parts.value;
+         n += KILN_IMPL_INTEGRAL_THREADS / KILN_IMPL_WARP_SIZE) {
         const uint32_t y = kiln_impl_divide(n, &job->parts), run = n - y * job->parts.value;
         const uintptr_t row = corner + y * job->dst.step;
         const uint32_t early = (uint32_t)row % KILN_IMPL_CACHE_LINE / t->size;
-        const int x = (int)(run * kiln_impl_run_length(t->kind.to) + lane - early);
+        const int x = (int)(run * kiln_impl_run_length(t->spec.to) + lane - early);
         const int left = (int)(target.width - target.zeros) - x;
         const char *from = t->totals + (int)(y * job->down.apart + (uint32_t)x * t->size);
-        char *to = (char *)kiln_impl_address_again(row + (uintptr_t)((ptrdiff_t)x * t->size));
-        if (t->kind.to == KILN_DOUBLE && job->short_runs)
-            kiln_impl_store_entries(to, from, x, left, KILN_IMPL_SHORT_RUN, t->kind.to);
+        char *to = (char *)kiln_impl_address_opaque(row + (uintptr_t)((ptrdiff_t)x * t->size));
+        if (t->spec.to == KILN_DOUBLE && job->short_runs)
+            kiln_impl_store_entries(to, from, x, left, KILN_IMPL_SHORT_RUN, t->spec.to);
         else
-            kiln_impl_store_entries(to, from, x, left, kiln_impl_run_length(t->kind.to), t->kind.to);
+            kiln_impl_store_entries(to, from, x, left, kiln_impl_run_length(t->spec.to), t->spec.to);
     }
 }
 
-/* One place in each sheet, for `left` more rows. */
-KILN_IMPL_DEVICE void kiln_impl_store_through_sheets(const kiln_impl_scan_tile *t, uintptr_t to, const char *from,
-                                                     int left, bool zero)
+/* One place in each row tile, for `left` more rows. */
+KILN_IMPL_DEVICE void kiln_impl_store_through_row_tiles(const kiln_impl_integral_tile *t, uintptr_t to,
+                                                        const char *from, int left, bool zero)
 {
     enum { depth = 5 };
-    const uint32_t rows = t->job->sheet_rows;
+    const uint32_t rows = t->job->row_tile_rows;
     KILN_IMPL_NO_UNROLL
     for (; left > 0; left -= (int)(depth * rows)) {
         kiln_impl_total entries[depth] = {{0, 0}};
         KILN_IMPL_UNROLL
         for (uint32_t d = 0; d < depth; d++, from += (size_t)(rows * t->job->down.apart))
             if (!zero && (int)(d * rows) < left)
-                entries[d] = kiln_impl_posted_total(from, t->kind.to);
+                entries[d] = kiln_impl_load_shared_total(from, t->spec.to);
         KILN_IMPL_UNROLL
         for (uint32_t d = 0; d < depth; d++, to += rows * t->job->dst.step)
             if ((int)(d * rows) < left)
-                kiln_impl_store_total((char *)to, entries[d], t->kind.to);
+                kiln_impl_store_total((char *)to, entries[d], t->spec.to);
     }
 }
 
 /* Narrow rows, or a slab. If the rows are dense, each store of a warp fills whole sectors. */
-KILN_IMPL_DEVICE void kiln_impl_store_sheets(const kiln_impl_scan_tile *t, kiln_impl_scan_target target)
+KILN_IMPL_DEVICE void kiln_impl_store_row_tiles(const kiln_impl_integral_tile *t, kiln_impl_integral_target target)
 {
-    const kiln_impl_scan_job *job = t->job;
-    const uint32_t first = (kiln_impl_thread() - (uint32_t)(uintptr_t)target.corner / t->size) % KILN_IMPL_SCAN_THREADS;
+    const kiln_impl_integral_job *job = t->job;
+    const uint32_t first =
+        (kiln_impl_thread() - (uint32_t)(uintptr_t)target.corner / t->size) % KILN_IMPL_INTEGRAL_THREADS;
     KILN_IMPL_NO_UNROLL
-    for (uint32_t n = first; n < job->sheet_rows * job->parts.value; n += KILN_IMPL_SCAN_THREADS) {
+    for (uint32_t n = first; n < job->row_tile_rows * job->parts.value; n += KILN_IMPL_INTEGRAL_THREADS) {
         const uint32_t y = kiln_impl_divide(n, &job->parts), x = n - y * job->parts.value;
         const bool zero = x < target.zeros;
         uint32_t element = 0;
         if (kiln_impl_spread_slab(t, x, &element) && x < target.width)
-            kiln_impl_store_through_sheets(t,
-                                           (uintptr_t)target.corner + y * job->dst.step + (size_t)(element * t->size),
-                                           t->totals + (y * job->down.apart + (zero ? 0 : x - target.zeros) * t->size),
-                                           (int)(t->down.length - y), zero);
+            kiln_impl_store_through_row_tiles(
+                t, (uintptr_t)target.corner + y * job->dst.step + (size_t)(element * t->size),
+                t->totals + (y * job->down.apart + (zero ? 0 : x - target.zeros) * t->size), (int)(t->down.length - y),
+                zero);
     }
 }
 
-KILN_IMPL_DEVICE void kiln_impl_store_scan_tile(const kiln_impl_scan_tile *t)
+KILN_IMPL_DEVICE void kiln_impl_store_integral_tile(const kiln_impl_integral_tile *t)
 {
-    const kiln_impl_scan_target target = kiln_impl_target_of(t);
+    const kiln_impl_integral_target target = kiln_impl_target_of(t);
     const kiln_impl_total nothing = {0, 0};
     char *top = target.corner - (t->down.length ? t->job->dst.step : 0);
     KILN_IMPL_NO_UNROLL
-    for (uint32_t x = kiln_impl_thread(); t->down.index == 0 && x < target.width; x += KILN_IMPL_SCAN_THREADS) {
+    for (uint32_t x = kiln_impl_thread(); t->down.index == 0 && x < target.width; x += KILN_IMPL_INTEGRAL_THREADS) {
         uint32_t element = 0;
         if (kiln_impl_spread_slab(t, x, &element))
-            kiln_impl_store_total(top + (size_t)(element * t->size), nothing, t->kind.to);
+            kiln_impl_store_total(top + (size_t)(element * t->size), nothing, t->spec.to);
     }
     if (t->job->stores_runs)
         kiln_impl_store_runs(t, target);
     else
-        kiln_impl_store_sheets(t, target);
+        kiln_impl_store_row_tiles(t, target);
 }
 
 #endif

@@ -152,7 +152,7 @@ KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_planes(kiln_impl_kernel *kern
     kiln_status status = kiln_impl_check_planes(whole, planes, count, type, splitting);
     for (int first = 0, channel = 0; !status && !kiln_impl_is_empty(whole) && first < count;
          first += KILN_IMPL_MOST_PLANES) {
-        const int some = (int)kiln_impl_least(count - first, KILN_IMPL_MOST_PLANES);
+        const int some = (int)kiln_impl_min(count - first, KILN_IMPL_MOST_PLANES);
         kiln_impl_region regions[KILN_IMPL_MOST_PLANES + 1];
         int channels = 0;
         for (int i = 0; i < some; channels += planes[first + i++].channels)

@@ -13,7 +13,7 @@ typedef struct {
     kiln_impl_sheets sheets;
 } kiln_impl_border_job;
 
-/* The detail is a kiln_impl_fold_fn. */
+/* The detail is a kiln_impl_border_index_fn. */
 /* clang-format off */
 #define KILN_IMPL_BIND_BORDER(name, type, to, form, fold)                                                      \
     KILN_IMPL_FOR_DEVICE(                                                                                      \
@@ -30,29 +30,29 @@ typedef struct {
     {                                                                                                          \
         (void)plane, (void)size;                                                                               \
         return kiln_impl_bordered_origin((const kiln_impl_map_job *)job, y, x, value,                          \
-                                         form##_SHAPE(KILN_IMPL_TYPE##type), fold);                            \
+                                         form##_SPEC(KILN_IMPL_TYPE##type), fold);                             \
     })                                                                                                         \
-    KILN_IMPL_MAP_KERNEL(name, name##_body, form##_SHAPE(KILN_IMPL_TYPE##type), NULL, kiln_impl_same)          \
+    KILN_IMPL_MAP_KERNEL(name, name##_body, form##_SPEC(KILN_IMPL_TYPE##type), NULL, kiln_impl_same)           \
     KILN_IMPL_GATHER_KERNEL(name, KILN_IMPL_TYPE##type, kiln_impl_border_job, sheets,                          \
                             kiln_impl_bordered_outlet, name##_origin)                                          \
-    KILN_IMPL_LAUNCHER(name, kiln_impl_launch_border(kernel, name##_narrow, form##_SHAPE(KILN_IMPL_TYPE##type), call))
-#define KILN_IMPL_BORDER_SHAPE(t) \
-    KILN_IMPL_SHAPE(KILN_IMPL_WHOLE(t), 0, 0, KILN_IMPL_ELEMENTS(t), 0, KILN_IMPL_BORDERED)
-#define KILN_IMPL_BORDER_FILL_SHAPE(t) \
-    KILN_IMPL_SHAPE(KILN_IMPL_WHOLE(t), KILN_IMPL_CONSTANT(t), 0, KILN_IMPL_ELEMENTS(t), 0, KILN_IMPL_BORDERED)
+    KILN_IMPL_LAUNCHER(name, kiln_impl_launch_border(kernel, name##_narrow, form##_SPEC(KILN_IMPL_TYPE##type), call))
+#define KILN_IMPL_BORDER_SPEC(t) \
+    KILN_IMPL_SPEC(KILN_IMPL_WHOLE(t), 0, 0, KILN_IMPL_ELEMENTS(t), 0, KILN_IMPL_BORDERED)
+#define KILN_IMPL_BORDER_FILL_SPEC(t) \
+    KILN_IMPL_SPEC(KILN_IMPL_WHOLE(t), KILN_IMPL_CONSTANT(t), 0, KILN_IMPL_ELEMENTS(t), 0, KILN_IMPL_BORDERED)
 /* clang-format on */
 
 #if KILN_IMPL_DEVICE_PASS
 /* The row or column that stands in for one outside 0 to size - 1. Below 0, the constant stands in. */
-typedef int64_t kiln_impl_fold_fn(int64_t at, int64_t size);
+typedef int64_t kiln_impl_border_index_fn(int64_t at, int64_t size);
 
-KILN_IMPL_DEVICE int64_t kiln_impl_inside(kiln_impl_fold_fn *fold, int64_t at, int64_t size)
+KILN_IMPL_DEVICE int64_t kiln_impl_inside(kiln_impl_border_index_fn *fold, int64_t at, int64_t size)
 {
     return (uint64_t)at < (uint64_t)size ? at : fold(at, size);
 }
 
 KILN_IMPL_DEVICE void kiln_impl_start_bordered(const kiln_impl_cursor *c, kiln_impl_packets *p, uint32_t x, bool edge,
-                                               kiln_impl_fold_fn *fold)
+                                               kiln_impl_border_index_fn *fold)
 {
     const kiln_impl_map_job *job = c->job;
     const kiln_impl_border *border = &job->with.border;
@@ -60,11 +60,11 @@ KILN_IMPL_DEVICE void kiln_impl_start_bordered(const kiln_impl_cursor *c, kiln_i
     const uint32_t pixel = edge ? kiln_impl_divide(x, &job->per_pixel) : 0, rest = x - pixel * job->per_pixel.value;
     const int64_t across = job->x + pixel - border->left,
                   column = edge ? kiln_impl_inside(fold, across, border->cols) : across;
-    if (kiln_impl_code(c->shape.sources, 1) && (row < 0 || (edge && column < 0))) {
+    if (kiln_impl_code(c->spec.sources, 1) && (row < 0 || (edge && column < 0))) {
         kiln_impl_get_constant(p->src[0], 1, c, x, edge);
         return;
     }
-    const int64_t offset = (column * job->per_pixel.value + rest) * kiln_impl_element_size(c->shape.sources);
+    const int64_t offset = (column * job->per_pixel.value + rest) * kiln_impl_element_size(c->spec.sources);
     kiln_impl_start_items(0, c, p, job->src[0].plane.data + (size_t)row * job->src[0].plane.step + offset, edge);
 }
 
@@ -77,17 +77,17 @@ KILN_IMPL_DEVICE kiln_impl_trail kiln_impl_bordered_outlet(const void *job, uint
 }
 
 KILN_IMPL_DEVICE kiln_impl_trail kiln_impl_bordered_origin(const kiln_impl_map_job *job, int64_t y, uint32_t x,
-                                                           uint32_t *value, kiln_impl_shape shape,
-                                                           kiln_impl_fold_fn *fold)
+                                                           uint32_t *value, kiln_impl_spec spec,
+                                                           kiln_impl_border_index_fn *fold)
 {
     const kiln_impl_border *border = &job->with.border;
     const kiln_impl_plane *src = &job->src[0].plane;
     const uint32_t pixel = kiln_impl_divide(x, &job->per_pixel), channel = x - pixel * job->per_pixel.value;
     const int64_t row = kiln_impl_inside(fold, y - border->top, border->rows);
     const int64_t column = kiln_impl_inside(fold, pixel - border->left, border->cols);
-    const int size = kiln_impl_element_size(shape.sources);
+    const int size = kiln_impl_element_size(spec.sources);
     kiln_impl_trail trail = {NULL, (ptrdiff_t)src->step};
-    if (kiln_impl_code(shape.sources, 1) && (row < 0 || column < 0))
+    if (kiln_impl_code(spec.sources, 1) && (row < 0 || column < 0))
         kiln_impl_load_plain(
             value, (const char *)job->src[1].pattern + (job->period.value > 1 ? (int)channel * size : 0), size);
     else
@@ -100,7 +100,7 @@ KILN_IMPL_DEVICE kiln_impl_trail kiln_impl_bordered_origin(const kiln_impl_map_j
 #include "gather_launch.h"
 
 /* The source has `top` rows above it and `left` columns before it, and the rest of the destination is border too. */
-KILN_IMPL_HOST kiln_status kiln_impl_plan_border(kiln_impl_map_job *job, kiln_impl_shape shape,
+KILN_IMPL_HOST kiln_status kiln_impl_plan_border(kiln_impl_map_job *job, kiln_impl_spec spec,
                                                  const kiln_impl_call *call, kiln_impl_scalar_fn *convert)
 {
     const kiln_mat *src = call->src[0], *dst = call->dst[0];
@@ -113,7 +113,7 @@ KILN_IMPL_HOST kiln_status kiln_impl_plan_border(kiln_impl_map_job *job, kiln_im
         return kiln_impl_refusal(KILN_ARG_DST, KILN_SIZE_MISMATCH);
     if (dst->channels != src->channels)
         return kiln_impl_refusal(KILN_ARG_DST, KILN_CHANNEL_MISMATCH);
-    return kiln_impl_plan_constants(job, shape, call, convert);
+    return kiln_impl_plan_constants(job, spec, call, convert);
 }
 
 /* Whether the call is better off in the narrow kernel, for which it is then planned. */
@@ -134,14 +134,14 @@ KILN_IMPL_HOST bool kiln_impl_gathers_border(kiln_impl_border_job *job, kiln_imp
 }
 
 KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_border(kiln_impl_kernel *kernel, kiln_impl_kernel *narrow,
-                                                          kiln_impl_shape shape, const kiln_impl_call *call)
+                                                          kiln_impl_spec spec, const kiln_impl_call *call)
 {
     const kiln_mat *src = call->src[0], *dst = call->dst[0];
     kiln_impl_border_job job;
     kiln_impl_views list;
     memset(&job, 0, sizeof job);
     const kiln_status status =
-        kiln_impl_check_map(&list, &job.map, shape, call, kiln_impl_plan_border, kiln_impl_nearest_scalar);
+        kiln_impl_check_map(&list, &job.map, spec, call, kiln_impl_plan_border, kiln_impl_nearest_scalar);
     if (status || kiln_impl_is_empty(dst))
         return status;
     kiln_impl_launch launch = {narrow, &job, 0, 1, 0, 0, call->stream, list.regions, list.count};
@@ -153,9 +153,8 @@ KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_border(kiln_impl_kernel *kern
     /* Where the border mostly repeats a few rows, each launch takes as much of them as stays in L2. */
     enum { cached = 4 << 20, least_slice = 4096 }; /* bytes; pixels */
     const bool repeats = !call->scalar && dst->rows > 2 * src->rows;
-    const int64_t fitting =
-        repeats ? cached / kiln_impl_greatest(src->rows * (int64_t)kiln_impl_pixel_bytes(src), 1) : 0;
-    return kiln_impl_launch_checked_map(kernel, &job.map, shape, call, &list,
+    const int64_t fitting = repeats ? cached / kiln_impl_max(src->rows * (int64_t)kiln_impl_pixel_bytes(src), 1) : 0;
+    return kiln_impl_launch_checked_map(kernel, &job.map, spec, call, &list,
                                         fitting >= least_slice ? fitting : INT64_MAX);
 }
 #endif

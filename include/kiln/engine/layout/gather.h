@@ -97,8 +97,8 @@ KILN_IMPL_DEVICE void kiln_impl_move_words(kiln_impl_word *word, size_t step, bo
     const int count = kiln_impl_word_elements(size);
     uint32_t values[KILN_IMPL_GATHER_DEPTH][4][2];
     if (word->expected)
-        kiln_impl_expect_sectors((const char *)word->to + (word->expected - 1), step, KILN_IMPL_GATHER_DEPTH,
-                                 word->to_step);
+        kiln_impl_prefetch_sectors((const char *)word->to + (word->expected - 1), step, KILN_IMPL_GATHER_DEPTH,
+                                   word->to_step);
     KILN_IMPL_UNROLL
     for (int n = 0; n < KILN_IMPL_GATHER_DEPTH * count; n++) {
         const int d = n / count, k = n % count;
@@ -132,9 +132,9 @@ KILN_IMPL_DEVICE void kiln_impl_gather_words(const kiln_impl_sheets *sheets, con
 {
     const int count = kiln_impl_word_elements(size);
     const uint32_t thread = kiln_impl_block() * KILN_IMPL_GATHER_THREADS + kiln_impl_thread();
-    const uint32_t warp = kiln_impl_divide(thread / KILN_IMPL_WARP, &sheets->planes);
-    const uint32_t plane = thread / KILN_IMPL_WARP - warp * sheets->planes.value;
-    const uint32_t in_plane = warp * KILN_IMPL_WARP + thread % KILN_IMPL_WARP;
+    const uint32_t warp = kiln_impl_divide(thread / KILN_IMPL_WARP_SIZE, &sheets->planes);
+    const uint32_t plane = thread / KILN_IMPL_WARP_SIZE - warp * sheets->planes.value;
+    const uint32_t in_plane = warp * KILN_IMPL_WARP_SIZE + thread % KILN_IMPL_WARP_SIZE;
     const uint32_t share = kiln_impl_divide(in_plane, &sheets->threads),
                    slot = in_plane - share * sheets->threads.value;
     const uint32_t run = kiln_impl_divide(slot, &sheets->words), place = slot - run * sheets->words.value;

@@ -63,19 +63,19 @@ KILN_IMPL_SHARED_HOST bool kiln_impl_plan_gather(kiln_impl_sheets *sheets, kiln_
     const int64_t costly =
         views->width * views->size > KILN_IMPL_CACHE_LINE / 2 ? 2 * (int64_t)costly_stack : (int64_t)costly_stack;
     /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): it forgets that a checked view has a type */
-    const int64_t tallest = kiln_impl_greatest(views->costly ? costly / views->size : 0, usual_stack);
+    const int64_t tallest = kiln_impl_max(views->costly ? costly / views->size : 0, usual_stack);
     kiln_impl_plan_sheet(sheets, views);
     const int64_t all = kiln_impl_divide_up(views->rows, sheets->sheet_rows);
-    const int64_t above = kiln_impl_least(kiln_impl_divide_up(views->first, sheets->sheet_rows), all);
-    const int64_t even = kiln_impl_greatest(views->end / sheets->sheet_rows - above, 0);
+    const int64_t above = kiln_impl_min(kiln_impl_divide_up(views->first, sheets->sheet_rows), all);
+    const int64_t even = kiln_impl_max(views->end / sheets->sheet_rows - above, 0);
     const int64_t wanted = even * sheets->threads.value * views->planes / many_threads + 1;
-    const int64_t stack = kiln_impl_least(kiln_impl_round_up(wanted, KILN_IMPL_GATHER_DEPTH), tallest);
+    const int64_t stack = kiln_impl_min(kiln_impl_round_up(wanted, KILN_IMPL_GATHER_DEPTH), tallest);
     sheets->stack = (uint32_t)stack;
     sheets->stacked = even / stack * stack;
     sheets->above = (uint32_t)above;
     sheets->loose = (uint32_t)(all - sheets->stacked);
     const int64_t each =
-        kiln_impl_round_up((all - sheets->stacked + even / stack) * sheets->threads.value, KILN_IMPL_WARP);
+        kiln_impl_round_up((all - sheets->stacked + even / stack) * sheets->threads.value, KILN_IMPL_WARP_SIZE);
     if (each > KILN_IMPL_SLICE / views->planes)
         return false;
     launch->blocks = (uint32_t)kiln_impl_divide_up(each * views->planes, KILN_IMPL_GATHER_THREADS);

@@ -16,20 +16,20 @@ KILN_IMPL_HOST void kiln_impl_add_strand(kiln_impl_rearrange_job *job, bool sour
     const uint32_t first = job->count == (source ? 0 : job->sources) ? 0 : job->strands[job->count - 1].end;
     char *corner = (char *)kiln_mat_at(m, ways & KILN_IMPL_LEFTWARDS ? m->cols - 1 : 0,
                                        ways & KILN_IMPL_UPWARDS ? m->rows - 1 : 0);
-    const kiln_impl_strand strand = {corner + (size_t)channel * unit,
-                                     ways & KILN_IMPL_UPWARDS ? -(ptrdiff_t)m->step : (ptrdiff_t)m->step,
-                                     (uint32_t)channels * unit,
-                                     (uint32_t)(m->channels - channels) * unit,
-                                     first,
-                                     first + (uint32_t)channels,
-                                     0,
-                                     (ways & KILN_IMPL_LEFTWARDS) != 0};
+    const kiln_impl_channel_slice strand = {corner + (size_t)channel * unit,
+                                            ways & KILN_IMPL_UPWARDS ? -(ptrdiff_t)m->step : (ptrdiff_t)m->step,
+                                            (uint32_t)channels * unit,
+                                            (uint32_t)(m->channels - channels) * unit,
+                                            first,
+                                            first + (uint32_t)channels,
+                                            0,
+                                            (ways & KILN_IMPL_LEFTWARDS) != 0};
     job->strands[job->count++] = strand;
     job->sources += source;
 }
 
 /* Whether a sector is a whole number of its pixels. */
-KILN_IMPL_HOST bool kiln_impl_fills_sectors(const kiln_impl_strand *strand)
+KILN_IMPL_HOST bool kiln_impl_fills_sectors(const kiln_impl_channel_slice *strand)
 {
     return kiln_impl_alignment(strand->size, KILN_IMPL_SECTOR) == strand->size;
 }
@@ -39,7 +39,7 @@ KILN_IMPL_HOST bool kiln_impl_fills_sectors(const kiln_impl_strand *strand)
 KILN_IMPL_HOST int64_t kiln_impl_plan_lead(kiln_impl_rearrange_job *job, bool wanted)
 {
     job->lead = kiln_impl_fills_sectors(&job->strands[job->sources]) ? job->sources : 0;
-    const kiln_impl_strand *lead = &job->strands[job->lead];
+    const kiln_impl_channel_slice *lead = &job->strands[job->lead];
     const bool leads = wanted && kiln_impl_fills_sectors(lead) && !lead->gap && !lead->backwards;
     job->lead_mask = leads ? KILN_IMPL_SECTOR - 1 : 0;
     job->lead_bits = kiln_impl_log2_up(lead->size);
@@ -55,17 +55,17 @@ KILN_IMPL_HOST int64_t kiln_impl_plan_segments(kiln_impl_rearrange_job *job)
     for (uint32_t i = 0; i < job->count; i++)
         pixel += job->strands[i].size;
     /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): it forgets that a checked view has channels */
-    const int64_t room = kiln_impl_greatest((int64_t)KILN_IMPL_WARP * lane_bytes / pixel, 1);
-    const int64_t grain = room >= 4 * (int64_t)KILN_IMPL_WARP ? (int)KILN_IMPL_WARP
-                          : room >= KILN_IMPL_VECTOR          ? 8
-                                                              : 1; /* keeps to sectors */
-    const int64_t reach = job->cols + kiln_impl_plan_lead(job, grain == KILN_IMPL_WARP && job->cols > room);
+    const int64_t room = kiln_impl_max((int64_t)KILN_IMPL_WARP_SIZE * lane_bytes / pixel, 1);
+    const int64_t grain = room >= 4 * (int64_t)KILN_IMPL_WARP_SIZE ? (int)KILN_IMPL_WARP_SIZE
+                          : room >= KILN_IMPL_VECTOR               ? 8
+                                                                   : 1; /* keeps to sectors */
+    const int64_t reach = job->cols + kiln_impl_plan_lead(job, grain == KILN_IMPL_WARP_SIZE && job->cols > room);
     const int64_t even = kiln_impl_divide_up(reach, kiln_impl_divide_up(reach, room / grain * grain));
-    job->length = (uint32_t)kiln_impl_least(kiln_impl_round_up(even, grain), reach);
+    job->length = (uint32_t)kiln_impl_min(kiln_impl_round_up(even, grain), reach);
     job->lane_bits =
-        kiln_impl_log2_up(kiln_impl_least(kiln_impl_divide_up(job->length * pixel, lane_bytes), KILN_IMPL_WARP));
+        kiln_impl_log2_up(kiln_impl_min(kiln_impl_divide_up(job->length * pixel, lane_bytes), KILN_IMPL_WARP_SIZE));
     job->moves = kiln_impl_divisor_of(job->strands[job->count - 1].end);
-    job->pass = (uint32_t)kiln_impl_greatest((1U << job->lane_bits) / job->moves.value, 1);
+    job->pass = (uint32_t)kiln_impl_max((1U << job->lane_bits) / job->moves.value, 1);
     job->group_bytes = 0;
     for (uint32_t i = 0; i < job->count; i++) {
         job->strands[i].buffer = job->group_bytes;
@@ -83,13 +83,13 @@ KILN_IMPL_HOST bool kiln_impl_gathers_strands(kiln_impl_launch *launch, int64_t 
 {
     enum { widest = 512 }; /* bytes in a row of all the destinations */
     kiln_impl_rearrange_job *job = (kiln_impl_rearrange_job *)launch->job;
-    const kiln_impl_strand *first = &job->strands[job->sources];
+    const kiln_impl_channel_slice *first = &job->strands[job->sources];
     const int64_t row = cols * first->size;
     kiln_impl_narrow_views views = kiln_impl_narrow_view(first->data, (size_t)first->step, rows, cols * first->end,
                                                          (int)(first->size / first->end));
     views.planes = job->count - job->sources;
     bool alike = true;
-    for (const kiln_impl_strand *to = first; to < job->strands + job->count; to++) {
+    for (const kiln_impl_channel_slice *to = first; to < job->strands + job->count; to++) {
         alike = alike && to->size == first->size && !to->gap;
         views.starts |= (uintptr_t)to->data;
         views.steps |= (size_t)to->step;
@@ -107,7 +107,7 @@ KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_strands(kiln_impl_launch *lau
     kiln_impl_rearrange_job *job = (kiln_impl_rearrange_job *)launch->job;
     bool dense = true; /* rows that count as one */
     for (uint32_t i = 0; i < job->count; i++) {
-        const kiln_impl_strand *strand = &job->strands[i];
+        const kiln_impl_channel_slice *strand = &job->strands[i];
         dense = dense && strand->step == (strand->backwards ? -cols : cols) * (strand->size + strand->gap);
     }
     if (!dense && narrow && kiln_impl_gathers_strands(launch, rows, cols)) {
@@ -122,7 +122,7 @@ KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_strands(kiln_impl_launch *lau
     launch->threads = job->groups << job->lane_bits;
     launch->shared_bytes = job->groups * job->group_bytes;
     for (int64_t left = dense ? 1 : rows;;) {
-        job->rows = (uint32_t)kiln_impl_least(left, kiln_impl_greatest(KILN_IMPL_SLICE / segments, 1));
+        job->rows = (uint32_t)kiln_impl_min(left, kiln_impl_max(KILN_IMPL_SLICE / segments, 1));
         launch->blocks = (uint32_t)kiln_impl_divide_up(job->rows * segments, job->groups);
         const int error = kiln_impl_enqueue(launch);
         left -= job->rows;

@@ -21,7 +21,7 @@ typedef struct {
     uint32_t first, end; /* the numbers of its channels */
     uint32_t buffer;     /* its offset in the group's shared memory */
     bool backwards;
-} kiln_impl_strand;
+} kiln_impl_channel_slice;
 
 typedef struct {
     int64_t cols;
@@ -32,8 +32,8 @@ typedef struct {
     uint32_t pass;                       /* pixels that a group moves at once */
     uint32_t lead, lead_mask, lead_bits; /* segments start at multiples of mask + 1 in this strand, of 2^bits a pixel */
     uint32_t sources, count;
-    kiln_impl_strand strands[KILN_IMPL_MOST_PLANES + 1]; /* the sources, then the destinations */
-    kiln_impl_divisor channels;                          /* of each destination, in the kernel for narrow matrices */
+    kiln_impl_channel_slice strands[KILN_IMPL_MOST_PLANES + 1]; /* the sources, then the destinations */
+    kiln_impl_divisor channels; /* of each destination, in the kernel for narrow matrices */
     kiln_impl_sheets sheets;
 } kiln_impl_rearrange_job;
 
@@ -52,30 +52,30 @@ typedef struct {
 } kiln_impl_segment;
 
 /* The segment's lowest address in a strand. */
-KILN_IMPL_DEVICE char *kiln_impl_segment_start(const kiln_impl_segment *s, const kiln_impl_strand *strand)
+KILN_IMPL_DEVICE char *kiln_impl_segment_start(const kiln_impl_segment *s, const kiln_impl_channel_slice *strand)
 {
     const int64_t x = strand->backwards ? 1 - s->x - s->pixels : s->x;
     return strand->data + s->row * strand->step + x * (strand->size + strand->gap);
 }
 
 /* Where the byte at `start` is kept. */
-KILN_IMPL_DEVICE char *kiln_impl_buffer_for(const kiln_impl_segment *s, const kiln_impl_strand *strand,
+KILN_IMPL_DEVICE char *kiln_impl_buffer_for(const kiln_impl_segment *s, const kiln_impl_channel_slice *strand,
                                             const char *start)
 {
     return s->shared + (strand->buffer + (uint32_t)(uintptr_t)start % KILN_IMPL_VECTOR);
 }
 
 /* A strand with gaps is all ends. */
-KILN_IMPL_DEVICE kiln_impl_span kiln_impl_segment_span(const kiln_impl_segment *s, const kiln_impl_strand *strand,
-                                                       const char *start)
+KILN_IMPL_DEVICE kiln_impl_span kiln_impl_segment_span(const kiln_impl_segment *s,
+                                                       const kiln_impl_channel_slice *strand, const char *start)
 {
     const kiln_impl_span scattered = {0, 0, s->pixels * strand->size};
     return strand->gap ? scattered : kiln_impl_span_of(start, scattered.ends);
 }
 
 /* Copies bytes `from` to `to` of a span's ends between memory and its buffer. */
-KILN_IMPL_DEVICE void kiln_impl_copy_ends(const kiln_impl_segment *s, const kiln_impl_strand *strand, char *start,
-                                          kiln_impl_span span, uint32_t from, uint32_t to, bool storing)
+KILN_IMPL_DEVICE void kiln_impl_copy_ends(const kiln_impl_segment *s, const kiln_impl_channel_slice *strand,
+                                          char *start, kiln_impl_span span, uint32_t from, uint32_t to, bool storing)
 {
     char *buffer = kiln_impl_buffer_for(s, strand, start);
     KILN_IMPL_NO_UNROLL
@@ -94,7 +94,7 @@ KILN_IMPL_DEVICE void kiln_impl_copy_ends(const kiln_impl_segment *s, const kiln
 }
 
 /* An end is read as a whole vector where that stays inside the row. Only the rest has to be waited for here. */
-KILN_IMPL_DEVICE void kiln_impl_read_segment(const kiln_impl_segment *s, const kiln_impl_strand *strand)
+KILN_IMPL_DEVICE void kiln_impl_read_segment(const kiln_impl_segment *s, const kiln_impl_channel_slice *strand)
 {
     char *start = kiln_impl_segment_start(s, strand), *buffer = kiln_impl_buffer_for(s, strand, start);
     const kiln_impl_span span = kiln_impl_segment_span(s, strand, start);
@@ -110,7 +110,7 @@ KILN_IMPL_DEVICE void kiln_impl_read_segment(const kiln_impl_segment *s, const k
     kiln_impl_copy_ends(s, strand, start, span, whole_head ? span.head : 0, whole_tail ? span.head : span.ends, false);
 }
 
-KILN_IMPL_DEVICE void kiln_impl_write_segment(const kiln_impl_segment *s, const kiln_impl_strand *strand)
+KILN_IMPL_DEVICE void kiln_impl_write_segment(const kiln_impl_segment *s, const kiln_impl_channel_slice *strand)
 {
     char *start = kiln_impl_segment_start(s, strand), *buffer = kiln_impl_buffer_for(s, strand, start);
     const kiln_impl_span span = kiln_impl_segment_span(s, strand, start);
@@ -131,7 +131,8 @@ typedef struct {
 } kiln_impl_track;
 
 /* The strand, from this one on, that has channel `number`. */
-KILN_IMPL_DEVICE const kiln_impl_strand *kiln_impl_strand_with(const kiln_impl_strand *strand, uint32_t number)
+KILN_IMPL_DEVICE const kiln_impl_channel_slice *kiln_impl_strand_with(const kiln_impl_channel_slice *strand,
+                                                                      uint32_t number)
 {
     KILN_IMPL_NO_UNROLL
     while (number >= strand->end)
@@ -140,7 +141,7 @@ KILN_IMPL_DEVICE const kiln_impl_strand *kiln_impl_strand_with(const kiln_impl_s
 }
 
 /* Channel `number` of the strands from `strand` on, at every `pass`th pixel from `pixel`. */
-KILN_IMPL_DEVICE kiln_impl_track kiln_impl_track_of(const kiln_impl_segment *s, const kiln_impl_strand *strand,
+KILN_IMPL_DEVICE kiln_impl_track kiln_impl_track_of(const kiln_impl_segment *s, const kiln_impl_channel_slice *strand,
                                                     uint32_t number, uint32_t pixel, uint32_t pass)
 {
     strand = kiln_impl_strand_with(strand, number);
@@ -194,16 +195,16 @@ KILN_IMPL_DEVICE void kiln_impl_rearrange(const kiln_impl_rearrange_job *job, co
     kiln_impl_segment s;
     s.shared = kiln_impl_shared() + (size_t)(in_block * job->group_bytes);
     s.row = kiln_impl_divide(group, &job->segments);
-    const kiln_impl_strand *lead = &job->strands[job->lead];
+    const kiln_impl_channel_slice *lead = &job->strands[job->lead];
     const uint32_t early =
         (((uint32_t)(uintptr_t)lead->data + s.row * (uint32_t)lead->step) & job->lead_mask) >> job->lead_bits;
     const int64_t x = (int64_t)(group - s.row * job->segments.value) * job->length - early;
-    s.x = kiln_impl_greatest(x, 0);
-    s.pixels = (uint32_t)(kiln_impl_least(x + job->length, job->cols) - s.x);
+    s.x = kiln_impl_max(x, 0);
+    s.pixels = (uint32_t)(kiln_impl_min(x + job->length, job->cols) - s.x);
     s.lanes = 1U << job->lane_bits;
     s.lane = kiln_impl_thread() & (s.lanes - 1);
-    s.before = (uint32_t)kiln_impl_least(s.x, KILN_IMPL_VECTOR);
-    s.after = (uint32_t)kiln_impl_least(job->cols - s.x - s.pixels, KILN_IMPL_VECTOR);
+    s.before = (uint32_t)kiln_impl_min(s.x, KILN_IMPL_VECTOR);
+    s.after = (uint32_t)kiln_impl_min(job->cols - s.x - s.pixels, KILN_IMPL_VECTOR);
     s.unit = unit;
     kiln_impl_await_stream();
     if (s.row >= job->rows || s.x >= job->cols)
@@ -214,8 +215,8 @@ KILN_IMPL_DEVICE void kiln_impl_rearrange(const kiln_impl_rearrange_job *job, co
         kiln_impl_read_segment(&s, &job->strands[i]);
     KILN_IMPL_NO_UNROLL
     for (uint32_t i = job->sources; job->segments.value == 1 && s.lane == 0 && i < job->count; i++)
-        kiln_impl_expect_ends(kiln_impl_segment_start(&s, &job->strands[i]), s.pixels * job->strands[i].size,
-                              (size_t)job->strands[i].step);
+        kiln_impl_prefetch_ends(kiln_impl_segment_start(&s, &job->strands[i]), s.pixels * job->strands[i].size,
+                                (size_t)job->strands[i].step);
     kiln_impl_await_copies();
     kiln_impl_sync_group(s.lanes);
     kiln_impl_make_moves(&s, job, order);
@@ -239,7 +240,7 @@ KILN_IMPL_DEVICE kiln_impl_trail kiln_impl_origin_in_order(const kiln_impl_rearr
 {
     const uint32_t pixel = kiln_impl_divide(x, &job->channels), move = x + (plane - pixel) * job->channels.value;
     const uint32_t number = order ? order[move] : move;
-    const kiln_impl_strand *from = kiln_impl_strand_with(job->strands, number);
+    const kiln_impl_channel_slice *from = kiln_impl_strand_with(job->strands, number);
     const int across = (from->backwards ? -(int)pixel : (int)pixel) * (int)(from->size + from->gap);
     const kiln_impl_trail trail = {from->data + y * from->step + (across + (int)(number - from->first) * size),
                                    from->step};

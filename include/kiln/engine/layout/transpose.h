@@ -67,8 +67,8 @@ KILN_IMPL_DEVICE kiln_impl_tile kiln_impl_find_tile(const kiln_impl_transpose_jo
     kiln_impl_tile tile;
     tile.x = (int64_t)(mirrored ? down : across) * job->tile_cols;
     tile.y = (int64_t)(mirrored ? across : down) * job->tile_rows;
-    tile.width = (int)kiln_impl_least(job->cols - tile.x, job->tile_cols);
-    tile.height = (int)kiln_impl_least(job->rows - tile.y, job->tile_rows);
+    tile.width = (int)kiln_impl_min(job->cols - tile.x, job->tile_cols);
+    tile.height = (int)kiln_impl_min(job->rows - tile.y, job->tile_rows);
     tile.halo = tile.y ? job->halo : 0;
     tile.pixel = (int)job->units.value * unit;
     tile.origin = job->src + (tile.y - tile.halo) * job->src_step + tile.x * tile.pixel;
@@ -168,8 +168,8 @@ KILN_IMPL_DEVICE void kiln_impl_read_tile(const kiln_impl_transpose_job *job, co
     const bool enclosed = job->dense && tile->y > tile->halo && tile->y + tile->height < job->rows;
     const int beyond = enclosed ? KILN_IMPL_VECTOR : 0;
     const kiln_impl_reach reach = {
-        -(int)kiln_impl_least(tile->x * tile->pixel + beyond, KILN_IMPL_VECTOR),
-        (int)kiln_impl_least((job->cols - tile->x) * tile->pixel + beyond, bytes + KILN_IMPL_VECTOR)};
+        -(int)kiln_impl_min(tile->x * tile->pixel + beyond, KILN_IMPL_VECTOR),
+        (int)kiln_impl_min((job->cols - tile->x) * tile->pixel + beyond, bytes + KILN_IMPL_VECTOR)};
     const uint32_t first_row = kiln_impl_divide(kiln_impl_thread(), &job->vectors);
     KILN_IMPL_NO_UNROLL
     for (uint32_t v = kiln_impl_thread() - first_row * job->vectors.value;

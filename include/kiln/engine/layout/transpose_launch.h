@@ -36,9 +36,9 @@ KILN_IMPL_HOST void kiln_impl_size_tile(kiln_impl_transpose_job *job, int pixel,
     for (;;) {
         const bool taller = rows < job->rows && (rows < cols || cols >= job->cols);
         const int next_rows = taller || in_place ? 2 * rows : rows, next_cols = !taller || in_place ? 2 * cols : cols;
-        const int64_t row_bytes = (in_place ? next_cols : kiln_impl_least(next_cols, job->cols)) * pixel;
+        const int64_t row_bytes = (in_place ? next_cols : kiln_impl_min(next_cols, job->cols)) * pixel;
         const bool covered = rows >= job->rows && cols >= job->cols;
-        if (covered || next_rows * kiln_impl_greatest(row_bytes, least_row) > budget)
+        if (covered || next_rows * kiln_impl_max(row_bytes, least_row) > budget)
             break;
         rows = next_rows;
         cols = next_cols;
@@ -46,7 +46,7 @@ KILN_IMPL_HOST void kiln_impl_size_tile(kiln_impl_transpose_job *job, int pixel,
     /* Odd pixel sizes leave room for more columns. Sixteen at a time keep the tiles in phase. */
     const int room = budget / (rows * pixel) & -KILN_IMPL_VECTOR;
     job->tile_rows = rows;
-    job->tile_cols = in_place ? cols : cols >= job->cols ? (int)job->cols : (int)kiln_impl_greatest(cols, room);
+    job->tile_cols = in_place ? cols : cols >= job->cols ? (int)job->cols : (int)kiln_impl_max(cols, room);
 }
 
 /* Picks how threads share a tile's stores, how those are aligned, and the halo that this needs. */
@@ -54,11 +54,11 @@ KILN_IMPL_HOST void kiln_impl_plan_stores(kiln_impl_transpose_job *job, int pixe
 {
     const int word = 4 * unit, run = job->tile_rows * pixel;
     /* A thread has one row of the destination, or rows a multiple of four apart, so that its words are all aligned. */
-    const int64_t across = job->tile_cols > 2 ? kiln_impl_greatest(job->tile_cols, 4) : job->tile_cols;
+    const int64_t across = job->tile_cols > 2 ? kiln_impl_max(job->tile_cols, 4) : job->tile_cols;
     /* It finds its word's units once for all those rows, so a long run has two warps, whose threads have more rows. */
-    const int warps = run >= 2 * KILN_IMPL_WARP * word ? 2 : 1;
-    const int64_t lanes = kiln_impl_greatest((int64_t)warps * KILN_IMPL_WARP, KILN_IMPL_TRANSPOSE_THREADS / across);
-    job->lane_bits = kiln_impl_log2_up(kiln_impl_least(lanes, kiln_impl_divide_up(run, word)));
+    const int warps = run >= 2 * KILN_IMPL_WARP_SIZE * word ? 2 : 1;
+    const int64_t lanes = kiln_impl_max((int64_t)warps * KILN_IMPL_WARP_SIZE, KILN_IMPL_TRANSPOSE_THREADS / across);
+    job->lane_bits = kiln_impl_log2_up(kiln_impl_min(lanes, kiln_impl_divide_up(run, word)));
 
     /* Tiles meet at a multiple of `align`, which must fall alike in all the rows that one thread writes. */
     const size_t x_step = (size_t)KILN_IMPL_TRANSPOSE_THREADS >> job->lane_bits;
@@ -146,7 +146,7 @@ KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_transpose(kiln_impl_kernel *k
     const int phase = kiln_impl_worst_phase(job.src, spacing, KILN_IMPL_VECTOR);
     job.in_phase = phase == 0;
     job.vectors = kiln_impl_divisor_of(kiln_impl_divide_up(phase + row_bytes, KILN_IMPL_VECTOR));
-    job.pass = (uint32_t)kiln_impl_greatest(KILN_IMPL_TRANSPOSE_THREADS / job.vectors.value, 1);
+    job.pass = (uint32_t)kiln_impl_max(KILN_IMPL_TRANSPOSE_THREADS / job.vectors.value, 1);
     const uint32_t tile_bytes = 4 * kiln_impl_tile_row((uint32_t)(job.halo + job.tile_rows), job.vectors.value);
     job.dense = !in_place && src->step == regions[0].row_bytes && src->step >= KILN_IMPL_VECTOR;
     job.mirror = in_place ? tile_bytes : 0;

@@ -34,18 +34,18 @@ KILN_IMPL_HOST void kiln_impl_list_view(kiln_impl_views *list, const kiln_mat *m
         list->first = mat;
 }
 
-KILN_IMPL_HOST void kiln_impl_list_views(kiln_impl_views *list, kiln_impl_map_job *job, kiln_impl_shape shape,
+KILN_IMPL_HOST void kiln_impl_list_views(kiln_impl_views *list, kiln_impl_map_job *job, kiln_impl_spec spec,
                                          const kiln_impl_call *call)
 {
     list->count = 0;
     list->first = NULL;
     for (int i = 0; i < KILN_IMPL_OPERANDS; i++)
-        kiln_impl_list_view(list, call->src[i], &job->src[i].plane, KILN_ARG_SRC + i, kiln_impl_code(shape.sources, i));
+        kiln_impl_list_view(list, call->src[i], &job->src[i].plane, KILN_ARG_SRC + i, kiln_impl_code(spec.sources, i));
     for (int i = 0; i < KILN_IMPL_OPERANDS; i++)
-        kiln_impl_list_view(list, call->dst[i], &job->dst[i], KILN_ARG_DST + i, kiln_impl_code(shape.destinations, i));
+        kiln_impl_list_view(list, call->dst[i], &job->dst[i], KILN_ARG_DST + i, kiln_impl_code(spec.destinations, i));
     kiln_impl_list_view(list, call->mask, &job->mask, KILN_ARG_MASK, KILN_IMPL_ELEMENTS(KILN_UCHAR));
-    list->per_pixel = kiln_impl_has_pixels(shape.sources | shape.destinations) ? 1 : list->first->channels;
-    list->images = shape.flags & KILN_IMPL_BATCHED ? ((const kiln_batch *)list->first)->images : 1;
+    list->per_pixel = kiln_impl_has_pixels(spec.sources | spec.destinations) ? 1 : list->first->channels;
+    list->images = spec.flags & KILN_IMPL_BATCHED ? ((const kiln_batch *)list->first)->images : 1;
 }
 
 KILN_IMPL_HOST kiln_cause kiln_impl_check_operand(const kiln_impl_views *list, const kiln_impl_view *view,

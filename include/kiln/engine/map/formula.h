@@ -17,14 +17,14 @@ KILN_IMPL_FN kiln_type kiln_impl_working_type(kiln_type from, kiln_type to)
 #define KILN_IMPL_BIND_FORMULA(name, type, to, form, detail)                                              \
     KILN_IMPL_FORMULA_PARTS(name, KILN_IMPL_TYPE##type, KILN_IMPL_TYPE##to, form, KILN_IMPL_FIRST detail, \
                             KILN_IMPL_SECOND detail)
-#define KILN_IMPL_FORMULA_PARTS(name, from, to, form, formula, rule)                         \
-    KILN_IMPL_FN kiln_impl_shape name##_shape(void)                                          \
-    {                                                                                        \
-        const uint32_t flags = kiln_impl_is_narrow(to) ? KILN_IMPL_UNCLAMPED : 0;            \
-        return form##_SHAPE(KILN_IMPL_ELEMENTS(from), KILN_IMPL_JOIN(rule, _TYPE)(from, to), \
-                            KILN_IMPL_ELEMENTS(to), flags);                                  \
-    }                                                                                        \
-    KILN_IMPL_ITEM(name, kiln_impl_evaluate(name##_shape(), formula, p, k, at->job))         \
+#define KILN_IMPL_FORMULA_PARTS(name, from, to, form, formula, rule)                        \
+    KILN_IMPL_FN kiln_impl_spec name##_shape(void)                                          \
+    {                                                                                       \
+        const uint32_t flags = kiln_impl_is_narrow(to) ? KILN_IMPL_UNCLAMPED : 0;           \
+        return form##_SPEC(KILN_IMPL_ELEMENTS(from), KILN_IMPL_JOIN(rule, _TYPE)(from, to), \
+                            KILN_IMPL_ELEMENTS(to), flags);                                 \
+    }                                                                                       \
+    KILN_IMPL_ITEM(name, kiln_impl_evaluate(name##_shape(), formula, p, k, at->job))        \
     KILN_IMPL_BIND_FORM(name, form, name##_shape(), name##_item, NULL, KILN_IMPL_JOIN(rule, _CONVERT))
 /* clang-format on */
 
@@ -89,12 +89,12 @@ KILN_IMPL_DEVICE kiln_impl_number kiln_impl_wide_constant(const uint32_t *words,
 }
 
 /* Input j of item k. All the sources have one number of channels. */
-KILN_IMPL_DEVICE kiln_impl_number kiln_impl_term(kiln_impl_shape shape, const kiln_impl_packets *p, int k,
+KILN_IMPL_DEVICE kiln_impl_number kiln_impl_term(kiln_impl_spec spec, const kiln_impl_packets *p, int k,
                                                  const kiln_impl_map_job *job, int j)
 {
-    const int channels = kiln_impl_has_pixels(shape.sources) ? 2 : 1, i = j / channels;
-    const int n = j - channels * kiln_impl_count(shape.sources);
-    const uint32_t code = n < 0 ? kiln_impl_code(shape.sources, i) : kiln_impl_code(shape.numbers, n);
+    const int channels = kiln_impl_has_pixels(spec.sources) ? 2 : 1, i = j / channels;
+    const int n = j - channels * kiln_impl_count(spec.sources);
+    const uint32_t code = n < 0 ? kiln_impl_code(spec.sources, i) : kiln_impl_code(spec.numbers, n);
     const kiln_type type = kiln_impl_type_of(code);
     if (!code)
         return kiln_impl_integer(0, 1);
@@ -104,7 +104,7 @@ KILN_IMPL_DEVICE kiln_impl_number kiln_impl_term(kiln_impl_shape shape, const ki
                               : kiln_type_size(type) < 4 || k < 4
                                   ? kiln_impl_number_in(p->src[i], k, type)
                                   : kiln_impl_wide_constant(p->src[i], k, type, job->period.value == 3);
-    if (type == KILN_INT && kiln_impl_is_narrow(kiln_impl_type_of(shape.sources)))
+    if (type == KILN_INT && kiln_impl_is_narrow(kiln_impl_type_of(spec.sources)))
         scalar.bits = KILN_IMPL_SCALAR_BITS;
     return scalar;
 }
@@ -124,26 +124,26 @@ KILN_IMPL_DEVICE void kiln_impl_put_number(uint32_t *words, int k, kiln_type typ
     }
 }
 
-KILN_IMPL_DEVICE void kiln_impl_evaluate(kiln_impl_shape shape, kiln_impl_formula *formula, kiln_impl_packets *p, int k,
+KILN_IMPL_DEVICE void kiln_impl_evaluate(kiln_impl_spec spec, kiln_impl_formula *formula, kiln_impl_packets *p, int k,
                                          const kiln_impl_map_job *job)
 {
     kiln_impl_terms t;
-    t.from = kiln_impl_type_of(shape.sources);
-    t.to = kiln_impl_type_of(shape.destinations);
+    t.from = kiln_impl_type_of(spec.sources);
+    t.to = kiln_impl_type_of(spec.destinations);
     t.work = kiln_impl_working_type(t.from, t.to);
-    t.in[0] = kiln_impl_term(shape, p, k, job, 0);
-    t.in[1] = kiln_impl_term(shape, p, k, job, 1);
-    t.in[2] = kiln_impl_term(shape, p, k, job, 2);
-    t.in[3] = kiln_impl_term(shape, p, k, job, 3);
-    t.in[4] = kiln_impl_term(shape, p, k, job, 4);
+    t.in[0] = kiln_impl_term(spec, p, k, job, 0);
+    t.in[1] = kiln_impl_term(spec, p, k, job, 1);
+    t.in[2] = kiln_impl_term(spec, p, k, job, 2);
+    t.in[3] = kiln_impl_term(spec, p, k, job, 3);
+    t.in[4] = kiln_impl_term(spec, p, k, job, 4);
     formula(&t);
 
-    const bool pixels = kiln_impl_has_pixels(shape.destinations);
-    if (shape.flags & KILN_IMPL_UNCLAMPED)
+    const bool pixels = kiln_impl_has_pixels(spec.destinations);
+    if (spec.flags & KILN_IMPL_UNCLAMPED)
         p->dst[1][k] = (uint32_t)kiln_impl_as_int(t.out[0]);
     else
         kiln_impl_put_number(p->dst[0], pixels ? 2 * k : k, t.to, t.out[0]);
-    if (pixels || kiln_impl_count(shape.destinations) == 2)
+    if (pixels || kiln_impl_count(spec.destinations) == 2)
         kiln_impl_put_number(p->dst[!pixels], pixels ? 2 * k + 1 : k, t.to, t.out[1]);
 }
 #endif

@@ -104,7 +104,7 @@ typedef uint32_t kiln_impl_word_fn(const uint32_t *in);
 /* Copies item k of a packet to a variable of its C type. */
 KILN_IMPL_DEVICE void kiln_impl_get_item(void *item, const uint32_t *words, int k, uint32_t code)
 {
-    const int size = kiln_impl_item_size(code), piece = (int)kiln_impl_least(kiln_impl_element_size(code), 4);
+    const int size = kiln_impl_item_size(code), piece = (int)kiln_impl_min(kiln_impl_element_size(code), 4);
     KILN_IMPL_UNROLL
     for (int n = 0; n < size / piece; n++) {
         const uint32_t bits = kiln_impl_piece(words, k * size / piece + n, piece);
@@ -114,7 +114,7 @@ KILN_IMPL_DEVICE void kiln_impl_get_item(void *item, const uint32_t *words, int 
 
 KILN_IMPL_DEVICE void kiln_impl_put_item(uint32_t *words, int k, const void *item, uint32_t code)
 {
-    const int size = kiln_impl_item_size(code), piece = (int)kiln_impl_least(kiln_impl_element_size(code), 4);
+    const int size = kiln_impl_item_size(code), piece = (int)kiln_impl_min(kiln_impl_element_size(code), 4);
     KILN_IMPL_UNROLL
     for (int n = 0; n < size / piece; n++) {
         uint32_t bits = 0;

@@ -7,7 +7,7 @@
 KILN_IMPL_DEVICE void kiln_impl_start_items(int i, const kiln_impl_cursor *c, kiln_impl_packets *p, const char *from,
                                             bool edge)
 {
-    const uint32_t code = kiln_impl_code(c->shape.sources, i);
+    const uint32_t code = kiln_impl_code(c->spec.sources, i);
     const int size = kiln_impl_item_size(code), grain = kiln_impl_element_size(code);
     if (edge)
         kiln_impl_load_pieces(p->src[i], from, size, grain);
@@ -18,7 +18,7 @@ KILN_IMPL_DEVICE void kiln_impl_start_items(int i, const kiln_impl_cursor *c, ki
 KILN_IMPL_DEVICE void kiln_impl_start_source(int i, const kiln_impl_cursor *c, kiln_impl_packets *p, uint32_t x,
                                              bool edge)
 {
-    const uint32_t code = kiln_impl_code(c->shape.sources, i);
+    const uint32_t code = kiln_impl_code(c->spec.sources, i);
     if (kiln_impl_is_walked(code))
         kiln_impl_start_items(i, c, p, kiln_impl_address(c, &c->job->src[i].plane, code, x), edge);
 }
@@ -28,14 +28,14 @@ typedef void kiln_impl_starter(const kiln_impl_cursor *c, kiln_impl_packets *p, 
 
 KILN_IMPL_DEVICE void kiln_impl_start_sources(const kiln_impl_cursor *c, kiln_impl_packets *p, uint32_t x, bool edge)
 {
-    kiln_impl_for_each(c->shape.sources, kiln_impl_start_source, c, p, x, edge);
+    kiln_impl_for_each(c->spec.sources, kiln_impl_start_source, c, p, x, edge);
 }
 
 /* The pattern of constant source i, from the channel of item x. Reading it by index takes a turn for each channel that
  * a warp starts on, so it is shifted instead. Only for sixteen doubles does shifting cost more, in registers. */
 KILN_IMPL_DEVICE void kiln_impl_get_constant(uint32_t *words, int i, const kiln_impl_cursor *c, uint32_t x, bool edge)
 {
-    const int size = kiln_impl_element_size(kiln_impl_code(c->shape.sources, i));
+    const int size = kiln_impl_element_size(kiln_impl_code(c->spec.sources, i));
     const int bytes = size * (edge ? 1 : c->items > 4 && c->items * size > KILN_IMPL_VECTOR ? 4 : c->items);
     const bool by_index = size == 8 && c->items == 16;
     const uint32_t channel = x - kiln_impl_divide(x, &c->job->period) * c->job->period.value;
@@ -50,7 +50,7 @@ KILN_IMPL_DEVICE void kiln_impl_get_constant(uint32_t *words, int i, const kiln_
 KILN_IMPL_DEVICE void kiln_impl_finish_source(int i, const kiln_impl_cursor *c, kiln_impl_packets *p, uint32_t x,
                                               bool edge)
 {
-    const uint32_t code = kiln_impl_code(c->shape.sources, i);
+    const uint32_t code = kiln_impl_code(c->spec.sources, i);
     if (code & KILN_IMPL_IS_CONSTANT)
         kiln_impl_get_constant(p->src[i], i, c, x, edge);
     else if (!edge)
@@ -61,16 +61,16 @@ KILN_IMPL_DEVICE void kiln_impl_finish_source(int i, const kiln_impl_cursor *c, 
 KILN_IMPL_DEVICE kiln_place kiln_impl_place_of(const kiln_impl_cursor *c, uint32_t item)
 {
     const kiln_impl_map_job *job = c->job;
-    const bool pixels = kiln_impl_has_pixels(c->shape.sources | c->shape.destinations);
+    const bool pixels = kiln_impl_has_pixels(c->spec.sources | c->spec.destinations);
     const uint32_t pixel = pixels ? item : kiln_impl_divide(item, &job->per_pixel);
     const kiln_place place = {job->x + pixel, job->y + c->row, job->image + c->image,
                               pixels ? 0 : (int)(item - pixel * job->per_pixel.value)};
     return place;
 }
 
-/* Item k of the dealt packet at x, which has one in each row of lanes. Past the last packet it repeats the last item,
+/* Item k of the striped packet at x, which has one in each row of lanes. Past the last packet it repeats the last item,
  * so that a function's loads need no branch. */
-KILN_IMPL_DEVICE uint32_t kiln_impl_dealt_item(const kiln_impl_cursor *c, uint32_t x, int k)
+KILN_IMPL_DEVICE uint32_t kiln_impl_striped_item(const kiln_impl_cursor *c, uint32_t x, int k)
 {
     const uint32_t wanted = x + (uint32_t)k * c->lanes, last = c->head + c->job->packets * (uint32_t)c->items - 1;
     return wanted < last ? wanted : last;
@@ -79,9 +79,9 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_dealt_item(const kiln_impl_cursor *c, uint32
 /* Moves from item k - 1 of the packet at x to item k. */
 KILN_IMPL_DEVICE void kiln_impl_advance(kiln_place *place, const kiln_impl_cursor *c, uint32_t x, int k, bool edge)
 {
-    if (!edge && kiln_impl_is_dealt(c->shape)) {
-        *place = kiln_impl_place_of(c, kiln_impl_dealt_item(c, x, k));
-    } else if (k == 0 || kiln_impl_has_pixels(c->shape.sources | c->shape.destinations)) {
+    if (!edge && kiln_impl_is_striped(c->spec)) {
+        *place = kiln_impl_place_of(c, kiln_impl_striped_item(c, x, k));
+    } else if (k == 0 || kiln_impl_has_pixels(c->spec.sources | c->spec.destinations)) {
         *place = kiln_impl_place_of(c, x + (uint32_t)k);
     } else {
         const uint32_t next = (uint32_t)place->channel + 1, wrapped = next - c->job->per_pixel.value;
@@ -101,11 +101,11 @@ KILN_IMPL_DEVICE void kiln_impl_make_boolean(int i, const kiln_impl_cursor *c, k
 
 KILN_IMPL_DEVICE void kiln_impl_compute(const kiln_impl_cursor *c, kiln_impl_packets *p, uint32_t x, bool edge)
 {
-    const uint32_t code = kiln_impl_code(c->shape.destinations, 0);
+    const uint32_t code = kiln_impl_code(c->spec.destinations, 0);
     const int items = edge ? 1 : c->items, size = kiln_impl_item_size(code), words = kiln_impl_words_in(items * size);
-    kiln_impl_for_each(c->shape.sources, kiln_impl_finish_source, c, p, x, edge);
-    if (c->shape.flags & KILN_IMPL_TAKES_TRUTH && c->job->true_bytes != UINT32_MAX)
-        kiln_impl_for_each(c->shape.sources, kiln_impl_make_boolean, c, p, x, edge);
+    kiln_impl_for_each(c->spec.sources, kiln_impl_finish_source, c, p, x, edge);
+    if (c->spec.flags & KILN_IMPL_TAKES_TRUTH && c->job->true_bytes != UINT32_MAX)
+        kiln_impl_for_each(c->spec.sources, kiln_impl_make_boolean, c, p, x, edge);
     if (c->word && !(edge && c->item)) {
         KILN_IMPL_UNROLL
         for (int w = 0; w < words; w++) {
@@ -116,17 +116,17 @@ KILN_IMPL_DEVICE void kiln_impl_compute(const kiln_impl_cursor *c, kiln_impl_pac
         kiln_impl_context at = {{0, 0, 0, 0}, c->job, c->params};
         KILN_IMPL_UNROLL
         for (int k = 0; k < items; k++) {
-            if (c->shape.flags & (KILN_IMPL_PLACED | KILN_IMPL_COUNTED))
+            if (c->spec.flags & (KILN_IMPL_PLACED | KILN_IMPL_COUNTED))
                 kiln_impl_advance(&at.place, c, x, k, edge);
             c->item(p, k, &at);
         }
     }
-    if (c->shape.flags & KILN_IMPL_GIVES_TRUTH) {
+    if (c->spec.flags & KILN_IMPL_GIVES_TRUTH) {
         KILN_IMPL_UNROLL
         for (int w = 0; w < words; w++)
             p->dst[0][w] &= c->job->true_bytes;
     }
-    if (c->shape.flags & KILN_IMPL_UNCLAMPED) {
+    if (c->spec.flags & KILN_IMPL_UNCLAMPED) {
         const bool is_signed = kiln_impl_type_of(code) == KILN_SCHAR || kiln_impl_type_of(code) == KILN_SHORT;
         KILN_IMPL_UNROLL
         for (int w = 0; w < words; w++)
@@ -138,7 +138,7 @@ KILN_IMPL_DEVICE void kiln_impl_compute(const kiln_impl_cursor *c, kiln_impl_pac
 KILN_IMPL_DEVICE void kiln_impl_store_result(int i, const kiln_impl_cursor *c, kiln_impl_packets *p, uint32_t x,
                                              bool edge)
 {
-    const uint32_t code = kiln_impl_code(c->shape.destinations, i);
+    const uint32_t code = kiln_impl_code(c->spec.destinations, i);
     char *to = kiln_impl_address(c, &c->job->dst[i], code, x);
     const int bytes = (edge ? 1 : c->items) * kiln_impl_item_size(code);
     kiln_impl_store_pieces(to, p->dst[i], bytes, edge ? kiln_impl_element_size(code) : kiln_impl_access_size(bytes));
@@ -148,7 +148,7 @@ KILN_IMPL_DEVICE void kiln_impl_store_result(int i, const kiln_impl_cursor *c, k
 KILN_IMPL_DEVICE void kiln_impl_map_together(const kiln_impl_cursor *c, kiln_impl_starter *start, const uint32_t *x,
                                              const bool *present, uint32_t apart, bool edge)
 {
-    const int depth = edge ? kiln_impl_edge_depth(c->shape) : kiln_impl_depth(c->shape, c->items);
+    const int depth = edge ? kiln_impl_edge_depth(c->spec) : kiln_impl_depth(c->spec, c->items);
     kiln_impl_packets p[KILN_IMPL_MAX_DEPTH] = {{{{0}}, {{0}}, {0}, 0}};
     kiln_impl_cursor at = *c;
     KILN_IMPL_UNROLL
@@ -160,16 +160,16 @@ KILN_IMPL_DEVICE void kiln_impl_map_together(const kiln_impl_cursor *c, kiln_imp
     KILN_IMPL_UNROLL
     for (int d = 0; d < depth; d++) {
         at.row = c->row + (uint32_t)d * apart;
-        if (c->shape.flags & KILN_IMPL_MASKED ? !p[d].selected : !present[d])
+        if (c->spec.flags & KILN_IMPL_MASKED ? !p[d].selected : !present[d])
             continue;
         kiln_impl_compute(&at, &p[d], x[d], edge);
-        kiln_impl_for_each(c->shape.destinations, kiln_impl_store_result, &at, &p[d], x[d], edge);
+        kiln_impl_for_each(c->spec.destinations, kiln_impl_store_result, &at, &p[d], x[d], edge);
     }
 }
 
 KILN_IMPL_DEVICE void kiln_impl_map_packets(const kiln_impl_cursor *c, kiln_impl_starter *start)
 {
-    const uint32_t first = c->run * (uint32_t)kiln_impl_depth(c->shape, c->items) * c->lanes + c->lane;
+    const uint32_t first = c->run * (uint32_t)kiln_impl_depth(c->spec, c->items) * c->lanes + c->lane;
     const uint32_t second = first + c->lanes;
     const uint32_t x[KILN_IMPL_MAX_DEPTH] = {c->head + first * (uint32_t)c->items,
                                              c->head + second * (uint32_t)c->items};
@@ -181,19 +181,19 @@ KILN_IMPL_DEVICE void kiln_impl_map_packets(const kiln_impl_cursor *c, kiln_impl
 KILN_IMPL_DEVICE void kiln_impl_map_edge(kiln_impl_cursor c, kiln_impl_starter *start)
 {
     const kiln_impl_map_job *job = c.job;
-    const uint32_t depth = (uint32_t)kiln_impl_edge_depth(c.shape), apart = job->edge_turns ? KILN_IMPL_WARP : 0;
+    const uint32_t depth = (uint32_t)kiln_impl_edge_depth(c.spec), apart = job->edge_turns ? KILN_IMPL_WARP_SIZE : 0;
     uint32_t first = (c.run - job->packet_runs) * depth * c.lanes + c.lane, turns = job->edge_turns;
     if (first >= job->edge_items)
         return;
     KILN_IMPL_NO_UNROLL
     do { /* all afresh in each turn: what a loop keeps would take more registers than the packets do */
-        first = kiln_impl_word_again(first);
-        c.row = kiln_impl_word_again(c.row);
+        first = kiln_impl_word_opaque(first);
+        c.row = kiln_impl_word_opaque(c.row);
         const uint32_t second = first + (apart ? 0 : 1U << job->lane_bits);
         const uint32_t x[KILN_IMPL_MAX_DEPTH] = {kiln_impl_edge_item(&c, first), kiln_impl_edge_item(&c, second)};
         const bool present[KILN_IMPL_MAX_DEPTH] = {true, second < job->edge_items && c.row + apart < job->rows};
         kiln_impl_map_together(&c, start, x, present, apart, true);
-        c.row += depth * KILN_IMPL_WARP;
+        c.row += depth * KILN_IMPL_WARP_SIZE;
     } while (kiln_impl_has_long_edges(c.items) && turns-- > 1 && c.row < job->rows);
 }
 

@@ -13,24 +13,24 @@ KILN_IMPL_DEVICE void kiln_impl_start_masked_item(const kiln_impl_cursor *c, kil
     kiln_impl_start_sources(c, p, x, edge);
 }
 
-KILN_IMPL_DEVICE void kiln_impl_expect_partial_store(int i, const kiln_impl_cursor *c, kiln_impl_packets *p, uint32_t x,
-                                                     bool edge)
+KILN_IMPL_DEVICE void kiln_impl_prefetch_partial_store(int i, const kiln_impl_cursor *c, kiln_impl_packets *p,
+                                                       uint32_t x, bool edge)
 {
     (void)p, (void)edge;
-    kiln_impl_prefetch(kiln_impl_address(c, &c->job->dst[i], kiln_impl_code(c->shape.destinations, i), x));
+    kiln_impl_prefetch(kiln_impl_address(c, &c->job->dst[i], kiln_impl_code(c->spec.destinations, i), x));
 }
 
 KILN_IMPL_DEVICE void kiln_impl_store_mixed(int i, const kiln_impl_cursor *c, kiln_impl_packets *p, uint32_t x,
                                             bool edge)
 {
-    const uint32_t code = kiln_impl_code(c->shape.destinations, i);
+    const uint32_t code = kiln_impl_code(c->spec.destinations, i);
     const int bytes = c->items * kiln_impl_item_size(code);
-    const uint32_t lane = kiln_impl_thread() % KILN_IMPL_WARP;
+    const uint32_t lane = kiln_impl_thread() % KILN_IMPL_WARP_SIZE;
     char *staged = kiln_impl_staged_from(i, c, kiln_impl_thread() - lane);
     (void)edge;
     kiln_impl_stage_pieces(staged + (size_t)(lane * (uint32_t)bytes), p->dst[i], bytes, bytes, 0);
     kiln_impl_store_selected(kiln_impl_address(c, &c->job->dst[i], code, x), staged, p->selected,
-                             c->lanes == KILN_IMPL_WARP, c->items, code);
+                             c->lanes == KILN_IMPL_WARP_SIZE, c->items, code);
 }
 
 /* Stores a warp's packets. The whole warp comes here, even threads with no packet. */
@@ -39,26 +39,26 @@ typedef void kiln_impl_masked_store(const kiln_impl_cursor *c, kiln_impl_packets
 KILN_IMPL_DEVICE void kiln_impl_store_masked(const kiln_impl_cursor *c, kiln_impl_packets *p, uint32_t x, bool partial)
 {
     if (kiln_impl_warp_any(partial))
-        kiln_impl_for_each(c->shape.destinations, kiln_impl_store_mixed, c, p, x, false);
+        kiln_impl_for_each(c->spec.destinations, kiln_impl_store_mixed, c, p, x, false);
     else if (p->selected)
-        kiln_impl_for_each(c->shape.destinations, kiln_impl_store_result, c, p, x, false);
+        kiln_impl_for_each(c->spec.destinations, kiln_impl_store_result, c, p, x, false);
 }
 
 /* A staged run is stored whole, so it needs all of the warp's packets to be selected. */
 KILN_IMPL_DEVICE void kiln_impl_store_masked_staged(const kiln_impl_cursor *c, kiln_impl_packets *p, uint32_t x,
                                                     bool partial)
 {
-    if (!kiln_impl_may_stage(c->shape) || !c->job->staged)
+    if (!kiln_impl_may_stage(c->spec) || !c->job->staged)
         kiln_impl_store_masked(c, p, x, partial);
     else if (!kiln_impl_warp_any(partial || !p->selected))
         kiln_impl_store_staged(c, p, x, true);
     else if (kiln_impl_warp_any(p->selected))
-        kiln_impl_for_each(c->shape.destinations, kiln_impl_store_mixed, c, p, x, false);
+        kiln_impl_for_each(c->spec.destinations, kiln_impl_store_mixed, c, p, x, false);
 }
 
 KILN_IMPL_DEVICE void kiln_impl_map_masked_with(kiln_impl_cursor c, kiln_impl_masked_store *store)
 {
-    const uint32_t depth = (uint32_t)kiln_impl_depth(c.shape, c.items), all = (1U << c.items) - 1;
+    const uint32_t depth = (uint32_t)kiln_impl_depth(c.spec, c.items), all = (1U << c.items) - 1;
     kiln_impl_await_stream();
     if (c.on_edge)
         kiln_impl_map_edge(c, kiln_impl_start_masked_item);
@@ -70,8 +70,8 @@ KILN_IMPL_DEVICE void kiln_impl_map_masked_with(kiln_impl_cursor c, kiln_impl_ma
             p.selected = kiln_impl_select(kiln_impl_row(&c, &c.job->mask), &c.job->mask_span, x, c.items) & all;
         const bool partial = p.selected != 0 && p.selected != all;
         if (p.selected) {
-            if (partial && (kiln_impl_prefetches(c.shape, c.items) || c.job->short_row))
-                kiln_impl_for_each(c.shape.destinations, kiln_impl_expect_partial_store, &c, &p, x, false);
+            if (partial && (kiln_impl_prefetches(c.spec, c.items) || c.job->short_row))
+                kiln_impl_for_each(c.spec.destinations, kiln_impl_prefetch_partial_store, &c, &p, x, false);
             kiln_impl_start_sources(&c, &p, x, false);
             kiln_impl_compute(&c, &p, x, false);
         }

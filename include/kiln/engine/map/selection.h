@@ -57,7 +57,7 @@ KILN_IMPL_DEVICE void kiln_impl_store_if_selected(char *to, const char *staged, 
                                                   uint32_t code)
 {
     const int size = kiln_impl_element_size(code), item_size = kiln_impl_item_size(code);
-    const uint32_t thread = kiln_impl_thread(), lane = thread % KILN_IMPL_WARP;
+    const uint32_t thread = kiln_impl_thread(), lane = thread % KILN_IMPL_WARP_SIZE;
     const char *selection = kiln_impl_shared() + (size_t)(4 * (thread - lane + lane / (uint32_t)items));
     const char *item = staged + (size_t)(lane * (uint32_t)item_size);
     uint32_t selected = 0;
@@ -79,7 +79,7 @@ KILN_IMPL_DEVICE void kiln_impl_store_if_selected(char *to, const char *staged, 
 KILN_IMPL_DEVICE void kiln_impl_store_selected(char *packet, const char *staged, uint32_t selected, bool one_run,
                                                int items, uint32_t code)
 {
-    const uint32_t thread = kiln_impl_thread(), lane = thread % KILN_IMPL_WARP, count = (uint32_t)items;
+    const uint32_t thread = kiln_impl_thread(), lane = thread % KILN_IMPL_WARP_SIZE, count = (uint32_t)items;
     const uint32_t size = (uint32_t)kiln_impl_item_size(code);
     kiln_impl_store_shared(kiln_impl_shared() + (size_t)4 * thread, &selected, 4);
     kiln_impl_sync_warp();
@@ -87,15 +87,15 @@ KILN_IMPL_DEVICE void kiln_impl_store_selected(char *packet, const char *staged,
     if (one_run) {
         const uintptr_t first = (uintptr_t)packet - (size_t)(lane * (count - 1) * size);
         KILN_IMPL_UNROLL
-        for (uint32_t offset = 0; offset < count * KILN_IMPL_WARP; offset += KILN_IMPL_WARP)
+        for (uint32_t offset = 0; offset < count * KILN_IMPL_WARP_SIZE; offset += KILN_IMPL_WARP_SIZE)
             kiln_impl_store_if_selected((char *)(first + (size_t)(offset * size)), staged, offset, items, code);
     } else {
         KILN_IMPL_NO_UNROLL
-        for (uint32_t round = 0, owner = lane / count; round < count; round++, owner += KILN_IMPL_WARP / count) {
+        for (uint32_t round = 0, owner = lane / count; round < count; round++, owner += KILN_IMPL_WARP_SIZE / count) {
             const uint64_t high = kiln_impl_shuffle((uint32_t)((uint64_t)(uintptr_t)packet >> 32), owner);
             const uint64_t theirs = high << 32 | kiln_impl_shuffle((uint32_t)(uintptr_t)packet, owner);
             kiln_impl_store_if_selected((char *)(uintptr_t)(theirs + (size_t)(lane % count * size)), staged,
-                                        round * KILN_IMPL_WARP, items, code);
+                                        round * KILN_IMPL_WARP_SIZE, items, code);
         }
     }
     kiln_impl_sync_warp(); /* before the next packets are staged */

@@ -31,13 +31,12 @@ typedef struct {
     uint32_t sources, destinations; /* KILN_IMPL_CODES; 0 ends the list */
     uint32_t numbers;               /* likewise, for parameters that are the same in every channel */
     uint32_t flags;
-} kiln_impl_shape;
+} kiln_impl_spec;
 
-KILN_IMPL_FN kiln_impl_shape kiln_impl_shape_of(uint32_t sources, uint32_t destinations, uint32_t numbers,
-                                                uint32_t flags)
+KILN_IMPL_FN kiln_impl_spec kiln_impl_spec_of(uint32_t sources, uint32_t destinations, uint32_t numbers, uint32_t flags)
 {
-    const kiln_impl_shape shape = {sources, destinations, numbers, flags};
-    return shape;
+    const kiln_impl_spec spec = {sources, destinations, numbers, flags};
+    return spec;
 }
 
 KILN_IMPL_FN uint32_t kiln_impl_code(uint32_t codes, int i)
@@ -85,12 +84,12 @@ KILN_IMPL_FN int kiln_impl_item_size(uint32_t code)
 
 /* Items in a packet: the fewest that fill whole vectors in some operand. More would spread a warp's accesses to the
  * widest operand apart. */
-KILN_IMPL_FN int kiln_impl_packet_items(kiln_impl_shape shape)
+KILN_IMPL_FN int kiln_impl_packet_items(kiln_impl_spec spec)
 {
     int widest = 1;
     KILN_IMPL_UNROLL
     for (int i = 0; i < 2 * KILN_IMPL_OPERANDS; i++) {
-        const uint32_t code = kiln_impl_code(i % 2 ? shape.sources : shape.destinations, i / 2);
+        const uint32_t code = kiln_impl_code(i % 2 ? spec.sources : spec.destinations, i / 2);
         const int size = kiln_impl_is_walked(code) ? kiln_impl_access_size(kiln_impl_item_size(code)) : 1;
         widest = size > widest ? size : widest;
     }
@@ -98,12 +97,12 @@ KILN_IMPL_FN int kiln_impl_packet_items(kiln_impl_shape shape)
 }
 
 /* Bytes that an item reads from the sources that are walked. */
-KILN_IMPL_FN int kiln_impl_read_size(kiln_impl_shape shape)
+KILN_IMPL_FN int kiln_impl_read_size(kiln_impl_spec spec)
 {
     int bytes = 0;
     KILN_IMPL_UNROLL
     for (int i = 0; i < KILN_IMPL_OPERANDS; i++) {
-        const uint32_t code = kiln_impl_code(shape.sources, i);
+        const uint32_t code = kiln_impl_code(spec.sources, i);
         bytes += kiln_impl_is_walked(code) ? kiln_impl_item_size(code) : 0;
     }
     return bytes;
@@ -111,36 +110,36 @@ KILN_IMPL_FN int kiln_impl_read_size(kiln_impl_shape shape)
 
 /* A function with a place and no source usually gathers. Its items are dealt to neighbouring lanes, so that a warp's
  * loads fall close together. */
-KILN_IMPL_FN bool kiln_impl_is_dealt(kiln_impl_shape shape)
+KILN_IMPL_FN bool kiln_impl_is_striped(kiln_impl_spec spec)
 {
-    return (shape.flags & (KILN_IMPL_PLACED | KILN_IMPL_MASKED)) == KILN_IMPL_PLACED && kiln_impl_read_size(shape) == 0;
+    return (spec.flags & (KILN_IMPL_PLACED | KILN_IMPL_MASKED)) == KILN_IMPL_PLACED && kiln_impl_read_size(spec) == 0;
 }
 
 /* Whether results may have to pass through shared memory, as staged.h explains. */
-KILN_IMPL_FN bool kiln_impl_may_stage(kiln_impl_shape shape)
+KILN_IMPL_FN bool kiln_impl_may_stage(kiln_impl_spec spec)
 {
-    return shape.destinations > 0xFF || kiln_impl_has_pixels(shape.destinations) || kiln_impl_is_dealt(shape);
+    return spec.destinations > 0xFF || kiln_impl_has_pixels(spec.destinations) || kiln_impl_is_striped(spec);
 }
 
 /* Packets that a thread takes. One suits memory best. Two share the work of finding the thread's place, which wins
  * where a packet moves little: when it has only a few mask bytes, which may leave it out, or reads one vector and
  * writes less. */
-KILN_IMPL_FN int kiln_impl_depth(kiln_impl_shape shape, int items)
+KILN_IMPL_FN int kiln_impl_depth(kiln_impl_spec spec, int items)
 {
-    const int read = items * kiln_impl_read_size(shape);
-    const int written = items * kiln_impl_item_size(kiln_impl_code(shape.destinations, 0));
-    if (kiln_impl_may_stage(shape) || shape.flags & KILN_IMPL_BORDERED)
+    const int read = items * kiln_impl_read_size(spec);
+    const int written = items * kiln_impl_item_size(kiln_impl_code(spec.destinations, 0));
+    if (kiln_impl_may_stage(spec) || spec.flags & KILN_IMPL_BORDERED)
         return 1;
-    if (shape.flags & KILN_IMPL_MASKED)
+    if (spec.flags & KILN_IMPL_MASKED)
         return items <= 4 && (read == 0 || read >= written) ? 2 : 1;
     return read == 0 || (read <= KILN_IMPL_VECTOR && written < read) ? 2 : 1;
 }
 
 /* Edge items that a thread takes. With two, one warp covers a usual row's edge. A border's would take too many
  * registers. */
-KILN_IMPL_FN int kiln_impl_edge_depth(kiln_impl_shape shape)
+KILN_IMPL_FN int kiln_impl_edge_depth(kiln_impl_spec spec)
 {
-    return shape.flags & KILN_IMPL_BORDERED ? 1 : 2;
+    return spec.flags & KILN_IMPL_BORDERED ? 1 : 2;
 }
 
 /* Whether a short row can be mostly edge, so that a thread should take several turns at that. With wider items, the
@@ -152,23 +151,23 @@ KILN_IMPL_FN bool kiln_impl_has_long_edges(int items)
 
 /* Memory has to read a sector that is partly written, and asking for it early is worth up to a quarter of the speed
  * under a random mask. Wide items with sources to read do better without, if their warps are aligned to cache lines. */
-KILN_IMPL_FN bool kiln_impl_prefetches(kiln_impl_shape shape, int items)
+KILN_IMPL_FN bool kiln_impl_prefetches(kiln_impl_spec spec, int items)
 {
-    return items > 4 || kiln_impl_read_size(shape) == 0;
+    return items > 4 || kiln_impl_read_size(spec) == 0;
 }
 
 /* Shared memory for each thread's packet of destination i, in whole vectors. */
-KILN_IMPL_FN uint32_t kiln_impl_slot(kiln_impl_shape shape, int items, int i)
+KILN_IMPL_FN uint32_t kiln_impl_slot(kiln_impl_spec spec, int items, int i)
 {
-    const uint32_t code = kiln_impl_code(shape.destinations, i);
+    const uint32_t code = kiln_impl_code(spec.destinations, i);
     return code ? (uint32_t)(items * kiln_impl_item_size(code) + KILN_IMPL_VECTOR - 1) & (0U - KILN_IMPL_VECTOR) : 0;
 }
 
 /* For each thread, the shared memory before that of destination i. A word for its selection comes first. */
-KILN_IMPL_FN uint32_t kiln_impl_slots_before(kiln_impl_shape shape, int items, int i)
+KILN_IMPL_FN uint32_t kiln_impl_slots_before(kiln_impl_spec spec, int items, int i)
 {
-    return 4 + (i > 0 ? kiln_impl_slot(shape, items, 0) : 0) + (i > 1 ? kiln_impl_slot(shape, items, 1) : 0) +
-           (i > 2 ? kiln_impl_slot(shape, items, 2) : 0) + (i > 3 ? kiln_impl_slot(shape, items, 3) : 0);
+    return 4 + (i > 0 ? kiln_impl_slot(spec, items, 0) : 0) + (i > 1 ? kiln_impl_slot(spec, items, 1) : 0) +
+           (i > 2 ? kiln_impl_slot(spec, items, 2) : 0) + (i > 3 ? kiln_impl_slot(spec, items, 3) : 0);
 }
 
 #endif

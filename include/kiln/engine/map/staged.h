@@ -11,8 +11,8 @@
 /* Shared memory for destination i, from that of a thread on. */
 KILN_IMPL_DEVICE char *kiln_impl_staged_from(int i, const kiln_impl_cursor *c, uint32_t thread)
 {
-    return kiln_impl_shared() + (KILN_IMPL_MAP_THREADS * kiln_impl_slots_before(c->shape, c->items, i) +
-                                 thread * kiln_impl_slot(c->shape, c->items, i));
+    return kiln_impl_shared() + (KILN_IMPL_MAP_THREADS * kiln_impl_slots_before(c->spec, c->items, i) +
+                                 thread * kiln_impl_slot(c->spec, c->items, i));
 }
 
 /* The group's run there. */
@@ -36,17 +36,17 @@ KILN_IMPL_DEVICE void kiln_impl_stage_pieces(char *to, const uint32_t *words, in
 /* A packet that is one aligned piece needs no staging. */
 KILN_IMPL_DEVICE bool kiln_impl_is_staged(int i, const kiln_impl_cursor *c)
 {
-    const int bytes = c->items * kiln_impl_item_size(kiln_impl_code(c->shape.destinations, i));
-    const bool steers = i == 0 && !kiln_impl_has_pixels(c->shape.destinations & 0xFF);
-    return kiln_impl_is_dealt(c->shape) || bytes != kiln_impl_access_size(bytes) ||
-           (!steers && c->job->staged >> i & 1);
+    const int bytes = c->items * kiln_impl_item_size(kiln_impl_code(c->spec.destinations, i));
+    const bool anchored = i == 0 && !kiln_impl_has_pixels(c->spec.destinations & 0xFF);
+    return kiln_impl_is_striped(c->spec) || bytes != kiln_impl_access_size(bytes) ||
+           (!anchored && c->job->staged >> i & 1);
 }
 
 KILN_IMPL_DEVICE void kiln_impl_stage_result(int i, const kiln_impl_cursor *c, kiln_impl_packets *p, uint32_t x,
                                              bool edge)
 {
-    const int size = kiln_impl_item_size(kiln_impl_code(c->shape.destinations, i)), bytes = c->items * size;
-    const int together = kiln_impl_is_dealt(c->shape) ? size : bytes;
+    const int size = kiln_impl_item_size(kiln_impl_code(c->spec.destinations, i)), bytes = c->items * size;
+    const int together = kiln_impl_is_striped(c->spec) ? size : bytes;
     if (kiln_impl_is_staged(i, c))
         kiln_impl_stage_pieces(kiln_impl_staged_run(i, c) + (size_t)(c->lane * (uint32_t)together), p->dst[i], bytes,
                                together, c->lanes * (uint32_t)size);
@@ -60,7 +60,7 @@ KILN_IMPL_DEVICE void kiln_impl_store_run(int i, const kiln_impl_cursor *c, kiln
     (void)p, (void)edge;
     if (!kiln_impl_is_staged(i, c))
         return;
-    const uint32_t code = kiln_impl_code(c->shape.destinations, i), left = c->job->packets - c->run * c->lanes;
+    const uint32_t code = kiln_impl_code(c->spec.destinations, i), left = c->job->packets - c->run * c->lanes;
     const int grain = kiln_impl_element_size(code), bytes = c->items * kiln_impl_item_size(code);
     const char *from = kiln_impl_staged_run(i, c);
     char *to = kiln_impl_address(c, &c->job->dst[i], code, x);
@@ -90,16 +90,16 @@ KILN_IMPL_DEVICE void kiln_impl_store_run(int i, const kiln_impl_cursor *c, kiln
 KILN_IMPL_DEVICE void kiln_impl_store_staged(const kiln_impl_cursor *c, kiln_impl_packets *p, uint32_t x, bool present)
 {
     if (present)
-        kiln_impl_for_each(c->shape.destinations, kiln_impl_stage_result, c, p, x, false);
+        kiln_impl_for_each(c->spec.destinations, kiln_impl_stage_result, c, p, x, false);
     if (!c->job->staged)
         return;
     kiln_impl_sync_group(c->lanes);
-    kiln_impl_for_each(c->shape.destinations, kiln_impl_store_run, c, p, x - c->lane * (uint32_t)c->items, false);
+    kiln_impl_for_each(c->spec.destinations, kiln_impl_store_run, c, p, x - c->lane * (uint32_t)c->items, false);
 }
 
 KILN_IMPL_DEVICE void kiln_impl_map_staged_from(kiln_impl_cursor c, kiln_impl_starter *start)
 {
-    if (!kiln_impl_may_stage(c.shape)) {
+    if (!kiln_impl_may_stage(c.spec)) {
         kiln_impl_map_from(c, start);
         return;
     }
@@ -108,12 +108,12 @@ KILN_IMPL_DEVICE void kiln_impl_map_staged_from(kiln_impl_cursor c, kiln_impl_st
         kiln_impl_map_edge(c, start);
     if (!c.on_packets)
         return;
-    const bool dealt = kiln_impl_is_dealt(c.shape), present = dealt || c.run * c.lanes + c.lane < c.job->packets;
+    const bool striped = kiln_impl_is_striped(c.spec), present = striped || c.run * c.lanes + c.lane < c.job->packets;
     const uint32_t run = c.head + c.run * c.lanes * (uint32_t)c.items, x = run + c.lane * (uint32_t)c.items;
     kiln_impl_packets p = {{{0}}, {{0}}, {0}, 0};
     if (present) {
-        start(&c, &p, dealt ? run + c.lane : x, false);
-        kiln_impl_compute(&c, &p, dealt ? run + c.lane : x, false);
+        start(&c, &p, striped ? run + c.lane : x, false);
+        kiln_impl_compute(&c, &p, striped ? run + c.lane : x, false);
     }
     kiln_impl_store_staged(&c, &p, x, present);
 }

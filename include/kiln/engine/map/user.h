@@ -67,9 +67,9 @@
 #define KILN_IMPL_BIND_OWN(linkage, text, ins, outs, masked, placed, batched, launcher, name, function, params,       \
                            given, listed)                                                                             \
     KILN_IMPL_OWN_JOB(text, name, kiln_impl_map_job, function, params, given, ins, outs, listed, placed)              \
-    KILN_IMPL_FN kiln_impl_shape name##_shape(void)                                                                   \
+    KILN_IMPL_FN kiln_impl_spec name##_shape(void)                                                                    \
     {                                                                                                                 \
-        return kiln_impl_shape_of(KILN_IMPL_OWN_CODES(ins), KILN_IMPL_OWN_CODES(outs), 0,                             \
+        return kiln_impl_spec_of(KILN_IMPL_OWN_CODES(ins), KILN_IMPL_OWN_CODES(outs), 0,                              \
                                   KILN_IMPL_OWN_FLAGS(masked, placed, batched));                                      \
     }                                                                                                                 \
     KILN_IMPL_FOR_DEVICE(KILN_IMPL_OWN_ITEM(name##_item, kiln_k, function, params, given, ins, outs, listed, placed)) \

@@ -57,11 +57,11 @@
                               const kiln_impl_metric metric = name##_metric(); name##_sum sums[count]; call)
 
 /* Any bound makes the compiler spill a packed tile a little. Left to itself, with 0, it takes fewer registers. */
-#define KILN_IMPL_BLOCKS_FOR(name) (name##_packed ? 0 : KILN_IMPL_TILE_BLOCKS(sizeof(name##_sum)))
+#define KILN_IMPL_BLOCKS_FOR(name) (name##_packed ? 0 : KILN_IMPL_PAIR_TILE_BLOCKS(sizeof(name##_sum)))
 
-#define KILN_IMPL_DISTANCE_KERNEL(name, engine, count, all_pairs)                           \
-    KILN_IMPL_METRIC_KERNEL(name, name, KILN_IMPL_TILE_THREADS, KILN_IMPL_BLOCKS_FOR(name), \
-                            kiln_impl_distance_job, count, engine(job, &metric, sums))      \
+#define KILN_IMPL_DISTANCE_KERNEL(name, engine, count, all_pairs)                                \
+    KILN_IMPL_METRIC_KERNEL(name, name, KILN_IMPL_PAIR_TILE_THREADS, KILN_IMPL_BLOCKS_FOR(name), \
+                            kiln_impl_distance_job, count, engine(job, &metric, sums))           \
     KILN_IMPL_LAUNCHER(name, kiln_impl_launch_distances(kernel, name##_traits(), all_pairs, call))
 
 /* The tensor scans: X(name, operand, width, tiles, group, steps, vectors, warps, blocks), as in kiln_impl_tensor_shape.
@@ -81,37 +81,37 @@
     X(name, KILN_IMPL_HALVES, 256, 4, 4, 2, 4, 8, 1) \
     X(name, KILN_IMPL_HALVES, 512, 2, 4, 2, 4, 8, 1)
 
-#define KILN_IMPL_TENSOR_KERNEL(name, operand, width, tiles, group, steps, vectors, warps, blocks)          \
-    KILN_IMPL_FOR_DEVICE(KILN_IMPL_DEVICE void name##_tensor_##width##_scan(const kiln_impl_match_job *job) \
-    {                                                                                                       \
-        const kiln_impl_tensor_shape shape = {operand, width, tiles, group, steps, vectors, warps, blocks}; \
-        kiln_impl_tensor_scan(job, &shape);                                                                 \
-    })                                                                                                      \
-    KILN_IMPL_RESIDENT_KERNEL(name##_tensor_##width, warps * KILN_IMPL_WARP, blocks, kiln_impl_match_job,   \
+#define KILN_IMPL_TENSOR_KERNEL(name, operand, width, tiles, group, steps, vectors, warps, blocks)             \
+    KILN_IMPL_FOR_DEVICE(KILN_IMPL_DEVICE void name##_tensor_##width##_scan(const kiln_impl_match_job *job)    \
+    {                                                                                                          \
+        const kiln_impl_tensor_shape shape = {operand, width, tiles, group, steps, vectors, warps, blocks};    \
+        kiln_impl_tensor_scan(job, &shape);                                                                    \
+    })                                                                                                         \
+    KILN_IMPL_RESIDENT_KERNEL(name##_tensor_##width, warps * KILN_IMPL_WARP_SIZE, blocks, kiln_impl_match_job, \
                               name##_tensor_##width##_scan(job))
 #define KILN_IMPL_TENSOR_ENTRY(name, operand, width, ...) \
     {{operand, width, __VA_ARGS__}, KILN_IMPL_ENTRY(name##_tensor_##width)},
 
-#define KILN_IMPL_SEARCH_KERNELS(name, variant, scans)                                                      \
-    KILN_IMPL_METRIC_KERNEL(name, name, KILN_IMPL_FINISH_THREADS, KILN_IMPL_FINISH_BLOCKS(name, variant),   \
-                            kiln_impl_match_job, 1, kiln_impl_finish(job, &metric, sums, variant))          \
-    KILN_IMPL_METRIC_KERNEL(name##_scan, name, KILN_IMPL_TILE_THREADS, KILN_IMPL_BLOCKS_FOR(name),          \
-                            kiln_impl_match_job, KILN_IMPL_TILE_SUMS,                                       \
-                            kiln_impl_scan(job, &metric, sums, ((variant) & KILN_IMPL_PAIR_MASK) != 0))     \
-    scans(KILN_IMPL_TENSOR_KERNEL, name)                                                                    \
-    KILN_IMPL_HANDLE(name##_plain, name##_scan)                                                             \
-    static kiln_impl_tensor_kernel name##_tensors[] KILN_IMPL_UNUSED = {                                    \
-        scans(KILN_IMPL_TENSOR_ENTRY, name) {{KILN_IMPL_BITS, 0, 0, 0, 0, 0, 0, 0}, NULL}};                 \
-    KILN_IMPL_FOR_HOST(                                                                                     \
-    KILN_IMPL_HOST kiln_status name##_search(kiln_impl_kernel *finish, const kiln_impl_call *call)          \
-    {                                                                                                       \
-        const kiln_impl_matcher matcher = {name##_traits(), variant, finish, name##_plain, name##_tensors}; \
-        return kiln_impl_launch_match(&matcher, call);                                                      \
-    }                                                                                                       \
-    KILN_IMPL_HOST size_t name##_size(const kiln_impl_call *call)                                           \
-    {                                                                                                       \
-        return kiln_impl_match_size(call, call->extras.integers[1], name##_traits());                       \
-    })                                                                                                      \
+#define KILN_IMPL_SEARCH_KERNELS(name, variant, scans)                                                        \
+    KILN_IMPL_METRIC_KERNEL(name, name, KILN_IMPL_FINISH_THREADS, KILN_IMPL_FINISH_BLOCKS(name, variant),     \
+                            kiln_impl_match_job, 1, kiln_impl_match_finish(job, &metric, sums, variant))      \
+    KILN_IMPL_METRIC_KERNEL(name##_scan, name, KILN_IMPL_PAIR_TILE_THREADS, KILN_IMPL_BLOCKS_FOR(name),       \
+                            kiln_impl_match_job, KILN_IMPL_PAIR_TILE_SUMS,                                    \
+                            kiln_impl_match_scan(job, &metric, sums, ((variant) & KILN_IMPL_PAIR_MASK) != 0)) \
+    scans(KILN_IMPL_TENSOR_KERNEL, name)                                                                      \
+    KILN_IMPL_HANDLE(name##_plain, name##_scan)                                                               \
+    static kiln_impl_tensor_kernel name##_tensors[] KILN_IMPL_UNUSED = {                                      \
+        scans(KILN_IMPL_TENSOR_ENTRY, name) {{KILN_IMPL_BITS, 0, 0, 0, 0, 0, 0, 0}, NULL}};                   \
+    KILN_IMPL_FOR_HOST(                                                                                       \
+    KILN_IMPL_HOST kiln_status name##_search(kiln_impl_kernel *finish, const kiln_impl_call *call)            \
+    {                                                                                                         \
+        const kiln_impl_matcher matcher = {name##_traits(), variant, finish, name##_plain, name##_tensors};   \
+        return kiln_impl_launch_match(&matcher, call);                                                        \
+    }                                                                                                         \
+    KILN_IMPL_HOST size_t name##_size(const kiln_impl_call *call)                                             \
+    {                                                                                                         \
+        return kiln_impl_match_size(call, call->extras.integers[1], name##_traits());                         \
+    })                                                                                                        \
     KILN_IMPL_LAUNCHER(name, name##_search(kernel, call))
 
 /* The finish waits on memory, so it wants as many blocks as it can have without spilling registers. */
@@ -131,11 +131,11 @@
         uint32_t kiln_impl_words[impl##_runs * ((impl##_run * sizeof(impl##_a) + 3) / 4)];                             \
         int kiln_impl_length;                                                                                          \
     } name##_query;                                                                                                    \
-    KILN_IMPL_FOR_DEVICE(KILN_IMPL_DEVICE kiln_impl_team impl##_team(impl##_sum *kiln_sums)                            \
+    KILN_IMPL_FOR_DEVICE(KILN_IMPL_DEVICE kiln_impl_thread_group impl##_team(impl##_sum *kiln_sums)                    \
     {                                                                                                                  \
-        KILN_IMPL_BLOCK_STATIC impl##_sum kiln_of_warps[KILN_IMPL_WARP];                                               \
-        const kiln_impl_team kiln_team = {(int)sizeof(impl##_a), (int)sizeof(impl##_b), group, impl##_run,             \
-            impl##_runs, most, kiln_sums, (group) > KILN_IMPL_WARP ? kiln_of_warps : NULL};                            \
+        KILN_IMPL_BLOCK_STATIC impl##_sum kiln_of_warps[KILN_IMPL_WARP_SIZE];                                          \
+        const kiln_impl_thread_group kiln_team = {(int)sizeof(impl##_a), (int)sizeof(impl##_b), group, impl##_run,     \
+            impl##_runs, most, kiln_sums, (group) > KILN_IMPL_WARP_SIZE ? kiln_of_warps : NULL};                       \
         return kiln_team;                                                                                              \
     })                                                                                                                 \
     KILN_IMPL_DEVICE name##_query impl##_load(const impl##_a *kiln_query, int kiln_length, bool kiln_full)             \
@@ -143,7 +143,7 @@
         name##_query kiln_cached;                                                                                      \
         (void)kiln_query, (void)kiln_full;                                                                             \
         kiln_cached.kiln_impl_length = kiln_length;                                                                    \
-        KILN_IMPL_FOR_DEVICE(const kiln_impl_team kiln_team = impl##_team(NULL);                                       \
+        KILN_IMPL_FOR_DEVICE(const kiln_impl_thread_group kiln_team = impl##_team(NULL);                               \
             kiln_impl_cache_query(&kiln_team, kiln_cached.kiln_impl_words, kiln_query, kiln_length, kiln_full);)       \
         return kiln_cached;                                                                                            \
     }                                                                                                                  \
@@ -162,16 +162,16 @@
     KILN_IMPL_GROUP_DISTANCE(name##_distance_uncached, impl,                                                           \
         (const impl##_a *kiln_query, const impl##_b *kiln_train, int64_t kiln_length KILN_IMPL_UNUSED),                \
         kiln_impl_uncached_distance, kiln_query, kiln_train, kiln_length)
-#define KILN_IMPL_GROUP_DISTANCE(function, impl, parameters, engine, ...)                    \
-    KILN_IMPL_DEVICE impl##_result function parameters                                       \
-    {                                                                                        \
-        double kiln_distance = 0;                                                            \
-        (void)kiln_query, (void)kiln_train;                                                  \
-        KILN_IMPL_FOR_DEVICE(impl##_sum kiln_sums[2];                                        \
-                             const kiln_impl_metric kiln_metric = impl##_metric();           \
-                             const kiln_impl_team kiln_team = impl##_team(kiln_sums);        \
-                             kiln_distance = engine(&kiln_metric, &kiln_team, __VA_ARGS__);) \
-        return (impl##_result)kiln_distance;                                                 \
+#define KILN_IMPL_GROUP_DISTANCE(function, impl, parameters, engine, ...)                     \
+    KILN_IMPL_DEVICE impl##_result function parameters                                        \
+    {                                                                                         \
+        double kiln_distance = 0;                                                             \
+        (void)kiln_query, (void)kiln_train;                                                   \
+        KILN_IMPL_FOR_DEVICE(impl##_sum kiln_sums[2];                                         \
+                             const kiln_impl_metric kiln_metric = impl##_metric();            \
+                             const kiln_impl_thread_group kiln_team = impl##_team(kiln_sums); \
+                             kiln_distance = engine(&kiln_metric, &kiln_team, __VA_ARGS__);)  \
+        return (impl##_result)kiln_distance;                                                  \
     }
 /* clang-format on */
 

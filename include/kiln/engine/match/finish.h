@@ -4,7 +4,7 @@
 
 #include "search.h"
 
-enum { KILN_IMPL_FINISH_WARPS = 4, KILN_IMPL_FINISH_THREADS = KILN_IMPL_FINISH_WARPS * KILN_IMPL_WARP };
+enum { KILN_IMPL_FINISH_WARPS = 4, KILN_IMPL_FINISH_THREADS = KILN_IMPL_FINISH_WARPS * KILN_IMPL_WARP_SIZE };
 
 #if KILN_IMPL_DEVICE_PASS
 /* The last image that starts at or before a row. The current one's start isn't in the table yet. */
@@ -26,12 +26,12 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_find_image(const kiln_impl_match_job *job, u
     return low;
 }
 
-KILN_IMPL_DEVICE void kiln_impl_write_result(const kiln_impl_search *search, uint32_t i, kiln_impl_rank rank)
+KILN_IMPL_DEVICE void kiln_impl_write_result(const kiln_impl_search *search, uint32_t i, kiln_impl_key key)
 {
     const kiln_impl_match_job *job = search->job;
-    const bool wide = search->metric->is.wide, found = kiln_impl_is_rank(rank);
-    const double distance = kiln_impl_reported(search->metric, kiln_impl_distance_of(rank.score, wide));
-    uint32_t row = rank.tag / 2;
+    const bool wide = search->metric->traits.wide, found = kiln_impl_is_key(key);
+    const double distance = kiln_impl_reported(search->metric, kiln_impl_distance_of(key.score, wide));
+    uint32_t row = key.tag / 2;
     if (search->variant & KILN_IMPL_COLLECTION)
         kiln_impl_store_int(&job->third, search->query, i, found ? (int32_t)kiln_impl_find_image(job, &row) : -1);
     kiln_impl_store_int(&job->index, search->query, i, found ? (int32_t)row : -1);
@@ -41,34 +41,35 @@ KILN_IMPL_DEVICE void kiln_impl_write_result(const kiln_impl_search *search, uin
 KILN_IMPL_DEVICE void kiln_impl_finish_query(kiln_impl_search *search)
 {
     const kiln_impl_match_job *job = search->job;
-    const bool wide = search->metric->is.wide, radius = (search->variant & KILN_IMPL_WITHIN_RADIUS) != 0;
+    const bool wide = search->metric->traits.wide, radius = (search->variant & KILN_IMPL_WITHIN_RADIUS) != 0;
     const uint32_t lane = kiln_impl_lane_number();
-    const size_t bytes = (size_t)kiln_impl_rank_bytes(wide), room = (size_t)kiln_impl_list_room(job->k) * bytes;
+    const size_t bytes = (size_t)kiln_impl_key_bytes(wide), room = (size_t)kiln_impl_list_room(job->k) * bytes;
     char *kept = (char *)((uintptr_t)job->kept + (size_t)search->query * job->k * bytes),
-         *piles = job->piles + 2 * room * search->query;
-    const kiln_impl_rank nothing = {0, 0}, limit = radius ? job->reach : kiln_impl_no_rank(wide);
+         *buffers = job->buffers + 2 * room * search->query;
+    const kiln_impl_key nothing = {0, 0}, limit = radius ? job->beyond_radius : kiln_impl_no_key(wide);
     search->results =
-        kiln_impl_empty_list(job->k, kiln_impl_either(!radius || job->k > 0, limit, nothing), piles, wide);
+        kiln_impl_empty_list(job->k, kiln_impl_either(!radius || job->k > 0, limit, nothing), buffers, wide);
     if (job->resume && job->k > 0)
         kiln_impl_restore_list(&search->results, kept, wide);
 
-    if (search->metric->is.packed && job->unscanned) {
-        for (uint32_t row = 0; row < job->pairs.trains; row += KILN_IMPL_WARP)
+    if (search->metric->traits.packed && job->unscanned) {
+        for (uint32_t row = 0; row < job->pairs.trains; row += KILN_IMPL_WARP_SIZE)
             kiln_impl_try_rows(search, row + lane, true);
-    } else if (!kiln_impl_search_cells(search, piles + room)) {
+    } else if (!kiln_impl_search_cells(search, buffers + room)) {
         if (lane == 0)
-            kiln_impl_store_word(job->doubts + 4 + 4 * (size_t)kiln_impl_fetch_add(job->doubts, 1), search->query);
+            kiln_impl_store_word(job->retry_list + 4 + 4 * (size_t)kiln_impl_fetch_add(job->retry_list, 1),
+                                 search->query);
         return;
     }
 
     if (kiln_impl_is_long(&search->results))
-        kiln_impl_sort(&search->results.pile, wide);
-    for (uint32_t i = lane; i < job->k; i += KILN_IMPL_WARP) {
-        const kiln_impl_rank rank = kiln_impl_listed(&search->results, i, wide);
+        kiln_impl_sort(&search->results.buffer, wide);
+    for (uint32_t i = lane; i < job->k; i += KILN_IMPL_WARP_SIZE) {
+        const kiln_impl_key key = kiln_impl_listed(&search->results, i, wide);
         if (job->last)
-            kiln_impl_write_result(search, i, rank);
+            kiln_impl_write_result(search, i, key);
         else
-            kiln_impl_store_rank(kept, i, rank, wide);
+            kiln_impl_store_key(kept, i, key, wide);
     }
     if (radius && lane == 0)
         kiln_impl_store_int(&job->third, search->query, 0,
@@ -76,8 +77,8 @@ KILN_IMPL_DEVICE void kiln_impl_finish_query(kiln_impl_search *search)
                                 (job->resume ? kiln_impl_load_int(&job->third, search->query, 0) : 0));
 }
 
-KILN_IMPL_DEVICE void kiln_impl_finish(const kiln_impl_match_job *job, const kiln_impl_metric *metric, void *sum,
-                                       int variant)
+KILN_IMPL_DEVICE void kiln_impl_match_finish(const kiln_impl_match_job *job, const kiln_impl_metric *metric, void *sum,
+                                             int variant)
 {
     kiln_impl_await_stream();
     if (variant & KILN_IMPL_COLLECTION && (kiln_impl_block() | kiln_impl_thread()) == 0)
@@ -91,7 +92,7 @@ KILN_IMPL_DEVICE void kiln_impl_finish(const kiln_impl_match_job *job, const kil
         search.sum = sum;
         search.variant = variant;
         search.slot = slot;
-        search.query = job->retry ? kiln_impl_load_word(job->doubts + 4 + 4 * (size_t)slot) : slot;
+        search.query = job->retry ? kiln_impl_load_word(job->retry_list + 4 + 4 * (size_t)slot) : slot;
         search.within = 0;
         kiln_impl_finish_query(&search);
     }

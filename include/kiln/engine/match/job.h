@@ -19,9 +19,9 @@
 typedef struct {
     uint64_t score;
     uint32_t tag;
-} kiln_impl_rank;
+} kiln_impl_key;
 
-/* Twice the rows, and a group more, fit a tag. The places of a pile of results fit a word likewise. */
+/* Twice the rows, and a group more, fit a tag. The places of a candidate buffer of results fit a word likewise. */
 enum { KILN_IMPL_MOST_TRAINS = 2000000000, KILN_IMPL_MOST_K = 1 << 29 };
 
 /* How a scan divides the train rows: a block takes a span, whose last cell may be short. */
@@ -39,25 +39,25 @@ typedef struct {
     uint32_t blocks, threads, stage_rows;
     uint32_t byte_flip; /* makes the bytes of a word signed */
     char *cells;
-    char *doubts;      /* a count and then a list: the queries for which a filter was too coarse */
-    bool filtered;     /* the cells come from a filter, so a query may join the doubts */
-    bool retry;        /* only the doubts are searched, and the cells are in their order */
+    char *retry_list;  /* a count and then a list: the queries for which a filter was too coarse */
+    bool filtered;     /* the cells come from a filter, so a query may join the retry list */
+    bool retry;        /* only the retry list are searched, and the cells are in their order */
     bool unscanned;    /* there are no cells, and every row is measured */
     bool resume, last; /* there are results from earlier slices; and none will follow */
     uint32_t k, image, image_base;
-    char *kept;  /* the k results of each query, between slices */
-    char *piles; /* two for each query, if k is over 32: for its results and its groups */
+    char *kept;    /* the k results of each query, between slices */
+    char *buffers; /* two for each query, if k is over 32: for its results and its groups */
     char *image_bases;
-    kiln_impl_rank reach;                  /* all that lies within the radius is before this */
+    kiln_impl_key beyond_radius;           /* all that lies within the radius is before this */
     kiln_impl_rows index, distance, third; /* the third destination has images, or counts */
 } kiln_impl_match_job;
 
-KILN_IMPL_FN int kiln_impl_rank_bytes(bool wide)
+KILN_IMPL_FN int kiln_impl_key_bytes(bool wide)
 {
     return wide ? 16 : 8;
 }
 
-/* A NaN or infinite distance gets the score of no rank, and -0 that of 0. */
+/* A NaN or infinite distance gets the score of no key, and -0 that of 0. */
 KILN_IMPL_FN uint64_t kiln_impl_score_of(double distance, bool wide)
 {
     if (!wide) {
@@ -83,69 +83,69 @@ KILN_IMPL_FN double kiln_impl_distance_of(uint64_t score, bool wide)
 }
 
 #if KILN_IMPL_DEVICE_PASS
-/* After every real rank. */
-KILN_IMPL_DEVICE kiln_impl_rank kiln_impl_no_rank(bool wide)
+/* After every real key. */
+KILN_IMPL_DEVICE kiln_impl_key kiln_impl_no_key(bool wide)
 {
-    const kiln_impl_rank none = {wide ? UINT64_MAX : UINT32_MAX, UINT32_MAX};
+    const kiln_impl_key none = {wide ? UINT64_MAX : UINT32_MAX, UINT32_MAX};
     return none;
 }
 
-KILN_IMPL_DEVICE bool kiln_impl_is_rank(kiln_impl_rank rank)
+KILN_IMPL_DEVICE bool kiln_impl_is_key(kiln_impl_key key)
 {
-    return rank.tag != UINT32_MAX;
+    return key.tag != UINT32_MAX;
 }
 
-KILN_IMPL_DEVICE bool kiln_impl_before(kiln_impl_rank a, kiln_impl_rank b, bool wide)
+KILN_IMPL_DEVICE bool kiln_impl_before(kiln_impl_key a, kiln_impl_key b, bool wide)
 {
     if (wide)
         return a.score < b.score || (a.score == b.score && a.tag < b.tag);
     return (a.score << 32 | a.tag) < (b.score << 32 | b.tag);
 }
 
-KILN_IMPL_DEVICE kiln_impl_rank kiln_impl_either(bool first, kiln_impl_rank a, kiln_impl_rank b)
+KILN_IMPL_DEVICE kiln_impl_key kiln_impl_either(bool first, kiln_impl_key a, kiln_impl_key b)
 {
-    const kiln_impl_rank rank = {first ? a.score : b.score, first ? a.tag : b.tag};
-    return rank;
+    const kiln_impl_key key = {first ? a.score : b.score, first ? a.tag : b.tag};
+    return key;
 }
 
-KILN_IMPL_DEVICE kiln_impl_rank kiln_impl_rank_of(uint64_t score, uint32_t row, bool wide)
+KILN_IMPL_DEVICE kiln_impl_key kiln_impl_key_of(uint64_t score, uint32_t row, bool wide)
 {
-    const kiln_impl_rank rank = {score, score == kiln_impl_no_rank(wide).score ? UINT32_MAX : 2 * row};
-    return rank;
+    const kiln_impl_key key = {score, score == kiln_impl_no_key(wide).score ? UINT32_MAX : 2 * row};
+    return key;
 }
 
-KILN_IMPL_DEVICE kiln_impl_rank kiln_impl_unpack_rank(const uint32_t *words, bool wide)
+KILN_IMPL_DEVICE kiln_impl_key kiln_impl_unpack_key(const uint32_t *words, bool wide)
 {
-    const kiln_impl_rank rank = {words[1] | (wide ? (uint64_t)words[2] << 32 : 0), words[0]};
-    return rank;
+    const kiln_impl_key key = {words[1] | (wide ? (uint64_t)words[2] << 32 : 0), words[0]};
+    return key;
 }
 
-KILN_IMPL_DEVICE kiln_impl_rank kiln_impl_load_rank(const char *ranks, size_t i, bool wide)
+KILN_IMPL_DEVICE kiln_impl_key kiln_impl_load_key(const char *keys, size_t i, bool wide)
 {
     uint32_t words[4];
-    kiln_impl_load(words, ranks + i * (size_t)kiln_impl_rank_bytes(wide), kiln_impl_rank_bytes(wide));
-    return kiln_impl_unpack_rank(words, wide);
+    kiln_impl_load(words, keys + i * (size_t)kiln_impl_key_bytes(wide), kiln_impl_key_bytes(wide));
+    return kiln_impl_unpack_key(words, wide);
 }
 
-KILN_IMPL_DEVICE void kiln_impl_store_rank(char *ranks, size_t i, kiln_impl_rank rank, bool wide)
+KILN_IMPL_DEVICE void kiln_impl_store_key(char *keys, size_t i, kiln_impl_key key, bool wide)
 {
-    const uint32_t words[4] = {rank.tag, (uint32_t)rank.score, (uint32_t)(rank.score >> 32), 0};
-    kiln_impl_store(ranks + i * (size_t)kiln_impl_rank_bytes(wide), words, kiln_impl_rank_bytes(wide));
+    const uint32_t words[4] = {key.tag, (uint32_t)key.score, (uint32_t)(key.score >> 32), 0};
+    kiln_impl_store(keys + i * (size_t)kiln_impl_key_bytes(wide), words, kiln_impl_key_bytes(wide));
 }
 
 /* A cell's two groups, in order, each tagged with its first row. */
 typedef struct {
-    kiln_impl_rank first, second;
+    kiln_impl_key first, second;
 } kiln_impl_cell;
 
 KILN_IMPL_DEVICE kiln_impl_cell kiln_impl_load_cell(const kiln_impl_match_job *job, uint32_t slot, uint32_t number,
                                                     bool wide)
 {
-    const int bytes = 2 * kiln_impl_rank_bytes(wide);
+    const int bytes = 2 * kiln_impl_key_bytes(wide);
     uint32_t words[8];
     kiln_impl_load_pieces(words, job->cells + (size_t)(slot * job->cut.cells + number) * (size_t)bytes, bytes,
                           KILN_IMPL_VECTOR);
-    const kiln_impl_cell cell = {kiln_impl_unpack_rank(words, wide), kiln_impl_unpack_rank(words + bytes / 8, wide)};
+    const kiln_impl_cell cell = {kiln_impl_unpack_key(words, wide), kiln_impl_unpack_key(words + bytes / 8, wide)};
     return cell;
 }
 
@@ -155,8 +155,8 @@ KILN_IMPL_DEVICE void kiln_impl_store_cell(const kiln_impl_match_job *job, uint3
     const size_t i = 2 * (size_t)(slot * job->cut.cells + number);
     cell.second.tag |= 1;
     if (wide) {
-        kiln_impl_store_rank(job->cells, i, cell.first, true);
-        kiln_impl_store_rank(job->cells, i + 1, cell.second, true);
+        kiln_impl_store_key(job->cells, i, cell.first, true);
+        kiln_impl_store_key(job->cells, i + 1, cell.second, true);
         return;
     }
     const uint32_t words[4] = {cell.first.tag, (uint32_t)cell.first.score, cell.second.tag,
@@ -166,7 +166,7 @@ KILN_IMPL_DEVICE void kiln_impl_store_cell(const kiln_impl_match_job *job, uint3
 
 KILN_IMPL_DEVICE uint32_t kiln_impl_active_queries(const kiln_impl_match_job *job)
 {
-    return job->retry ? kiln_impl_load_word(job->doubts) : (uint32_t)job->pairs.queries;
+    return job->retry ? kiln_impl_load_word(job->retry_list) : (uint32_t)job->pairs.queries;
 }
 #endif
 

@@ -22,7 +22,7 @@ typedef struct {
 KILN_IMPL_HOST kiln_impl_tensor_kernel *kiln_impl_pick_tensor_scan(kiln_impl_tensor_kernel *scans, int64_t bytes,
                                                                    const kiln_impl_facts *facts)
 {
-    const kiln_impl_operand operand = scans->shape.operand;
+    const kiln_impl_mma_type operand = scans->shape.operand;
     if (!kiln_impl_has_products(operand, facts->compiled_for) || !kiln_impl_has_products(operand, facts->runs_on) ||
         bytes < (operand == KILN_IMPL_HALVES ? 32 * 4 : 8))
         return NULL;
@@ -37,7 +37,7 @@ KILN_IMPL_HOST kiln_impl_scan_plan kiln_impl_plan_for(const kiln_impl_matching *
     const bool exact = !tensor || m->tensor->shape.operand != KILN_IMPL_HALVES;
     const int64_t cells = kiln_impl_wanted_cells(m->job.k, exact && !(m->matcher->variant & KILN_IMPL_WITHIN_RADIUS));
     return tensor ? kiln_impl_plan_tensor_scan(&m->tensor->shape, queries, m->multiprocessors, cells)
-                  : kiln_impl_plan_scan(&m->matcher->is, queries, m->multiprocessors, cells);
+                  : kiln_impl_plan_scan(&m->matcher->traits, queries, m->multiprocessors, cells);
 }
 
 KILN_IMPL_HOST int kiln_impl_enqueue_part(kiln_impl_matching *m, kiln_impl_kernel *kernel, int64_t blocks,
@@ -56,9 +56,9 @@ KILN_IMPL_HOST int kiln_impl_enqueue_tensor_scan(kiln_impl_matching *m)
     const kiln_impl_tensor_shape *shape = &m->tensor->shape;
     const kiln_impl_pairs *pairs = &m->job.pairs;
     const kiln_impl_scan_plan plan = kiln_impl_plan_for(m, pairs->queries, true);
-    const int threads = KILN_IMPL_WARP * (int)kiln_impl_tensor_warps(shape, pairs->queries);
+    const int threads = KILN_IMPL_WARP_SIZE * (int)kiln_impl_tensor_warps(shape, pairs->queries);
     m->job.cut = kiln_impl_cut_rows(&plan, pairs->trains, m->room / pairs->queries);
-    m->job.byte_flip = m->matcher->is.type == KILN_UCHAR ? 0x80808080U : 0;
+    m->job.byte_flip = m->matcher->traits.type == KILN_UCHAR ? 0x80808080U : 0;
     m->job.stage_rows = (uint32_t)kiln_impl_stage_rows(shape, threads);
     m->job.filtered = shape->operand == KILN_IMPL_HALVES;
     return kiln_impl_enqueue_part(m, m->tensor->kernel, plan.query_blocks, m->job.cut.spans, threads,
@@ -68,22 +68,23 @@ KILN_IMPL_HOST int kiln_impl_enqueue_tensor_scan(kiln_impl_matching *m)
 /* A retry usually has few queries or none. So it is cut as if it had one, and gets no more than a wave of blocks. */
 KILN_IMPL_HOST int kiln_impl_enqueue_scan(kiln_impl_matching *m)
 {
-    const kiln_impl_metric_traits *is = &m->matcher->is;
+    const kiln_impl_metric_traits *traits = &m->matcher->traits;
     const int64_t queries = m->job.pairs.queries;
     const kiln_impl_scan_plan plan = kiln_impl_plan_for(m, m->job.retry ? 1 : queries, false);
     m->job.cut = kiln_impl_cut_rows(&plan, m->job.pairs.trains, m->room / queries);
     m->job.filtered = false;
-    const int64_t items = kiln_impl_divide_up(queries, kiln_impl_tile_queries(is)) * m->job.cut.spans;
+    const int64_t items = kiln_impl_divide_up(queries, kiln_impl_pair_tile_queries(traits)) * m->job.cut.spans;
     return kiln_impl_enqueue_part(
-        m, m->matcher->scan, m->job.retry ? kiln_impl_least(items, kiln_impl_tile_wave(is, m->multiprocessors)) : items,
-        1, KILN_IMPL_TILE_THREADS, kiln_impl_score_place(is, kiln_impl_tile_queries(is), 0));
+        m, m->matcher->scan,
+        m->job.retry ? kiln_impl_min(items, kiln_impl_pair_tile_wave(traits, m->multiprocessors)) : items, 1,
+        KILN_IMPL_PAIR_TILE_THREADS, kiln_impl_score_place(traits, kiln_impl_pair_tile_queries(traits), 0));
 }
 
 KILN_IMPL_HOST int kiln_impl_enqueue_finish(kiln_impl_matching *m)
 {
     const int64_t blocks = kiln_impl_divide_up(m->job.pairs.queries, KILN_IMPL_FINISH_WARPS);
     return kiln_impl_enqueue_part(
-        m, m->matcher->finish, m->job.retry ? kiln_impl_least(blocks, 8 * m->multiprocessors) : blocks, 1,
+        m, m->matcher->finish, m->job.retry ? kiln_impl_min(blocks, 8 * m->multiprocessors) : blocks, 1,
         KILN_IMPL_FINISH_THREADS, KILN_IMPL_FINISH_WARPS * kiln_impl_warp_chunks(m->job.pairs.bytes, true));
 }
 
@@ -119,7 +120,7 @@ KILN_IMPL_HOST int kiln_impl_enqueue_image(kiln_impl_matching *m, int64_t first_
             job->pairs.train = kiln_impl_rows_of(&call->src[1][image], row, 0);
         if (rows > 0 && call->mask)
             job->mask = kiln_impl_rows_of(&call->mask[image], first_query, row);
-        job->pairs.trains = kiln_impl_least(rows - row, KILN_IMPL_SLICE_ROWS);
+        job->pairs.trains = kiln_impl_min(rows - row, KILN_IMPL_SLICE_ROWS);
         kiln_impl_note_alignment(&job->pairs);
         job->base = job->image_base + (uint32_t)row;
         job->resume = image > 0 || row > 0;
@@ -154,10 +155,10 @@ KILN_IMPL_HOST void kiln_impl_share_workspace(kiln_impl_matching *m, const kiln_
     kiln_impl_match_job *job = &m->job;
     m->room = (bytes->pool - batch * bytes->own) / bytes->cell;
     job->cells = (char *)m->call->extras.workspace->data;
-    job->piles = job->cells + m->room * bytes->cell;
-    job->kept = job->piles + batch * bytes->piles;
-    job->doubts = job->kept + batch * bytes->kept;
-    job->image_bases = job->doubts + 4 * (1 + batch);
+    job->buffers = job->cells + m->room * bytes->cell;
+    job->kept = job->buffers + batch * bytes->buffers;
+    job->retry_list = job->kept + batch * bytes->kept;
+    job->image_bases = job->retry_list + 4 * (1 + batch);
 }
 
 KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_match(const kiln_impl_matcher *matcher, const kiln_impl_call *call)
@@ -178,18 +179,18 @@ KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_match(const kiln_impl_matcher
 
     m.job.k = (uint32_t)k;
     m.job.pairs.bytes = (int64_t)kiln_impl_row_bytes(call->src[0]);
-    m.job.unscanned = kiln_impl_outgrows_packing(&matcher->is, m.job.pairs.bytes);
+    m.job.unscanned = kiln_impl_outgrows_packing(&matcher->traits, m.job.pairs.bytes);
     if (radius)
-        m.job.reach = kiln_impl_reach_of(*(const double *)call->extras.options, &matcher->is);
+        m.job.beyond_radius = kiln_impl_radius_key(*(const double *)call->extras.options, &matcher->traits);
     m.tensor = kiln_impl_pick_tensor_scan(matcher->tensor_scans, m.job.pairs.bytes, &facts);
     m.multiprocessors = facts.multiprocessors;
 
-    const kiln_impl_match_budget bytes = kiln_impl_budget_for(call, k, &matcher->is);
+    const kiln_impl_match_budget bytes = kiln_impl_budget_for(call, k, &matcher->traits);
     const kiln_impl_scan_plan plan = kiln_impl_plan_for(&m, queries, m.tensor != NULL);
     const int64_t batch = kiln_impl_batch_size(&plan, queries, kiln_impl_longest_image(call), &bytes);
     kiln_impl_share_workspace(&m, &bytes, batch);
     for (int64_t first = 0; first < queries && !error; first += batch)
-        error = kiln_impl_enqueue_batch(&m, first, kiln_impl_least(batch, queries - first));
+        error = kiln_impl_enqueue_batch(&m, first, kiln_impl_min(batch, queries - first));
     return kiln_impl_from_cuda(error);
 }
 #endif

@@ -16,25 +16,25 @@ typedef struct {
 typedef struct {
     kiln_impl_neighbours a, b, dst;
     int64_t queries;
-} kiln_impl_merge_job;
+} kiln_impl_match_merge_job;
 
 #if KILN_IMPL_DEVICE_PASS
-/* Here a rank's tag is just the index. */
-KILN_IMPL_DEVICE kiln_impl_rank kiln_impl_neighbour(const kiln_impl_neighbours *list, int64_t query, int64_t i,
-                                                    bool wide)
+/* Here a key's tag is just the index. */
+KILN_IMPL_DEVICE kiln_impl_key kiln_impl_neighbour(const kiln_impl_neighbours *list, int64_t query, int64_t i,
+                                                   bool wide)
 {
-    const kiln_impl_rank none = kiln_impl_no_rank(wide);
+    const kiln_impl_key none = kiln_impl_no_key(wide);
     if (i < 0 || i >= list->k)
         return none;
     const int32_t index = kiln_impl_load_int(&list->index, query, i);
-    const kiln_impl_rank rank = {kiln_impl_score_of(kiln_impl_load_distance(&list->distance, query, i, wide), wide),
-                                 (uint32_t)index + (uint32_t)list->offset};
-    return kiln_impl_either(index >= 0 && rank.score != none.score, rank, none);
+    const kiln_impl_key key = {kiln_impl_score_of(kiln_impl_load_distance(&list->distance, query, i, wide), wide),
+                               (uint32_t)index + (uint32_t)list->offset};
+    return kiln_impl_either(index >= 0 && key.score != none.score, key, none);
 }
 
 /* Counts what each list gives, and then writes from the last place back, so that the destination may be either.
  * The list ends before a neighbour whose index is beyond an int, so that no farther one takes its place. */
-KILN_IMPL_DEVICE void kiln_impl_merge(const kiln_impl_merge_job *job, bool wide, bool root)
+KILN_IMPL_DEVICE void kiln_impl_match_merge(const kiln_impl_match_merge_job *job, bool wide, bool root)
 {
     const int64_t query = (int64_t)kiln_impl_block() * KILN_IMPL_MERGE_THREADS + kiln_impl_thread();
     kiln_impl_await_stream();
@@ -42,8 +42,8 @@ KILN_IMPL_DEVICE void kiln_impl_merge(const kiln_impl_merge_job *job, bool wide,
         return;
     int64_t i = 0, j = 0;
     while (i + j < job->dst.k) {
-        const kiln_impl_rank a = kiln_impl_neighbour(&job->a, query, i, wide),
-                             b = kiln_impl_neighbour(&job->b, query, j, wide);
+        const kiln_impl_key a = kiln_impl_neighbour(&job->a, query, i, wide),
+                            b = kiln_impl_neighbour(&job->b, query, j, wide);
         const bool from_b = kiln_impl_before(b, a, wide);
         if ((from_b ? b.tag : a.tag) > INT32_MAX) /* no neighbour, or one whose index doesn't fit */
             break;
@@ -51,18 +51,18 @@ KILN_IMPL_DEVICE void kiln_impl_merge(const kiln_impl_merge_job *job, bool wide,
         j += from_b;
     }
     for (int64_t place = job->dst.k; place-- > 0;) {
-        kiln_impl_rank rank = kiln_impl_no_rank(wide);
+        kiln_impl_key key = kiln_impl_no_key(wide);
         if (place < i + j) {
-            const kiln_impl_rank a = kiln_impl_neighbour(&job->a, query, i - 1, wide);
-            const kiln_impl_rank b = kiln_impl_neighbour(&job->b, query, j - 1, wide);
+            const kiln_impl_key a = kiln_impl_neighbour(&job->a, query, i - 1, wide);
+            const kiln_impl_key b = kiln_impl_neighbour(&job->b, query, j - 1, wide);
             const bool from_a = j == 0 || (i > 0 && kiln_impl_before(b, a, wide));
-            rank = kiln_impl_either(from_a, a, b);
+            key = kiln_impl_either(from_a, a, b);
             i -= from_a;
             j -= !from_a;
         }
         const double distance =
-            kiln_impl_is_rank(rank) ? kiln_impl_distance_of(rank.score, wide) : (double)KILN_IMPL_INFINITY;
-        kiln_impl_store_int(&job->dst.index, query, place, (int32_t)rank.tag);
+            kiln_impl_is_key(key) ? kiln_impl_distance_of(key.score, wide) : (double)KILN_IMPL_INFINITY;
+        kiln_impl_store_int(&job->dst.index, query, place, (int32_t)key.tag);
         kiln_impl_store_distance(&job->dst.distance, query, place, root ? kiln_impl_root(distance, wide) : distance,
                                  wide);
     }
@@ -98,7 +98,7 @@ KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_merge(kiln_impl_kernel *kerne
     kiln_impl_operands all;
     memset(&all, 0, sizeof all);
     all.in_place = true;
-    kiln_impl_merge_job job;
+    kiln_impl_match_merge_job job;
     job.queries = call->src[0]->rows;
     job.a = kiln_impl_admit_neighbours(&all, call->src, KILN_ARG_SRC, type, job.queries);
     job.b = kiln_impl_admit_neighbours(&all, call->src + 2, KILN_ARG_SRC3, type, job.queries);
@@ -119,9 +119,9 @@ KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_merge(kiln_impl_kernel *kerne
 }
 #endif
 
-#define KILN_IMPL_BIND_MERGE(name, type, to, form, root)                              \
-    KILN_IMPL_KERNEL(name, KILN_IMPL_MERGE_THREADS, kiln_impl_merge_job,              \
-                     kiln_impl_merge(job, KILN_IMPL_TYPE##type == KILN_DOUBLE, root)) \
+#define KILN_IMPL_BIND_MERGE(name, type, to, form, root)                                    \
+    KILN_IMPL_KERNEL(name, KILN_IMPL_MERGE_THREADS, kiln_impl_match_merge_job,              \
+                     kiln_impl_match_merge(job, KILN_IMPL_TYPE##type == KILN_DOUBLE, root)) \
     KILN_IMPL_LAUNCHER(name, kiln_impl_launch_merge(kernel, KILN_IMPL_TYPE##type, call))
 
 #endif

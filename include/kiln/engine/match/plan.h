@@ -20,7 +20,7 @@ enum {
  * the k nearest groups, and each has 1 / C of the rows. With exact bounds, two groups settle the two nearest. */
 KILN_IMPL_HOST int64_t kiln_impl_wanted_cells(int64_t k, bool exact_knn)
 {
-    return exact_knn && k <= 2 ? 1 : kiln_impl_least(kiln_impl_greatest(16 * k, 128), 8192);
+    return exact_knn && k <= 2 ? 1 : kiln_impl_min(kiln_impl_max(16 * k, 128), 8192);
 }
 
 /* Spans seldom divide into cells evenly. */
@@ -32,29 +32,28 @@ KILN_IMPL_HOST int64_t kiln_impl_with_slack(int64_t cells)
 /* A workspace has a table of the images, and a pool that the queries of a batch share. These are in bytes. */
 typedef struct {
     int64_t table, pool;
-    int64_t kept, piles; /* for each query: its results between slices, and its piles */
-    int64_t own;         /* those, with its place in the doubts */
+    int64_t kept, buffers; /* for each query: its results between slices, and its candidate buffers */
+    int64_t own;           /* those, with its place in the retry list */
     int64_t cell;
 } kiln_impl_match_budget;
 
 /* Every term is a least or greatest of sizes and their products, so none shrinks as a size grows. */
 KILN_IMPL_HOST kiln_impl_match_budget kiln_impl_budget(int64_t queries, int64_t longest, int64_t images, int64_t k,
-                                                       const kiln_impl_metric_traits *is)
+                                                       const kiln_impl_metric_traits *traits)
 {
-    const int64_t batch = kiln_impl_least(queries, KILN_IMPL_BATCH_QUERIES), rank = kiln_impl_rank_bytes(is->wide);
-    const int64_t finest =
-        kiln_impl_divide_up(kiln_impl_least(longest, KILN_IMPL_SLICE_ROWS), KILN_IMPL_LEAST_CELL_ROWS);
-    const int64_t wanted = kiln_impl_greatest(kiln_impl_wanted_cells(k, is->type != KILN_FLOAT), KILN_IMPL_USUAL_CELLS);
+    const int64_t batch = kiln_impl_min(queries, KILN_IMPL_BATCH_QUERIES), key = kiln_impl_key_bytes(traits->wide);
+    const int64_t finest = kiln_impl_divide_up(kiln_impl_min(longest, KILN_IMPL_SLICE_ROWS), KILN_IMPL_LEAST_CELL_ROWS);
+    const int64_t wanted = kiln_impl_max(kiln_impl_wanted_cells(k, traits->type != KILN_FLOAT), KILN_IMPL_USUAL_CELLS);
     kiln_impl_match_budget bytes;
-    bytes.table = 4 * (1 + kiln_impl_greatest(images, 1)); /* and the doubts' count */
-    bytes.kept = images > 1 || longest > KILN_IMPL_SLICE_ROWS ? k * rank : 0;
-    bytes.piles = 2 * kiln_impl_list_room(k) * rank;
-    bytes.own = bytes.kept + bytes.piles + 4;
-    bytes.cell = 2 * rank;
+    bytes.table = 4 * (1 + kiln_impl_max(images, 1)); /* and the retry list' count */
+    bytes.kept = images > 1 || longest > KILN_IMPL_SLICE_ROWS ? k * key : 0;
+    bytes.buffers = 2 * kiln_impl_list_room(k) * key;
+    bytes.own = bytes.kept + bytes.buffers + 4;
+    bytes.cell = 2 * key;
     const int64_t ample =
-        kiln_impl_least(batch * (bytes.own + kiln_impl_with_slack(wanted) * bytes.cell), KILN_IMPL_MOST_POOL_BYTES);
-    bytes.pool = kiln_impl_least(batch * (bytes.own + finest * bytes.cell),
-                                 kiln_impl_greatest(ample, bytes.own + KILN_IMPL_LEAST_CELL_BYTES));
+        kiln_impl_min(batch * (bytes.own + kiln_impl_with_slack(wanted) * bytes.cell), KILN_IMPL_MOST_POOL_BYTES);
+    bytes.pool = kiln_impl_min(batch * (bytes.own + finest * bytes.cell),
+                               kiln_impl_max(ample, bytes.own + KILN_IMPL_LEAST_CELL_BYTES));
     return bytes;
 }
 
@@ -71,11 +70,11 @@ typedef struct {
 KILN_IMPL_HOST int64_t kiln_impl_batch_size(const kiln_impl_scan_plan *plan, int64_t queries, int64_t longest,
                                             const kiln_impl_match_budget *bytes)
 {
-    const int64_t rows = kiln_impl_least(longest, KILN_IMPL_SLICE_ROWS);
-    const int64_t needed = kiln_impl_greatest(plan->wanted_cells, kiln_impl_divide_up(rows, plan->most_cell_rows));
+    const int64_t rows = kiln_impl_min(longest, KILN_IMPL_SLICE_ROWS);
+    const int64_t needed = kiln_impl_max(plan->wanted_cells, kiln_impl_divide_up(rows, plan->most_cell_rows));
     const int64_t cells =
-        kiln_impl_least(kiln_impl_with_slack(needed), kiln_impl_divide_up(rows, KILN_IMPL_LEAST_CELL_ROWS));
-    const int64_t most = kiln_impl_least(KILN_IMPL_BATCH_QUERIES, bytes->pool / (bytes->own + cells * bytes->cell));
+        kiln_impl_min(kiln_impl_with_slack(needed), kiln_impl_divide_up(rows, KILN_IMPL_LEAST_CELL_ROWS));
+    const int64_t most = kiln_impl_min(KILN_IMPL_BATCH_QUERIES, bytes->pool / (bytes->own + cells * bytes->cell));
     return queries <= most ? queries : kiln_impl_divide_up(queries, kiln_impl_divide_up(queries, most));
 }
 
@@ -87,11 +86,11 @@ KILN_IMPL_HOST int64_t kiln_impl_best_spans(const kiln_impl_scan_plan *plan, int
                   ideal = rows * plan->query_blocks / plan->resident;
     int64_t best = 1, least = INT64_MAX;
     for (int64_t waves = 1; waves <= most_waves && least > ideal + ideal / 32; waves++) {
-        const int64_t spans = kiln_impl_least(waves * plan->resident / plan->query_blocks, units);
+        const int64_t spans = kiln_impl_min(waves * plan->resident / plan->query_blocks, units);
         const int64_t time =
             spans ? waves * (kiln_impl_divide_up(units, spans) * plan->span_unit + plan->setup_rows) : least;
         best = time < least ? spans : best;
-        least = kiln_impl_least(time, least);
+        least = kiln_impl_min(time, least);
         if (spans == units || waves * plan->setup_rows + ideal >= least)
             break;
     }
@@ -102,12 +101,12 @@ KILN_IMPL_HOST int64_t kiln_impl_best_spans(const kiln_impl_scan_plan *plan, int
 KILN_IMPL_HOST kiln_impl_cut kiln_impl_cut_rows(const kiln_impl_scan_plan *plan, int64_t rows, int64_t room)
 {
     enum { most_spans = 65535 };
-    for (int64_t tried = kiln_impl_least(kiln_impl_least(kiln_impl_best_spans(plan, rows), room), most_spans);;
+    for (int64_t tried = kiln_impl_min(kiln_impl_min(kiln_impl_best_spans(plan, rows), room), most_spans);;
          tried = tried * 3 / 4) {
         const int64_t span_rows = kiln_impl_round_up(kiln_impl_divide_up(rows, tried), plan->span_unit);
-        const int64_t spans = kiln_impl_divide_up(rows, span_rows), first = kiln_impl_least(span_rows, rows);
-        const int64_t wanted = kiln_impl_least(kiln_impl_divide_up(plan->wanted_cells, spans), room / spans);
-        const int64_t even = kiln_impl_greatest(wanted, kiln_impl_divide_up(first, plan->most_cell_rows));
+        const int64_t spans = kiln_impl_divide_up(rows, span_rows), first = kiln_impl_min(span_rows, rows);
+        const int64_t wanted = kiln_impl_min(kiln_impl_divide_up(plan->wanted_cells, spans), room / spans);
+        const int64_t even = kiln_impl_max(wanted, kiln_impl_divide_up(first, plan->most_cell_rows));
         const int64_t cell_rows = kiln_impl_round_up(kiln_impl_divide_up(first, even), plan->cell_unit);
         const int64_t span_cells = kiln_impl_divide_up(first, cell_rows);
         const int64_t cells = (spans - 1) * span_cells + kiln_impl_divide_up(rows - (spans - 1) * span_rows, cell_rows);
@@ -118,19 +117,19 @@ KILN_IMPL_HOST kiln_impl_cut kiln_impl_cut_rows(const kiln_impl_scan_plan *plan,
     }
 }
 
-KILN_IMPL_HOST int64_t kiln_impl_tile_wave(const kiln_impl_metric_traits *is, int64_t multiprocessors)
+KILN_IMPL_HOST int64_t kiln_impl_pair_tile_wave(const kiln_impl_metric_traits *traits, int64_t multiprocessors)
 {
-    return multiprocessors * KILN_IMPL_TILE_BLOCKS(is->sum_bytes);
+    return multiprocessors * KILN_IMPL_PAIR_TILE_BLOCKS(traits->sum_bytes);
 }
 
 /* These blocks differ in their work and speed, so they are planned as four waves, which the card evens out. */
-KILN_IMPL_HOST kiln_impl_scan_plan kiln_impl_plan_scan(const kiln_impl_metric_traits *is, int64_t queries,
+KILN_IMPL_HOST kiln_impl_scan_plan kiln_impl_plan_scan(const kiln_impl_metric_traits *traits, int64_t queries,
                                                        int64_t multiprocessors, int64_t wanted_cells)
 {
-    const kiln_impl_scan_plan plan = {kiln_impl_divide_up(queries, kiln_impl_tile_queries(is)),
-                                      4 * kiln_impl_tile_wave(is, multiprocessors),
-                                      kiln_impl_thread_trains(is),
-                                      kiln_impl_tile_trains(is),
+    const kiln_impl_scan_plan plan = {kiln_impl_divide_up(queries, kiln_impl_pair_tile_queries(traits)),
+                                      4 * kiln_impl_pair_tile_wave(traits, multiprocessors),
+                                      kiln_impl_thread_trains(traits),
+                                      kiln_impl_pair_tile_trains(traits),
                                       KILN_IMPL_LEAST_CELL_ROWS,
                                       KILN_IMPL_SLICE_ROWS,
                                       4,
@@ -138,10 +137,11 @@ KILN_IMPL_HOST kiln_impl_scan_plan kiln_impl_plan_scan(const kiln_impl_metric_tr
     return plan;
 }
 
-/* Few queries get small blocks, so that all warps have some. A stage must still hold whole turns. */
+/* Few queries get small blocks, so that all warps have some. A stage must still hold whole iterations. */
 KILN_IMPL_HOST int64_t kiln_impl_tensor_warps(const kiln_impl_tensor_shape *shape, int64_t queries)
 {
-    const int64_t unit = kiln_impl_divide_up(kiln_impl_turn_rows(shape), kiln_impl_stage_rows(shape, KILN_IMPL_WARP));
+    const int64_t unit =
+        kiln_impl_divide_up(kiln_impl_iteration_rows(shape), kiln_impl_stage_rows(shape, KILN_IMPL_WARP_SIZE));
     const int64_t needed = kiln_impl_divide_up(queries, 16 * (int64_t)shape->tiles);
     const int64_t tolerated = kiln_impl_round_up(needed, unit) * 8 / 7;
     int64_t warps = shape->warps;
@@ -157,8 +157,8 @@ KILN_IMPL_HOST kiln_impl_scan_plan kiln_impl_plan_tensor_scan(const kiln_impl_te
     const kiln_impl_scan_plan plan = {kiln_impl_divide_up(queries, warps * 16 * shape->tiles),
                                       multiprocessors * shape->blocks * shape->warps / warps,
                                       group,
-                                      kiln_impl_turn_rows(shape),
-                                      kiln_impl_turn_rows(shape),
+                                      kiln_impl_iteration_rows(shape),
+                                      kiln_impl_iteration_rows(shape),
                                       KILN_IMPL_CELL_GROUPS * group,
                                       128,
                                       wanted_cells};

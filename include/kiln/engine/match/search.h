@@ -16,28 +16,28 @@ typedef struct {
 } kiln_impl_search;
 
 #if KILN_IMPL_DEVICE_PASS
-/* Rows at or after this rank can be left out. */
-KILN_IMPL_DEVICE kiln_impl_rank kiln_impl_horizon(const kiln_impl_search *search)
+/* Rows at or after this key can be left out. */
+KILN_IMPL_DEVICE kiln_impl_key kiln_impl_threshold(const kiln_impl_search *search)
 {
-    return search->variant & KILN_IMPL_WITHIN_RADIUS ? search->job->reach : search->results.limit;
+    return search->variant & KILN_IMPL_WITHIN_RADIUS ? search->job->beyond_radius : search->results.limit;
 }
 
 /* Each lane measures a row of the slice, or none. */
 KILN_IMPL_DEVICE void kiln_impl_try_rows(kiln_impl_search *search, uint32_t row, bool wanted)
 {
     const kiln_impl_match_job *job = search->job;
-    const bool wide = search->metric->is.wide;
+    const bool wide = search->metric->traits.wide;
     uint32_t allowed = wanted && row < job->pairs.trains;
     if (search->variant & KILN_IMPL_PAIR_MASK && allowed)
         kiln_impl_load(&allowed, kiln_impl_byte_at(&job->mask, search->query, row), 1);
     const double finished =
         kiln_impl_measure_in_warp(search->metric, search->sum, &job->pairs, search->query, 0, row, allowed != 0, true);
-    const kiln_impl_rank rank =
-        kiln_impl_either(allowed != 0, kiln_impl_rank_of(kiln_impl_score_of(finished, wide), job->base + row, wide),
-                         kiln_impl_no_rank(wide));
+    const kiln_impl_key key =
+        kiln_impl_either(allowed != 0, kiln_impl_key_of(kiln_impl_score_of(finished, wide), job->base + row, wide),
+                         kiln_impl_no_key(wide));
     if (search->variant & KILN_IMPL_WITHIN_RADIUS)
-        search->within += kiln_impl_count_bits(kiln_impl_ballot(kiln_impl_before(rank, job->reach, wide)));
-    kiln_impl_offer(&search->results, rank, wide);
+        search->within += kiln_impl_count_bits(kiln_impl_ballot(kiln_impl_before(key, job->beyond_radius, wide)));
+    kiln_impl_offer(&search->results, key, wide);
 }
 
 KILN_IMPL_DEVICE uint32_t kiln_impl_row_of(const kiln_impl_match_job *job, uint32_t tag)
@@ -46,32 +46,32 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_row_of(const kiln_impl_match_job *job, uint3
 }
 
 /* Whatever comes after a group, in the order of groups, is after this too. */
-KILN_IMPL_DEVICE kiln_impl_rank kiln_impl_past_group(const kiln_impl_match_job *job, kiln_impl_rank group)
+KILN_IMPL_DEVICE kiln_impl_key kiln_impl_past_group(const kiln_impl_match_job *job, kiln_impl_key group)
 {
-    const kiln_impl_rank past = {group.score, (group.tag | 1) + 2 * (job->cut.group - 1)};
-    return kiln_impl_either(kiln_impl_is_rank(group), past, group);
+    const kiln_impl_key past = {group.score, (group.tag | 1) + 2 * (job->cut.group - 1)};
+    return kiln_impl_either(kiln_impl_is_key(group), past, group);
 }
 
 /* Offers a short list all of the query's groups from `from` on. That is every one, until the search has `started`. */
 KILN_IMPL_DEVICE void kiln_impl_pick_few_groups(const kiln_impl_search *search, kiln_impl_list *groups, bool started,
-                                                kiln_impl_rank from)
+                                                kiln_impl_key from)
 {
-    const bool wide = search->metric->is.wide;
-    const kiln_impl_rank none = kiln_impl_no_rank(wide);
+    const bool wide = search->metric->traits.wide;
+    const kiln_impl_key none = kiln_impl_no_key(wide);
     const uint32_t cells = search->job->cut.cells;
-    for (uint32_t first = 0; first < cells; first += KILN_IMPL_SWEEP) {
-        kiln_impl_cell loaded[KILN_IMPL_AT_ONCE];
+    for (uint32_t first = 0; first < cells; first += KILN_IMPL_WARP_LOADS) {
+        kiln_impl_cell loaded[KILN_IMPL_LANE_LOADS];
         KILN_IMPL_UNROLL
-        for (uint32_t i = 0; i < KILN_IMPL_AT_ONCE; i++) {
-            const uint32_t number = first + i * KILN_IMPL_WARP + kiln_impl_lane_number();
+        for (uint32_t i = 0; i < KILN_IMPL_LANE_LOADS; i++) {
+            const uint32_t number = first + i * KILN_IMPL_WARP_SIZE + kiln_impl_lane_number();
             loaded[i].first = loaded[i].second = none;
             if (number < cells)
                 loaded[i] = kiln_impl_load_cell(search->job, search->slot, number, wide);
         }
         KILN_IMPL_UNROLL
-        for (uint32_t i = 0; i < KILN_IMPL_AT_ONCE; i++) {
+        for (uint32_t i = 0; i < KILN_IMPL_LANE_LOADS; i++) {
             kiln_impl_cell cell = loaded[i];
-            if (first + i * KILN_IMPL_WARP >= cells)
+            if (first + i * KILN_IMPL_WARP_SIZE >= cells)
                 break;
             if (started && kiln_impl_before(cell.first, from, wide)) {
                 cell.first = kiln_impl_either(kiln_impl_before(cell.second, from, wide), none, cell.second);
@@ -82,23 +82,23 @@ KILN_IMPL_DEVICE void kiln_impl_pick_few_groups(const kiln_impl_search *search, 
     }
 }
 
-/* The same for a long list, which reads the cells as plain ranks. */
+/* The same for a long list, which reads the cells as plain keys. */
 KILN_IMPL_DEVICE void kiln_impl_pick_many_groups(const kiln_impl_search *search, kiln_impl_list *groups,
-                                                 kiln_impl_rank from)
+                                                 kiln_impl_key from)
 {
-    const bool wide = search->metric->is.wide;
+    const bool wide = search->metric->traits.wide;
     const uint32_t count = 2 * search->job->cut.cells;
-    const kiln_impl_pile all = {search->job->cells + (size_t)search->slot * count * (size_t)kiln_impl_rank_bytes(wide),
-                                count};
-    for (uint32_t first = 0; first < count; first += KILN_IMPL_SWEEP) {
-        kiln_impl_rank ranks[KILN_IMPL_AT_ONCE];
-        kiln_impl_load_sweep(ranks, &all, first, wide);
+    const kiln_impl_candidates all = {
+        search->job->cells + (size_t)search->slot * count * (size_t)kiln_impl_key_bytes(wide), count};
+    for (uint32_t first = 0; first < count; first += KILN_IMPL_WARP_LOADS) {
+        kiln_impl_key keys[KILN_IMPL_LANE_LOADS];
+        kiln_impl_load_candidates(keys, &all, first, wide);
         KILN_IMPL_UNROLL
-        for (int i = 0; i < KILN_IMPL_AT_ONCE; i++)
-            kiln_impl_pile_up(&groups->pile,
-                              kiln_impl_either(kiln_impl_before(ranks[i], from, wide), groups->limit, ranks[i]),
-                              groups->limit, wide);
-        kiln_impl_tidy(groups, first + KILN_IMPL_SWEEP >= count, wide);
+        for (int i = 0; i < KILN_IMPL_LANE_LOADS; i++)
+            kiln_impl_add_candidates(&groups->buffer,
+                                     kiln_impl_either(kiln_impl_before(keys[i], from, wide), groups->limit, keys[i]),
+                                     groups->limit, wide);
+        kiln_impl_tidy(groups, first + KILN_IMPL_WARP_LOADS >= count, wide);
     }
 }
 
@@ -108,36 +108,37 @@ KILN_IMPL_DEVICE void kiln_impl_try_rest(kiln_impl_search *search, uint32_t seco
     const kiln_impl_cut *cut = &search->job->cut;
     const uint32_t span = second / cut->span_rows, in_span = second % cut->span_rows / cut->cell_rows;
     const uint32_t start = span * cut->span_rows + in_span * cut->cell_rows;
-    const uint32_t end = (uint32_t)kiln_impl_least(start + cut->cell_rows, (int64_t)(span + 1) * cut->span_rows);
+    const uint32_t end = (uint32_t)kiln_impl_min(start + cut->cell_rows, (int64_t)(span + 1) * cut->span_rows);
     const kiln_impl_cell cell =
-        kiln_impl_load_cell(search->job, search->slot, span * cut->span_cells + in_span, search->metric->is.wide);
+        kiln_impl_load_cell(search->job, search->slot, span * cut->span_cells + in_span, search->metric->traits.wide);
     const uint32_t first = kiln_impl_row_of(search->job, cell.first.tag);
-    for (uint32_t from = start; from < end && from < search->job->pairs.trains; from += KILN_IMPL_WARP) {
+    for (uint32_t from = start; from < end && from < search->job->pairs.trains; from += KILN_IMPL_WARP_SIZE) {
         const uint32_t row = from + kiln_impl_lane_number();
         kiln_impl_try_rows(search, row, row < end && row - first >= cut->group && row - second >= cut->group);
     }
 }
 
 /* Measures the groups of the first `count` lanes. */
-KILN_IMPL_DEVICE void kiln_impl_try_groups(kiln_impl_search *search, kiln_impl_rank mine, uint32_t count)
+KILN_IMPL_DEVICE void kiln_impl_try_groups(kiln_impl_search *search, kiln_impl_key mine, uint32_t count)
 {
     const kiln_impl_match_job *job = search->job;
-    const bool wide = search->metric->is.wide;
+    const bool wide = search->metric->traits.wide;
     const uint32_t lane = kiln_impl_lane_number(), shift = kiln_impl_lowest_bit(job->cut.group);
-    for (uint32_t first = 0; first < count && first < KILN_IMPL_WARP; first += (uint32_t)KILN_IMPL_WARP >> shift) {
-        const kiln_impl_rank group = kiln_impl_rank_from(mine, first + (lane >> shift), wide);
+    for (uint32_t first = 0; first < count && first < KILN_IMPL_WARP_SIZE;
+         first += (uint32_t)KILN_IMPL_WARP_SIZE >> shift) {
+        const kiln_impl_key group = kiln_impl_key_from(mine, first + (lane >> shift), wide);
         kiln_impl_try_rows(search, kiln_impl_row_of(job, group.tag) + (lane & (job->cut.group - 1)),
-                           kiln_impl_before(group, kiln_impl_horizon(search), wide));
+                           kiln_impl_before(group, kiln_impl_threshold(search), wide));
     }
 }
 
 /* Measures what the cells of the lanes' groups may still hide. */
-KILN_IMPL_DEVICE void kiln_impl_try_rests(kiln_impl_search *search, kiln_impl_rank mine)
+KILN_IMPL_DEVICE void kiln_impl_try_rests(kiln_impl_search *search, kiln_impl_key mine)
 {
-    const kiln_impl_rank past = kiln_impl_past_group(search->job, mine);
+    const kiln_impl_key past = kiln_impl_past_group(search->job, mine);
     for (bool hides = mine.tag % 2 == 1;;) {
         const uint32_t pending =
-            kiln_impl_ballot(hides && kiln_impl_before(past, kiln_impl_horizon(search), search->metric->is.wide));
+            kiln_impl_ballot(hides && kiln_impl_before(past, kiln_impl_threshold(search), search->metric->traits.wide));
         if (!pending)
             return;
         hides = hides && kiln_impl_lane_number() != kiln_impl_lowest_bit(pending);
@@ -146,14 +147,14 @@ KILN_IMPL_DEVICE void kiln_impl_try_rests(kiln_impl_search *search, kiln_impl_ra
     }
 }
 
-/* All the groups come first, since they bring the horizon in and so spare most cells. */
+/* All the groups come first, since they bring the threshold in and so spare most cells. */
 KILN_IMPL_DEVICE void kiln_impl_try_list(kiln_impl_search *search, const kiln_impl_list *groups, uint32_t count)
 {
-    const bool wide = search->metric->is.wide;
+    const bool wide = search->metric->traits.wide;
     KILN_IMPL_NO_UNROLL
     for (int rests = 0; rests < 2; rests++) {
-        for (uint32_t first = 0; first < count; first += KILN_IMPL_WARP) {
-            const kiln_impl_rank mine = kiln_impl_listed(groups, first + kiln_impl_lane_number(), wide);
+        for (uint32_t first = 0; first < count; first += KILN_IMPL_WARP_SIZE) {
+            const kiln_impl_key mine = kiln_impl_listed(groups, first + kiln_impl_lane_number(), wide);
             if (rests)
                 kiln_impl_try_rests(search, mine);
             else
@@ -167,16 +168,16 @@ KILN_IMPL_DEVICE void kiln_impl_try_list(kiln_impl_search *search, const kiln_im
 KILN_IMPL_DEVICE bool kiln_impl_search_cells(kiln_impl_search *search, char *memory)
 {
     const kiln_impl_match_job *job = search->job;
-    const bool wide = search->metric->is.wide, radius = (search->variant & KILN_IMPL_WITHIN_RADIUS) != 0;
+    const bool wide = search->metric->traits.wide, radius = (search->variant & KILN_IMPL_WITHIN_RADIUS) != 0;
     /* Exact bounds need k groups. A filter's often need one more, which comes cheaper now than in another round. */
-    const uint32_t most = job->k > KILN_IMPL_WARP ? job->k : (uint32_t)KILN_IMPL_WARP;
-    uint32_t wanted = radius || job->k >= KILN_IMPL_WARP ? most : job->k + job->filtered;
-    kiln_impl_rank from = {0, 0};
+    const uint32_t most = job->k > KILN_IMPL_WARP_SIZE ? job->k : (uint32_t)KILN_IMPL_WARP_SIZE;
+    uint32_t wanted = radius || job->k >= KILN_IMPL_WARP_SIZE ? most : job->k + job->filtered;
+    kiln_impl_key from = {0, 0};
     for (uint32_t taken = 0;; wanted = most) {
         const int64_t bearable = 2 * (job->k + (radius ? (int64_t)search->within + 24 : 0)) + 12 - taken;
         if (job->filtered && taken > 0)
-            wanted = (uint32_t)kiln_impl_least(bearable + 1, wanted);
-        kiln_impl_list groups = kiln_impl_empty_list(wanted, kiln_impl_horizon(search), memory, wide);
+            wanted = (uint32_t)kiln_impl_min(bearable + 1, wanted);
+        kiln_impl_list groups = kiln_impl_empty_list(wanted, kiln_impl_threshold(search), memory, wide);
         if (kiln_impl_is_long(&groups))
             kiln_impl_pick_many_groups(search, &groups, from);
         else
@@ -187,7 +188,7 @@ KILN_IMPL_DEVICE bool kiln_impl_search_cells(kiln_impl_search *search, char *mem
         kiln_impl_try_list(search, &groups, count);
         taken += count;
         from = kiln_impl_is_long(&groups) || count < wanted ? groups.limit : kiln_impl_past_group(job, groups.limit);
-        if (!kiln_impl_before(from, kiln_impl_horizon(search), wide))
+        if (!kiln_impl_before(from, kiln_impl_threshold(search), wide))
             return true;
     }
 }

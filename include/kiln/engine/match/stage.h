@@ -7,11 +7,11 @@
 /* NOLINTBEGIN(bugprone-implicit-widening-of-multiplication-result): places in registers and shared memory */
 
 typedef struct {
-    kiln_impl_operand operand;
-    int width;   /* bytes of operand in a row; shorter rows are padded */
-    int tiles;   /* of 16 queries, in a warp */
-    int group;   /* train rows */
-    int steps;   /* in a turn, which is unrolled so that keeping one step's keys overlaps the next one's products */
+    kiln_impl_mma_type operand;
+    int width; /* bytes of operand in a row; shorter rows are padded */
+    int tiles; /* of 16 queries, in a warp */
+    int group; /* train rows */
+    int steps; /* in an iteration, which is unrolled so that keeping one step's keys overlaps the next one's products */
     int vectors; /* of operand, that a thread brings to each stage */
     int warps;   /* in a block, at most */
     int blocks;  /* of that size on a multiprocessor */
@@ -26,7 +26,7 @@ typedef struct {
     uint32_t first_query;
 } kiln_impl_lane;
 
-KILN_IMPL_FN int kiln_impl_turn_rows(const kiln_impl_tensor_shape *shape)
+KILN_IMPL_FN int kiln_impl_iteration_rows(const kiln_impl_tensor_shape *shape)
 {
     return 4 * shape->group * shape->steps;
 }
@@ -37,7 +37,7 @@ KILN_IMPL_FN int kiln_impl_stage_rows(const kiln_impl_tensor_shape *shape, int t
 }
 
 /* A float bias starts two of a product's sums. Two rows' biases are stored twice over, which loads as those four. */
-KILN_IMPL_FN int kiln_impl_bias_bytes(kiln_impl_operand operand)
+KILN_IMPL_FN int kiln_impl_bias_bytes(kiln_impl_mma_type operand)
 {
     return operand == KILN_IMPL_HALVES ? 8 : 4;
 }

@@ -15,12 +15,12 @@
 KILN_IMPL_DEVICE void kiln_impl_multiply_rows(const kiln_impl_tensor_shape *shape, const kiln_impl_lane *lane,
                                               const char *operands, const char *biases, uint32_t *least, bool first)
 {
-    const kiln_impl_operand operand = shape->operand;
+    const kiln_impl_mma_type operand = shape->operand;
     const int size = kiln_impl_lane_bytes(shape);
     uint32_t rows[32], bias[4], sums[16];
     KILN_IMPL_UNROLL
     for (int i = 0; i < shape->width / (4 * size); i++)
-        kiln_impl_load_shared(rows + i * size / 4, operands + i * KILN_IMPL_WARP * size, size);
+        kiln_impl_load_shared(rows + i * size / 4, operands + i * KILN_IMPL_WARP_SIZE * size, size);
     kiln_impl_load_shared(bias, biases, 2 * kiln_impl_bias_bytes(operand));
     KILN_IMPL_UNROLL
     for (int i = 0; i < 4 * shape->tiles; i++)
@@ -31,8 +31,8 @@ KILN_IMPL_DEVICE void kiln_impl_multiply_rows(const kiln_impl_tensor_shape *shap
         kiln_impl_lower_scores(operand, least + 2 * tile, sums + 4 * tile, bias, first);
 }
 
-KILN_IMPL_DEVICE void kiln_impl_multiply_turn(const kiln_impl_tensor_shape *shape, kiln_impl_lane *lane,
-                                              const char *operands, const char *biases, uint32_t number)
+KILN_IMPL_DEVICE void kiln_impl_multiply_iteration(const kiln_impl_tensor_shape *shape, kiln_impl_lane *lane,
+                                                   const char *operands, const char *biases, uint32_t number)
 {
     const int products = shape->group / 2; /* in a step */
     uint32_t least[8];
@@ -44,50 +44,51 @@ KILN_IMPL_DEVICE void kiln_impl_multiply_turn(const kiln_impl_tensor_shape *shap
             continue;
         KILN_IMPL_UNROLL
         for (int i = 0; i < 2 * shape->tiles; i++)
-            kiln_impl_keep_key(shape->operand, lane->keys[i],
-                               kiln_impl_key_of(shape->operand, least + i / 2 * 2, i % 2, number));
+            kiln_impl_keep_packed_key(shape->operand, lane->keys[i],
+                                      kiln_impl_pack_key(shape->operand, least + i / 2 * 2, i % 2, number));
         number += 4;
     }
 }
 
-KILN_IMPL_DEVICE void kiln_impl_open_keys(const kiln_impl_tensor_shape *shape, kiln_impl_lane *lane)
+KILN_IMPL_DEVICE void kiln_impl_reset_packed_keys(const kiln_impl_tensor_shape *shape, kiln_impl_lane *lane)
 {
     KILN_IMPL_UNROLL
     for (int i = 0; i < 2 * shape->tiles; i++)
-        lane->keys[i][0] = lane->keys[i][1] = kiln_impl_last_key(shape->operand);
+        lane->keys[i][0] = lane->keys[i][1] = kiln_impl_last_packed_key(shape->operand);
 }
 
 /* Two lanes each hold keys for the queries `low` and `high`. Each ends with the best two for one of them, in `low`. */
-KILN_IMPL_DEVICE void kiln_impl_pool_keys(kiln_impl_operand operand, uint32_t *low, const uint32_t *high, uint32_t flip)
+KILN_IMPL_DEVICE void kiln_impl_merge_packed_keys(kiln_impl_mma_type operand, uint32_t *low, const uint32_t *high,
+                                                  uint32_t flip)
 {
     const bool upper = (kiln_impl_thread() & flip) != 0;
-    const uint32_t first = kiln_impl_swap(upper ? low[0] : high[0], flip, KILN_IMPL_WARP);
-    const uint32_t second = kiln_impl_swap(upper ? low[1] : high[1], flip, KILN_IMPL_WARP);
+    const uint32_t first = kiln_impl_shuffle_xor(upper ? low[0] : high[0], flip, KILN_IMPL_WARP_SIZE);
+    const uint32_t second = kiln_impl_shuffle_xor(upper ? low[1] : high[1], flip, KILN_IMPL_WARP_SIZE);
     const uint32_t own = upper ? high[0] : low[0],
-                   next = kiln_impl_lesser_key(operand, upper ? high[1] : low[1], second);
-    low[0] = kiln_impl_lesser_key(operand, own, first);
-    low[1] = kiln_impl_lesser_key(operand, kiln_impl_greater_key(operand, own, first), next);
+                   next = kiln_impl_min_packed_key(operand, upper ? high[1] : low[1], second);
+    low[0] = kiln_impl_min_packed_key(operand, own, first);
+    low[1] = kiln_impl_min_packed_key(operand, kiln_impl_max_packed_key(operand, own, first), next);
 }
 
 KILN_IMPL_DEVICE void kiln_impl_close_cell(const kiln_impl_match_job *job, const kiln_impl_tensor_shape *shape,
                                            kiln_impl_lane *lane, uint32_t number, uint32_t first_row)
 {
-    const kiln_impl_operand operand = shape->operand;
+    const kiln_impl_mma_type operand = shape->operand;
     KILN_IMPL_UNROLL
     for (int i = 0; i < 2 * shape->tiles; i += 4) {
-        kiln_impl_pool_keys(operand, lane->keys[i], lane->keys[i + 1], 1);
-        kiln_impl_pool_keys(operand, lane->keys[i + 2], lane->keys[i + 3], 1);
-        kiln_impl_pool_keys(operand, lane->keys[i], lane->keys[i + 2], 2);
+        kiln_impl_merge_packed_keys(operand, lane->keys[i], lane->keys[i + 1], 1);
+        kiln_impl_merge_packed_keys(operand, lane->keys[i + 2], lane->keys[i + 3], 1);
+        kiln_impl_merge_packed_keys(operand, lane->keys[i], lane->keys[i + 2], 2);
         const uint32_t query = lane->first_query + 8 * ((uint32_t)i + kiln_impl_thread() % 4),
                        norm = lane->norms[i / 4];
-        const kiln_impl_rank a = kiln_impl_rank_of_key(operand, lane->keys[i][0], norm, first_row, shape->group);
-        const kiln_impl_rank b = kiln_impl_rank_of_key(operand, lane->keys[i][1], norm, first_row, shape->group);
+        const kiln_impl_key a = kiln_impl_unpack_group_key(operand, lane->keys[i][0], norm, first_row, shape->group);
+        const kiln_impl_key b = kiln_impl_unpack_group_key(operand, lane->keys[i][1], norm, first_row, shape->group);
         const bool swapped = operand == KILN_IMPL_HALVES && kiln_impl_before(b, a, false); /* rounding made them tie */
         const kiln_impl_cell cell = {kiln_impl_either(swapped, b, a), kiln_impl_either(swapped, a, b)};
         if (query < job->pairs.queries)
             kiln_impl_store_cell(job, query, number, cell, false);
     }
-    kiln_impl_open_keys(shape, lane);
+    kiln_impl_reset_packed_keys(shape, lane);
 }
 
 /* The grid has a block for each set of queries, and an image for each span. */
@@ -101,23 +102,23 @@ KILN_IMPL_DEVICE void kiln_impl_tensor_scan(const kiln_impl_match_job *job, cons
     const uint32_t thread = kiln_impl_thread(), rows = job->stage_rows, own_row = kiln_impl_stage_row(shape);
     const uint32_t start = kiln_impl_image() * job->cut.span_rows, trains = (uint32_t)job->pairs.trains;
     const uint32_t end = start + job->cut.span_rows < trains ? start + job->cut.span_rows : trains;
-    const uint32_t warp_query =
-        (kiln_impl_block() * job->threads / KILN_IMPL_WARP + kiln_impl_warp_number()) * 16 * (uint32_t)shape->tiles;
+    const uint32_t warp_query = (kiln_impl_block() * job->threads / KILN_IMPL_WARP_SIZE + kiln_impl_warp_number()) *
+                                16 * (uint32_t)shape->tiles;
     if (shape->operand == KILN_IMPL_HALVES && (thread | kiln_impl_block() | kiln_impl_image()) == 0)
-        kiln_impl_store_word(job->doubts, 0);
+        kiln_impl_store_word(job->retry_list, 0);
 
     uint32_t raw[32];
     kiln_impl_lane lane;
-    lane.first_query = warp_query + thread % KILN_IMPL_WARP / 4;
+    lane.first_query = warp_query + thread % KILN_IMPL_WARP_SIZE / 4;
     const bool crowded = shape->tiles * shape->width >= 1024; /* no registers for a stage while the queries load */
     if (!crowded)
         kiln_impl_fetch_stage(job, shape, raw, start + own_row, end);
     kiln_impl_load_queries(job, shape, &lane);
     if (crowded)
         kiln_impl_fetch_stage(job, shape, raw, start + own_row, end);
-    kiln_impl_open_keys(shape, &lane);
+    kiln_impl_reset_packed_keys(shape, &lane);
 
-    const uint32_t width = (uint32_t)shape->width, turn = (uint32_t)kiln_impl_turn_rows(shape);
+    const uint32_t width = (uint32_t)shape->width, iteration = (uint32_t)kiln_impl_iteration_rows(shape);
     const uint32_t bias_bytes = (uint32_t)kiln_impl_bias_bytes(shape->operand);
     uint32_t cell = kiln_impl_image() * job->cut.span_cells, cell_start = start, buffer = 0;
     KILN_IMPL_NO_UNROLL
@@ -129,14 +130,14 @@ KILN_IMPL_DEVICE void kiln_impl_tensor_scan(const kiln_impl_match_job *job, cons
         kiln_impl_sync_block();
         if (warp_query >= (uint32_t)job->pairs.queries)
             continue;
-        operands += thread % KILN_IMPL_WARP * (uint32_t)kiln_impl_lane_bytes(shape);
+        operands += thread % KILN_IMPL_WARP_SIZE * (uint32_t)kiln_impl_lane_bytes(shape);
         biases += thread % 4 * 2 * bias_bytes;
         const uint32_t stage_end = stage + rows < end ? stage + rows : end;
         KILN_IMPL_NO_UNROLL
-        for (uint32_t row = stage; row < stage_end; operands += turn * width, biases += turn * bias_bytes) {
-            kiln_impl_multiply_turn(shape, &lane, operands, biases,
-                                    (row - cell_start) / (uint32_t)shape->group + thread % 4);
-            row += turn;
+        for (uint32_t row = stage; row < stage_end; operands += iteration * width, biases += iteration * bias_bytes) {
+            kiln_impl_multiply_iteration(shape, &lane, operands, biases,
+                                         (row - cell_start) / (uint32_t)shape->group + thread % 4);
+            row += iteration;
             if (row - cell_start < job->cut.cell_rows && row < end)
                 continue;
             kiln_impl_close_cell(job, shape, &lane, cell++, job->base + cell_start);

@@ -28,7 +28,7 @@ enum { KILN_IMPL_CELL_GROUPS = 256 };
 #define KILN_IMPL_NO_BOUND (-1e30F)
 
 /* Source bytes for each byte of operand. */
-KILN_IMPL_FN int kiln_impl_narrowing(kiln_impl_operand operand)
+KILN_IMPL_FN int kiln_impl_narrowing(kiln_impl_mma_type operand)
 {
     return operand == KILN_IMPL_HALVES ? 2 : 1;
 }
@@ -47,13 +47,13 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_floats_to_operand(uint32_t *words, const uin
     return kiln_impl_bits_of(even + odd);
 }
 
-KILN_IMPL_DEVICE bool kiln_impl_out_of_range(kiln_impl_operand operand, uint32_t norm)
+KILN_IMPL_DEVICE bool kiln_impl_out_of_range(kiln_impl_mma_type operand, uint32_t norm)
 {
     return operand == KILN_IMPL_HALVES && kiln_impl_float_of(norm) >= KILN_IMPL_HALF_RANGE;
 }
 
 /* Makes `count` words of operand, with the bits `flip` inverted, and returns their part of the squared norm. */
-KILN_IMPL_DEVICE uint32_t kiln_impl_to_operand(kiln_impl_operand operand, uint32_t *words, const uint32_t *raw,
+KILN_IMPL_DEVICE uint32_t kiln_impl_to_operand(kiln_impl_mma_type operand, uint32_t *words, const uint32_t *raw,
                                                int count, uint32_t flip)
 {
     if (operand == KILN_IMPL_HALVES)
@@ -69,7 +69,7 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_to_operand(kiln_impl_operand operand, uint32
 }
 
 /* Unsigned bytes are moved down by 128 on both sides, which changes no distance. Halves are negated on one side. */
-KILN_IMPL_DEVICE uint32_t kiln_impl_operand_flip(const kiln_impl_match_job *job, kiln_impl_operand operand, bool query)
+KILN_IMPL_DEVICE uint32_t kiln_impl_operand_flip(const kiln_impl_match_job *job, kiln_impl_mma_type operand, bool query)
 {
     if (operand == KILN_IMPL_HALVES)
         return query ? 0x80008000U : 0;
@@ -77,7 +77,7 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_operand_flip(const kiln_impl_match_job *job,
 }
 
 /* Adds up the parts of a norm that `sharers` neighbouring lanes hold. */
-KILN_IMPL_DEVICE uint32_t kiln_impl_whole_norm(kiln_impl_operand operand, uint32_t norm, int sharers)
+KILN_IMPL_DEVICE uint32_t kiln_impl_whole_norm(kiln_impl_mma_type operand, uint32_t norm, int sharers)
 {
     if (kiln_impl_out_of_range(operand, norm))
         norm = kiln_impl_bits_of(KILN_IMPL_NO_BOUND);
@@ -85,7 +85,7 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_whole_norm(kiln_impl_operand operand, uint32
     for (int level = 0; level < 3; level++) {
         if (1 << level >= sharers)
             break;
-        const uint32_t other = kiln_impl_swap(norm, 1U << level, KILN_IMPL_WARP);
+        const uint32_t other = kiln_impl_shuffle_xor(norm, 1U << level, KILN_IMPL_WARP_SIZE);
         norm = operand == KILN_IMPL_HALVES ? kiln_impl_bits_of(kiln_impl_float_of(norm) + kiln_impl_float_of(other))
                                            : norm + other;
     }
@@ -93,40 +93,40 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_whole_norm(kiln_impl_operand operand, uint32
 }
 
 /* Keeps an integer score from being negative: it is the greatest |q|^2 of 512 bits, or of 256 signed bytes. */
-KILN_IMPL_DEVICE uint32_t kiln_impl_score_offset(kiln_impl_operand operand)
+KILN_IMPL_DEVICE uint32_t kiln_impl_score_offset(kiln_impl_mma_type operand)
 {
     return operand == KILN_IMPL_BITS ? 512 : 1 << 22;
 }
 
 /* The key that stands for no row, and is after every other. */
-KILN_IMPL_DEVICE uint32_t kiln_impl_last_key(kiln_impl_operand operand)
+KILN_IMPL_DEVICE uint32_t kiln_impl_last_packed_key(kiln_impl_mma_type operand)
 {
     return operand == KILN_IMPL_HALVES ? 0x7F800000U : operand == KILN_IMPL_BYTES ? 0xFFFFFF00U : 0x700000U;
 }
 
 /* A train row's share of its scores. Float scores are halved, so that this can start the product's sum. Those of bits
  * are small enough for two queries to share a word. */
-KILN_IMPL_DEVICE uint32_t kiln_impl_bias_of(kiln_impl_operand operand, uint32_t norm, bool exists)
+KILN_IMPL_DEVICE uint32_t kiln_impl_bias_of(kiln_impl_mma_type operand, uint32_t norm, bool exists)
 {
     if (operand == KILN_IMPL_HALVES)
         return kiln_impl_bits_of(exists ? kiln_impl_float_of(norm) * (0.5F - KILN_IMPL_HALF_SLACK / 2) : KILN_IMPL_NAN);
     const uint32_t score =
-        exists ? norm + kiln_impl_score_offset(operand) : kiln_impl_last_key(operand) / KILN_IMPL_CELL_GROUPS;
+        exists ? norm + kiln_impl_score_offset(operand) : kiln_impl_last_packed_key(operand) / KILN_IMPL_CELL_GROUPS;
     return score * (operand == KILN_IMPL_BITS ? 0x10001U : (uint32_t)KILN_IMPL_CELL_GROUPS);
 }
 
-KILN_IMPL_DEVICE uint32_t kiln_impl_lesser_key(kiln_impl_operand operand, uint32_t a, uint32_t b)
+KILN_IMPL_DEVICE uint32_t kiln_impl_min_packed_key(kiln_impl_mma_type operand, uint32_t a, uint32_t b)
 {
     return operand == KILN_IMPL_HALVES ? kiln_impl_min_float_bits(a, b) : a < b ? a : b;
 }
 
-KILN_IMPL_DEVICE uint32_t kiln_impl_greater_key(kiln_impl_operand operand, uint32_t a, uint32_t b)
+KILN_IMPL_DEVICE uint32_t kiln_impl_max_packed_key(kiln_impl_mma_type operand, uint32_t a, uint32_t b)
 {
     return operand == KILN_IMPL_HALVES ? kiln_impl_max_float_bits(a, b) : a > b ? a : b;
 }
 
 /* Lowers the least scores of two queries by their four sums with two rows, or starts them if these are the first. */
-KILN_IMPL_DEVICE void kiln_impl_lower_scores(kiln_impl_operand operand, uint32_t *least, const uint32_t *sums,
+KILN_IMPL_DEVICE void kiln_impl_lower_scores(kiln_impl_mma_type operand, uint32_t *least, const uint32_t *sums,
                                              const uint32_t *biases, bool first)
 {
     KILN_IMPL_UNROLL
@@ -138,13 +138,13 @@ KILN_IMPL_DEVICE void kiln_impl_lower_scores(kiln_impl_operand operand, uint32_t
         } else {
             const uint32_t score =
                 operand == KILN_IMPL_HALVES ? sums[n] : biases[i] - sums[n] * (2 * KILN_IMPL_CELL_GROUPS);
-            least[h] = first && i == 0 ? score : kiln_impl_lesser_key(operand, least[h], score);
+            least[h] = first && i == 0 ? score : kiln_impl_min_packed_key(operand, least[h], score);
         }
     }
 }
 
 /* The key of query h, of those two. */
-KILN_IMPL_DEVICE uint32_t kiln_impl_key_of(kiln_impl_operand operand, const uint32_t *least, int h, uint32_t number)
+KILN_IMPL_DEVICE uint32_t kiln_impl_pack_key(kiln_impl_mma_type operand, const uint32_t *least, int h, uint32_t number)
 {
     if (operand == KILN_IMPL_BITS)
         return kiln_impl_pick_bytes(least[0], number, h ? 0x5324 : 0x5104);
@@ -152,15 +152,15 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_key_of(kiln_impl_operand operand, const uint
 }
 
 /* Keeps the least two of three keys. */
-KILN_IMPL_DEVICE void kiln_impl_keep_key(kiln_impl_operand operand, uint32_t *two, uint32_t key)
+KILN_IMPL_DEVICE void kiln_impl_keep_packed_key(kiln_impl_mma_type operand, uint32_t *two, uint32_t key)
 {
-    two[1] = kiln_impl_greater_key(operand, two[0], kiln_impl_lesser_key(operand, two[1], key));
-    two[0] = kiln_impl_lesser_key(operand, two[0], key);
+    two[1] = kiln_impl_max_packed_key(operand, two[0], kiln_impl_min_packed_key(operand, two[1], key));
+    two[0] = kiln_impl_min_packed_key(operand, two[0], key);
 }
 
-/* The rank of a key's group, for a query with this norm and a cell that starts at this row. */
-KILN_IMPL_DEVICE kiln_impl_rank kiln_impl_rank_of_key(kiln_impl_operand operand, uint32_t key, uint32_t norm,
-                                                      uint32_t first_row, int group)
+/* The key of a key's group, for a query with this norm and a cell that starts at this row. */
+KILN_IMPL_DEVICE kiln_impl_key kiln_impl_unpack_group_key(kiln_impl_mma_type operand, uint32_t key, uint32_t norm,
+                                                          uint32_t first_row, int group)
 {
     const uint32_t number = key % KILN_IMPL_CELL_GROUPS, score = key - number;
     const uint32_t exact = score / KILN_IMPL_CELL_GROUPS - kiln_impl_score_offset(operand) + norm;
@@ -168,9 +168,9 @@ KILN_IMPL_DEVICE kiln_impl_rank kiln_impl_rank_of_key(kiln_impl_operand operand,
     if (operand == KILN_IMPL_HALVES)
         bound = fmaf(2, kiln_impl_float_of(score),
                      fmaf(kiln_impl_float_of(norm), 1 - KILN_IMPL_HALF_SLACK, -KILN_IMPL_HALF_FLOOR));
-    const bool exists = score != kiln_impl_last_key(operand);
-    return kiln_impl_rank_of(exists ? kiln_impl_score_of(bound, false) : UINT32_MAX,
-                             first_row + number * (uint32_t)group, false);
+    const bool exists = score != kiln_impl_last_packed_key(operand);
+    return kiln_impl_key_of(exists ? kiln_impl_score_of(bound, false) : UINT32_MAX,
+                            first_row + number * (uint32_t)group, false);
 }
 #endif
 

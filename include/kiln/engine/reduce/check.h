@@ -18,7 +18,7 @@ typedef struct {
     uint32_t bin_bytes; /* the shared memory of a histogram, and otherwise 0 */
 } kiln_impl_reducing;
 
-/* The partial tallies that a workspace holds: several waves of blocks on a large card. */
+/* The partial accumulators that a workspace holds: several waves of blocks on a large card. */
 KILN_IMPL_HOST int64_t kiln_impl_most_partials(kiln_impl_reduction what)
 {
     return what.scope == KILN_IMPL_BY_COLUMN ? 1 << 16 : 1 << 13;
@@ -34,17 +34,17 @@ KILN_IMPL_HOST void kiln_impl_begin_reducing(kiln_impl_reducing *s, kiln_impl_re
                                              const kiln_impl_call *call)
 {
     kiln_impl_call reads = *call;
-    kiln_impl_shape shape = what.shape;
+    kiln_impl_spec spec = what.spec;
     memset((void *)reads.dst, 0, sizeof reads.dst);
     if (what.scope == KILN_IMPL_BY_ROW)
-        shape.flags &= ~(uint32_t)KILN_IMPL_BATCHED;
+        spec.flags &= ~(uint32_t)KILN_IMPL_BATCHED;
     s->what = what;
     s->call = call;
     s->job = job;
     s->bin_bytes = 0;
-    kiln_impl_list_views(&s->list, &job->map, shape, &reads);
+    kiln_impl_list_views(&s->list, &job->map, spec, &reads);
     memset(&s->all, 0, sizeof s->all);
-    s->all.status = kiln_impl_check_views(&s->list, shape.flags);
+    s->all.status = kiln_impl_check_views(&s->list, spec.flags);
 
     const kiln_mat *first = s->list.first;
     const int most = what.scope == KILN_IMPL_ONE_CHANNEL ? 1
@@ -55,10 +55,10 @@ KILN_IMPL_HOST void kiln_impl_begin_reducing(kiln_impl_reducing *s, kiln_impl_re
         kiln_impl_admit_region(&s->all, &s->list.regions[i], (kiln_argument)s->list.views[i].argument);
     job->rows = first->rows;
     job->cols = first->cols;
-    job->reciprocal = 1 / (double)kiln_impl_greatest(what.scope == KILN_IMPL_BY_ROW ? job->cols : job->rows, 1);
+    job->reciprocal = 1 / (double)kiln_impl_max(what.scope == KILN_IMPL_BY_ROW ? job->cols : job->rows, 1);
 }
 
-/* Tallies in one result. */
+/* Accumulators in one result. */
 KILN_IMPL_HOST int kiln_impl_result_channels(const kiln_impl_reducing *s)
 {
     return s->what.scope >= KILN_IMPL_BY_CHANNEL ? s->list.first->channels : s->what.values;

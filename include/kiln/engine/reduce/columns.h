@@ -12,8 +12,8 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_column_of(const kiln_impl_cursor *c, uint32_
     return edge ? kiln_impl_edge_item(c, n) : c->head + n * (uint32_t)c->items;
 }
 
-KILN_IMPL_DEVICE void kiln_impl_descend(const kiln_impl_reducer *r, kiln_impl_tally *tallies, kiln_impl_cursor c,
-                                        uint32_t x, uint32_t apart)
+KILN_IMPL_DEVICE void kiln_impl_descend(const kiln_impl_reducer *r, kiln_impl_accumulator *accumulators,
+                                        kiln_impl_cursor c, uint32_t x, uint32_t apart)
 {
     KILN_IMPL_NO_UNROLL
     for (uint32_t top = c.row; top < c.job->rows; top += KILN_IMPL_COLUMN_DEPTH * apart) {
@@ -27,18 +27,18 @@ KILN_IMPL_DEVICE void kiln_impl_descend(const kiln_impl_reducer *r, kiln_impl_ta
         KILN_IMPL_UNROLL
         for (uint32_t d = 0; d < KILN_IMPL_COLUMN_DEPTH; d++)
             if (top + d * apart < c.job->rows)
-                kiln_impl_take(r, tallies, &c, &p[d], x, 0, c.items, false);
+                kiln_impl_add_packet(r, accumulators, &c, &p[d], x, 0, c.items, false);
     }
 }
 
 /* The same for an edge item, which takes more loads together to keep as many bytes in flight. Past the last row
  * they repeat it, since conditions would have the compiler wait for a few at a time. */
-KILN_IMPL_DEVICE void kiln_impl_descend_edge(const kiln_impl_reducer *r, kiln_impl_tally *t, kiln_impl_cursor c,
+KILN_IMPL_DEVICE void kiln_impl_descend_edge(const kiln_impl_reducer *r, kiln_impl_accumulator *t, kiln_impl_cursor c,
                                              uint32_t x, uint32_t apart)
 {
     enum { most = 16 };
     const kiln_impl_plane *src = &c.job->src[0].plane;
-    const int size = kiln_impl_element_size(c.shape.sources);
+    const int size = kiln_impl_element_size(c.spec.sources);
     const uint32_t depth = size == 8 ? most / 2 : most;
     uintptr_t from = (uintptr_t)src->data + c.row * src->step + (size_t)x * (size_t)size;
     KILN_IMPL_NO_UNROLL
@@ -50,11 +50,11 @@ KILN_IMPL_DEVICE void kiln_impl_descend_edge(const kiln_impl_reducer *r, kiln_im
         KILN_IMPL_UNROLL
         for (uint32_t d = 0; d < depth; d++)
             if ((int)(d * apart) < left)
-                kiln_impl_take_element(r, t, words[d]);
+                kiln_impl_add_element(r, t, words[d]);
     }
 }
 
-/* Where a thread leaves its running tally k. */
+/* Where a thread leaves its running accumulator k. */
 KILN_IMPL_DEVICE char *kiln_impl_column_slot(const kiln_impl_reducer *r, uint32_t k, uint32_t thread, int bytes)
 {
     return kiln_impl_shared() + kiln_impl_team_bytes(r->what, KILN_IMPL_REDUCE_THREADS) +
@@ -62,20 +62,20 @@ KILN_IMPL_DEVICE char *kiln_impl_column_slot(const kiln_impl_reducer *r, uint32_
 }
 
 /* Merges element x of the shorter row that folding leaves at the end. */
-KILN_IMPL_DEVICE void kiln_impl_take_spare(const kiln_impl_reducer *r, kiln_impl_tally *t, uint32_t x)
+KILN_IMPL_DEVICE void kiln_impl_add_spare(const kiln_impl_reducer *r, kiln_impl_accumulator *t, uint32_t x)
 {
     const kiln_impl_plane *src = &r->job->map.src[0].plane;
-    const int size = kiln_impl_element_size(r->what.shape.sources);
-    kiln_impl_tally one = kiln_impl_empty_tally(r, false);
+    const int size = kiln_impl_element_size(r->what.spec.sources);
+    kiln_impl_accumulator one = kiln_impl_empty_accumulator(r, false);
     uint32_t words[2] = {0};
     kiln_impl_load(words, src->data + r->job->map.rows * src->step + (size_t)x * (size_t)size, size);
-    kiln_impl_take_element(r, &one, words);
-    r->settle(&one, r->what.type);
+    kiln_impl_add_element(r, &one, words);
+    r->widen(&one, r->what.type);
     r->merge(t, &one, r->what.type);
 }
 
-/* Gives the thread a settled share of one column's tally, and a seat in that column's team. */
-KILN_IMPL_DEVICE kiln_impl_seat kiln_impl_tally_strip(const kiln_impl_reducer *r, kiln_impl_tally *t)
+/* Gives the thread a widened share of one column's accumulator, and a seat in that column's team. */
+KILN_IMPL_DEVICE kiln_impl_coordinates kiln_impl_add_strip(const kiln_impl_reducer *r, kiln_impl_accumulator *t)
 {
     const kiln_impl_reduce_job *job = r->job;
     const uint32_t thread = kiln_impl_thread(), across = 1U << job->across_bits, strip = kiln_impl_block();
@@ -85,60 +85,60 @@ KILN_IMPL_DEVICE kiln_impl_seat kiln_impl_tally_strip(const kiln_impl_reducer *r
     const uint32_t count = edge ? job->map.edge_items : job->map.packets, n = first + (thread & (across - 1));
     const int bytes = 4 * kiln_impl_running_words(r);
     kiln_impl_cursor c = kiln_impl_cursor_in(r, 0);
-    c.head = kiln_impl_head(c.job, c.shape.sources, c.job->src[0].plane.data);
+    c.head = kiln_impl_head(c.job, c.spec.sources, c.job->src[0].plane.data);
     c.row = part * down + (thread >> job->across_bits);
     const uint32_t joined = first + (thread >> job->map.lane_bits & (across - 1)); /* the packet or edge of its team */
     const uint32_t item = thread >> job->map.lane_bits >> job->across_bits;
     uint32_t x = joined < count && !(edge && item) ? kiln_impl_column_of(&c, joined, edge) + item : UINT32_MAX;
-    kiln_impl_store_shared(kiln_impl_posted_words(r, 0, thread), &x, 4); /* the descent has no register to spare */
+    kiln_impl_store_shared(kiln_impl_shared_words(r, 0, thread), &x, 4); /* the descent has no register to spare */
 
-    kiln_impl_tally tallies[KILN_IMPL_VECTOR];
+    kiln_impl_accumulator accumulators[KILN_IMPL_VECTOR];
     KILN_IMPL_UNROLL
     for (int k = 0; k < c.items; k++)
-        tallies[k] = kiln_impl_empty_tally(r, false);
+        accumulators[k] = kiln_impl_empty_accumulator(r, false);
     if (n < count && edge)
-        kiln_impl_descend_edge(r, tallies, c, kiln_impl_column_of(&c, n, true), job->parts.value * down);
+        kiln_impl_descend_edge(r, accumulators, c, kiln_impl_column_of(&c, n, true), job->parts.value * down);
     else if (n < count)
-        kiln_impl_descend(r, tallies, c, kiln_impl_column_of(&c, n, false), job->parts.value * down);
+        kiln_impl_descend(r, accumulators, c, kiln_impl_column_of(&c, n, false), job->parts.value * down);
     KILN_IMPL_UNROLL
     for (int k = 0; k < c.items; k++)
-        kiln_impl_store_shared(kiln_impl_column_slot(r, (uint32_t)k, thread, bytes), tallies[k].words, bytes);
+        kiln_impl_store_shared(kiln_impl_column_slot(r, (uint32_t)k, thread, bytes), accumulators[k].words, bytes);
     kiln_impl_sync_block();
 
-    const uint32_t size = 1U << job->map.lane_bits, again = kiln_impl_thread_again(), lane = again & (size - 1);
+    const uint32_t size = 1U << job->map.lane_bits, again = kiln_impl_thread_opaque(), lane = again & (size - 1);
     const uint32_t k = again >> job->map.lane_bits >> job->across_bits,
                    place = again >> job->map.lane_bits & (across - 1);
     KILN_IMPL_UNROLL_4
     for (uint32_t i = 0; i < (uint32_t)c.items; i++) {
-        kiln_impl_tally other = {{0}};
+        kiln_impl_accumulator other = {{0}};
         kiln_impl_load_shared(other.words, kiln_impl_column_slot(r, k, (i * size + lane) * across + place, bytes),
                               bytes);
-        r->settle(&other, r->what.type);
+        r->widen(&other, r->what.type);
         r->merge(t, &other, r->what.type);
     }
-    kiln_impl_load_shared(&x, kiln_impl_posted_words(r, 0, again), 4);
-    const uint32_t fold = kiln_impl_divide(x, &job->columns);
-    const kiln_impl_seat seat = {((x - fold * job->columns.value) << job->fold_bits) + fold, part, lane,
-                                 x != UINT32_MAX};
+    kiln_impl_load_shared(&x, kiln_impl_shared_words(r, 0, again), 4);
+    const uint32_t row = kiln_impl_divide(x, &job->columns);
+    const kiln_impl_coordinates me = {((x - row * job->columns.value) << job->joined_bits) + row, part, lane,
+                                      x != UINT32_MAX};
     if (x < job->spare && part == 0 && lane == 0)
-        kiln_impl_take_spare(r, t, x);
-    return seat;
+        kiln_impl_add_spare(r, t, x);
+    return me;
 }
 
 KILN_IMPL_DEVICE void kiln_impl_reduce_columns(kiln_impl_reducer r)
 {
-    kiln_impl_seat seat = kiln_impl_find_seat(r.job, kiln_impl_thread());
-    kiln_impl_tally t = kiln_impl_empty_tally(&r, true);
+    kiln_impl_coordinates me = kiln_impl_find_coordinates(r.job, kiln_impl_thread());
+    kiln_impl_accumulator t = kiln_impl_empty_accumulator(&r, true);
     if (r.job->partials_each)
-        kiln_impl_admit_next();
+        kiln_impl_launch_dependents();
     kiln_impl_await_stream();
     if (r.job->partials_each)
-        kiln_impl_gather_partials(&r, &t, seat);
+        kiln_impl_gather_partials(&r, &t, me);
     else
-        seat = kiln_impl_tally_strip(&r, &t);
+        me = kiln_impl_add_strip(&r, &t);
     kiln_impl_merge_team(&r, &t, r.what.words, 1);
-    if (seat.present && seat.lane == 0)
-        kiln_impl_hand_in(&r, &t, seat.team, seat.part);
+    if (me.present && me.lane == 0)
+        kiln_impl_emit(&r, &t, me.team, me.part);
 }
 
 #endif

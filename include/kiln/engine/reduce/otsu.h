@@ -24,7 +24,7 @@ KILN_IMPL_DEVICE double kiln_impl_separation(double count, double sum, double al
 
 KILN_IMPL_DEVICE void kiln_impl_find_otsu(const kiln_impl_otsu_job *job)
 {
-    enum { each = KILN_IMPL_BINS / KILN_IMPL_WARP };
+    enum { each = KILN_IMPL_BINS / KILN_IMPL_WARP_SIZE };
     const uint32_t first = kiln_impl_thread() * each, channel = kiln_impl_block();
     uint32_t words[2 * each];
     double counts[each], sums[each];
@@ -72,7 +72,7 @@ KILN_IMPL_HOST kiln_status kiln_impl_launch_otsu(kiln_impl_kernel *kernel, const
     if (all.status)
         return all.status;
     kiln_impl_otsu_job job = {(const char *)call->src[0]->data, (char *)call->dst[0]->data, (uint32_t)channels};
-    const kiln_impl_launch launch = {kernel, &job,         job.channels, 1,        KILN_IMPL_WARP,
+    const kiln_impl_launch launch = {kernel, &job,         job.channels, 1,        KILN_IMPL_WARP_SIZE,
                                      0,      call->stream, all.regions,  all.count};
     return kiln_impl_from_cuda(kiln_impl_enqueue(&launch));
 }

@@ -11,7 +11,7 @@
     KILN_IMPL_OWN_JOB(text, name, kiln_impl_reduce_job, function, params, given, ins, outs, 0, placed)                 \
     KILN_IMPL_FOR_DEVICE(KILN_IMPL_OWN_ITEM(name##_value, 0, function, params, given, ins, outs, 0, placed))           \
     KILN_IMPL_CALL_WITH(KILN_IMPL_IF(KILN_IMPL_JOIN(KILN_IMPL_IS, KILN_IMPL_FIRST way),                                \
-                                     KILN_IMPL_COMBINED, KILN_IMPL_TALLIED),                                           \
+                                     KILN_IMPL_COMBINED, KILN_IMPL_ACCUMULATED),                                       \
                         text, name, KILN_IMPL_OWN_CODES(ins), KILN_IMPL_OWN_FLAGS(masked, placed, batched), given,     \
                         KILN_IMPL_FIRST outs, KILN_IMPL_SPREAD way)                                                    \
     linkage KILN_IMPL_OWN_REDUCE_HEAD(launcher, params, given, ins, masked, batched)                                   \
@@ -29,32 +29,32 @@
     }
 #define KILN_IMPL_IS_PAIR KILN_IMPL_FOUND()
 
-#define KILN_IMPL_OWN_TALLY_ITEM(name, ...)                                                           \
-    KILN_IMPL_DEVICE void name##_item(kiln_impl_tally *kiln_t, kiln_impl_packets *kiln_p, int kiln_k, \
-                                      const kiln_impl_context *kiln_at)                               \
-    {                                                                                                 \
-        memset(kiln_p->dst[0], 0, sizeof(kiln_double4));                                              \
-        name##_value(kiln_p, kiln_k, kiln_at);                                                        \
-        __VA_ARGS__;                                                                                  \
+#define KILN_IMPL_OWN_ACCUMULATOR_ITEM(name, ...)                                                           \
+    KILN_IMPL_DEVICE void name##_item(kiln_impl_accumulator *kiln_t, kiln_impl_packets *kiln_p, int kiln_k, \
+                                      const kiln_impl_context *kiln_at)                                     \
+    {                                                                                                       \
+        memset(kiln_p->dst[0], 0, sizeof(kiln_double4));                                                    \
+        name##_value(kiln_p, kiln_k, kiln_at);                                                              \
+        __VA_ARGS__;                                                                                        \
     }
 
-/* One of kiln's tallies for each channel of the function's value. The result is double. */
-#define KILN_IMPL_TALLIED(text, name, sources, flags, given, word, way, pair)                    \
-    KILN_IMPL_TALLIED_AS(name, sources, flags, given, KILN_IMPL_WORD##word(KILN_IMPL_CODE_FROM), \
+/* One of kiln's accumulators for each channel of the function's value. The result is double. */
+#define KILN_IMPL_ACCUMULATED(text, name, sources, flags, given, word, way, pair)                    \
+    KILN_IMPL_ACCUMULATED_AS(name, sources, flags, given, KILN_IMPL_WORD##word(KILN_IMPL_CODE_FROM), \
                          KILN_IMPL_WAY##way(KILN_IMPL_FIRST), KILN_IMPL_WAY##way(KILN_IMPL_SECOND))
-#define KILN_IMPL_TALLIED_AS(name, sources, flags, given, code, tally, conclude)                                \
-    KILN_IMPL_FN kiln_impl_reduction name##_reduction(void)                                                     \
-    {                                                                                                           \
-        return kiln_impl_reduction_of(sources, flags, KILN_IMPL_POOLED, kiln_impl_type_of(code),                \
-                                      KILN_IMPL_ELEMENTS(KILN_DOUBLE), tally(KILN_IMPL_TALLY_SIZE),             \
-                                      kiln_impl_item_size(code) / kiln_impl_element_size(code));                \
-    }                                                                                                           \
-    KILN_IMPL_FOR_DEVICE(KILN_IMPL_OWN_TALLY_ITEM(name,                                                         \
-        kiln_impl_take_values(kiln_t, kiln_p->dst[0], name##_reduction(), tally(KILN_IMPL_TALLY_TAKE))))        \
-    KILN_IMPL_REDUCE_KERNEL(name, kiln_impl_reduce, name##_job, &job->kiln_common, KILN_IMPL_OWN_PARAMS(given), \
-                            tally(KILN_IMPL_TALLY_STEPS), conclude)
+#define KILN_IMPL_ACCUMULATED_AS(name, sources, flags, given, code, accumulator, finalize)                         \
+    KILN_IMPL_FN kiln_impl_reduction name##_reduction(void)                                                        \
+    {                                                                                                              \
+        return kiln_impl_reduction_of(sources, flags, KILN_IMPL_POOLED, kiln_impl_type_of(code),                   \
+                                      KILN_IMPL_ELEMENTS(KILN_DOUBLE), accumulator(KILN_IMPL_ACCUMULATOR_SIZE),    \
+                                      kiln_impl_item_size(code) / kiln_impl_element_size(code));                   \
+    }                                                                                                              \
+    KILN_IMPL_FOR_DEVICE(KILN_IMPL_OWN_ACCUMULATOR_ITEM(name,                                                      \
+        kiln_impl_add_values(kiln_t, kiln_p->dst[0], name##_reduction(), accumulator(KILN_IMPL_ACCUMULATOR_ADD)))) \
+    KILN_IMPL_REDUCE_KERNEL(name, kiln_impl_reduce, name##_job, &job->kiln_common, KILN_IMPL_OWN_PARAMS(given),    \
+                            accumulator(KILN_IMPL_ACCUMULATOR_STEPS), finalize)
 
-/* The tally is the function's value itself, and so is the result. */
+/* The accumulator is the function's value itself, and so is the result. */
 #define KILN_IMPL_COMBINED(text, name, sources, flags, given, word, way, pair)                          \
     KILN_IMPL_COMBINED_AS(text, name, sources, flags, given, KILN_IMPL_WORD##word(KILN_IMPL_CODE_FROM), \
                           KILN_IMPL_AS_TYPE(word), KILN_IMPL_FIRST pair, KILN_IMPL_SECOND pair)
@@ -71,13 +71,13 @@
                                       (int)(sizeof(c_type) + 7) / 8 * 2, 1);                                        \
     }                                                                                                               \
     KILN_IMPL_FOR_DEVICE(                                                                                           \
-        KILN_IMPL_DEVICE void name##_start(kiln_impl_tally *kiln_t, kiln_type kiln_of)                              \
+        KILN_IMPL_DEVICE void name##_start(kiln_impl_accumulator *kiln_t, kiln_type kiln_of)                        \
         {                                                                                                           \
             const c_type kiln_none = identity();                                                                    \
             (void)kiln_of;                                                                                          \
             kiln_impl_put_item(kiln_t->words, 0, &kiln_none, code);                                                 \
         }                                                                                                           \
-        KILN_IMPL_DEVICE void name##_add(kiln_impl_tally *kiln_t, const uint32_t *kiln_words)                       \
+        KILN_IMPL_DEVICE void name##_add(kiln_impl_accumulator *kiln_t, const uint32_t *kiln_words)                 \
         {                                                                                                           \
             c_type kiln_a;                                                                                          \
             c_type kiln_b;                                                                                          \
@@ -87,15 +87,15 @@
             memset(kiln_t, 0, sizeof *kiln_t);                                                                      \
             kiln_impl_put_item(kiln_t->words, 0, &kiln_a, code);                                                    \
         }                                                                                                           \
-        KILN_IMPL_DEVICE void name##_merge(kiln_impl_tally *kiln_t, const kiln_impl_tally *kiln_other,              \
+        KILN_IMPL_DEVICE void name##_merge(kiln_impl_accumulator *kiln_t, const kiln_impl_accumulator *kiln_other,  \
                                            kiln_type kiln_of)                                                       \
         {                                                                                                           \
             (void)kiln_of;                                                                                          \
             name##_add(kiln_t, kiln_other->words);                                                                  \
         }                                                                                                           \
-        KILN_IMPL_OWN_TALLY_ITEM(name, name##_add(kiln_t, kiln_p->dst[0])))                                         \
+        KILN_IMPL_OWN_ACCUMULATOR_ITEM(name, name##_add(kiln_t, kiln_p->dst[0])))                                   \
     KILN_IMPL_REDUCE_KERNEL(name, kiln_impl_reduce, name##_job, &job->kiln_common, KILN_IMPL_OWN_PARAMS(given),     \
-                            name##_start, NULL, kiln_impl_as_it_is, name##_merge, kiln_impl_give_item)
+                            name##_start, NULL, kiln_impl_unchanged, name##_merge, kiln_impl_write_item)
 /* clang-format on */
 
 #if KILN_IMPL_DEVICE_PASS
@@ -110,15 +110,16 @@ KILN_IMPL_DEVICE kiln_impl_number kiln_impl_value_in(const uint32_t *words, int 
     return n;
 }
 
-KILN_IMPL_DEVICE void kiln_impl_take_values(kiln_impl_tally *tallies, const uint32_t *words, kiln_impl_reduction what,
-                                            void (*take)(kiln_impl_tally *t, kiln_impl_number n, kiln_type type))
+KILN_IMPL_DEVICE void kiln_impl_add_values(kiln_impl_accumulator *accumulators, const uint32_t *words,
+                                           kiln_impl_reduction what,
+                                           void (*add)(kiln_impl_accumulator *t, kiln_impl_number n, kiln_type type))
 {
     KILN_IMPL_UNROLL
     for (int i = 0; i < what.values; i++)
-        take(&tallies[i], kiln_impl_value_in(words, i, what.type), what.type);
+        add(&accumulators[i], kiln_impl_value_in(words, i, what.type), what.type);
 }
 
-KILN_IMPL_DEVICE void kiln_impl_give_item(const kiln_impl_tally *t, const kiln_impl_outlet *to)
+KILN_IMPL_DEVICE void kiln_impl_write_item(const kiln_impl_accumulator *t, const kiln_impl_results *to)
 {
     kiln_impl_store_pieces(kiln_impl_result_address(to, 0, 0), t->words, kiln_impl_item_size(to->what.results),
                            kiln_impl_element_size(to->what.results));

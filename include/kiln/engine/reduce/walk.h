@@ -5,18 +5,18 @@
 #include "../map/masked.h"
 #include "job.h"
 
-/* The most packets in a bundle, and bundles that a thread loads together. */
-enum { KILN_IMPL_BUNDLE_PACKETS = 3, KILN_IMPL_TURN_BUNDLES = 4 };
+/* The most packets in a packet group, and packet groups that a thread loads together. */
+enum { KILN_IMPL_GROUP_PACKETS = 3, KILN_IMPL_ITERATION_GROUPS = 4 };
 
 typedef struct {
-    kiln_impl_packets packets[KILN_IMPL_BUNDLE_PACKETS];
+    kiln_impl_packets packets[KILN_IMPL_GROUP_PACKETS];
     uint32_t x, row;
-} kiln_impl_bundle;
+} kiln_impl_packet_group;
 
 KILN_IMPL_DEVICE kiln_impl_cursor kiln_impl_cursor_in(const kiln_impl_reducer *r, uint32_t image)
 {
     const kiln_impl_cursor c = {
-        &r->job->map, r->what.shape, NULL, NULL, r->params, kiln_impl_packet_items(r->what.shape), image, 0, 0, 0, 0, 0,
+        &r->job->map, r->what.spec, NULL, NULL, r->params, kiln_impl_packet_items(r->what.spec), image, 0, 0, 0, 0, 0,
         false,        false};
     return c;
 }
@@ -25,7 +25,7 @@ KILN_IMPL_DEVICE kiln_impl_cursor kiln_impl_cursor_in(const kiln_impl_reducer *r
 KILN_IMPL_DEVICE kiln_impl_divisor kiln_impl_span_for(const kiln_impl_reducer *r, int period)
 {
     kiln_impl_divisor span = r->job->map.mask_span;
-    if (r->what.scope == KILN_IMPL_ONE_CHANNEL || kiln_impl_has_pixels(r->what.shape.sources) || span.value == 1)
+    if (r->what.scope == KILN_IMPL_ONE_CHANNEL || kiln_impl_has_pixels(r->what.spec.sources) || span.value == 1)
         span.value = 1;
     else if (period > 1)
         span.value = period == 3 ? 3 : span.value == 2 ? 2 : 4;
@@ -39,10 +39,10 @@ KILN_IMPL_DEVICE bool kiln_impl_undoes(const kiln_impl_reducer *r)
     return r->params || (r->what.words > 8 && !kiln_impl_is_integer(r->what.type));
 }
 
-KILN_IMPL_DEVICE void kiln_impl_take_or_undo(const kiln_impl_reducer *r, kiln_impl_tally *by_slot, kiln_impl_packets *p,
-                                             int k, const kiln_impl_context *at, bool selected)
+KILN_IMPL_DEVICE void kiln_impl_add_or_undo(const kiln_impl_reducer *r, kiln_impl_accumulator *by_slot,
+                                            kiln_impl_packets *p, int k, const kiln_impl_context *at, bool selected)
 {
-    kiln_impl_tally with[KILN_IMPL_SLOTS];
+    kiln_impl_accumulator with[KILN_IMPL_SLOTS];
     KILN_IMPL_UNROLL
     for (int i = 0; i < r->what.values; i++)
         with[i] = by_slot[i];
@@ -55,22 +55,23 @@ KILN_IMPL_DEVICE void kiln_impl_take_or_undo(const kiln_impl_reducer *r, kiln_im
     }
 }
 
-/* Adds the selected items of the packet or the edge item at x, which is item `first` of its bundle. */
-KILN_IMPL_DEVICE void kiln_impl_take(const kiln_impl_reducer *r, kiln_impl_tally *by_slot, const kiln_impl_cursor *c,
-                                     kiln_impl_packets *p, uint32_t x, int first, int period, bool edge)
+/* Adds the selected items of the packet or the edge item at x, which is item `first` of its packet group. */
+KILN_IMPL_DEVICE void kiln_impl_add_packet(const kiln_impl_reducer *r, kiln_impl_accumulator *by_slot,
+                                           const kiln_impl_cursor *c, kiln_impl_packets *p, uint32_t x, int first,
+                                           int period, bool edge)
 {
-    const bool masked = c->shape.flags & KILN_IMPL_MASKED;
+    const bool masked = c->spec.flags & KILN_IMPL_MASKED;
     const int items = edge ? 1 : c->items;
     kiln_impl_context at = {{0, 0, 0, 0}, c->job, c->params};
     if (edge)
         p->selected = p->selected != 0;
-    kiln_impl_for_each(c->shape.sources, kiln_impl_finish_source, c, p, x, edge);
+    kiln_impl_for_each(c->spec.sources, kiln_impl_finish_source, c, p, x, edge);
     KILN_IMPL_UNROLL
     for (int k = 0; k < items; k++) {
-        if (c->shape.flags & KILN_IMPL_PLACED)
+        if (c->spec.flags & KILN_IMPL_PLACED)
             kiln_impl_advance(&at.place, c, x, k, edge);
         if (masked && kiln_impl_undoes(r))
-            kiln_impl_take_or_undo(r, &by_slot[(first + k) % period], p, k, &at, kiln_impl_has_bit(p->selected, k));
+            kiln_impl_add_or_undo(r, &by_slot[(first + k) % period], p, k, &at, kiln_impl_has_bit(p->selected, k));
         else if (!masked || r->item_reads_mask || kiln_impl_has_bit(p->selected, k))
             r->item(&by_slot[(first + k) % period], p, k, &at);
     }
@@ -80,22 +81,22 @@ KILN_IMPL_DEVICE void kiln_impl_take(const kiln_impl_reducer *r, kiln_impl_tally
     }
 }
 
-/* Moves the cursor to the row of an image's bundle or edge n, and gives its number in that row. Where each row is an
- * image, saying so lets the compiler find its address and head once. */
+/* Moves the cursor to the row of an image's packet group or edge n, and gives its number in that row. Where each row is
+ * an image, saying so lets the compiler find its address and head once. */
 KILN_IMPL_DEVICE uint32_t kiln_impl_seek(const kiln_impl_reducer *r, kiln_impl_cursor *c, uint32_t n,
                                          const kiln_impl_divisor *in_row, int period)
 {
     c->row = r->what.scope == KILN_IMPL_BY_ROW ? 0 : kiln_impl_divide(n, in_row);
-    c->head = kiln_impl_head(c->job, kiln_impl_steering(r->what, period), kiln_impl_row(c, &c->job->src[0].plane)) *
+    c->head = kiln_impl_head(c->job, kiln_impl_anchor_code(r->what, period), kiln_impl_row(c, &c->job->src[0].plane)) *
               (period == 3 ? 3 : 1);
     return n - c->row * in_row->value;
 }
 
 /* A head of any number of elements, or of three-channel pixels, always aligns the first source. */
-KILN_IMPL_DEVICE void kiln_impl_start_steered(int i, const kiln_impl_cursor *c, kiln_impl_packets *p, uint32_t x,
-                                              bool edge)
+KILN_IMPL_DEVICE void kiln_impl_start_anchored(int i, const kiln_impl_cursor *c, kiln_impl_packets *p, uint32_t x,
+                                               bool edge)
 {
-    const uint32_t code = kiln_impl_code(c->shape.sources, 0);
+    const uint32_t code = kiln_impl_code(c->spec.sources, 0);
     const int bytes = c->items * kiln_impl_item_size(code);
     if (i == 0 && kiln_impl_fixed_channels(code) % 3 == 0)
         kiln_impl_load_pieces(p->src[0], kiln_impl_address(c, &c->job->src[0].plane, code, x), bytes,
@@ -104,59 +105,61 @@ KILN_IMPL_DEVICE void kiln_impl_start_steered(int i, const kiln_impl_cursor *c, 
         kiln_impl_start_source(i, c, p, x, edge);
 }
 
-KILN_IMPL_DEVICE void kiln_impl_expect_source(int i, const kiln_impl_cursor *c, kiln_impl_packets *p, uint32_t x,
-                                              bool edge)
+KILN_IMPL_DEVICE void kiln_impl_prefetch_source(int i, const kiln_impl_cursor *c, kiln_impl_packets *p, uint32_t x,
+                                                bool edge)
 {
-    const uint32_t code = kiln_impl_code(c->shape.sources, i);
+    const uint32_t code = kiln_impl_code(c->spec.sources, i);
     (void)p, (void)edge;
     if (kiln_impl_is_walked(code))
         kiln_impl_prefetch(kiln_impl_address(c, &c->job->src[i].plane, code, x));
 }
 
-KILN_IMPL_DEVICE void kiln_impl_expect_mask(const kiln_impl_cursor *c, uint32_t x)
+KILN_IMPL_DEVICE void kiln_impl_prefetch_mask(const kiln_impl_cursor *c, uint32_t x)
 {
     kiln_impl_prefetch(kiln_impl_row(c, &c->job->mask) + kiln_impl_divide(x, &c->job->mask_span));
 }
 
-/* Prefetches about where bundle n is, if there is one. */
-KILN_IMPL_DEVICE void kiln_impl_expect_bundle(const kiln_impl_reduce_job *job, kiln_impl_cursor c, uint32_t n)
+/* Prefetches about where packet group n is, if there is one. */
+KILN_IMPL_DEVICE void kiln_impl_prefetch_group(const kiln_impl_reduce_job *job, kiln_impl_cursor c, uint32_t n)
 {
-    if (n >= job->all_bundles)
+    if (n >= job->all_groups)
         return;
-    c.row = kiln_impl_divide(n, &job->bundles);
-    const uint32_t x = (n - c.row * job->bundles.value) * job->bundle_items;
-    kiln_impl_for_each(c.shape.sources, kiln_impl_expect_source, &c, NULL, x, false);
-    if (c.shape.flags & KILN_IMPL_MASKED)
-        kiln_impl_expect_mask(&c, x);
+    c.row = kiln_impl_divide(n, &job->groups);
+    const uint32_t x = (n - c.row * job->groups.value) * job->group_items;
+    kiln_impl_for_each(c.spec.sources, kiln_impl_prefetch_source, &c, NULL, x, false);
+    if (c.spec.flags & KILN_IMPL_MASKED)
+        kiln_impl_prefetch_mask(&c, x);
 }
 
-/* Keeps memory busy while the kernel ahead in the stream ends. Bundles from several turns gain more than one turn's. */
-KILN_IMPL_DEVICE void kiln_impl_expect_walk(const kiln_impl_reducer *r, uint32_t image, uint32_t member,
-                                            uint32_t members)
+/* Keeps memory busy while the kernel ahead in the stream ends. Packet groups from several iterations gain more than one
+ * iteration's. */
+KILN_IMPL_DEVICE void kiln_impl_prefetch_walk(const kiln_impl_reducer *r, uint32_t image, uint32_t member,
+                                              uint32_t members)
 {
     KILN_IMPL_NO_UNROLL
     for (uint32_t i = 0; i < r->job->ahead; i++)
-        kiln_impl_expect_bundle(r->job, kiln_impl_cursor_in(r, image), member + i * members * KILN_IMPL_TURN_BUNDLES);
+        kiln_impl_prefetch_group(r->job, kiln_impl_cursor_in(r, image),
+                                 member + i * members * KILN_IMPL_ITERATION_GROUPS);
 }
 
-KILN_IMPL_DEVICE void kiln_impl_start_bundle(const kiln_impl_reducer *r, kiln_impl_cursor c, kiln_impl_bundle *b,
-                                             uint32_t n, int period)
+KILN_IMPL_DEVICE void kiln_impl_start_group(const kiln_impl_reducer *r, kiln_impl_cursor c, kiln_impl_packet_group *b,
+                                            uint32_t n, int period)
 {
-    const int packets = kiln_impl_bundle_packets(r->what, period);
-    const uint32_t in_row = kiln_impl_seek(r, &c, n, &r->job->bundles, period);
+    const int packets = kiln_impl_group_packets(r->what, period);
+    const uint32_t in_row = kiln_impl_seek(r, &c, n, &r->job->groups, period);
     b->row = c.row;
     b->x = c.head + in_row * (uint32_t)(packets * c.items);
     KILN_IMPL_UNROLL
     for (int i = 0; i < packets; i++)
-        kiln_impl_for_each(c.shape.sources, kiln_impl_start_steered, &c, &b->packets[i], b->x + (uint32_t)(i * c.items),
+        kiln_impl_for_each(c.spec.sources, kiln_impl_start_anchored, &c, &b->packets[i], b->x + (uint32_t)(i * c.items),
                            false);
 }
 
-/* A head can end inside a pixel of two or four channels. This rotates the bundle's items, and their selection, by the
- * rest of that pixel, so that the first is of channel 0. */
-KILN_IMPL_DEVICE void kiln_impl_rotate_bundle(const kiln_impl_cursor *c, kiln_impl_bundle *b, int packets)
+/* A head can end inside a pixel of two or four channels. This rotates the packet group's items, and their selection, by
+ * the rest of that pixel, so that the first is of channel 0. */
+KILN_IMPL_DEVICE void kiln_impl_rotate_group(const kiln_impl_cursor *c, kiln_impl_packet_group *b, int packets)
 {
-    const int size = kiln_impl_element_size(c->shape.sources), count = 4 * packets, items = packets * c->items;
+    const int size = kiln_impl_element_size(c->spec.sources), count = 4 * packets, items = packets * c->items;
     const uint32_t by = (0U - b->x) & (c->job->per_pixel.value - 1);
     uint32_t words[KILN_IMPL_PACKET_WORDS], selected = 0;
     if (by == 0)
@@ -176,38 +179,41 @@ KILN_IMPL_DEVICE void kiln_impl_rotate_bundle(const kiln_impl_cursor *c, kiln_im
         b->packets[i].selected = (selected | selected << items) >> by >> i * c->items;
 }
 
-KILN_IMPL_DEVICE void kiln_impl_take_bundle(const kiln_impl_reducer *r, kiln_impl_tally *by_slot, kiln_impl_cursor c,
-                                            kiln_impl_bundle *b, int period)
+KILN_IMPL_DEVICE void kiln_impl_add_group(const kiln_impl_reducer *r, kiln_impl_accumulator *by_slot,
+                                          kiln_impl_cursor c, kiln_impl_packet_group *b, int period)
 {
-    const int packets = kiln_impl_bundle_packets(r->what, period);
+    const int packets = kiln_impl_group_packets(r->what, period);
     const kiln_impl_divisor span = kiln_impl_span_for(r, period);
     c.row = b->row;
     KILN_IMPL_UNROLL
-    for (int i = 0; c.shape.flags & KILN_IMPL_MASKED && i < packets; i++)
+    for (int i = 0; c.spec.flags & KILN_IMPL_MASKED && i < packets; i++)
         b->packets[i].selected =
             kiln_impl_select(kiln_impl_row(&c, &c.job->mask), &span, b->x + (uint32_t)(i * c.items), c.items);
     if (period == KILN_IMPL_SLOTS)
-        kiln_impl_rotate_bundle(&c, b, packets);
+        kiln_impl_rotate_group(&c, b, packets);
     KILN_IMPL_UNROLL
     for (int i = 0; i < packets; i++)
-        kiln_impl_take(r, by_slot, &c, &b->packets[i], b->x + (uint32_t)(i * c.items), i * c.items, period, false);
+        kiln_impl_add_packet(r, by_slot, &c, &b->packets[i], b->x + (uint32_t)(i * c.items), i * c.items, period,
+                             false);
 }
 
-/* A turn from bundle n that reads no more than the mask selects. Neighbouring lanes share out the asking for the
- * next turn's mask. */
-KILN_IMPL_DEVICE void kiln_impl_take_selected(const kiln_impl_reducer *r, kiln_impl_tally *by_slot, kiln_impl_cursor c,
-                                              uint32_t n, uint32_t next, uint32_t members, uint32_t end)
+/* A iteration from packet group n that reads no more than the mask selects. Neighbouring lanes share out the asking for
+ * the next iteration's mask. */
+KILN_IMPL_DEVICE void kiln_impl_add_selected(const kiln_impl_reducer *r, kiln_impl_accumulator *by_slot,
+                                             kiln_impl_cursor c, uint32_t n, uint32_t next, uint32_t members,
+                                             uint32_t end)
 {
-    const uint32_t depth = (uint32_t)kiln_impl_bundle_depth(r->what, 1);
+    const uint32_t depth = (uint32_t)kiln_impl_group_depth(r->what, 1);
     const kiln_impl_divisor span = kiln_impl_span_for(r, 1);
-    kiln_impl_bundle b[KILN_IMPL_TURN_BUNDLES] = {{{{{{0}}, {{0}}, {0}, 0}}, 0, 0}};
-    const uint32_t lane = kiln_impl_thread() % KILN_IMPL_WARP, later = next - lane % depth + lane % depth * members;
-    const uint32_t x = kiln_impl_seek(r, &c, later, &r->job->bundles, 1) * (uint32_t)c.items;
-    if (later < r->job->all_bundles)
-        kiln_impl_expect_mask(&c, x);
+    kiln_impl_packet_group b[KILN_IMPL_ITERATION_GROUPS] = {{{{{{0}}, {{0}}, {0}, 0}}, 0, 0}};
+    const uint32_t lane = kiln_impl_thread() % KILN_IMPL_WARP_SIZE,
+                   later = next - lane % depth + lane % depth * members;
+    const uint32_t x = kiln_impl_seek(r, &c, later, &r->job->groups, 1) * (uint32_t)c.items;
+    if (later < r->job->all_groups)
+        kiln_impl_prefetch_mask(&c, x);
     KILN_IMPL_UNROLL
     for (uint32_t d = 0; d < depth; d++) {
-        const uint32_t in_row = kiln_impl_seek(r, &c, n + d * members, &r->job->bundles, 1);
+        const uint32_t in_row = kiln_impl_seek(r, &c, n + d * members, &r->job->groups, 1);
         b[d].row = c.row;
         b[d].x = c.head + in_row * (uint32_t)c.items;
         if (n + d * members < end)
@@ -218,13 +224,13 @@ KILN_IMPL_DEVICE void kiln_impl_take_selected(const kiln_impl_reducer *r, kiln_i
     for (uint32_t d = 0; d < depth; d++) {
         c.row = b[d].row;
         if (b[d].packets->selected)
-            kiln_impl_for_each(c.shape.sources, kiln_impl_start_steered, &c, b[d].packets, b[d].x, false);
+            kiln_impl_for_each(c.spec.sources, kiln_impl_start_anchored, &c, b[d].packets, b[d].x, false);
     }
     KILN_IMPL_UNROLL
     for (uint32_t d = 0; d < depth; d++) {
         c.row = b[d].row;
         if (b[d].packets->selected)
-            kiln_impl_take(r, by_slot, &c, b[d].packets, b[d].x, 0, 1, false);
+            kiln_impl_add_packet(r, by_slot, &c, b[d].packets, b[d].x, 0, 1, false);
     }
 }
 
@@ -234,39 +240,41 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_lap_end(const kiln_impl_reducer *r, uint32_t
 }
 
 /* Loads have conditions of their own, or ptxas would move each behind the test that comes before its use. */
-KILN_IMPL_DEVICE void kiln_impl_take_bundles(const kiln_impl_reducer *r, kiln_impl_tally *by_slot, kiln_impl_cursor c,
-                                             uint32_t lap, uint32_t member, uint32_t members, int period)
+KILN_IMPL_DEVICE void kiln_impl_add_groups(const kiln_impl_reducer *r, kiln_impl_accumulator *by_slot,
+                                           kiln_impl_cursor c, uint32_t lap, uint32_t member, uint32_t members,
+                                           int period)
 {
-    const uint32_t depth = (uint32_t)kiln_impl_bundle_depth(r->what, period), first = lap * r->job->lap_bundles;
-    const uint32_t all = kiln_impl_lap_end(r, lap, r->job->lap_bundles, r->job->all_bundles);
+    const uint32_t depth = (uint32_t)kiln_impl_group_depth(r->what, period), first = lap * r->job->lap_groups;
+    const uint32_t all = kiln_impl_lap_end(r, lap, r->job->lap_groups, r->job->all_groups);
     KILN_IMPL_NO_UNROLL
     for (uint32_t n = first; kiln_impl_skips(r->what) && n < all; n += depth * members) {
         const uint32_t moved = member + (1U << r->job->map.lane_bits), next = moved < members ? moved : moved - members;
-        kiln_impl_take_selected(r, by_slot, c, n + member, n + depth * members + next, members, all);
+        kiln_impl_add_selected(r, by_slot, c, n + member, n + depth * members + next, members, all);
         member = next; /* a block that kept its place might meet all of a mask, while others meet none */
     }
     KILN_IMPL_NO_UNROLL
     for (uint32_t n = first + member; !kiln_impl_skips(r->what) && n < all; n += depth * members) {
-        kiln_impl_bundle b[KILN_IMPL_TURN_BUNDLES] = {{{{{{0}}, {{0}}, {0}, 0}}, 0, 0}};
-        kiln_impl_start_bundle(r, c, &b[0], n, period);
+        kiln_impl_packet_group b[KILN_IMPL_ITERATION_GROUPS] = {{{{{{0}}, {{0}}, {0}, 0}}, 0, 0}};
+        kiln_impl_start_group(r, c, &b[0], n, period);
         KILN_IMPL_UNROLL
         for (uint32_t d = 1; d < depth; d++) {
             if (n + d * members >= all)
                 continue;
-            kiln_impl_start_bundle(r, c, &b[d], n + d * members, period);
+            kiln_impl_start_group(r, c, &b[d], n + d * members, period);
             c.row = b[d].row;
-            if (c.shape.flags & KILN_IMPL_MASKED) /* which is read only once the first bundle has arrived */
-                kiln_impl_expect_mask(&c, b[d].x);
+            if (c.spec.flags & KILN_IMPL_MASKED) /* which is read only once the first packet group has arrived */
+                kiln_impl_prefetch_mask(&c, b[d].x);
         }
         KILN_IMPL_UNROLL
         for (uint32_t d = 0; d < depth && (d == 0 || n + d * members < all); d++)
-            kiln_impl_take_bundle(r, by_slot, c, &b[d], period);
+            kiln_impl_add_group(r, by_slot, c, &b[d], period);
     }
 }
 
-/* The last members take the first edges, since they have the fewest bundles. */
-KILN_IMPL_DEVICE void kiln_impl_take_edges(const kiln_impl_reducer *r, kiln_impl_tally *by_slot, kiln_impl_cursor c,
-                                           uint32_t lap, uint32_t member, uint32_t members, int period)
+/* The last members take the first edges, since they have the fewest packet groups. */
+KILN_IMPL_DEVICE void kiln_impl_add_edges(const kiln_impl_reducer *r, kiln_impl_accumulator *by_slot,
+                                          kiln_impl_cursor c, uint32_t lap, uint32_t member, uint32_t members,
+                                          int period)
 {
     const kiln_impl_reduce_job *job = r->job;
     const uint32_t together = (uint32_t)kiln_impl_edge_items(r->what, period);
@@ -280,7 +288,7 @@ KILN_IMPL_DEVICE void kiln_impl_take_edges(const kiln_impl_reducer *r, kiln_impl
         KILN_IMPL_UNROLL
         for (uint32_t i = 0; i < together; i++) {
             x[i] = kiln_impl_edge_item(&c, first + i);
-            if ((i == 0 || i < count) && c.shape.flags & KILN_IMPL_MASKED)
+            if ((i == 0 || i < count) && c.spec.flags & KILN_IMPL_MASKED)
                 kiln_impl_start_masked_item(&c, &p[i], x[i], true);
             else if (i == 0 || i < count)
                 kiln_impl_start_sources(&c, &p[i], x[i], true);
@@ -288,23 +296,23 @@ KILN_IMPL_DEVICE void kiln_impl_take_edges(const kiln_impl_reducer *r, kiln_impl
         KILN_IMPL_UNROLL
         for (uint32_t i = 0; i < together; i++)
             if (i == 0 || i < count)
-                kiln_impl_take(r, by_slot, &c, &p[i], x[i], (int)i, period, true);
+                kiln_impl_add_packet(r, by_slot, &c, &p[i], x[i], (int)i, period, true);
     }
 }
 
-/* A tally that notes places needs its items in row-major order, so there the edges have a slot of their own. */
-KILN_IMPL_DEVICE void kiln_impl_walk_with(const kiln_impl_reducer *r, kiln_impl_tally *by_slot, uint32_t image,
+/* An accumulator that notes places needs its items in row-major order, so there the edges have a slot of their own. */
+KILN_IMPL_DEVICE void kiln_impl_walk_with(const kiln_impl_reducer *r, kiln_impl_accumulator *by_slot, uint32_t image,
                                           uint32_t member, uint32_t members, int period)
 {
     KILN_IMPL_NO_UNROLL
     for (uint32_t lap = 0; lap < (kiln_impl_laps(r->what) ? r->job->laps : 1); lap++) {
-        kiln_impl_take_bundles(r, by_slot, kiln_impl_cursor_in(r, image), lap, member, members, period);
-        kiln_impl_take_edges(r, r->note ? by_slot + 1 : by_slot, kiln_impl_cursor_in(r, image), lap, member, members,
-                             period);
+        kiln_impl_add_groups(r, by_slot, kiln_impl_cursor_in(r, image), lap, member, members, period);
+        kiln_impl_add_edges(r, r->note ? by_slot + 1 : by_slot, kiln_impl_cursor_in(r, image), lap, member, members,
+                            period);
     }
 }
 
-KILN_IMPL_DEVICE void kiln_impl_walk(const kiln_impl_reducer *r, kiln_impl_tally *by_slot, uint32_t image,
+KILN_IMPL_DEVICE void kiln_impl_walk(const kiln_impl_reducer *r, kiln_impl_accumulator *by_slot, uint32_t image,
                                      uint32_t member, uint32_t members)
 {
     if (kiln_impl_keeps_channels(r->what) && r->job->map.per_pixel.value == 3)
