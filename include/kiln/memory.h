@@ -43,17 +43,21 @@ KILN_IMPL_HOST kiln_status kiln_mat_free(kiln_mat *m)
 
 KILN_IMPL_HOST kiln_status kiln_impl_transfer(const kiln_mat *src, const kiln_mat *dst, kiln_stream stream)
 {
-    kiln_impl_region from, to;
     const kiln_type type = dst->type == KILN_UCHAR ? kiln_impl_read_as(src->type) : src->type;
-    const kiln_status status = kiln_impl_check_pair(kiln_impl_check_any_view, src, dst, type, false, &from, &to);
-    if (status || kiln_impl_is_empty(src) || kiln_impl_same_bytes(&from, &to))
-        return status;
-    if (from.step == from.row_bytes && to.step == to.row_bytes) {
-        from.step = to.step = from.row_bytes *= from.rows;
-        from.rows = 1;
-    }
-    return kiln_impl_from_cuda(
-        kiln_impl_copy_rows(dst->data, to.step, src->data, from.step, from.row_bytes, from.rows, stream));
+    kiln_impl_call call;
+    kiln_impl_begin_call(&call, stream);
+    kiln_impl_add_source(&call, kiln_batch_of(*src, 1, 0));
+    kiln_impl_add_destination(&call, kiln_batch_of(*dst, 1, 0));
+    call.src[0].in_place = true;
+    kiln_impl_check_anywhere(&call, call.src, type);
+    kiln_impl_check_anywhere(&call, call.dst, type);
+    kiln_impl_check_size(&call, call.dst, 1, src->rows, src->cols, src->channels);
+    if (kiln_impl_check_overlaps(&call) || kiln_impl_is_empty(src) || src->data == dst->data)
+        return call.status;
+    const size_t joined = kiln_impl_is_dense(call.src) && kiln_impl_is_dense(call.dst) ? (size_t)src->rows : 1;
+    return kiln_impl_from_cuda(kiln_impl_copy_rows(dst->data, dst->step, src->data, src->step,
+                                                   kiln_impl_row_bytes(src) * joined, (size_t)src->rows / joined,
+                                                   stream));
 }
 
 /* These copy between views of one size and type, in the stream's order. Keep the host memory as it is, and read a

@@ -13,7 +13,7 @@
 #define PAIRED(X, op, type) \
     KILN_IMPL_IF(KILN_IMPL_PAIR_SET(_##op, KILN_IMPL_FIRST, _##type##_), PICK_PAIRS, KILN_IMPL_NOTHING)(X, op, type)
 #define PICK_PAIRS(X, op, type) \
-    KILN_IMPL_IF(PAIRS_##op(KILN_IMPL_FOUND), PAIRS_##op(KILN_IMPL_SPREAD), PARTNER)(X, op, type)
+    KILN_IMPL_IF(PAIRS_##op(KILN_IMPL_FOUND), PAIRS_##op(KILN_IMPL_ALL), PARTNER)(X, op, type)
 
 #define EACH_OF_EIGHT(list, X, op)                                                                \
     list(X, op, uchar) list(X, op, schar) list(X, op, ushort) list(X, op, short) list(X, op, int) \

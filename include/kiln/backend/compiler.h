@@ -35,11 +35,11 @@
 #if !KILN_IMPL_CUDA || !defined(__CUDA_ARCH__)
 #define KILN_IMPL_HOST_PASS KILN_IMPL_HAS_BACKEND
 #define KILN_IMPL_FOR_HOST(...) __VA_ARGS__
-#define KILN_IMPL_RESULT(...) (__VA_ARGS__)
+#define KILN_IMPL_HOST_BODY(...) __VA_ARGS__
 #else
 #define KILN_IMPL_HOST_PASS 0
 #define KILN_IMPL_FOR_HOST(...)
-#define KILN_IMPL_RESULT(...) 0 /* of host code */
+#define KILN_IMPL_HOST_BODY(...) return 0; /* in place of a host function's statements */
 #endif
 
 #if defined(__GNUC__) || defined(__clang__)

@@ -95,4 +95,25 @@ KILN_IMPL_FN float kiln_impl_half_to_float(uint32_t bits)
 }
 #endif
 
+/* These give the bits of the nearest bfloat16. */
+KILN_IMPL_FN uint32_t kiln_impl_float_to_bfloat16(float value)
+{
+#if KILN_IMPL_CUDA && defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+    uint16_t bits;
+    asm("cvt.rn.bf16.f32 %0, %1;" : "=h"(bits) : "f"(value));
+    return bits;
+#else
+    const uint32_t bits = kiln_impl_bits_of(value);
+    return value != value ? 0x7FFF : (bits + 0x7FFF + (bits >> 16 & 1)) >> 16;
+#endif
+}
+
+/* An inexact double is first rounded to the odd float beside it, so that the second rounding meets no false tie. */
+KILN_IMPL_FN uint32_t kiln_impl_double_to_bfloat16(double value)
+{
+    const double rounded = (double)(float)value;
+    const uint32_t truncated = kiln_impl_bits_of((float)value) - (value < 0 ? rounded < value : rounded > value);
+    return kiln_impl_float_to_bfloat16(kiln_impl_float_of(truncated | (rounded < value || rounded > value)));
+}
+
 #endif

@@ -6,21 +6,23 @@
 
 #include "launch.h"
 
-/* Defines a kernel whose threads each run `call`, in which `job` points at the kernel's argument. A resident kernel
- * keeps to as few registers as let `blocks` of it share a multiprocessor, or as many as one of sm_75 has threads
- * for. */
-#define KILN_IMPL_KERNEL(name, threads, job_type, call) \
-    KILN_IMPL_BOUNDED(name, __launch_bounds__(threads), job_type, call)
-#define KILN_IMPL_RESIDENT_KERNEL(name, threads, blocks, job_type, call) \
-    KILN_IMPL_BOUNDED(name, __launch_bounds__(threads, KILN_IMPL_BLOCKS_THAT_FIT(threads, blocks)), job_type, call)
+/* Defines a kernel whose threads each run the statements, in which `job` points at the kernel's argument. It keeps to
+ * as few registers as let `blocks` of it share a multiprocessor; 0 leaves that to the compiler. Launchers name it as
+ * name_entry, which also keeps nvcc's device pass from dropping it as unused. */
+#define KILN_IMPL_KERNEL(name, threads, blocks, job_type, ...)                                    \
+    static __global__ void __launch_bounds__(threads, KILN_IMPL_BLOCKS_THAT_FIT(threads, blocks)) \
+        name(const __grid_constant__ job_type argument)                                           \
+    {                                                                                             \
+        KILN_IMPL_FOR_DEVICE(const job_type *job = &argument; __VA_ARGS__;)                       \
+        (void)argument;                                                                           \
+    }                                                                                             \
+    static kiln_impl_kernel *const name##_entry KILN_IMPL_UNUSED = (kiln_impl_kernel *)name;
+
+/* ptxas warns of more blocks than a multiprocessor has threads for. */
 #define KILN_IMPL_BLOCKS_THAT_FIT(threads, blocks) \
-    (KILN_IMPL_ARCHITECTURE == 75 && (threads) * (blocks) > 1024 ? 1024 / (threads) : (blocks))
-#define KILN_IMPL_BOUNDED(name, bounds, job_type, call)                           \
-    static __global__ void bounds name(const __grid_constant__ job_type argument) \
-    {                                                                             \
-        KILN_IMPL_FOR_DEVICE(const job_type *job = &argument; call;)              \
-        (void)argument;                                                           \
-    }
+    ((threads) * (blocks) > KILN_IMPL_RESIDENT_THREADS ? KILN_IMPL_RESIDENT_THREADS / (threads) : (blocks))
+#define KILN_IMPL_RESIDENT_THREADS \
+    (KILN_IMPL_ARCHITECTURE == 75 ? 1024 : KILN_IMPL_ARCHITECTURE % 10 == 0 && KILN_IMPL_ARCHITECTURE <= 100 ? 2048 : 1536)
 
 /* The architecture that device code is being compiled for. */
 #ifdef __CUDA_ARCH__
@@ -66,7 +68,7 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_thread(void)
     return threadIdx.x;
 }
 
-/* The same, read afresh, so that nothing worked out from it is kept in registers since the last time. */
+/* The same, but opaque to the compiler. What was computed from an earlier read then needn't stay in registers. */
 KILN_IMPL_DEVICE uint32_t kiln_impl_thread_opaque(void)
 {
     uint32_t thread;
@@ -98,7 +100,7 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_block(void)
     return blockIdx.x;
 }
 
-KILN_IMPL_DEVICE uint32_t kiln_impl_image(void)
+KILN_IMPL_DEVICE uint32_t kiln_impl_block_y(void)
 {
     return blockIdx.y;
 }
@@ -154,7 +156,7 @@ KILN_IMPL_DEVICE void kiln_impl_store(char *to, const uint32_t *w, int bytes)
         asm volatile("st.global.u8 [%0], %1;" ::"l"(to), "r"(w[0]));
 }
 
-/* The same two for 4 or 8 bytes that another running block writes or reads. Each is whole, and bypasses L1. */
+/* Relaxed atomic accesses of 4 or 8 bytes, for data that running blocks share. They bypass L1. */
 KILN_IMPL_DEVICE void kiln_impl_load_relaxed(uint32_t *w, const char *from, int bytes)
 {
     if (bytes == 8)
@@ -174,13 +176,13 @@ KILN_IMPL_DEVICE void kiln_impl_store_relaxed(char *to, const uint32_t *w, int b
         asm volatile("st.relaxed.gpu.global.u32 [%0], %1;" ::"l"(to), "r"(w[0]));
 }
 
-/* Orders a thread's live accesses before it with those after, for all blocks. */
+/* Orders a thread's relaxed accesses before it with those after, for all blocks. */
 KILN_IMPL_DEVICE void kiln_impl_fence(void)
 {
     asm volatile("fence.acq_rel.gpu;" ::: "memory");
 }
 
-/* Comes between looks at what an earlier block has yet to write. A trip to L2 is pause enough. */
+/* The body of a spin loop that waits for an earlier block. The trip to L2 is pause enough. */
 KILN_IMPL_DEVICE void kiln_impl_keep_waiting(void)
 {
 }

@@ -94,7 +94,7 @@ KILN_IMPL_HOST int kiln_impl_enqueue(const kiln_impl_launch *launch)
 
     cudaLaunchConfig_t config;
     config.gridDim.x = launch->blocks;
-    config.gridDim.y = launch->images;
+    config.gridDim.y = launch->blocks_y;
     config.blockDim.x = launch->threads;
     config.gridDim.z = config.blockDim.y = config.blockDim.z = 1;
     config.dynamicSmemBytes = launch->shared_bytes;

@@ -5,14 +5,14 @@
 
 #include "host_threads.h"
 
-#define KILN_IMPL_KERNEL(name, threads, job_type, call)   \
-    static void name(const void *argument)                \
-    {                                                     \
-        const job_type *job = (const job_type *)argument; \
-        call;                                             \
-    }
+#define KILN_IMPL_KERNEL(name, threads, blocks, job_type, ...) \
+    static void name(const void *argument)                     \
+    {                                                          \
+        const job_type *job = (const job_type *)argument;      \
+        __VA_ARGS__;                                           \
+    }                                                          \
+    static kiln_impl_kernel *const name##_entry = (kiln_impl_kernel *)name;
 
-#define KILN_IMPL_RESIDENT_KERNEL(name, threads, blocks, job_type, call) KILN_IMPL_KERNEL(name, threads, job_type, call)
 #define KILN_IMPL_ARCHITECTURE 90
 #define KILN_IMPL_BLOCK_STATIC static KILN_IMPL_THREAD_LOCAL
 
@@ -27,8 +27,7 @@ KILN_IMPL_HOST int kiln_impl_ask(kiln_impl_facts *facts)
 /* The kernel has run when this returns; the stream is ignored. */
 KILN_IMPL_HOST int kiln_impl_enqueue(const kiln_impl_launch *launch)
 {
-    enum { most_images = 65535 };
-    KILN_IMPL_REQUIRE(launch->blocks - 1 < INT32_MAX && launch->images - 1 < most_images &&
+    KILN_IMPL_REQUIRE(launch->blocks - 1 < INT32_MAX && launch->blocks_y - 1 < KILN_IMPL_MAX_BLOCKS_Y &&
                           launch->threads - 1 < KILN_IMPL_MAX_THREADS && launch->shared_bytes <= KILN_IMPL_MOST_SHARED,
                       "a launch is beyond CUDA's limits");
     kiln_impl_run_grid(launch);
@@ -78,9 +77,9 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_block(void)
     return kiln_impl_running->block;
 }
 
-KILN_IMPL_DEVICE uint32_t kiln_impl_image(void)
+KILN_IMPL_DEVICE uint32_t kiln_impl_block_y(void)
 {
-    return kiln_impl_running->image;
+    return kiln_impl_running->block_y;
 }
 
 KILN_IMPL_DEVICE char *kiln_impl_shared(void)

@@ -28,7 +28,10 @@ typedef struct {
 typedef struct {
     const kiln_impl_launch *launch;
     char *shared;
-    uint32_t block, image, started, finished;
+    uint32_t block;
+    uint32_t block_y;
+    uint32_t started;  /* threads */
+    uint32_t finished; /* threads */
     kiln_impl_fiber caller, *current, *ready, *idle;
     kiln_impl_barrier block_barrier;
     kiln_impl_barrier *group_barriers; /* a binary tree for each warp: the warp, its halves, and so on */
@@ -155,7 +158,7 @@ KILN_IMPL_HOST void kiln_impl_run_grid(const kiln_impl_launch *launch)
     KILN_IMPL_REQUIRE(grid.shared && grid.group_barriers && grid.posts, "no memory for a block");
 
     kiln_impl_running = &grid;
-    for (grid.image = 0; grid.image < launch->images; grid.image++) {
+    for (grid.block_y = 0; grid.block_y < launch->blocks_y; grid.block_y++) {
         for (grid.block = 0; grid.block < launch->blocks; grid.block++) {
             memset(grid.shared, poison, launch->shared_bytes);
             grid.started = grid.finished = 0;

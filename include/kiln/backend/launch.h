@@ -6,6 +6,7 @@
 
 #define KILN_IMPL_WARP_SIZE 32 /* no enumerator, since C++20 frowns on arithmetic between two enums */
 #define KILN_IMPL_WARP_BITS 5
+#define KILN_IMPL_MAX_BLOCKS_Y 65535
 
 /* The shared memory that a block gets without asking, and what every card grants from sm_75 on. */
 enum { KILN_IMPL_USUAL_SHARED = 48 * 1024, KILN_IMPL_MOST_SHARED = 64 * 1024 };
@@ -36,17 +37,24 @@ KILN_IMPL_FN bool kiln_impl_has_products(kiln_impl_mma_type operand, int archite
     return architecture >= 80 && (operand != KILN_IMPL_BITS || architecture <= 90);
 }
 
-/* The bytes of one operand: `rows` runs of `row_bytes`, `step` apart, in each of `images`, `stride` apart. */
+/* The bytes of one view. */
 typedef struct {
     uintptr_t start;
-    size_t step, row_bytes, rows, stride, images;
+    size_t step; /* bytes between rows */
+    size_t row_bytes;
+    size_t rows;
+    size_t stride; /* bytes between images; 0 if there is one */
+    size_t images;
     bool writable;
 } kiln_impl_region;
 
 typedef struct {
     kiln_impl_kernel *kernel;
-    void *job; /* the kernel's one argument */
-    uint32_t blocks, images, threads, shared_bytes;
+    void *job;         /* the kernel's one argument */
+    uint32_t blocks;   /* gridDim.x */
+    uint32_t blocks_y; /* gridDim.y */
+    uint32_t threads;
+    uint32_t shared_bytes;
     struct CUstream_st *stream;
     const kiln_impl_region *regions; /* all that the kernel may touch; the host backend holds it to that */
     int region_count;

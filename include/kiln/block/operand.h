@@ -1,20 +1,21 @@
-/* Matrices as the distance and matching kernels see them: rows of bytes at any address. */
+/* An operand is a view as a kernel sees it: rows of bytes at any address. Its size is in the engine's job. */
 #ifndef KILN_IMPL_BLOCK_OPERAND_H
 #define KILN_IMPL_BLOCK_OPERAND_H
 
 #include <math.h>
 
-#include "../core/view.h"
+#include "../core/call.h"
 #include "packet.h"
 
 typedef struct {
     char *data;
-    size_t step;
-} kiln_impl_rows;
+    size_t step;   /* bytes between rows; it wraps round to walk upwards */
+    size_t stride; /* bytes between images; 0 outside a batch */
+} kiln_impl_operand;
 
 #if KILN_IMPL_DEVICE_PASS
 /* The address may be outside the view, or the view may have none, as long as nothing is read there. */
-KILN_IMPL_DEVICE char *kiln_impl_byte_at(const kiln_impl_rows *rows, int64_t y, int64_t offset)
+KILN_IMPL_DEVICE char *kiln_impl_byte_at(const kiln_impl_operand *rows, int64_t y, int64_t offset)
 {
     return (char *)((uintptr_t)rows->data + (size_t)y * rows->step + (size_t)offset);
 }
@@ -31,36 +32,14 @@ KILN_IMPL_DEVICE void kiln_impl_store_word(char *to, uint32_t word)
     kiln_impl_store(to, &word, 4);
 }
 
-KILN_IMPL_DEVICE int32_t kiln_impl_load_int(const kiln_impl_rows *rows, int64_t y, int64_t x)
+KILN_IMPL_DEVICE int32_t kiln_impl_load_int(const kiln_impl_operand *rows, int64_t y, int64_t x)
 {
     return (int32_t)kiln_impl_load_word(kiln_impl_byte_at(rows, y, 4 * x));
 }
 
-KILN_IMPL_DEVICE void kiln_impl_store_int(const kiln_impl_rows *rows, int64_t y, int64_t x, int32_t value)
+KILN_IMPL_DEVICE void kiln_impl_store_int(const kiln_impl_operand *rows, int64_t y, int64_t x, int32_t value)
 {
     kiln_impl_store_word(kiln_impl_byte_at(rows, y, 4 * x), (uint32_t)value);
-}
-
-/* A distance is a float, or a double if it is wide. Either travels as a double, which the compiler narrows again. */
-KILN_IMPL_DEVICE double kiln_impl_load_distance(const kiln_impl_rows *rows, int64_t y, int64_t x, bool wide)
-{
-    uint32_t words[2] = {0, 0};
-    kiln_impl_load(words, kiln_impl_byte_at(rows, y, x * (wide ? 8 : 4)), wide ? 8 : 4);
-    return wide ? kiln_impl_get_double(words, 0) : (double)kiln_impl_get_float(words, 0);
-}
-
-KILN_IMPL_DEVICE void kiln_impl_store_distance(const kiln_impl_rows *rows, int64_t y, int64_t x, double value,
-                                               bool wide)
-{
-    uint32_t words[2] = {kiln_impl_bits_of((float)value), 0};
-    if (wide)
-        memcpy(words, &value, sizeof value);
-    kiln_impl_store(kiln_impl_byte_at(rows, y, x * (wide ? 8 : 4)), words, wide ? 8 : 4);
-}
-
-KILN_IMPL_DEVICE double kiln_impl_root(double square, bool wide)
-{
-    return wide ? sqrt(square) : (double)kiln_impl_root_float((float)square);
 }
 
 KILN_IMPL_DEVICE void kiln_impl_clear_words(uint32_t *words, int bytes)
@@ -93,12 +72,19 @@ KILN_IMPL_DEVICE void kiln_impl_load_ragged(uint32_t *words, const char *from, i
 #endif
 
 #if KILN_IMPL_HOST_PASS
-/* The view from row y and column x on. */
-KILN_IMPL_HOST kiln_impl_rows kiln_impl_rows_of(const kiln_mat *m, int64_t y, int64_t x)
+/* A view from an image, a row and a pixel on. */
+KILN_IMPL_HOST kiln_impl_operand kiln_impl_operand_at(const kiln_impl_view *view, int64_t image, int64_t y, int64_t x)
 {
-    const uintptr_t start = (uintptr_t)m->data + (size_t)y * m->step + (size_t)x * kiln_type_size(m->type);
-    const kiln_impl_rows rows = {(char *)start, m->step};
-    return rows;
+    const size_t stride = view->images > 1 ? view->stride : 0;
+    const size_t offset =
+        (size_t)image * stride + (size_t)y * view->mat.step + (size_t)x * kiln_impl_pixel_bytes(&view->mat);
+    const kiln_impl_operand operand = {(char *)((uintptr_t)view->mat.data + offset), view->mat.step, stride};
+    return operand;
+}
+
+KILN_IMPL_HOST kiln_impl_operand kiln_impl_operand_of(const kiln_impl_view *view)
+{
+    return kiln_impl_operand_at(view, 0, 0, 0);
 }
 #endif
 

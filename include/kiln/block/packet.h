@@ -144,47 +144,23 @@ KILN_IMPL_DEVICE void kiln_impl_finish_load(uint32_t *words, uint32_t phase, int
         kiln_impl_shift_down(words, bytes, phase, grain, kiln_impl_access_size(bytes));
 }
 
-/* Asks for `count` sectors, `apart`, that are about to be partly written in a view with this step. Memory has to read
- * them, and left until they are evicted that takes up to twice as long. Only close rows have a use for whole lines. */
-KILN_IMPL_DEVICE void kiln_impl_prefetch_sectors(const char *first, size_t step, size_t count, size_t apart)
+/* Prefetches a sector that is about to be partly written, in a view with this step. Memory has to read the rest of it,
+ * which takes up to twice as long if it is left until eviction. Only close rows have a use for the whole line. */
+KILN_IMPL_DEVICE void kiln_impl_prefetch_sector(const char *at, size_t step)
 {
-    if (step + KILN_IMPL_CACHE_LINE / 2 <= KILN_IMPL_CACHE_LINE) { /* upwards too */
-        KILN_IMPL_UNROLL
-        for (size_t n = 0; n < count; n++)
-            kiln_impl_prefetch((const char *)((uintptr_t)first + n * apart));
-    } else {
-        KILN_IMPL_UNROLL
-        for (size_t n = 0; n < count; n++)
-            kiln_impl_prefetch_half((const char *)((uintptr_t)first + n * apart));
-    }
+    if (step + KILN_IMPL_CACHE_LINE / 2 <= KILN_IMPL_CACHE_LINE) /* upwards too */
+        kiln_impl_prefetch(at);
+    else
+        kiln_impl_prefetch_half(at);
 }
 
 /* The same for those ends of a row that lie inside sectors. */
 KILN_IMPL_DEVICE void kiln_impl_prefetch_ends(const char *row, uint32_t bytes, size_t step)
 {
     if ((uintptr_t)row % KILN_IMPL_SECTOR)
-        kiln_impl_prefetch_sectors(row, step, 1, 0);
+        kiln_impl_prefetch_sector(row, step);
     if (((uintptr_t)row + bytes) % KILN_IMPL_SECTOR)
-        kiln_impl_prefetch_sectors(row + (bytes - 1), step, 1, 0);
-}
-
-/* A stretch of memory, cut into a middle of aligned vectors and the ends on either side of that. All are in bytes. */
-typedef struct {
-    uint32_t head, middle, ends;
-} kiln_impl_span;
-
-KILN_IMPL_DEVICE kiln_impl_span kiln_impl_span_of(const char *start, uint32_t bytes)
-{
-    const uint32_t head = (0U - (uint32_t)(uintptr_t)start) % KILN_IMPL_VECTOR;
-    const uint32_t middle = bytes > head ? (bytes - head) & (0U - KILN_IMPL_VECTOR) : 0;
-    const kiln_impl_span span = {head, middle, bytes - middle};
-    return span;
-}
-
-/* Where byte n of the ends is, from the start. */
-KILN_IMPL_DEVICE uint32_t kiln_impl_end_byte(kiln_impl_span span, uint32_t n)
-{
-    return n < span.head ? n : n + span.middle;
+        kiln_impl_prefetch_sector(row + (bytes - 1), step);
 }
 #endif
 

@@ -109,11 +109,4 @@ KILN_IMPL_DEVICE kiln_impl_total kiln_impl_warp_total(kiln_impl_total own, kiln_
     return own;
 }
 
-/* a * b - c * d, with no cancellation between the rounded products. */
-KILN_IMPL_DEVICE double kiln_impl_cross_difference(double a, double b, double c, double d)
-{
-    const double product = c * d;
-    return fma(a, b, -product) + fma(-c, d, product);
-}
-
 #endif

@@ -1,42 +1,84 @@
-/* Launchers' signatures. A form F gives F_PARAMS, the parameter list; F_ARGS, the same as arguments; and F_CALL, which
- * gathers them in a kiln_impl_call. A form with a workspace defines F_SIZED as `~, S`, where S_SIZE_PARAMS, S_SIZE_ARGS
- * and S_SIZE_CALL do the same for its _workspace_size. One whose second view has the stamp's type defines F_KEYED. */
+/* One call of a launcher: its views, the bytes that have passed the checks, and its status so far. */
 #ifndef KILN_IMPL_CORE_CALL_H
 #define KILN_IMPL_CORE_CALL_H
 
-#include "status.h"
-#include "view.h"
+#include "region.h"
 
-enum { KILN_IMPL_OPERANDS = 4 };
+enum {
+    KILN_IMPL_OPERANDS = 4,                            /* sources, or destinations */
+    KILN_IMPL_MAX_REGIONS = 2 * KILN_IMPL_OPERANDS + 2 /* those, a mask and a workspace */
+};
 
-/* A launcher's arguments, in the one shape that engines take. What a form lacks is null. */
+/* A matrix is a batch of one image. */
 typedef struct {
-    const kiln_mat *src[KILN_IMPL_OPERANDS];
-    const kiln_scalar *scalar;
-    const kiln_mat *dst[KILN_IMPL_OPERANDS];
-    const kiln_mat *mask;
+    kiln_mat mat; /* the first image */
+    int64_t images;
+    size_t stride;          /* bytes between images */
+    kiln_argument argument; /* its name in a status, which also tells whether it is written */
+    bool in_place;          /* a destination may be exactly this source */
+} kiln_impl_view;
+
+typedef struct {
+    kiln_impl_view src[KILN_IMPL_OPERANDS];
+    kiln_impl_view dst[KILN_IMPL_OPERANDS];
+    kiln_impl_view mask;
+    int sources;
+    int destinations;
+    int key; /* the source whose type picks among an operation's launchers */
+    kiln_workspace workspace;
     kiln_stream stream;
-    struct {
-        const kiln_workspace *workspace;
-        const void *options; /* any other parameter, such as a second scalar */
-        int integers[2];
-        double numbers[3];
-    } extras;
+    kiln_status status; /* the first refusal or CUDA error, after which checks and launches do nothing */
+    int checked;        /* views that have passed and have elements; the next three describe each */
+    kiln_impl_region regions[KILN_IMPL_MAX_REGIONS];
+    kiln_argument arguments[KILN_IMPL_MAX_REGIONS];
+    bool in_place[KILN_IMPL_MAX_REGIONS];
 } kiln_impl_call;
 
-/* clang-format off */
-#define KILN_IMPL_NO_EXTRAS {NULL, NULL, {0, 0}, {0}}
-/* clang-format on */
-
-/* The type that picks among an operation's launchers, and the name of its view in a status. */
-KILN_IMPL_HOST kiln_type kiln_impl_dispatch_type(const kiln_impl_call *call, int source)
+KILN_IMPL_HOST void kiln_impl_begin_call(kiln_impl_call *call, kiln_stream stream)
 {
-    return kiln_impl_read_as((call->src[source] ? call->src[source] : call->dst[0])->type);
+    memset(call, 0, offsetof(kiln_impl_call, regions));
+    call->stream = stream;
 }
 
-KILN_IMPL_HOST int kiln_impl_dispatch_argument(const kiln_impl_call *call, int source)
+KILN_IMPL_HOST kiln_impl_view kiln_impl_view_of(kiln_batch batch, int argument)
 {
-    return call->src[source] ? KILN_ARG_SRC + source : (int)KILN_ARG_DST;
+    const kiln_impl_view view = {batch.first, batch.images, batch.stride, (kiln_argument)argument, false};
+    return view;
+}
+
+KILN_IMPL_HOST void kiln_impl_add_source(kiln_impl_call *call, kiln_batch batch)
+{
+    call->src[call->sources] = kiln_impl_view_of(batch, KILN_ARG_SRC + call->sources);
+    call->sources++;
+}
+
+KILN_IMPL_HOST void kiln_impl_add_destination(kiln_impl_call *call, kiln_batch batch)
+{
+    call->dst[call->destinations] = kiln_impl_view_of(batch, KILN_ARG_DST + call->destinations);
+    call->destinations++;
+}
+
+KILN_IMPL_HOST const kiln_impl_view *kiln_impl_key_view(const kiln_impl_call *call)
+{
+    return call->sources ? &call->src[call->key] : &call->dst[0];
+}
+
+KILN_IMPL_HOST bool kiln_impl_has_elements(const kiln_impl_view *view)
+{
+    return view->images > 0 && !kiln_impl_is_empty(&view->mat);
+}
+
+/* Whether an image's rows follow each other with no padding. */
+KILN_IMPL_HOST bool kiln_impl_has_dense_rows(const kiln_impl_view *view)
+{
+    return view->mat.rows == 1 || view->mat.step == kiln_impl_row_bytes(&view->mat);
+}
+
+/* Whether the images do too. */
+KILN_IMPL_HOST bool kiln_impl_is_dense(const kiln_impl_view *view)
+{
+    return kiln_impl_has_dense_rows(view) &&
+           (view->images == 1 || view->stride == (size_t)view->mat.rows * kiln_impl_row_bytes(&view->mat));
 }
 
 #endif

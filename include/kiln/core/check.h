@@ -1,165 +1,110 @@
-/* The argument checks that launchers share. They hold in every build. */
+/* The argument checker. A launcher passes each of its views to kiln_impl_check(), states its own conditions with
+ * kiln_impl_refuse_if(), and ends with kiln_impl_check_overlaps(). The first refusal stays in the call's status. */
 #ifndef KILN_IMPL_CORE_CHECK_H
 #define KILN_IMPL_CORE_CHECK_H
 
-#include "../backend/launch.h"
 #include "../backend/reach.h"
-#include "status.h"
-#include "view.h"
+#include "call.h"
 
-/* No view reaches this far, so sums of two offsets can't overflow. */
-#define KILN_IMPL_MAX_BYTES ((uint64_t)1 << 62)
+enum { KILN_IMPL_WORKSPACE_ALIGNMENT = 16 };
 
-/* Whether count * size is within KILN_IMPL_MAX_BYTES. Ordinary sizes need no division. */
-KILN_IMPL_HOST bool kiln_impl_product_fits(uint64_t count, uint64_t size)
+KILN_IMPL_HOST void kiln_impl_refuse_if(kiln_impl_call *call, bool wrong, kiln_argument argument, kiln_cause cause)
 {
-    return (count | size) >> 31 == 0 || size == 0 || count <= KILN_IMPL_MAX_BYTES / size;
+    if (wrong && !call->status)
+        call->status = kiln_impl_refusal((int)argument, cause);
 }
 
-/* Checks all of a view but its address and step. */
-KILN_IMPL_HOST kiln_cause kiln_impl_check_shape(const kiln_mat *m, kiln_type type)
+/* Lists a view's bytes among those that the call's kernels may touch. */
+KILN_IMPL_HOST void kiln_impl_add_region(kiln_impl_call *call, const kiln_impl_view *view)
 {
-    if (m->rows < 0 || m->cols < 0)
-        return KILN_BAD_SHAPE;
-    if (m->type != type || kiln_type_size(type) == 0)
-        return KILN_BAD_TYPE;
-    if (m->channels < 1 || m->channels > KILN_MAX_CHANNELS)
-        return KILN_BAD_CHANNELS;
-    const size_t pixel = kiln_impl_pixel_bytes(m);
-    if (!kiln_impl_product_fits((uint64_t)m->cols, pixel) ||
-        !kiln_impl_product_fits((uint64_t)m->rows, (uint64_t)m->cols * pixel))
-        return KILN_TOO_LARGE;
-    return KILN_NO_CAUSE;
+    const kiln_batch batch = kiln_batch_of(view->mat, view->images, view->stride);
+    const bool writable = kiln_impl_is_destination((int)view->argument) || view->argument == KILN_ARG_WORKSPACE;
+    kiln_impl_refuse_if(call, call->checked == KILN_IMPL_MAX_REGIONS, view->argument, KILN_TOO_LARGE);
+    if (call->status || !kiln_impl_has_elements(view))
+        return;
+    call->regions[call->checked] = kiln_impl_region_of(&batch, writable);
+    call->arguments[call->checked] = view->argument;
+    call->in_place[call->checked++] = view->in_place;
 }
 
-/* Bytes from the first of an image to just past its last. */
-KILN_IMPL_HOST size_t kiln_impl_image_extent(const kiln_impl_region *region)
+/* Checks a view of any memory and any size. */
+KILN_IMPL_HOST void kiln_impl_check_anywhere(kiln_impl_call *call, const kiln_impl_view *view, kiln_type type)
 {
-    return (region->rows - 1) * region->step + region->row_bytes;
+    const kiln_batch batch = kiln_batch_of(view->mat, view->images, view->stride);
+    kiln_impl_refuse_if(call, true, view->argument,
+                        kiln_impl_check_layout(&batch, type, kiln_impl_is_destination((int)view->argument)));
+    kiln_impl_add_region(call, view);
 }
 
-KILN_IMPL_HOST size_t kiln_impl_extent(const kiln_impl_region *region)
+/* The same for a view that a kernel will get. If CUDA can't tell where it is, the launch is left to report why. */
+KILN_IMPL_SHARED_HOST void kiln_impl_check(kiln_impl_call *call, const kiln_impl_view *view, kiln_type type)
 {
-    return (region->images - 1) * region->stride + kiln_impl_image_extent(region);
-}
-
-/* Checks a view of any memory on its own, and describes its bytes as one image. */
-KILN_IMPL_HOST kiln_cause kiln_impl_check_any_view(const kiln_mat *m, kiln_type type, bool writable,
-                                                   kiln_impl_region *bytes)
-{
-    const kiln_impl_region region = {
-        (uintptr_t)m->data, m->step, kiln_impl_row_bytes(m), (size_t)m->rows, 0, 1, writable};
-    *bytes = region;
-    const kiln_cause cause = kiln_impl_check_shape(m, !writable && kiln_impl_read_as(m->type) == type ? m->type : type);
-    if (cause || kiln_impl_is_empty(m))
-        return cause;
-    if (!m->data)
-        return KILN_NULL_DATA;
-    if (region.step < region.row_bytes)
-        return KILN_SHORT_STEP;
-    if ((region.start | region.step) & (kiln_type_size(type) - 1))
-        return KILN_MISALIGNED;
-    if (!kiln_impl_product_fits(region.rows, region.step) || kiln_impl_extent(&region) > UINTPTR_MAX - region.start)
-        return KILN_TOO_LARGE;
-    return KILN_NO_CAUSE;
-}
-
-/* For a checked, non-empty region. If CUDA itself fails, the launch is left to report that. */
-KILN_IMPL_HOST kiln_cause kiln_impl_check_reach(const kiln_impl_region *region)
-{
-#ifdef KILN_NO_POINTER_CHECK
-    (void)region;
-    return KILN_NO_CAUSE;
-#else
+    kiln_impl_check_anywhere(call, view, type);
+#ifndef KILN_NO_POINTER_CHECK
+    if (call->status || !kiln_impl_has_elements(view))
+        return;
+    const kiln_impl_region *region = &call->regions[call->checked - 1];
     const uintptr_t last = region->start + kiln_impl_extent(region) - 1;
-    return kiln_impl_find_reach(region->start, last) == KILN_IMPL_OUT_OF_REACH ? KILN_UNREACHABLE : KILN_NO_CAUSE;
+    kiln_impl_refuse_if(call, kiln_impl_find_reach(region->start, last) == KILN_IMPL_OUT_OF_REACH, view->argument,
+                        KILN_UNREACHABLE);
 #endif
 }
 
-/* Checks a view that a kernel will get. */
-KILN_IMPL_HOST kiln_cause kiln_impl_check_view(const kiln_mat *m, kiln_type type, bool writable,
-                                               kiln_impl_region *bytes)
+/* Compares a checked view's size with what it must be. */
+KILN_IMPL_HOST void kiln_impl_check_size(kiln_impl_call *call, const kiln_impl_view *view, int64_t images, int64_t rows,
+                                         int64_t cols, int channels)
 {
-    const kiln_cause cause = kiln_impl_check_any_view(m, type, writable, bytes);
-    return cause || kiln_impl_is_empty(m) ? cause : kiln_impl_check_reach(bytes);
+    kiln_impl_refuse_if(call, view->images != images || view->mat.rows != rows || view->mat.cols != cols,
+                        view->argument, KILN_SIZE_MISMATCH);
+    kiln_impl_refuse_if(call, view->mat.channels != channels, view->argument, KILN_CHANNEL_MISMATCH);
 }
 
-typedef kiln_cause kiln_impl_view_check(const kiln_mat *m, kiln_type type, bool writable, kiln_impl_region *bytes);
-
-/* Widens a checked, non-empty view's region to a batch. Images follow each other; a source may also repeat one. */
-KILN_IMPL_HOST kiln_cause kiln_impl_check_batch(kiln_impl_region *region, kiln_type type, size_t images, size_t stride)
+/* Checks one matrix of a known size. Where that has no elements, any view without elements will do. */
+KILN_IMPL_HOST void kiln_impl_check_matrix(kiln_impl_call *call, const kiln_impl_view *view, kiln_type type,
+                                           int64_t rows, int64_t cols, int channels)
 {
-    region->images = images;
-    region->stride = stride;
-    if (stride & (kiln_type_size(type) - 1))
-        return KILN_MISALIGNED;
-    if (stride < kiln_impl_image_extent(region) && (stride != 0 || region->writable))
-        return KILN_OVERLAP;
-    if (!kiln_impl_product_fits(images, stride) || kiln_impl_extent(region) > UINTPTR_MAX - region->start)
-        return KILN_TOO_LARGE;
-    return KILN_NO_CAUSE;
+    const bool empty = (rows == 0 || cols == 0) && kiln_impl_is_empty(&view->mat);
+    kiln_impl_check(call, view, type);
+    kiln_impl_check_size(call, view, 1, empty ? view->mat.rows : rows, empty ? view->mat.cols : cols, channels);
 }
 
-KILN_IMPL_HOST bool kiln_impl_same_bytes(const kiln_impl_region *a, const kiln_impl_region *b)
+KILN_IMPL_HOST void kiln_impl_check_workspace(kiln_impl_call *call, size_t needed)
 {
-    return a->start == b->start && a->step == b->step && a->rows == b->rows && a->row_bytes == b->row_bytes &&
-           a->stride == b->stride;
+    const kiln_workspace *given = &call->workspace;
+    const kiln_mat bytes = kiln_mat_wrap(given->data, 1, (int64_t)given->size, 1, KILN_UCHAR, 0);
+    const kiln_impl_view view = kiln_impl_view_of(kiln_batch_of(bytes, 1, 0), KILN_ARG_WORKSPACE);
+    if (needed == 0)
+        return;
+    kiln_impl_refuse_if(call, given->size < needed, KILN_ARG_WORKSPACE, KILN_TOO_SMALL);
+    kiln_impl_refuse_if(call, (uintptr_t)given->data % KILN_IMPL_WORKSPACE_ALIGNMENT != 0, KILN_ARG_WORKSPACE,
+                        KILN_MISALIGNED);
+    kiln_impl_refuse_if(call, given->size > KILN_IMPL_MAX_BYTES, KILN_ARG_WORKSPACE, KILN_TOO_LARGE);
+    kiln_impl_check(call, &view, KILN_UCHAR);
 }
 
-/* Whether an image of `second` may share a byte with one of `first` that starts `gap` bytes earlier. */
-KILN_IMPL_HOST bool kiln_impl_images_meet(const kiln_impl_region *first, const kiln_impl_region *second, size_t gap)
-{
-    if (gap >= kiln_impl_image_extent(first))
-        return false;
-    /* The second starts in one of the first's rows, or in the padding before another and may run into that. */
-    const size_t column = gap % first->step;
-    return first->step != second->step || column < first->row_bytes || column + second->row_bytes > first->step;
-}
-
-/* Whether two checked, non-empty regions may share a byte. The answer is exact for one step and one stride, and
- * otherwise goes by their address ranges. */
-KILN_IMPL_HOST bool kiln_impl_overlap(const kiln_impl_region *a, const kiln_impl_region *b)
-{
-    const kiln_impl_region *first = a->start <= b->start ? a : b;
-    const kiln_impl_region *second = first == a ? b : a;
-    const size_t gap = second->start - first->start;
-    if (gap >= kiln_impl_extent(first))
-        return false;
-    if (first->stride != second->stride)
-        return true;
-    if (first->stride == 0)
-        return kiln_impl_images_meet(first, second, gap);
-    const size_t offset = gap % first->stride;
-    return kiln_impl_images_meet(first, second, offset) || kiln_impl_images_meet(second, first, first->stride - offset);
-}
-
-/* Checks a source and a destination for the same pixels, perhaps transposed. They may be the same view. */
-KILN_IMPL_HOST kiln_status kiln_impl_check_pair(kiln_impl_view_check *checker, const kiln_mat *src, const kiln_mat *dst,
-                                                kiln_type type, bool transposed, kiln_impl_region *from,
-                                                kiln_impl_region *to)
-{
-    const kiln_cause source = checker(src, type, false, from);
-    kiln_cause cause = checker(dst, type, true, to);
-    if (source)
-        return kiln_impl_refusal(KILN_ARG_SRC, source);
-    if (!cause &&
-        (dst->rows != (transposed ? src->cols : src->rows) || dst->cols != (transposed ? src->rows : src->cols)))
-        cause = KILN_SIZE_MISMATCH;
-    if (!cause && dst->channels != src->channels)
-        cause = KILN_CHANNEL_MISMATCH;
-    if (cause || kiln_impl_is_empty(src))
-        return kiln_impl_refusal(KILN_ARG_DST, cause);
-    if (kiln_impl_overlap(from, to) && !kiln_impl_same_bytes(from, to))
-        return kiln_impl_refusal(KILN_ARG_SRC, KILN_OVERLAP);
-    return KILN_OK;
-}
-
-KILN_IMPL_HOST kiln_cause kiln_impl_check_scalar(const kiln_scalar *scalar, int channels)
+/* On more than four channels, a scalar's values must be equal. */
+KILN_IMPL_HOST void kiln_impl_check_scalar(kiln_impl_call *call, const kiln_scalar *scalar, int channels)
 {
     uint64_t bits[4]; /* so that NaN equals itself, and 0.0 differs from -0.0 */
     memcpy(bits, scalar->v, sizeof bits);
     const bool uniform = bits[0] == bits[1] && bits[0] == bits[2] && bits[0] == bits[3];
-    return channels <= 4 || uniform ? KILN_NO_CAUSE : KILN_NOT_UNIFORM;
+    kiln_impl_refuse_if(call, channels > 4 && !uniform, KILN_ARG_SCALAR, KILN_NOT_UNIFORM);
+}
+
+/* Nothing may share a byte with what is written, unless it is exactly in place. The status names the workspace if that
+ * is one of the two, and otherwise the view that is read, or the later destination. Returns the call's status. */
+KILN_IMPL_SHARED_HOST kiln_status kiln_impl_check_overlaps(kiln_impl_call *call)
+{
+    for (int w = 0; w < call->checked && !call->status; w++) {
+        const kiln_impl_region *written = &call->regions[w];
+        const bool workspace = call->arguments[w] == KILN_ARG_WORKSPACE;
+        for (int i = 0; written->writable && i < call->checked; i++) {
+            const bool in_place = call->in_place[i] && !workspace && kiln_impl_same_bytes(written, &call->regions[i]);
+            kiln_impl_refuse_if(call, i != w && !in_place && kiln_impl_overlap(written, &call->regions[i]),
+                                call->arguments[workspace ? w : i], KILN_OVERLAP);
+        }
+    }
+    return call->status;
 }
 
 #endif

@@ -50,7 +50,9 @@ KILN_IMPL_HOST uint32_t kiln_impl_log2_up(int64_t n)
 
 /* Division by a launch's constant as a multiplication and a shift, exact for dividends below 2^31. */
 typedef struct {
-    uint32_t value, multiplier, shift;
+    uint32_t value;
+    uint32_t multiplier;
+    uint32_t shift;
 } kiln_impl_divisor;
 
 KILN_IMPL_HOST kiln_impl_divisor kiln_impl_divisor_of(int64_t value)

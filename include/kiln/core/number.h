@@ -10,7 +10,7 @@
 #include "saturate.h"
 
 typedef struct {
-    kiln_type type; /* KILN_INT, KILN_FLOAT or KILN_DOUBLE, which says where the value is */
+    kiln_type type; /* KILN_INT, KILN_FLOAT or KILN_DOUBLE. Only that field is set, so formulas use kiln_impl_as_*(). */
     int bits;       /* that hold an integer, with its sign */
     int64_t i;
     float f;
@@ -113,11 +113,11 @@ KILN_IMPL_DEVICE kiln_impl_number kiln_impl_times(kiln_impl_number a, kiln_impl_
     return product;
 }
 
-/* One of the two is real. */
+/* Two integers are divided as doubles. */
 KILN_IMPL_DEVICE kiln_impl_number kiln_impl_over(kiln_impl_number a, kiln_impl_number b)
 {
     return kiln_impl_meet_in(&a, &b) == KILN_FLOAT ? kiln_impl_single(kiln_impl_divide_floats(a.f, b.f))
-                                                   : kiln_impl_double(a.d / b.d);
+                                                   : kiln_impl_double(kiln_impl_as_double(a) / kiln_impl_as_double(b));
 }
 
 /* The correctly rounded a / b, by two corrections of a product with the reciprocal. Nothing may overflow or underflow.
@@ -128,14 +128,15 @@ KILN_IMPL_DEVICE double kiln_impl_quotient_from(double a, double b, double recip
     return fma(fma(-close, b, a), reciprocal, close);
 }
 
-/* a * b + c, rounded once, in the real type of b. */
+/* a * b + c, rounded once, in float if b is one, and otherwise in double. */
 KILN_IMPL_DEVICE kiln_impl_number kiln_impl_fused(kiln_impl_number a, kiln_impl_number b, kiln_impl_number c)
 {
-    return b.type == KILN_FLOAT ? kiln_impl_single(fmaf(kiln_impl_as_float(a), b.f, kiln_impl_as_float(c)))
-                                : kiln_impl_double(fma(kiln_impl_as_double(a), b.d, kiln_impl_as_double(c)));
+    return b.type == KILN_FLOAT
+               ? kiln_impl_single(fmaf(kiln_impl_as_float(a), b.f, kiln_impl_as_float(c)))
+               : kiln_impl_double(fma(kiln_impl_as_double(a), kiln_impl_as_double(b), kiln_impl_as_double(c)));
 }
 
-/* These two are false for NaN. Their integers have at most 32 bits. */
+/* These three are false for NaN. Their integers have at most 32 bits. */
 KILN_IMPL_DEVICE bool kiln_impl_below(kiln_impl_number a, kiln_impl_number b)
 {
     const kiln_type type = kiln_impl_meet_in(&a, &b);
@@ -148,17 +149,24 @@ KILN_IMPL_DEVICE bool kiln_impl_at_most(kiln_impl_number a, kiln_impl_number b)
     return type == KILN_INT ? (int32_t)a.i <= (int32_t)b.i : type == KILN_FLOAT ? a.f <= b.f : a.d <= b.d;
 }
 
-/* The lesser or the greater of two numbers of one type and width. NaN loses both, and -0 is below +0. */
-KILN_IMPL_DEVICE kiln_impl_number kiln_impl_extreme(kiln_impl_number a, kiln_impl_number b, bool least)
+KILN_IMPL_DEVICE bool kiln_impl_equal(kiln_impl_number a, kiln_impl_number b)
 {
+    const kiln_type type = kiln_impl_meet_in(&a, &b);
+    return type == KILN_INT ? (int32_t)a.i == (int32_t)b.i : type == KILN_FLOAT ? a.f == b.f : a.d == b.d;
+}
+
+/* The min or the max of two numbers. NaN loses both, and -0 is below +0. */
+KILN_IMPL_DEVICE kiln_impl_number kiln_impl_extreme(kiln_impl_number a, kiln_impl_number b, bool minimum)
+{
+    kiln_impl_meet_in(&a, &b);
     const int32_t i = (int32_t)a.i, j = (int32_t)b.i;
     const uint32_t f = kiln_impl_bits_of(a.f), g = kiln_impl_bits_of(b.f);
     if (a.type == KILN_INT)
-        return kiln_impl_integer(least ? (i < j ? i : j) : (i > j ? i : j), a.bits);
+        return kiln_impl_integer(minimum ? (i < j ? i : j) : (i > j ? i : j), a.bits);
     if (a.type == KILN_FLOAT)
         return kiln_impl_single(
-            kiln_impl_float_of(least ? kiln_impl_min_float_bits(f, g) : kiln_impl_max_float_bits(f, g)));
-    return kiln_impl_double(least ? kiln_impl_min_double(a.d, b.d) : kiln_impl_max_double(a.d, b.d));
+            kiln_impl_float_of(minimum ? kiln_impl_min_float_bits(f, g) : kiln_impl_max_float_bits(f, g)));
+    return kiln_impl_double(minimum ? kiln_impl_min_double(a.d, b.d) : kiln_impl_max_double(a.d, b.d));
 }
 
 /* Unlike C's ?: on two numbers, this leaves the type a constant. */

@@ -19,13 +19,18 @@
 #define KILN_IMPL_SATURATE_half(type, value)                                        \
     kiln_impl_half_of(sizeof(value) > 4 ? kiln_impl_double_to_half((double)(value)) \
                                         : kiln_impl_float_to_half((float)(value)))
+#define KILN_IMPL_SATURATE_bfloat16(type, value)                              \
+    kiln_impl_bfloat16_of(sizeof(value) > 4 || KILN_IMPL_IS_INTEGER(value)    \
+                              ? kiln_impl_double_to_bfloat16((double)(value)) \
+                              : kiln_impl_float_to_bfloat16((float)(value)))
 
 /* One divided by two is zero only in an integer type. */
-#define KILN_IMPL_TO_INTEGER(type, value)                                        \
-    ((KILN_IMPL_C_TYPE##type)kiln_impl_clamp(                                    \
-        (true ? 1 : (value)) / 2 <= 0 ? kiln_impl_long_to_int((int64_t)(value))  \
-        : sizeof(value) > 4           ? kiln_impl_double_to_int((double)(value)) \
-                                      : kiln_impl_float_to_int((float)(value)), KILN_IMPL_TYPE##type))
+#define KILN_IMPL_IS_INTEGER(value) ((true ? 1 : (value)) / 2 <= 0)
+#define KILN_IMPL_TO_INTEGER(type, value)                                      \
+    ((KILN_IMPL_C_TYPE##type)kiln_impl_clamp(                                  \
+        KILN_IMPL_IS_INTEGER(value) ? kiln_impl_long_to_int((int64_t)(value))  \
+        : sizeof(value) > 4         ? kiln_impl_double_to_int((double)(value)) \
+                                    : kiln_impl_float_to_int((float)(value)), KILN_IMPL_TYPE##type))
 /* clang-format on */
 
 KILN_IMPL_FN float kiln_half_value(kiln_half stored)
@@ -36,6 +41,17 @@ KILN_IMPL_FN float kiln_half_value(kiln_half stored)
 KILN_IMPL_FN kiln_half kiln_impl_half_of(uint32_t bits)
 {
     const kiln_half stored = {(uint16_t)bits};
+    return stored;
+}
+
+KILN_IMPL_FN float kiln_bfloat16_value(kiln_bfloat16 stored)
+{
+    return kiln_impl_float_of((uint32_t)stored.bits << 16);
+}
+
+KILN_IMPL_FN kiln_bfloat16 kiln_impl_bfloat16_of(uint32_t bits)
+{
+    const kiln_bfloat16 stored = {(uint16_t)bits};
     return stored;
 }
 
@@ -81,9 +97,9 @@ KILN_IMPL_HOST uint64_t kiln_impl_element_bits(double value, kiln_type type)
 {
     if (kiln_impl_is_integer(type))
         return (uint32_t)kiln_impl_clamp(kiln_impl_double_to_int(value), type);
-    if (type != KILN_DOUBLE)
-        return type == KILN_HALF ? kiln_impl_double_to_half(value) : kiln_impl_bits_of((float)value);
-    return kiln_impl_bits_of_double(value);
+    if (kiln_type_size(type) == 2)
+        return type == KILN_HALF ? kiln_impl_double_to_half(value) : kiln_impl_double_to_bfloat16(value);
+    return type == KILN_FLOAT ? kiln_impl_bits_of((float)value) : kiln_impl_bits_of_double(value);
 }
 
 #endif

@@ -14,13 +14,19 @@ typedef enum {
     KILN_FLOAT,
     KILN_DOUBLE,
     KILN_HALF,
-    KILN_BOOL = 9
+    KILN_BFLOAT16,
+    KILN_BOOL
 } kiln_type;
 
 /* The bits of an IEEE 754 half-precision number. It is for storage: core/saturate.h converts it. */
 typedef struct {
     uint16_t bits;
 } kiln_half;
+
+/* The upper 16 bits of a float. It is for storage too. */
+typedef struct {
+    uint16_t bits;
+} kiln_bfloat16;
 
 /* One value for each channel. On more than four channels, all four must be equal. */
 typedef struct {
@@ -39,8 +45,8 @@ typedef struct CUstream_st *kiln_stream;
 /* Bytes in one element; 0 for a value that is no kiln_type. */
 KILN_IMPL_FN size_t kiln_type_size(kiln_type type)
 {
-    const uint32_t sizes = 0x28442211; /* a digit for each type, from the right */
-    return (unsigned)type <= KILN_HALF ? sizes >> 4 * (unsigned)type & 15 : (size_t)(type == KILN_BOOL);
+    const uint64_t sizes = 0x1228442211; /* a digit for each type, from the right */
+    return (unsigned)type <= KILN_BOOL ? (size_t)(sizes >> 4 * (unsigned)type & 15) : 0;
 }
 
 /* The type of the stamps that read a view of this type. */
@@ -75,6 +81,7 @@ KILN_IMPL_FN kiln_scalar kiln_scalar_all(double v)
 #define KILN_IMPL_TYPE_float KILN_FLOAT
 #define KILN_IMPL_TYPE_double KILN_DOUBLE
 #define KILN_IMPL_TYPE_half KILN_HALF
+#define KILN_IMPL_TYPE_bfloat16 KILN_BFLOAT16
 
 #define KILN_IMPL_C_TYPE_uchar uint8_t
 #define KILN_IMPL_C_TYPE_schar int8_t
@@ -84,5 +91,6 @@ KILN_IMPL_FN kiln_scalar kiln_scalar_all(double v)
 #define KILN_IMPL_C_TYPE_float float
 #define KILN_IMPL_C_TYPE_double double
 #define KILN_IMPL_C_TYPE_half kiln_half
+#define KILN_IMPL_C_TYPE_bfloat16 kiln_bfloat16
 
 #endif

@@ -11,7 +11,8 @@
 #include <dlpack/dlpack.h>
 #endif
 
-#include "../core/check.h"
+#include "../backend/reach.h"
+#include "../core/region.h"
 
 /* What a tensor's axes are, in order: N images, H rows, W columns and C channels. Channels before the rows are planes,
  * and each plane is an image of the batch. */
@@ -49,7 +50,8 @@ KILN_IMPL_HOST unsigned kiln_impl_axes_in(kiln_layout layout)
 KILN_IMPL_HOST DLDataType kiln_impl_dlpack_type(kiln_type type)
 {
     enum { boolean_code = 6 }; /* kDLBool, which early headers lack */
-    const int code = type >= KILN_FLOAT ? kDLFloat : type == KILN_UCHAR || type == KILN_USHORT ? kDLUInt : kDLInt;
+    const int real = type == KILN_BFLOAT16 ? kDLBfloat : kDLFloat;
+    const int code = type >= KILN_FLOAT ? real : type == KILN_UCHAR || type == KILN_USHORT ? kDLUInt : kDLInt;
     const DLDataType made = {(uint8_t)(type == KILN_BOOL ? (int)boolean_code : code),
                              (uint8_t)(8 * kiln_type_size(type)), 1};
     return made;
@@ -108,21 +110,6 @@ KILN_IMPL_HOST kiln_cause kiln_impl_read_axes(const DLTensor *tensor, unsigned a
     return KILN_NO_CAUSE;
 }
 
-/* The checks that a launcher makes of a source. */
-KILN_IMPL_HOST kiln_cause kiln_impl_check_images(const kiln_batch *batch)
-{
-    kiln_impl_region bytes;
-    const kiln_mat first = batch->first;
-    if (batch->images < 0)
-        return KILN_BAD_SHAPE;
-    if (batch->images == 0)
-        return kiln_impl_check_shape(&first, first.type);
-    const kiln_cause cause = kiln_impl_check_any_view(&first, first.type, false, &bytes);
-    if (cause || batch->images == 1 || kiln_impl_is_empty(&first))
-        return cause;
-    return kiln_impl_check_batch(&bytes, first.type, (size_t)batch->images, batch->stride);
-}
-
 KILN_IMPL_HOST kiln_cause kiln_impl_read_tensor(const DLTensor *tensor, unsigned axes, kiln_batch *batch)
 {
     int64_t sizes[KILN_IMPL_AXES], strides[KILN_IMPL_AXES];
@@ -152,7 +139,7 @@ KILN_IMPL_HOST kiln_cause kiln_impl_read_tensor(const DLTensor *tensor, unsigned
                             type};
     const int64_t stride = strides[planes > 1 ? KILN_IMPL_PLANES : KILN_IMPL_IMAGES];
     *batch = kiln_batch_of(first, sizes[KILN_IMPL_IMAGES] * planes, (size_t)stride * element);
-    const kiln_cause refused = kiln_impl_check_images(batch);
+    const kiln_cause refused = kiln_impl_check_layout(batch, type, false);
     return refused == KILN_SHORT_STEP || refused == KILN_OVERLAP ? KILN_BAD_LAYOUT : refused;
 }
 
@@ -192,7 +179,7 @@ KILN_IMPL_STATIC_API kiln_status kiln_batch_to_dlpack(kiln_batch batch, kiln_lay
         return kiln_impl_refusal(KILN_ARG_DST, KILN_NULL_DATA);
     if (!present)
         return kiln_impl_refusal(KILN_ARG_SCALAR, KILN_BAD_VALUE);
-    const kiln_cause cause = kiln_impl_check_images(&batch);
+    const kiln_cause cause = kiln_impl_check_layout(&batch, m->type, false);
     if (cause)
         return kiln_impl_refusal(KILN_ARG_TENSOR, cause);
 

@@ -1,7 +1,7 @@
 /* The kinds of accumulator that reductions keep, as engine/reduce/bind.h describes them. An accumulator is made of
  * 64-bit cells.
  *
- * Integers are summed exactly: while running, in as few bits as the engine's limit on a thread's items allows, and once
+ * Integers are summed exactly: while narrow, in as few bits as the engine's limit on a thread's items allows, and once
  * widened in 128. Reals are summed in double. */
 #ifndef KILN_IMPL_OPS_ACCUMULATORS_H
 #define KILN_IMPL_OPS_ACCUMULATORS_H
@@ -100,7 +100,7 @@ KILN_IMPL_DEVICE void kiln_impl_widen_sum(kiln_impl_accumulator *t, kiln_type ty
             t, 0, kiln_impl_wide_of(type == KILN_INT ? (int64_t)kiln_impl_whole_cell(t, 0) : (int32_t)t->words[0]));
 }
 
-/* Adds a square to the sum from cell i. Being positive, a running sum of squares is also a widened one. */
+/* Adds a square to the sum from cell i. Being positive, a narrow sum of squares is also a widened one. */
 KILN_IMPL_DEVICE void kiln_impl_add_square_at(kiln_impl_accumulator *t, int i, kiln_impl_number n, kiln_type type)
 {
     const int32_t narrow = (int32_t)n.i;
@@ -292,15 +292,15 @@ KILN_IMPL_DEVICE double kiln_impl_max_in(const kiln_impl_accumulator *t, kiln_ty
     return kiln_impl_as_double(kiln_impl_held(t, 1, type));
 }
 
-/* Defines kiln_impl_write_<part>(), the finalizer that writes kiln_impl_<part>_in() to the one result. */
-#define KILN_IMPL_GIVER(part)                                                                                 \
-    KILN_IMPL_DEVICE void kiln_impl_write_##part(const kiln_impl_accumulator *t, const kiln_impl_results *to) \
-    {                                                                                                         \
-        kiln_impl_put_result(to, 0, 0, kiln_impl_##part##_in(t, to->what.type));                              \
+/* Defines kiln_impl_op_<part>(), the finalizer that writes kiln_impl_<part>_in() to the one result. */
+#define KILN_IMPL_FINALIZER(part)                                                                          \
+    KILN_IMPL_DEVICE void kiln_impl_op_##part(const kiln_impl_accumulator *t, const kiln_impl_results *to) \
+    {                                                                                                      \
+        kiln_impl_put_result(to, 0, 0, kiln_impl_##part##_in(t, to->what.type));                           \
     }
-KILN_IMPL_GIVER(root)
-KILN_IMPL_GIVER(count)
-KILN_IMPL_GIVER(peak)
+KILN_IMPL_FINALIZER(root)
+KILN_IMPL_FINALIZER(count)
+KILN_IMPL_FINALIZER(peak)
 
 /* These keep clear of conversions where they can, since short lines have a result for every few bytes. */
 KILN_IMPL_DEVICE kiln_impl_number kiln_impl_sum_for(const kiln_impl_accumulator *t, const kiln_impl_results *to)
@@ -310,12 +310,12 @@ KILN_IMPL_DEVICE kiln_impl_number kiln_impl_sum_for(const kiln_impl_accumulator 
     return kiln_impl_double(kiln_impl_sum_in(t, to->what.type));
 }
 
-KILN_IMPL_DEVICE void kiln_impl_write_sum(const kiln_impl_accumulator *t, const kiln_impl_results *to)
+KILN_IMPL_DEVICE void kiln_impl_op_sum(const kiln_impl_accumulator *t, const kiln_impl_results *to)
 {
     kiln_impl_write_number(to, 0, 0, kiln_impl_sum_for(t, to));
 }
 
-KILN_IMPL_DEVICE void kiln_impl_write_extreme(const kiln_impl_accumulator *t, const kiln_impl_results *to)
+KILN_IMPL_DEVICE void kiln_impl_op_extreme(const kiln_impl_accumulator *t, const kiln_impl_results *to)
 {
     kiln_impl_write_number(to, 0, 0, kiln_impl_held(t, 0, to->what.type));
 }

@@ -2,36 +2,35 @@
 #ifndef KILN_IMPL_OPS_ARITHMETIC_H
 #define KILN_IMPL_OPS_ARITHMETIC_H
 
-#include "../stamp/image_forms.h"
+#include "table.h"
 
 /* clang-format off */
-#define KILN_IMPL_OP_add(X)                         KILN_IMPL_FORMULA(X, ONE_OR_TWO, BINARY, add, WORKING)
-#define KILN_IMPL_OP_add_masked(X)                  KILN_IMPL_FORMULA(X, ONE_OR_TWO, BINARY_MASKED, add, WORKING)
-#define KILN_IMPL_OP_add_scalar(X)                  KILN_IMPL_FORMULA(X, ONE_OR_TWO, SCALAR, add, ADDEND)
-#define KILN_IMPL_OP_add_scalar_masked(X)           KILN_IMPL_FORMULA(X, ONE_OR_TWO, SCALAR_MASKED, add, ADDEND)
-#define KILN_IMPL_OP_subtract(X)                    KILN_IMPL_FORMULA(X, ONE_OR_TWO, BINARY, subtract, WORKING)
-#define KILN_IMPL_OP_subtract_masked(X)             KILN_IMPL_FORMULA(X, ONE_OR_TWO, BINARY_MASKED, subtract, WORKING)
-#define KILN_IMPL_OP_subtract_scalar(X)             KILN_IMPL_FORMULA(X, ONE_OR_TWO, SCALAR, subtract, ADDEND)
-#define KILN_IMPL_OP_subtract_scalar_masked(X)      KILN_IMPL_FORMULA(X, ONE_OR_TWO, SCALAR_MASKED, subtract, ADDEND)
-#define KILN_IMPL_OP_subtract_from_scalar(X)        KILN_IMPL_FORMULA(X, ONE_OR_TWO, SCALAR, subtract_from, ADDEND)
-#define KILN_IMPL_OP_subtract_from_scalar_masked(X) \
-    KILN_IMPL_FORMULA(X, ONE_OR_TWO, SCALAR_MASKED, subtract_from, ADDEND)
-#define KILN_IMPL_OP_multiply(X)                    KILN_IMPL_FORMULA(X, ONE_OR_TWO, BINARY, product, WORKING)
-#define KILN_IMPL_OP_multiply_scaled(X)             KILN_IMPL_FORMULA(X, ONE_OR_TWO, SCALED, scaled_product, WORKING)
-#define KILN_IMPL_OP_multiply_scalar(X)             KILN_IMPL_FORMULA(X, ONE_OR_TWO, SCALAR, product, FACTOR)
-#define KILN_IMPL_OP_divide(X)                      KILN_IMPL_FORMULA(X, ONE_OR_TWO, BINARY, quotient, WORKING)
-#define KILN_IMPL_OP_divide_scaled(X)               KILN_IMPL_FORMULA(X, ONE_OR_TWO, SCALED, scaled_quotient, WORKING)
-#define KILN_IMPL_OP_divide_scalar(X)               KILN_IMPL_FORMULA(X, ONE_OR_TWO, DIVISOR, quotient_by, DIVISOR)
-#define KILN_IMPL_OP_divide_scalar_by(X)            KILN_IMPL_FORMULA(X, ONE_OR_TWO, SCALAR, inverse_quotient, FACTOR)
-#define KILN_IMPL_OP_add_weighted(X)                KILN_IMPL_FORMULA(X, ONE_OR_TWO, WEIGHTED, weighted_sum, WORKING)
-#define KILN_IMPL_OP_absdiff(X)                     KILN_IMPL_FORMULA(X, NUMERIC, BINARY, absdiff, WORKING)
-#define KILN_IMPL_OP_absdiff_scalar(X)              KILN_IMPL_FORMULA(X, NUMERIC, SCALAR, absdiff, ADDEND)
-#define KILN_IMPL_OP_min(X)                         KILN_IMPL_FORMULA(X, NUMERIC, BINARY, min, WORKING)
-#define KILN_IMPL_OP_min_scalar(X)                  KILN_IMPL_FORMULA(X, NUMERIC, SCALAR, min, CEILING)
-#define KILN_IMPL_OP_max(X)                         KILN_IMPL_FORMULA(X, NUMERIC, BINARY, max, WORKING)
-#define KILN_IMPL_OP_max_scalar(X)                  KILN_IMPL_FORMULA(X, NUMERIC, SCALAR, max, FLOOR)
-#define KILN_IMPL_OP_shift_left(X)                  KILN_IMPL_FORMULA(X, INTEGERS, SCALAR, shift_left, SHIFT)
-#define KILN_IMPL_OP_shift_right(X)                 KILN_IMPL_FORMULA(X, INTEGERS, SCALAR, shift_right, SHIFT)
+#define KILN_IMPL_OP_add(X)                         X(ONE_OR_TWO, BINARY, FORMULA, add, WORKING)
+#define KILN_IMPL_OP_add_masked(X)                  X(ONE_OR_TWO, BINARY_MASKED, FORMULA, add, WORKING)
+#define KILN_IMPL_OP_add_scalar(X)                  X(ONE_OR_TWO, SCALAR, FORMULA, add, ADDEND)
+#define KILN_IMPL_OP_add_scalar_masked(X)           X(ONE_OR_TWO, SCALAR_MASKED, FORMULA, add, ADDEND)
+#define KILN_IMPL_OP_subtract(X)                    X(ONE_OR_TWO, BINARY, FORMULA, subtract, WORKING)
+#define KILN_IMPL_OP_subtract_masked(X)             X(ONE_OR_TWO, BINARY_MASKED, FORMULA, subtract, WORKING)
+#define KILN_IMPL_OP_subtract_scalar(X)             X(ONE_OR_TWO, SCALAR, FORMULA, subtract, ADDEND)
+#define KILN_IMPL_OP_subtract_scalar_masked(X)      X(ONE_OR_TWO, SCALAR_MASKED, FORMULA, subtract, ADDEND)
+#define KILN_IMPL_OP_subtract_from_scalar(X)        X(ONE_OR_TWO, SCALAR, FORMULA, subtract_from, ADDEND)
+#define KILN_IMPL_OP_subtract_from_scalar_masked(X) X(ONE_OR_TWO, SCALAR_MASKED, FORMULA, subtract_from, ADDEND)
+#define KILN_IMPL_OP_multiply(X)                    X(ONE_OR_TWO, BINARY, FORMULA, product, WORKING)
+#define KILN_IMPL_OP_multiply_scaled(X)             X(ONE_OR_TWO, SCALED, FORMULA, scaled_product, WORKING)
+#define KILN_IMPL_OP_multiply_scalar(X)             X(ONE_OR_TWO, SCALAR, FORMULA, product, FACTOR)
+#define KILN_IMPL_OP_divide(X)                      X(ONE_OR_TWO, BINARY, FORMULA, quotient, WORKING)
+#define KILN_IMPL_OP_divide_scaled(X)               X(ONE_OR_TWO, SCALED, FORMULA, scaled_quotient, WORKING)
+#define KILN_IMPL_OP_divide_scalar(X)               X(ONE_OR_TWO, SCALAR, FORMULA, quotient_by, DIVISOR)
+#define KILN_IMPL_OP_divide_scalar_by(X)            X(ONE_OR_TWO, SCALAR, FORMULA, inverse_quotient, FACTOR)
+#define KILN_IMPL_OP_add_weighted(X)                X(ONE_OR_TWO, WEIGHTED, FORMULA, weighted_sum, WORKING)
+#define KILN_IMPL_OP_absdiff(X)                     X(NUMERIC, BINARY, FORMULA, absdiff, WORKING)
+#define KILN_IMPL_OP_absdiff_scalar(X)              X(NUMERIC, SCALAR, FORMULA, absdiff, ADDEND)
+#define KILN_IMPL_OP_min(X)                         X(NUMERIC, BINARY, FORMULA, min, WORKING)
+#define KILN_IMPL_OP_min_scalar(X)                  X(NUMERIC, SCALAR, FORMULA, min, CEILING)
+#define KILN_IMPL_OP_max(X)                         X(NUMERIC, BINARY, FORMULA, max, WORKING)
+#define KILN_IMPL_OP_max_scalar(X)                  X(NUMERIC, SCALAR, FORMULA, max, FLOOR)
+#define KILN_IMPL_OP_shift_left(X)                  X(INTEGERS, SCALAR, FORMULA, shift_left, SHIFT)
+#define KILN_IMPL_OP_shift_right(X)                 X(INTEGERS, SCALAR, FORMULA, shift_right, SHIFT)
 
 #define KILN_IMPL_ARITHMETIC_OPS(X)                                                                                 \
     X(add) X(add_masked) X(add_scalar) X(add_scalar_masked) X(subtract) X(subtract_masked) X(subtract_scalar)       \
@@ -43,18 +42,13 @@
 #if KILN_IMPL_HAS_BACKEND
 #include "../engine/map/formula.h"
 
-#define KILN_IMPL_ADDEND_TYPE kiln_impl_addend_type
-#define KILN_IMPL_ADDEND_CONVERT kiln_impl_addend
-#define KILN_IMPL_FACTOR_TYPE(from, to) KILN_DOUBLE
-#define KILN_IMPL_FACTOR_CONVERT kiln_impl_nearest_scalar
-#define KILN_IMPL_DIVISOR_TYPE(from, to) KILN_DOUBLE
-#define KILN_IMPL_DIVISOR_CONVERT kiln_impl_scalar_divisor
-#define KILN_IMPL_CEILING_TYPE(from, to) from
-#define KILN_IMPL_CEILING_CONVERT kiln_impl_ceiling
-#define KILN_IMPL_FLOOR_TYPE(from, to) from
-#define KILN_IMPL_FLOOR_CONVERT kiln_impl_floor_scalar
-#define KILN_IMPL_SHIFT_TYPE(from, to) KILN_UCHAR
-#define KILN_IMPL_SHIFT_CONVERT kiln_impl_shift_count
+/* The rules for scalars, as engine/map/scalars.h describes them. A divisor travels with its reciprocal. */
+#define KILN_IMPL_ADDEND(X, from, to) X(kiln_impl_addend_type(from, to), kiln_impl_addend, 0)
+#define KILN_IMPL_FACTOR(X, from, to) X(KILN_DOUBLE, kiln_impl_nearest_scalar, 0)
+#define KILN_IMPL_DIVISOR(X, from, to) X(KILN_DOUBLE, kiln_impl_scalar_divisor, KILN_IMPL_CONSTANT(KILN_DOUBLE))
+#define KILN_IMPL_CEILING(X, from, to) X(from, kiln_impl_ceiling, 0)
+#define KILN_IMPL_FLOOR(X, from, to) X(from, kiln_impl_floor_scalar, 0)
+#define KILN_IMPL_SHIFT(X, from, to) X(KILN_UCHAR, kiln_impl_shift_count, 0)
 
 KILN_IMPL_FN bool kiln_impl_between_integers(kiln_type from, kiln_type to)
 {
@@ -126,32 +120,32 @@ KILN_IMPL_DEVICE kiln_impl_number kiln_impl_operand_a(const kiln_impl_terms *t)
     return kiln_impl_as(kiln_impl_is_integer(t->from) ? KILN_INT : t->work, t->in[0]);
 }
 
-KILN_IMPL_DEVICE void kiln_impl_formula_add(kiln_impl_terms *t)
+KILN_IMPL_DEVICE void kiln_impl_op_add(kiln_impl_terms *t)
 {
     t->out[0] = kiln_impl_plus(kiln_impl_operand_a(t), t->in[1]);
 }
 
-KILN_IMPL_DEVICE void kiln_impl_formula_subtract(kiln_impl_terms *t)
+KILN_IMPL_DEVICE void kiln_impl_op_subtract(kiln_impl_terms *t)
 {
     t->out[0] = kiln_impl_minus(kiln_impl_operand_a(t), t->in[1]);
 }
 
-KILN_IMPL_DEVICE void kiln_impl_formula_subtract_from(kiln_impl_terms *t)
+KILN_IMPL_DEVICE void kiln_impl_op_subtract_from(kiln_impl_terms *t)
 {
     t->out[0] = kiln_impl_minus(t->in[1], kiln_impl_operand_a(t));
 }
 
-KILN_IMPL_DEVICE void kiln_impl_formula_absdiff(kiln_impl_terms *t)
+KILN_IMPL_DEVICE void kiln_impl_op_absdiff(kiln_impl_terms *t)
 {
     t->out[0] = kiln_impl_absolute(kiln_impl_minus(t->in[0], t->in[1]));
 }
 
-KILN_IMPL_DEVICE void kiln_impl_formula_product(kiln_impl_terms *t)
+KILN_IMPL_DEVICE void kiln_impl_op_product(kiln_impl_terms *t)
 {
     t->out[0] = kiln_impl_times(kiln_impl_operand_a(t), t->in[1]);
 }
 
-KILN_IMPL_DEVICE void kiln_impl_formula_scaled_product(kiln_impl_terms *t)
+KILN_IMPL_DEVICE void kiln_impl_op_scaled_product(kiln_impl_terms *t)
 {
     t->out[0] = kiln_impl_times(kiln_impl_times(t->in[2], t->in[0]), t->in[1]);
 }
@@ -165,7 +159,7 @@ KILN_IMPL_DEVICE void kiln_impl_set_quotient(kiln_impl_terms *t, kiln_impl_numbe
 }
 
 /* The working type has room enough that a quotient of integers rounds as the exact one would. NaN saturates to 0. */
-KILN_IMPL_DEVICE void kiln_impl_formula_quotient(kiln_impl_terms *t)
+KILN_IMPL_DEVICE void kiln_impl_op_quotient(kiln_impl_terms *t)
 {
     const kiln_impl_number a = kiln_impl_as(t->work, t->in[0]), b = t->in[1];
     if (kiln_impl_is_narrow(t->from) && kiln_impl_is_narrow(t->to))
@@ -175,49 +169,50 @@ KILN_IMPL_DEVICE void kiln_impl_formula_quotient(kiln_impl_terms *t)
 }
 
 /* With a zero or an infinity, the product with the reciprocal is right as it is. */
-KILN_IMPL_DEVICE void kiln_impl_formula_quotient_by(kiln_impl_terms *t)
+KILN_IMPL_DEVICE void kiln_impl_op_quotient_by(kiln_impl_terms *t)
 {
-    const double a = kiln_impl_as_double(t->in[0]), b = t->in[1].d, reciprocal = t->in[2].d;
+    const double a = kiln_impl_as_double(t->in[0]), b = kiln_impl_as_double(t->in[1]);
+    const double reciprocal = kiln_impl_as_double(t->in[2]);
     const double exact = kiln_impl_quotient_from(a, b, reciprocal);
     const bool stands = kiln_impl_between_integers(t->from, t->to) || fabs(exact) > 0;
     t->out[0] = kiln_impl_double(kiln_impl_has_double(t->from, t->to) ? a / b : stands ? exact : a * reciprocal);
 }
 
-KILN_IMPL_DEVICE void kiln_impl_formula_inverse_quotient(kiln_impl_terms *t)
+KILN_IMPL_DEVICE void kiln_impl_op_inverse_quotient(kiln_impl_terms *t)
 {
     kiln_impl_set_quotient(t, t->in[1], t->in[0]);
 }
 
-KILN_IMPL_DEVICE void kiln_impl_formula_scaled_quotient(kiln_impl_terms *t)
+KILN_IMPL_DEVICE void kiln_impl_op_scaled_quotient(kiln_impl_terms *t)
 {
     kiln_impl_set_quotient(t, kiln_impl_times(t->in[2], t->in[0]), t->in[1]);
 }
 
-KILN_IMPL_DEVICE void kiln_impl_formula_weighted_sum(kiln_impl_terms *t)
+KILN_IMPL_DEVICE void kiln_impl_op_weighted_sum(kiln_impl_terms *t)
 {
     t->out[0] = kiln_impl_fused(t->in[0], t->in[2], kiln_impl_fused(t->in[1], t->in[3], t->in[4]));
 }
 
-KILN_IMPL_DEVICE void kiln_impl_formula_min(kiln_impl_terms *t)
+KILN_IMPL_DEVICE void kiln_impl_op_min(kiln_impl_terms *t)
 {
     t->out[0] = kiln_impl_extreme(t->in[0], t->in[1], true);
 }
 
-KILN_IMPL_DEVICE void kiln_impl_formula_max(kiln_impl_terms *t)
+KILN_IMPL_DEVICE void kiln_impl_op_max(kiln_impl_terms *t)
 {
     t->out[0] = kiln_impl_extreme(t->in[0], t->in[1], false);
 }
 
 /* Bits that leave the element are lost. */
-KILN_IMPL_DEVICE void kiln_impl_formula_shift_left(kiln_impl_terms *t)
+KILN_IMPL_DEVICE void kiln_impl_op_shift_left(kiln_impl_terms *t)
 {
-    const uint32_t bits = (uint32_t)((uint64_t)(uint32_t)t->in[0].i << t->in[1].i);
+    const uint32_t bits = (uint32_t)((uint64_t)(uint32_t)kiln_impl_as_int(t->in[0]) << kiln_impl_as_int(t->in[1]));
     t->out[0] = kiln_impl_number_in(&bits, 0, t->from);
 }
 
-KILN_IMPL_DEVICE void kiln_impl_formula_shift_right(kiln_impl_terms *t)
+KILN_IMPL_DEVICE void kiln_impl_op_shift_right(kiln_impl_terms *t)
 {
-    t->out[0] = kiln_impl_integer(t->in[0].i >> t->in[1].i, t->in[0].bits);
+    t->out[0] = kiln_impl_integer((int64_t)kiln_impl_as_int(t->in[0]) >> kiln_impl_as_int(t->in[1]), t->in[0].bits);
 }
 #endif
 

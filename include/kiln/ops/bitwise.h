@@ -2,25 +2,23 @@
 #ifndef KILN_IMPL_OPS_BITWISE_H
 #define KILN_IMPL_OPS_BITWISE_H
 
-#include "../stamp/image_forms.h"
+#include "table.h"
 
 /* clang-format off */
-#define KILN_IMPL_BITWISE_ROW(X, form, word) \
-    X(KILN_IMPL_NUMERIC, form, KILN_IMPL_BIND_LOGIC, (word, kiln_impl_bits_of_scalar))
-#define KILN_IMPL_OP_bit_not(X)               KILN_IMPL_BITWISE_ROW(X, KILN_IMPL_UNARY,         kiln_impl_not)
-#define KILN_IMPL_OP_bit_not_masked(X)        KILN_IMPL_BITWISE_ROW(X, KILN_IMPL_UNARY_MASKED,  kiln_impl_not)
-#define KILN_IMPL_OP_bit_and(X)               KILN_IMPL_BITWISE_ROW(X, KILN_IMPL_BINARY,        kiln_impl_and)
-#define KILN_IMPL_OP_bit_and_scalar(X)        KILN_IMPL_BITWISE_ROW(X, KILN_IMPL_SCALAR,        kiln_impl_and)
-#define KILN_IMPL_OP_bit_and_masked(X)        KILN_IMPL_BITWISE_ROW(X, KILN_IMPL_BINARY_MASKED, kiln_impl_and)
-#define KILN_IMPL_OP_bit_and_scalar_masked(X) KILN_IMPL_BITWISE_ROW(X, KILN_IMPL_SCALAR_MASKED, kiln_impl_and)
-#define KILN_IMPL_OP_bit_or(X)                KILN_IMPL_BITWISE_ROW(X, KILN_IMPL_BINARY,        kiln_impl_or)
-#define KILN_IMPL_OP_bit_or_scalar(X)         KILN_IMPL_BITWISE_ROW(X, KILN_IMPL_SCALAR,        kiln_impl_or)
-#define KILN_IMPL_OP_bit_or_masked(X)         KILN_IMPL_BITWISE_ROW(X, KILN_IMPL_BINARY_MASKED, kiln_impl_or)
-#define KILN_IMPL_OP_bit_or_scalar_masked(X)  KILN_IMPL_BITWISE_ROW(X, KILN_IMPL_SCALAR_MASKED, kiln_impl_or)
-#define KILN_IMPL_OP_bit_xor(X)               KILN_IMPL_BITWISE_ROW(X, KILN_IMPL_BINARY,        kiln_impl_xor)
-#define KILN_IMPL_OP_bit_xor_scalar(X)        KILN_IMPL_BITWISE_ROW(X, KILN_IMPL_SCALAR,        kiln_impl_xor)
-#define KILN_IMPL_OP_bit_xor_masked(X)        KILN_IMPL_BITWISE_ROW(X, KILN_IMPL_BINARY_MASKED, kiln_impl_xor)
-#define KILN_IMPL_OP_bit_xor_scalar_masked(X) KILN_IMPL_BITWISE_ROW(X, KILN_IMPL_SCALAR_MASKED, kiln_impl_xor)
+#define KILN_IMPL_OP_bit_not(X)               X(NUMERIC, UNARY, LOGIC, bit_not, LOW_BITS)
+#define KILN_IMPL_OP_bit_not_masked(X)        X(NUMERIC, UNARY_MASKED, LOGIC, bit_not, LOW_BITS)
+#define KILN_IMPL_OP_bit_and(X)               X(NUMERIC, BINARY, LOGIC, bit_and, LOW_BITS)
+#define KILN_IMPL_OP_bit_and_scalar(X)        X(NUMERIC, SCALAR, LOGIC, bit_and, LOW_BITS)
+#define KILN_IMPL_OP_bit_and_masked(X)        X(NUMERIC, BINARY_MASKED, LOGIC, bit_and, LOW_BITS)
+#define KILN_IMPL_OP_bit_and_scalar_masked(X) X(NUMERIC, SCALAR_MASKED, LOGIC, bit_and, LOW_BITS)
+#define KILN_IMPL_OP_bit_or(X)                X(NUMERIC, BINARY, LOGIC, bit_or, LOW_BITS)
+#define KILN_IMPL_OP_bit_or_scalar(X)         X(NUMERIC, SCALAR, LOGIC, bit_or, LOW_BITS)
+#define KILN_IMPL_OP_bit_or_masked(X)         X(NUMERIC, BINARY_MASKED, LOGIC, bit_or, LOW_BITS)
+#define KILN_IMPL_OP_bit_or_scalar_masked(X)  X(NUMERIC, SCALAR_MASKED, LOGIC, bit_or, LOW_BITS)
+#define KILN_IMPL_OP_bit_xor(X)               X(NUMERIC, BINARY, LOGIC, bit_xor, LOW_BITS)
+#define KILN_IMPL_OP_bit_xor_scalar(X)        X(NUMERIC, SCALAR, LOGIC, bit_xor, LOW_BITS)
+#define KILN_IMPL_OP_bit_xor_masked(X)        X(NUMERIC, BINARY_MASKED, LOGIC, bit_xor, LOW_BITS)
+#define KILN_IMPL_OP_bit_xor_scalar_masked(X) X(NUMERIC, SCALAR_MASKED, LOGIC, bit_xor, LOW_BITS)
 
 #define KILN_IMPL_BITWISE_OPS(X)                                            \
     X(bit_not) X(bit_not_masked)                                            \
@@ -32,29 +30,26 @@
 #if KILN_IMPL_HAS_BACKEND
 #include "../engine/map/bind.h"
 
-/* A stamp for uchar also serves bool destinations. */
-#define KILN_IMPL_BIND_LOGIC(name, type, to, form, detail) \
-    KILN_IMPL_WORDS_WITH(name, type, form, detail,         \
-                         (KILN_IMPL_TYPE##type == KILN_UCHAR ? KILN_IMPL_GIVES_TRUTH | KILN_IMPL_TAKES_TRUTH : 0))
+#define KILN_IMPL_LOW_BITS(X, from, to) X(from, kiln_impl_bits_of_scalar, 0)
 #endif
 
 #if KILN_IMPL_DEVICE_PASS
-KILN_IMPL_DEVICE uint32_t kiln_impl_not(const uint32_t *in)
+KILN_IMPL_DEVICE uint32_t kiln_impl_op_bit_not(const uint32_t *in)
 {
     return ~in[0];
 }
 
-KILN_IMPL_DEVICE uint32_t kiln_impl_and(const uint32_t *in)
+KILN_IMPL_DEVICE uint32_t kiln_impl_op_bit_and(const uint32_t *in)
 {
     return in[0] & in[1];
 }
 
-KILN_IMPL_DEVICE uint32_t kiln_impl_or(const uint32_t *in)
+KILN_IMPL_DEVICE uint32_t kiln_impl_op_bit_or(const uint32_t *in)
 {
     return in[0] | in[1];
 }
 
-KILN_IMPL_DEVICE uint32_t kiln_impl_xor(const uint32_t *in)
+KILN_IMPL_DEVICE uint32_t kiln_impl_op_bit_xor(const uint32_t *in)
 {
     return in[0] ^ in[1];
 }

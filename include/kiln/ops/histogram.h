@@ -2,12 +2,12 @@
 #ifndef KILN_IMPL_OPS_HISTOGRAM_H
 #define KILN_IMPL_OPS_HISTOGRAM_H
 
-#include "../stamp/image_forms.h"
+#include "table.h"
 
 /* clang-format off */
-#define KILN_IMPL_OP_histogram(X)        X(KILN_IMPL_UNSIGNED_BYTE, KILN_IMPL_UNARY, KILN_IMPL_BIND_HISTOGRAM, 0)
-#define KILN_IMPL_OP_histogram_masked(X) X(KILN_IMPL_UNSIGNED_BYTE, KILN_IMPL_UNARY_MASKED, KILN_IMPL_BIND_HISTOGRAM, 1)
-#define KILN_IMPL_OP_otsu(X)             X(KILN_IMPL_DOUBLE_ONLY, KILN_IMPL_UNARY, KILN_IMPL_BIND_OTSU, ~)
+#define KILN_IMPL_OP_histogram(X)        X(UNSIGNED_BYTE, HISTOGRAM, HISTOGRAM, none, NONE)
+#define KILN_IMPL_OP_histogram_masked(X) X(UNSIGNED_BYTE, HISTOGRAM_MASKED, HISTOGRAM, none, NONE)
+#define KILN_IMPL_OP_otsu(X)             X(DOUBLE_ONLY, OTSU, OTSU, otsu, NONE)
 
 #define KILN_IMPL_HISTOGRAM_OPS(X) \
     X(histogram) X(histogram_masked) X(otsu)
@@ -15,18 +15,22 @@
 
 #if KILN_IMPL_HAS_BACKEND
 #include "../engine/reduce/otsu.h"
+#endif
 
-/* clang-format off */
-#define KILN_IMPL_BIND_HISTOGRAM(name, type, to, form, masked)                                                         \
-    KILN_IMPL_RESIDENT_KERNEL(name, KILN_IMPL_REDUCE_THREADS, KILN_IMPL_REDUCE_RESIDENT, kiln_impl_reduce_job,         \
-        kiln_impl_bin(kiln_impl_reducer_of(job, kiln_impl_binning(masked), NULL, kiln_impl_bin_item, NULL, NULL, NULL, \
-                                           NULL, NULL)))                                                               \
-    KILN_IMPL_LAUNCHER(name, kiln_impl_launch_histogram(kernel, kiln_impl_binning(masked), call))
+#if KILN_IMPL_DEVICE_PASS
+/* a * b - c * d, with no cancellation between the rounded products. */
+KILN_IMPL_DEVICE double kiln_impl_cross_difference(double a, double b, double c, double d)
+{
+    const double product = c * d;
+    return fma(a, b, -product) + fma(-c, d, product);
+}
 
-#define KILN_IMPL_BIND_OTSU(name, type, to, form, detail)                                     \
-    KILN_IMPL_KERNEL(name, KILN_IMPL_WARP_SIZE, kiln_impl_otsu_job, kiln_impl_find_otsu(job)) \
-    KILN_IMPL_LAUNCHER(name, kiln_impl_launch_otsu(kernel, call))
-/* clang-format on */
+/* The variance between two classes, times the square of their joint size. */
+KILN_IMPL_DEVICE double kiln_impl_op_otsu(double count, double sum, double all_count, double all_sum)
+{
+    const double gap = kiln_impl_cross_difference(all_count, sum, count, all_sum), pairs = count * (all_count - count);
+    return pairs > 0 ? gap * gap / pairs : 0;
+}
 #endif
 
 #endif

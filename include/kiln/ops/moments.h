@@ -69,7 +69,7 @@ KILN_IMPL_DEVICE void kiln_impl_merge_moments(kiln_impl_accumulator *t, const ki
     kiln_impl_set_real_cell(t, KILN_IMPL_COUNT_CELL, mine + theirs);
 }
 
-KILN_IMPL_DEVICE void kiln_impl_write_moments(const kiln_impl_accumulator *t, const kiln_impl_results *to)
+KILN_IMPL_DEVICE void kiln_impl_op_moments(const kiln_impl_accumulator *t, const kiln_impl_results *to)
 {
     const uint64_t count = (uint64_t)kiln_impl_real_cell(t, KILN_IMPL_COUNT_CELL);
     const double n = count ? (double)count : 1;

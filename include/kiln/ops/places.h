@@ -9,7 +9,6 @@
 #define KILN_IMPL_PLACES(X)                                                                             \
     X(8, kiln_impl_add_extremes, kiln_impl_start_places, kiln_impl_note_places, kiln_impl_widen_places, \
       kiln_impl_merge_places)
-#define KILN_IMPL_VALUES_AND_PLACES(code) (KILN_IMPL_TWO_DOUBLES(code) | KILN_IMPL_PIXELS(KILN_DOUBLE, 2) * 0x1010000U)
 /* clang-format on */
 
 #if KILN_IMPL_DEVICE_PASS
@@ -69,7 +68,7 @@ KILN_IMPL_DEVICE void kiln_impl_merge_places(kiln_impl_accumulator *t, const kil
     }
 }
 
-KILN_IMPL_DEVICE void kiln_impl_write_places(const kiln_impl_accumulator *t, const kiln_impl_results *to)
+KILN_IMPL_DEVICE void kiln_impl_op_places(const kiln_impl_accumulator *t, const kiln_impl_results *to)
 {
     KILN_IMPL_UNROLL
     for (int i = 0; i < 2; i++) {

@@ -11,25 +11,17 @@
 
 /* clang-format off */
 /* X(with, i, word) for each word of a list. */
-#define KILN_IMPL_EACH_WORD(X, with, list) KILN_IMPL_FOUR_OF(X, with, KILN_IMPL_SPREAD list)
+#define KILN_IMPL_EACH_WORD(X, with, list) KILN_IMPL_FOUR_OF(X, with, KILN_IMPL_ALL list)
 #define KILN_IMPL_FOUR_OF(...) KILN_IMPL_FOUR(__VA_ARGS__)
 #define KILN_IMPL_FOUR(X, with, a, b, c, d, e)                         \
     KILN_IMPL_IF(KILN_IMPL_BLANK##a, KILN_IMPL_NOTHING, X)(with, 0, a) \
     KILN_IMPL_IF(KILN_IMPL_BLANK##b, KILN_IMPL_NOTHING, X)(with, 1, b) \
     KILN_IMPL_IF(KILN_IMPL_BLANK##c, KILN_IMPL_NOTHING, X)(with, 2, c) \
     KILN_IMPL_IF(KILN_IMPL_BLANK##d, KILN_IMPL_NOTHING, X)(with, 3, d)
-#define KILN_IMPL_WHEN_0(...)
-#define KILN_IMPL_WHEN_1(...) __VA_ARGS__
-#define KILN_IMPL_UNLESS_0(...) __VA_ARGS__
-#define KILN_IMPL_UNLESS_1(...)
-#define KILN_IMPL_REST(...) KILN_IMPL_AFTER_FIRST(__VA_ARGS__)
-#define KILN_IMPL_AFTER_FIRST(first, ...) __VA_ARGS__
 
 #define KILN_IMPL_AS_TYPE(word) KILN_IMPL_WORD##word(KILN_IMPL_FIRST)
 #define KILN_IMPL_AS_PARAMETER(star, i, word) , KILN_IMPL_AS_TYPE(word) star
 #define KILN_IMPL_AS_VIEW(prefix, i, word) prefix##i,
-#define KILN_IMPL_VIEW_0 kiln_mat
-#define KILN_IMPL_VIEW_1 kiln_batch
 
 /* Defines `pointer` as the type that the function's address must have. */
 #define KILN_IMPL_OWN_TYPE(pointer, params, given, ins, outs, listed, placed)                       \
@@ -46,21 +38,19 @@
     KILN_IMPL_TEXT(KILN_IMPL_WHEN_##listed(void)                                                                   \
         KILN_IMPL_UNLESS_##listed(KILN_IMPL_CALL_WITH(KILN_IMPL_AS_TYPE, KILN_IMPL_FIRST outs))) " " #function "(" \
     KILN_IMPL_TEXT(KILN_IMPL_OWN_PARAMETERS(params, given, ins, outs, listed, placed)) ")"
-#define KILN_IMPL_TEXT(...) KILN_IMPL_QUOTE(__VA_ARGS__)
-#define KILN_IMPL_QUOTE(...) #__VA_ARGS__
 
-#define KILN_IMPL_OWN_HEAD(launcher, params, given, ins, outs, masked, batched)                          \
-    kiln_status launcher(KILN_IMPL_EACH_WORD(KILN_IMPL_AS_VIEW, KILN_IMPL_VIEW_##batched kiln_src, ins)  \
-                         KILN_IMPL_WHEN_##given(params kiln_params, )                                    \
-                         KILN_IMPL_EACH_WORD(KILN_IMPL_AS_VIEW, KILN_IMPL_VIEW_##batched kiln_dst, outs) \
-                         KILN_IMPL_WHEN_##masked(KILN_IMPL_VIEW_##batched kiln_mask, ) kiln_stream kiln_on)
+#define KILN_IMPL_OWN_HEAD(launcher, params, given, ins, outs, masked, batched)                           \
+    kiln_status launcher(KILN_IMPL_EACH_WORD(KILN_IMPL_AS_VIEW, KILN_IMPL_IMAGE_##batched kiln_src, ins)  \
+                         KILN_IMPL_WHEN_##given(params kiln_params, )                                     \
+                         KILN_IMPL_EACH_WORD(KILN_IMPL_AS_VIEW, KILN_IMPL_IMAGE_##batched kiln_dst, outs) \
+                         KILN_IMPL_WHEN_##masked(KILN_IMPL_IMAGE_##batched kiln_mask, ) kiln_stream kiln_on)
 
-#define KILN_IMPL_OWN_REDUCE_HEAD(launcher, params, given, ins, masked, batched)                                    \
-    kiln_status launcher(KILN_IMPL_EACH_WORD(KILN_IMPL_AS_VIEW, KILN_IMPL_VIEW_##batched kiln_src, ins)             \
-                         KILN_IMPL_WHEN_##given(params kiln_params, ) kiln_mat kiln_result,                         \
-                         KILN_IMPL_WHEN_##masked(KILN_IMPL_VIEW_##batched kiln_mask, ) kiln_workspace kiln_scratch, \
+#define KILN_IMPL_OWN_REDUCE_HEAD(launcher, params, given, ins, masked, batched)                                     \
+    kiln_status launcher(KILN_IMPL_EACH_WORD(KILN_IMPL_AS_VIEW, KILN_IMPL_IMAGE_##batched kiln_src, ins)             \
+                         KILN_IMPL_WHEN_##given(params kiln_params, ) kiln_mat kiln_result,                          \
+                         KILN_IMPL_WHEN_##masked(KILN_IMPL_IMAGE_##batched kiln_mask, ) kiln_workspace kiln_scratch, \
                          kiln_stream kiln_on)
-#define KILN_IMPL_OWN_SIZE_HEAD(launcher, batched) size_t launcher##_workspace_size(KILN_IMPL_VIEW_##batched kiln_src0)
+#define KILN_IMPL_OWN_SIZE_HEAD(launcher, batched) size_t launcher##_workspace_size(KILN_IMPL_IMAGE_##batched kiln_src0)
 /* clang-format on */
 
 #endif

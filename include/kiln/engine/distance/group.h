@@ -1,6 +1,6 @@
 /* The distance between two vectors, measured by a group of threads inside a user's kernel.
  *
- * A vector is cut into runs of a few elements, which are dealt to the group's threads in turn. Each thread steps
+ * A vector is cut into runs of a few elements, which are striped across the group's threads. Each thread steps
  * through its runs in order, and then the sums of neighbouring threads are combined in a binary tree. */
 #ifndef KILN_IMPL_ENGINE_DISTANCE_GROUP_H
 #define KILN_IMPL_ENGINE_DISTANCE_GROUP_H
@@ -13,9 +13,12 @@
 #define KILN_IMPL_LOWEST_POWER(n) ((n) & -(n))
 
 typedef struct {
-    int a_size, b_size; /* bytes in an element of each vector */
-    int group, run;
-    int runs, most; /* what a thread caches, and the length that this allows */
+    int a_size;     /* bytes in an element of the query */
+    int b_size;     /* and of the train row */
+    int group;      /* threads */
+    int run;        /* elements */
+    int runs;       /* that a thread caches */
+    int most;       /* the longest vector, in elements */
     void *sum;      /* room for two sums */
     void *of_warps; /* shared memory for a sum from each warp, if the group has several */
 } kiln_impl_thread_group;

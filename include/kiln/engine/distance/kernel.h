@@ -1,16 +1,8 @@
-/* Distances row by row and between all pairs: the kernels and their launchers. */
+/* The kernels for distances row by row, and between all pairs. */
 #ifndef KILN_IMPL_ENGINE_DISTANCE_KERNEL_H
 #define KILN_IMPL_ENGINE_DISTANCE_KERNEL_H
 
-#include "../../core/call.h"
-#include "../../core/operands.h"
 #include "tile.h"
-
-typedef struct {
-    kiln_impl_pairs pairs;
-    kiln_impl_rows dst;
-    uint32_t tiles_across;
-} kiln_impl_distance_job;
 
 #if KILN_IMPL_DEVICE_PASS
 KILN_IMPL_DEVICE void kiln_impl_row_distances(const kiln_impl_distance_job *job, const kiln_impl_metric *metric,
@@ -66,39 +58,6 @@ KILN_IMPL_DEVICE void kiln_impl_pair_distances(const kiln_impl_distance_job *job
         kiln_impl_store_distance(&job->dst, tile.first_query + query, tile.first_train + train,
                                  kiln_impl_rescale_in_tile(metric, &tile, sums, query, train), metric->traits.wide);
     }
-}
-#endif
-
-#if KILN_IMPL_HOST_PASS
-KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_distances(kiln_impl_kernel *kernel, kiln_impl_metric_traits traits,
-                                                             bool all_pairs, const kiln_impl_call *call)
-{
-    const kiln_mat *a = call->src[0], *b = call->src[1], *dst = call->dst[0];
-    kiln_impl_operands all;
-    memset(&all, 0, sizeof all);
-    kiln_impl_admit(&all, a, KILN_ARG_SRC, traits.type);
-    kiln_impl_admit_vectors(&all, b, a);
-    kiln_impl_refuse_if(&all, !all_pairs && b->rows != a->rows, KILN_ARG_SRC2, KILN_SIZE_MISMATCH);
-    kiln_impl_admit_table(&all, dst, KILN_ARG_DST, kiln_impl_distance_type(&traits), a->rows, all_pairs ? b->rows : 1);
-    if (all.status || kiln_impl_is_empty(dst))
-        return all.status;
-
-    const int64_t across = all_pairs ? kiln_impl_divide_up(b->rows, kiln_impl_pair_tile_trains(&traits)) : 1;
-    const int64_t blocks = across * kiln_impl_divide_up(a->rows, all_pairs ? kiln_impl_pair_tile_queries(&traits)
-                                                                           : (int)KILN_IMPL_PAIR_TILE_THREADS);
-    if (blocks > INT32_MAX) /* half a terabyte of distances, or more */
-        return kiln_impl_refusal(KILN_ARG_DST, KILN_TOO_LARGE);
-    kiln_impl_distance_job job = {{kiln_impl_rows_of(a, 0, 0), kiln_impl_rows_of(b, 0, 0), a->rows, b->rows,
-                                   (int64_t)kiln_impl_row_bytes(a), false},
-                                  kiln_impl_rows_of(dst, 0, 0),
-                                  (uint32_t)across};
-    kiln_impl_note_alignment(&job.pairs);
-    const uint32_t shared = (uint32_t)(all_pairs ? kiln_impl_chunk_bytes(&traits)
-                                                 : KILN_IMPL_PAIR_TILE_THREADS / KILN_IMPL_WARP_SIZE *
-                                                       kiln_impl_warp_chunks(job.pairs.bytes, false));
-    const kiln_impl_launch launch = {kernel, &job,         (uint32_t)blocks, 1,        KILN_IMPL_PAIR_TILE_THREADS,
-                                     shared, call->stream, all.regions,      all.count};
-    return kiln_impl_from_cuda(kiln_impl_enqueue(&launch));
 }
 #endif
 

@@ -3,24 +3,10 @@
 #ifndef KILN_IMPL_ENGINE_DISTANCE_MEASURE_H
 #define KILN_IMPL_ENGINE_DISTANCE_MEASURE_H
 
+#include "job.h"
 #include "rescaled.h"
 
 /* NOLINTBEGIN(bugprone-implicit-widening-of-multiplication-result): places in registers and shared memory */
-
-/* Rows pass through shared memory a chunk at a time. */
-enum {
-    KILN_IMPL_CHUNK = 128,
-    KILN_IMPL_CHUNK_VECTORS = KILN_IMPL_CHUNK / KILN_IMPL_VECTOR,
-    KILN_IMPL_CHUNK_PITCH = KILN_IMPL_CHUNK + KILN_IMPL_VECTOR, /* puts neighbouring rows in different banks */
-    KILN_IMPL_DIRECT_ROW_BYTES =
-        64 /* longer rows are slow to read directly, since each lane asks for another cache line */
-};
-
-typedef struct {
-    kiln_impl_rows query, train;
-    int64_t queries, trains, bytes;
-    bool plain; /* all rows are whole, aligned vectors */
-} kiln_impl_pairs;
 
 /* The shared memory for each warp that calls kiln_impl_measure_in_warp(). */
 KILN_IMPL_FN int kiln_impl_warp_chunks(int64_t bytes, bool one_query)
@@ -91,7 +77,7 @@ KILN_IMPL_DEVICE double kiln_impl_measure(const kiln_impl_metric *metric, void *
 }
 
 /* Copies a chunk of the row that each of the `lanes` names, eight lanes to a row. `rows` starts at the chunk. */
-KILN_IMPL_DEVICE void kiln_impl_stage_lanes(char *to, kiln_impl_rows rows, uint32_t row, uint32_t lanes, int bytes,
+KILN_IMPL_DEVICE void kiln_impl_stage_lanes(char *to, kiln_impl_operand rows, uint32_t row, uint32_t lanes, int bytes,
                                             int grain, bool plain)
 {
     enum { rows_together = KILN_IMPL_WARP_SIZE / KILN_IMPL_CHUNK_VECTORS };
@@ -170,8 +156,8 @@ KILN_IMPL_DEVICE double kiln_impl_sum_in_warp(const kiln_impl_metric *metric, vo
     KILN_IMPL_NO_UNROLL
     for (int64_t at = 0; lanes && at < pairs->bytes; at += KILN_IMPL_CHUNK) {
         const int bytes = (int)kiln_impl_min(pairs->bytes - at, KILN_IMPL_CHUNK);
-        const kiln_impl_rows a = {kiln_impl_byte_at(&pairs->query, query, at), pairs->query.step};
-        const kiln_impl_rows b = {kiln_impl_byte_at(&pairs->train, first_train, at), pairs->train.step};
+        const kiln_impl_operand a = {kiln_impl_byte_at(&pairs->query, query, at), pairs->query.step, 0};
+        const kiln_impl_operand b = {kiln_impl_byte_at(&pairs->train, first_train, at), pairs->train.step, 0};
         kiln_impl_stage_lanes(trains, b, row, lanes, bytes, size, pairs->plain);
         if (one_query)
             kiln_impl_stage_one(queries, a.data, bytes, size, pairs->plain);
@@ -196,14 +182,6 @@ KILN_IMPL_DEVICE double kiln_impl_measure_in_warp(const kiln_impl_metric *metric
         return finished;
     return kiln_impl_measure_rescaled(metric, sum, kiln_impl_byte_at(&pairs->query, query + (one_query ? 0 : row), 0),
                                       kiln_impl_byte_at(&pairs->train, first_train + row, 0), pairs->bytes);
-}
-#endif
-
-#if KILN_IMPL_HOST_PASS
-KILN_IMPL_HOST void kiln_impl_note_alignment(kiln_impl_pairs *pairs)
-{
-    const uintptr_t starts = (uintptr_t)pairs->query.data | (uintptr_t)pairs->train.data;
-    pairs->plain = (starts | pairs->query.step | pairs->train.step | (size_t)pairs->bytes) % KILN_IMPL_VECTOR == 0;
 }
 #endif
 

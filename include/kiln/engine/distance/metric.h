@@ -19,11 +19,10 @@ enum { KILN_IMPL_PACKED_BYTES = 65536 };
 typedef struct {
     kiln_type type;
     int sum_bytes;
-    bool wide; /* distances are doubles */
-    bool root; /* the distance is the root of what `finish` gives, and the matcher sorts on the latter */
-    bool
-        scale_free; /* on floats; scaling a row changes nothing, and `finish` gives +Inf if the sums left their range */
-    bool packed;    /* the sum is a uint64_t count, and there is a packed step */
+    bool wide;       /* distances are doubles */
+    bool root;       /* the distance is the root of what `finish` gives, and the matcher sorts on the latter */
+    bool scale_free; /* scaling a row of floats changes nothing; `finish` gives +Inf if the sums left their range */
+    bool packed;     /* the sum is a uint64_t count, and there is a packed step */
 } kiln_impl_metric_traits;
 
 /* A sum has a type that only the stamp knows, so the stamp provides the storage. */
@@ -47,6 +46,28 @@ KILN_IMPL_FN bool kiln_impl_outgrows_packing(const kiln_impl_metric_traits *trai
 }
 
 #if KILN_IMPL_DEVICE_PASS
+/* A distance is a float, or a double if it is wide. Either travels as a double, which the compiler narrows again. */
+KILN_IMPL_DEVICE double kiln_impl_load_distance(const kiln_impl_operand *rows, int64_t y, int64_t x, bool wide)
+{
+    uint32_t words[2] = {0, 0};
+    kiln_impl_load(words, kiln_impl_byte_at(rows, y, x * (wide ? 8 : 4)), wide ? 8 : 4);
+    return wide ? kiln_impl_get_double(words, 0) : (double)kiln_impl_get_float(words, 0);
+}
+
+KILN_IMPL_DEVICE void kiln_impl_store_distance(const kiln_impl_operand *rows, int64_t y, int64_t x, double value,
+                                               bool wide)
+{
+    uint32_t words[2] = {kiln_impl_bits_of((float)value), 0};
+    if (wide)
+        memcpy(words, &value, sizeof value);
+    kiln_impl_store(kiln_impl_byte_at(rows, y, x * (wide ? 8 : 4)), words, wide ? 8 : 4);
+}
+
+KILN_IMPL_DEVICE double kiln_impl_root(double square, bool wide)
+{
+    return wide ? sqrt(square) : (double)kiln_impl_root_float((float)square);
+}
+
 KILN_IMPL_DEVICE double kiln_impl_reported(const kiln_impl_metric *metric, double finished)
 {
     return metric->traits.root ? kiln_impl_root(finished, metric->traits.wide) : finished;

@@ -10,34 +10,15 @@
 
 /* NOLINTBEGIN(bugprone-implicit-widening-of-multiplication-result): places in registers and shared memory */
 
-enum {
-    KILN_IMPL_PAIR_TILE_DOWN = 8,
-    KILN_IMPL_PAIR_TILE_ACROSS = 16,
-    KILN_IMPL_PAIR_TILE_THREADS = KILN_IMPL_PAIR_TILE_DOWN * KILN_IMPL_PAIR_TILE_ACROSS,
-    KILN_IMPL_PAIR_TILE_SUMS = 64 /* in a thread, at most */
-};
-
-/* Blocks on a multiprocessor. Four leave a thread 128 registers, which is enough for sums of one word. */
-#define KILN_IMPL_PAIR_TILE_BLOCKS(sum_bytes) ((sum_bytes) <= 4 ? 4 : 3)
-
 typedef struct {
     const kiln_impl_pairs *pairs;
     const char *picks; /* the rows of the queries, a word each; null if they are all in order */
-    int64_t first_query, first_train;
-    int queries, trains; /* that exist, from those on */
-    bool grouped;        /* a thread's train rows are neighbours, not 16 apart */
+    int64_t first_query;
+    int64_t first_train;
+    int queries;  /* that exist, from the first on */
+    int trains;   /* likewise */
+    bool grouped; /* a thread's train rows are neighbours, not 16 apart */
 } kiln_impl_pair_tile;
-
-/* A thread's queries and train rows. Larger sums leave room for fewer. */
-KILN_IMPL_FN int kiln_impl_thread_queries(const kiln_impl_metric_traits *traits)
-{
-    return traits->sum_bytes <= 8 ? 8 : 4;
-}
-
-KILN_IMPL_FN int kiln_impl_thread_trains(const kiln_impl_metric_traits *traits)
-{
-    return traits->packed || traits->sum_bytes <= 4 ? 8 : 4;
-}
 
 KILN_IMPL_FN int kiln_impl_pair_tile_queries(const kiln_impl_metric_traits *traits)
 {

@@ -63,15 +63,19 @@ KILN_IMPL_DEVICE kiln_impl_total kiln_impl_earlier_stretches(const kiln_impl_int
 
 /* The direction of a sum. Its lines lie side by side on the other axis. */
 typedef struct {
-    const kiln_impl_integral_extent *along, *beside;
+    const kiln_impl_integral_extent *along;
+    const kiln_impl_integral_extent *beside;
 } kiln_impl_integral_pass;
 
 /* A thread's share of a line of the tile. */
 typedef struct {
-    uint32_t line, pixel, channel; /* the last is the image's */
-    uint32_t first;                /* pixel along the line */
-    bool present, last;
-    char *at; /* in shared memory */
+    uint32_t line;    /* of the tile */
+    uint32_t pixel;   /* that the line belongs to, on the other axis */
+    uint32_t channel; /* of the image */
+    uint32_t first;   /* pixel along the line */
+    bool present;
+    bool last; /* of its line */
+    char *at;  /* in shared memory */
 } kiln_impl_stretch;
 
 KILN_IMPL_DEVICE kiln_impl_stretch kiln_impl_find_stretch(const kiln_impl_integral_tile *t,
@@ -178,7 +182,7 @@ KILN_IMPL_DEVICE void kiln_impl_sum_held(const kiln_impl_integral_tile *t, kiln_
     const kiln_impl_stretch s = kiln_impl_find_stretch(t, down, 0, kiln_impl_usual_stretch(t->spec.to));
     const uintptr_t from = kiln_impl_source_corner(t) + s.first * job->src.step +
                            (s.pixel * job->channels + s.channel) * kiln_type_size(t->spec.from);
-    uint32_t held[KILN_IMPL_HELD_WORDS] = {0};
+    uint32_t held[KILN_IMPL_INTEGRAL_HELD_WORDS] = {0};
     kiln_impl_total own = {0, 0};
     if (s.present)
         own = kiln_impl_hold_stretch(held, from, (uint32_t)job->src.step, t->spec);

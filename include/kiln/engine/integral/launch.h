@@ -19,10 +19,9 @@ KILN_IMPL_HOST void kiln_impl_cut_axis(kiln_impl_integral_axis *axis, int64_t pi
  * link and the next. */
 KILN_IMPL_HOST void kiln_impl_plan_look_back(kiln_impl_integral_axis *axis, const kiln_impl_integral_axis *beside)
 {
-    enum { least_beside = 16 };
-    axis->chained = beside->tiles >= least_beside;
+    axis->chained = beside->tiles >= KILN_IMPL_INTEGRAL_MIN_CHAINED;
     axis->number_bits =
-        (uint32_t)kiln_impl_round_up(axis->chained ? 1 : kiln_impl_log2_up(axis->tiles), KILN_IMPL_DIGIT_BITS);
+        (uint32_t)kiln_impl_round_up(axis->chained ? 1 : kiln_impl_log2_up(axis->tiles), KILN_IMPL_INTEGRAL_DIGIT_BITS);
 }
 
 /* Shares the lines of `pixels` among the threads. A stretch is made longer if that starts the next in the bank after
@@ -75,104 +74,84 @@ KILN_IMPL_HOST void kiln_impl_place_prefixes(kiln_impl_integral_job *job, const 
 KILN_IMPL_HOST void kiln_impl_plan_integral_loads(kiln_impl_integral_job *job, const kiln_mat *src,
                                                   kiln_impl_integral_shape tile, kiln_type type)
 {
-    enum {
-        least_held = 16, /* elements in a row; with fewer, a warp's held stretches would use little of each sector */
-        least_run = 64,  /* bytes that are worth a prefetch */
-        tiles_ahead = 48 /* tiles; four times as many ahead, a wide source has left L2 before it is read */
-    };
-    const kiln_impl_plane plane = {(char *)src->data, src->step, 0};
+    const kiln_impl_operand operand = {(char *)src->data, src->step, 0};
     const int64_t width = kiln_impl_min(tile.cols, src->cols) * tile.slab, strips = job->across.tiles;
     const int64_t row_bytes = width * (int64_t)kiln_type_size(src->type);
-    const bool holds = width >= least_held && width <= KILN_IMPL_INTEGRAL_THREADS && src->step <= UINT32_MAX;
+    const bool holds =
+        width >= KILN_IMPL_INTEGRAL_MIN_HELD && width <= KILN_IMPL_INTEGRAL_THREADS && src->step <= UINT32_MAX;
     const bool whole = job->slabs.value == 1;
-    job->src = plane;
+    job->src = operand;
     job->held_rows = holds ? job->down.stretches.value * kiln_impl_usual_stretch(type) : UINT32_MAX;
     job->loads_along = whole && kiln_impl_min(tile.rows, src->rows) * KILN_IMPL_INTEGRAL_THREADS < width;
     job->dense_source = strips == 1 && src->step == (size_t)row_bytes;
     const int64_t run = row_bytes * (job->dense_source ? tile.rows : 1);
-    if (run < least_run || !whole)
+    if (run < KILN_IMPL_INTEGRAL_MIN_PREFETCH || !whole)
         return;
     job->pieces = kiln_impl_divisor_of(kiln_impl_divide_up(run, KILN_IMPL_CACHE_LINE));
-    job->tiles_ahead = tiles_ahead;
+    job->tiles_ahead = KILN_IMPL_INTEGRAL_TILES_AHEAD;
 }
 
 KILN_IMPL_HOST void kiln_impl_plan_integral_stores(kiln_impl_integral_job *job, const kiln_mat *dst,
                                                    kiln_impl_integral_shape tile)
 {
-    enum {
-        least_run = 96, /* elements; shorter rows would leave most of a run empty */
-        row_tile = 512, /* elements, or more */
-        least_padded = 16
-    };
-    const kiln_impl_plane plane = {(char *)dst->data, dst->step, 0};
+    const kiln_impl_operand operand = {(char *)dst->data, dst->step, 0};
     const int64_t size = (int64_t)kiln_type_size(dst->type), width = tile.cols * tile.slab;
     const bool whole = job->slabs.value == 1, one_strip = job->across.tiles == 1;
-    job->dst = plane;
+    job->dst = operand;
     job->ragged = whole && one_strip && dst->step != (size_t)dst->cols * kiln_impl_pixel_bytes(dst);
-    job->stores_runs = whole && (!one_strip || width >= least_run);
+    job->stores_runs = whole && (!one_strip || width >= KILN_IMPL_INTEGRAL_MIN_RUN);
     /* Eight dense rows are whole sectors, and a warp's share of padded rows is kept to whole sectors too. */
-    job->row_tile_rows = (uint32_t)kiln_impl_max(row_tile / width / 8 * 8, width < row_tile / 4 ? 8 : 1);
-    const int64_t unit = job->ragged && width >= least_padded ? KILN_IMPL_SECTOR / size : 1;
+    job->row_tile_rows = (uint32_t)kiln_impl_max(KILN_IMPL_INTEGRAL_ROW_TILE / width / 8 * 8,
+                                                 width < KILN_IMPL_INTEGRAL_ROW_TILE / 4 ? 8 : 1);
+    const int64_t unit = job->ragged && width >= KILN_IMPL_INTEGRAL_MIN_PADDED ? KILN_IMPL_SECTOR / size : 1;
     const int64_t delta = kiln_impl_min(tile.cols, dst->cols - 1) * tile.slab + KILN_IMPL_CACHE_LINE / size - 1;
-    job->short_runs = delta <= KILN_IMPL_SHORT_RUN;
+    job->short_runs = delta <= KILN_IMPL_INTEGRAL_SHORT_RUN;
     job->parts = kiln_impl_divisor_of(job->stores_runs ? kiln_impl_divide_up(delta, kiln_impl_run_length(dst->type))
                                                        : kiln_impl_round_up(width, unit));
 }
 
-/* Returns the blocks. With a skew, a tile starts well after those to its left, and waits less for them. One that spans
- * many bands has more pages in use at once, and is slow at some steps. It at most doubles the blocks. */
+/* Returns the blocks. With a skew, a tile starts well after those to its left. It at most doubles the blocks. */
 KILN_IMPL_HOST int64_t kiln_impl_plan_order(kiln_impl_integral_job *job)
 {
-    enum { usual_bits = 3, deepest = 20 }; /* the second in bands */
     const int64_t bands = job->down.tiles, strips = job->across.tiles;
-    const uint32_t least = kiln_impl_log2_up(kiln_impl_divide_up(strips, kiln_impl_min(bands, deepest)));
-    job->skew_bits = (uint32_t)kiln_impl_max(least, usual_bits);
+    const uint32_t least =
+        kiln_impl_log2_up(kiln_impl_divide_up(strips, kiln_impl_min(bands, KILN_IMPL_INTEGRAL_MAX_SKEW)));
+    job->skew_bits = (uint32_t)kiln_impl_max(least, KILN_IMPL_INTEGRAL_SKEW_BITS);
     return (bands + ((strips - 1) >> job->skew_bits)) * strips * job->slabs.value;
 }
 
-KILN_IMPL_HOST kiln_status kiln_impl_launch_integral_tiles(kiln_impl_launch *launch, kiln_type type,
-                                                           const kiln_impl_call *call)
+KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_integral(kiln_impl_call *call, kiln_impl_kernel *kernel,
+                                                            kiln_impl_integral_spec spec)
 {
-    const kiln_mat *src = call->src[0];
-    const kiln_impl_integral_shape tile = kiln_impl_integral_shape_for(src, type);
+    const kiln_mat *src = &call->src[0].mat;
+    kiln_impl_check(call, call->src, spec.from);
+    kiln_impl_refuse_if(call, src->rows == INT64_MAX || src->cols == INT64_MAX, KILN_ARG_SRC, KILN_TOO_LARGE);
+    if (call->status)
+        return call->status;
+    kiln_impl_check_matrix(call, call->dst, spec.to, src->rows + 1, src->cols + 1, src->channels);
+    kiln_impl_check_workspace(call, kiln_impl_integral_size(spec, src));
+    if (kiln_impl_check_overlaps(call))
+        return call->status;
+    const kiln_impl_integral_shape tile = kiln_impl_integral_shape_for(src, spec.to);
     const int64_t slabs = kiln_impl_divide_up(src->channels, tile.slab);
     if ((src->rows / tile.rows + 1) * (src->cols / tile.cols + 1) * slabs > INT32_MAX / 2)
         return kiln_impl_refusal(KILN_ARG_SRC, KILN_TOO_LARGE);
 
-    kiln_impl_integral_job *job = (kiln_impl_integral_job *)launch->job;
-    kiln_impl_plan_sums(job, src, tile, type);
-    kiln_impl_place_prefixes(job, src, type, call->extras.workspace->data);
-    kiln_impl_plan_integral_loads(job, src, tile, type);
-    kiln_impl_plan_integral_stores(job, call->dst[0], tile);
-    launch->shared_bytes = job->tile_bytes + kiln_impl_scratch_bytes(type);
-    launch->blocks = (uint32_t)kiln_impl_divide_up((int64_t)job->all_prefixes / KILN_IMPL_VECTOR,
-                                                   (int64_t)KILN_IMPL_CLEAR_DEPTH * KILN_IMPL_INTEGRAL_THREADS);
-    job->clears = true;
-    const int error = launch->blocks ? kiln_impl_enqueue(launch) : 0;
-    job->clears = false;
-    launch->blocks = (uint32_t)kiln_impl_plan_order(job);
-    return kiln_impl_from_cuda(error ? error : kiln_impl_enqueue(launch));
-}
-
-KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_integral(kiln_impl_kernel *kernel, kiln_impl_integral_spec spec,
-                                                            const kiln_impl_call *call)
-{
-    const kiln_mat *src = call->src[0];
-    kiln_impl_operands all;
-    memset(&all, 0, sizeof all);
-    kiln_impl_admit(&all, src, KILN_ARG_SRC, spec.from);
-    kiln_impl_refuse_if(&all, src->rows == INT64_MAX || src->cols == INT64_MAX, KILN_ARG_SRC, KILN_TOO_LARGE);
-    if (all.status)
-        return all.status;
-    kiln_impl_admit_shaped(&all, call->dst[0], KILN_ARG_DST, spec.to, src->rows + 1, src->cols + 1, src->channels);
-    kiln_impl_admit_workspace(&all, call->extras.workspace, kiln_impl_integral_size(spec, src));
-    if (all.status)
-        return all.status;
-
     kiln_impl_integral_job job;
     memset(&job, 0, sizeof job);
-    kiln_impl_launch launch = {kernel, &job, 0, 1, KILN_IMPL_INTEGRAL_THREADS, 0, call->stream, all.regions, all.count};
-    return kiln_impl_launch_integral_tiles(&launch, spec.to, call);
+    kiln_impl_plan_sums(&job, src, tile, spec.to);
+    kiln_impl_place_prefixes(&job, src, spec.to, call->workspace.data);
+    kiln_impl_plan_integral_loads(&job, src, tile, spec.to);
+    kiln_impl_plan_integral_stores(&job, &call->dst[0].mat, tile);
+    const uint32_t shared_bytes = job.tile_bytes + kiln_impl_scratch_bytes(spec.to);
+    const int64_t clearing = kiln_impl_divide_up((int64_t)job.all_prefixes / KILN_IMPL_VECTOR,
+                                                 (int64_t)KILN_IMPL_INTEGRAL_CLEAR_DEPTH * KILN_IMPL_INTEGRAL_THREADS);
+    job.clears = true;
+    if (clearing)
+        kiln_impl_launch_kernel(call, kernel, &job, clearing, 1, KILN_IMPL_INTEGRAL_THREADS, shared_bytes);
+    job.clears = false;
+    const int64_t blocks = kiln_impl_plan_order(&job);
+    return kiln_impl_launch_kernel(call, kernel, &job, blocks, 1, KILN_IMPL_INTEGRAL_THREADS, shared_bytes);
 }
 
 #endif

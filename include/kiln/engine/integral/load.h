@@ -5,9 +5,6 @@
 #include "../map/formula.h"
 #include "tile.h"
 
-#define KILN_IMPL_HELD_WORDS 12   /* that a thread has the registers to keep while it waits for totals */
-#define KILN_IMPL_LOADED_WORDS 24 /* that it has the registers to load together */
-
 /* What an element that was loaded alone adds to the sums. No compiler fuses this square with a sum. */
 KILN_IMPL_DEVICE kiln_impl_total kiln_impl_term_in(const uint32_t *words, kiln_impl_integral_spec spec)
 {
@@ -47,15 +44,15 @@ KILN_IMPL_DEVICE void kiln_impl_prefetch_later_tile(const kiln_impl_integral_job
 /* Elements in a batch of loads. */
 KILN_IMPL_DEVICE uint32_t kiln_impl_load_depth(kiln_type from)
 {
-    return from == KILN_DOUBLE ? KILN_IMPL_LOADED_WORDS / 2 : KILN_IMPL_LOADED_WORDS;
+    return from == KILN_DOUBLE ? KILN_IMPL_INTEGRAL_LOADED_WORDS / 2 : KILN_IMPL_INTEGRAL_LOADED_WORDS;
 }
 
-/* Loads a batch of evenly spaced elements, and posts their terms. Those after `last` repeat it, so that no access has
- * a condition: with those, the compiler would wait for a few loads at a time. */
+/* Loads a batch of evenly spaced elements, and stores their terms in shared memory. Those after `last` repeat it, so
+ * that no access has a condition: with those, the compiler would wait for a few loads at a time. */
 KILN_IMPL_DEVICE void kiln_impl_load_batch(char *to, uint32_t apart, uintptr_t from, size_t step, uint32_t last,
                                            kiln_impl_integral_spec spec)
 {
-    uint32_t words[KILN_IMPL_LOADED_WORDS][2];
+    uint32_t words[KILN_IMPL_INTEGRAL_LOADED_WORDS][2];
     KILN_IMPL_UNROLL
     for (uint32_t d = 0; d < kiln_impl_load_depth(spec.from); from += d++ < last ? step : 0)
         kiln_impl_load(words[d], (const char *)from, (int)kiln_type_size(spec.from));
@@ -108,7 +105,7 @@ KILN_IMPL_DEVICE void kiln_impl_load_integral_tile(const kiln_impl_integral_tile
  * over shared memory. */
 KILN_IMPL_DEVICE bool kiln_impl_can_hold(kiln_impl_integral_spec spec)
 {
-    return kiln_type_size(spec.from) * kiln_impl_usual_stretch(spec.to) / 4 <= KILN_IMPL_HELD_WORDS;
+    return kiln_type_size(spec.from) * kiln_impl_usual_stretch(spec.to) / 4 <= KILN_IMPL_INTEGRAL_HELD_WORDS;
 }
 
 /* Packs such a stretch into zeroed words, and returns its sum. */
@@ -133,7 +130,7 @@ KILN_IMPL_DEVICE kiln_impl_total kiln_impl_hold_stretch(uint32_t *held, uintptr_
     return sum;
 }
 
-/* Posts its running sums, which start from `sum`. */
+/* Stores its running sums, which start from `sum`. */
 KILN_IMPL_DEVICE void kiln_impl_store_held_sums(char *at, uint32_t apart, const uint32_t *held, kiln_impl_total sum,
                                                 kiln_impl_integral_spec spec)
 {

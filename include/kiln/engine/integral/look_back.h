@@ -16,16 +16,17 @@
 #include "../../block/warp_scan.h"
 #include "job.h"
 
-#define KILN_IMPL_RADIX (1U << KILN_IMPL_DIGIT_BITS)
+#define KILN_IMPL_RADIX (1U << KILN_IMPL_INTEGRAL_DIGIT_BITS)
 #define KILN_IMPL_NOT_READY INT32_MAX
 #define KILN_IMPL_MARKER (INT32_MAX - 1)
 
 KILN_IMPL_DEVICE void kiln_impl_clear_prefixes(const kiln_impl_integral_job *job)
 {
     const uint32_t not_ready[4] = {KILN_IMPL_NOT_READY, KILN_IMPL_NOT_READY, KILN_IMPL_NOT_READY, KILN_IMPL_NOT_READY};
-    size_t n = (size_t)kiln_impl_block() * KILN_IMPL_CLEAR_DEPTH * KILN_IMPL_INTEGRAL_THREADS + kiln_impl_thread();
+    size_t n =
+        (size_t)kiln_impl_block() * KILN_IMPL_INTEGRAL_CLEAR_DEPTH * KILN_IMPL_INTEGRAL_THREADS + kiln_impl_thread();
     KILN_IMPL_UNROLL
-    for (int d = 0; d < KILN_IMPL_CLEAR_DEPTH; d++, n += KILN_IMPL_INTEGRAL_THREADS)
+    for (int d = 0; d < KILN_IMPL_INTEGRAL_CLEAR_DEPTH; d++, n += KILN_IMPL_INTEGRAL_THREADS)
         if (n * KILN_IMPL_VECTOR < job->all_prefixes)
             kiln_impl_store(job->down.prefixes + n * KILN_IMPL_VECTOR, not_ready, KILN_IMPL_VECTOR);
 }
@@ -116,13 +117,14 @@ KILN_IMPL_DEVICE kiln_impl_total kiln_impl_look_back(const kiln_impl_integral_jo
     kiln_impl_total earlier = {0, 0};
     uint32_t low = 0;
     KILN_IMPL_NO_UNROLL
-    for (; low < axis->number_bits && ((before >> low) + 1) % KILN_IMPL_RADIX == 0; low += KILN_IMPL_DIGIT_BITS)
+    for (; low < axis->number_bits && ((before >> low) + 1) % KILN_IMPL_RADIX == 0;
+         low += KILN_IMPL_INTEGRAL_DIGIT_BITS)
         earlier = kiln_impl_await_prefixes(job, earlier, kiln_impl_prefixes_of(axis, line, before, low), type);
     if (before + 1 < axis->tiles)
         kiln_impl_publish_prefix(job, line + before * axis->prefix_bytes, kiln_impl_total_plus(earlier, own), type);
     KILN_IMPL_NO_UNROLL
     for (uint32_t shift = axis->number_bits; shift > low;) { /* the oldest first, since the others may not be ready */
-        shift -= KILN_IMPL_DIGIT_BITS;
+        shift -= KILN_IMPL_INTEGRAL_DIGIT_BITS;
         const kiln_impl_prefixes prefixes = kiln_impl_prefixes_of(axis, line, before, shift);
         if (prefixes.count)
             earlier = kiln_impl_await_prefixes(job, earlier, prefixes, type);

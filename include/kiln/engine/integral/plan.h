@@ -2,21 +2,22 @@
 #ifndef KILN_IMPL_ENGINE_INTEGRAL_PLAN_H
 #define KILN_IMPL_ENGINE_INTEGRAL_PLAN_H
 
-#include "../../core/operands.h"
+#include "../../core/launch.h"
 #include "job.h"
 
 #define KILN_IMPL_INTEGRAL_COLS_UNIT 8 /* pixels that fill whole sectors */
 
 /* A tile's pixels and channels. */
 typedef struct {
-    int64_t rows, cols, slab;
+    int64_t rows;
+    int64_t cols;
+    int64_t slab;
 } kiln_impl_integral_shape;
 
 /* Totals that fit a tile's shared memory. */
 KILN_IMPL_HOST int64_t kiln_impl_integral_room(kiln_type type)
 {
-    enum { block_bytes = 57344 }; /* the most that lets KILN_IMPL_INTEGRAL_BLOCKS share a multiprocessor of sm_90 */
-    return (block_bytes - kiln_impl_scratch_bytes(type)) / (int64_t)kiln_type_size(type);
+    return (KILN_IMPL_INTEGRAL_BLOCK_BYTES - kiln_impl_scratch_bytes(type)) / (int64_t)kiln_type_size(type);
 }
 
 /* Totals in a row of shared memory. The padding keeps threads that go along different rows in different banks. */
@@ -41,15 +42,13 @@ KILN_IMPL_HOST int64_t kiln_impl_cols_within(int64_t elements, int64_t slab)
     return elements / slab / KILN_IMPL_INTEGRAL_COLS_UNIT * KILN_IMPL_INTEGRAL_COLS_UNIT;
 }
 
-/* The tile of a large image. No other has more tile prefixes. Doubles take twice the room, which comes off the width
- * while that leaves each line enough pixels to be worth its tile prefix. */
+/* The tile of a large image. No other has more tile prefixes. */
 KILN_IMPL_HOST kiln_impl_integral_shape kiln_impl_usual_integral_shape(int channels, kiln_type type)
 {
-    enum { least_cols = 16 };
-    const int64_t width = type == KILN_INT || channels > 2 ? 240 : channels == 2 ? 112 : 128;
+    const int64_t width = kiln_impl_usual_width(channels, type);
     kiln_impl_integral_shape tile;
     tile.slab = kiln_impl_divide_up(channels, kiln_impl_divide_up(channels, KILN_IMPL_WARP_SIZE));
-    tile.cols = kiln_impl_max(kiln_impl_cols_within(width, tile.slab), least_cols);
+    tile.cols = kiln_impl_max(kiln_impl_cols_within(width, tile.slab), KILN_IMPL_INTEGRAL_MIN_COLS);
     tile.rows = kiln_impl_rows_in_tile(tile.cols, tile.slab, type);
     return tile;
 }

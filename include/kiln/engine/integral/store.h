@@ -7,7 +7,8 @@
 /* The tile's part of the destination, less the first row of all. */
 typedef struct {
     char *corner;
-    uint32_t zeros, width; /* elements of a row; the first strip's starts with zeros */
+    uint32_t zeros; /* elements with which the first strip's rows start */
+    uint32_t width; /* elements in a row, with those */
 } kiln_impl_integral_target;
 
 KILN_IMPL_DEVICE kiln_impl_integral_target kiln_impl_target_of(const kiln_impl_integral_tile *t)
@@ -76,7 +77,7 @@ KILN_IMPL_DEVICE void kiln_impl_store_runs(const kiln_impl_integral_tile *t, kil
         const char *from = t->totals + (int)(y * job->down.apart + (uint32_t)x * t->size);
         char *to = (char *)kiln_impl_address_opaque(row + (uintptr_t)((ptrdiff_t)x * t->size));
         if (t->spec.to == KILN_DOUBLE && job->short_runs)
-            kiln_impl_store_entries(to, from, x, left, KILN_IMPL_SHORT_RUN, t->spec.to);
+            kiln_impl_store_entries(to, from, x, left, KILN_IMPL_INTEGRAL_SHORT_RUN, t->spec.to);
         else
             kiln_impl_store_entries(to, from, x, left, kiln_impl_run_length(t->spec.to), t->spec.to);
     }

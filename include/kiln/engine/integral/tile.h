@@ -17,7 +17,8 @@ typedef struct {
     kiln_impl_integral_spec spec;
     uint32_t size; /* of a total */
     char *totals;  /* in shared memory */
-    kiln_impl_integral_extent down, across;
+    kiln_impl_integral_extent down;
+    kiln_impl_integral_extent across;
     uint32_t channel; /* the first */
 } kiln_impl_integral_tile;
 

@@ -1,136 +1,163 @@
-/* The rearranging engine's host side: picks a kernel for a job's strands, and cuts their rows into segments. */
+/* Checks flips, transposes and reorderings, and picks a kernel for each. Short dense rows and small dense images would
+ * leave lanes idle, so the move kernel takes each of those as one pixel of many channels. */
 #ifndef KILN_IMPL_ENGINE_LAYOUT_LAUNCH_H
 #define KILN_IMPL_ENGINE_LAYOUT_LAUNCH_H
 
-#include "../../core/check.h"
-#include "gather_launch.h"
-#include "move.h"
+#include "move_launch.h"
+#include "transpose_launch.h"
 
-enum { KILN_IMPL_LEFTWARDS = 1, KILN_IMPL_UPWARDS = 2, KILN_IMPL_BOTH_WAYS = 3 };
-
-/* Adds some channels of a view to the sources, which come first, or to the destinations. */
-KILN_IMPL_HOST void kiln_impl_add_strand(kiln_impl_rearrange_job *job, bool source, const kiln_mat *m, int channel,
-                                         int channels, int ways)
+/* Checks a source and a destination for the same pixels, perhaps transposed. They may be the same view. Returns whether
+ * there is anything to launch. */
+KILN_IMPL_HOST bool kiln_impl_check_pair(kiln_impl_call *call, kiln_type type, bool transposed, int channels)
 {
-    const uint32_t unit = (uint32_t)kiln_type_size(m->type);
-    const uint32_t first = job->count == (source ? 0 : job->sources) ? 0 : job->strands[job->count - 1].end;
-    char *corner = (char *)kiln_mat_at(m, ways & KILN_IMPL_LEFTWARDS ? m->cols - 1 : 0,
-                                       ways & KILN_IMPL_UPWARDS ? m->rows - 1 : 0);
-    const kiln_impl_channel_slice strand = {corner + (size_t)channel * unit,
-                                            ways & KILN_IMPL_UPWARDS ? -(ptrdiff_t)m->step : (ptrdiff_t)m->step,
-                                            (uint32_t)channels * unit,
-                                            (uint32_t)(m->channels - channels) * unit,
-                                            first,
-                                            first + (uint32_t)channels,
-                                            0,
-                                            (ways & KILN_IMPL_LEFTWARDS) != 0};
-    job->strands[job->count++] = strand;
-    job->sources += source;
+    const kiln_mat *src = &call->src[0].mat;
+    call->src[0].in_place = true;
+    kiln_impl_check(call, call->src, type);
+    kiln_impl_check(call, call->dst, type);
+    kiln_impl_check_size(call, call->dst, call->src[0].images, transposed ? src->cols : src->rows,
+                         transposed ? src->rows : src->cols, channels);
+    return !kiln_impl_check_overlaps(call) && kiln_impl_has_elements(call->src);
 }
 
-/* Whether a sector is a whole number of its pixels. */
-KILN_IMPL_HOST bool kiln_impl_fills_sectors(const kiln_impl_channel_slice *strand)
+/* The same bytes as one row, with a pixel for each dense row; or with `images`, for each image of a dense batch. */
+KILN_IMPL_HOST kiln_impl_view kiln_impl_as_pixels(kiln_impl_view view, bool images)
 {
-    return kiln_impl_alignment(strand->size, KILN_IMPL_SECTOR) == strand->size;
+    view.mat.channels *= (int)(view.mat.cols * (images ? view.mat.rows : 1));
+    view.mat.cols = images ? view.images : view.mat.rows;
+    view.mat.rows = 1;
+    view.images = images ? 1 : view.images;
+    return view;
 }
 
-/* Picks the strand, if any, in which segments meet at whole sectors. Returns the most pixels by which that moves them.
- */
-KILN_IMPL_HOST int64_t kiln_impl_plan_lead(kiln_impl_rearrange_job *job, bool wanted)
+KILN_IMPL_HOST bool kiln_impl_has_small_images(const kiln_impl_call *call)
 {
-    job->lead = kiln_impl_fills_sectors(&job->strands[job->sources]) ? job->sources : 0;
-    const kiln_impl_channel_slice *lead = &job->strands[job->lead];
-    const bool leads = wanted && kiln_impl_fills_sectors(lead) && !lead->gap && !lead->backwards;
-    job->lead_mask = leads ? KILN_IMPL_SECTOR - 1 : 0;
-    job->lead_bits = kiln_impl_log2_up(lead->size);
-    return kiln_impl_worst_phase(lead->data, (size_t)lead->step, job->lead_mask + 1) >> job->lead_bits;
+    const kiln_impl_view *src = call->src;
+    return src->images > 1 && kiln_impl_is_dense(src) && kiln_impl_is_dense(call->dst) &&
+           (size_t)src->mat.rows * kiln_impl_row_bytes(&src->mat) <= KILN_IMPL_IMAGE_AS_PIXEL;
 }
 
-/* Cuts a row into segments of equal length, and lays out their buffers. Returns how many there are. */
-KILN_IMPL_HOST int64_t kiln_impl_plan_segments(kiln_impl_rearrange_job *job)
+KILN_IMPL_HOST bool kiln_impl_has_thin_rows(const kiln_impl_view *view)
 {
-    /* With this much for each lane, sources and destinations together, the most blocks still fit on an H100's SM. */
-    enum { lane_bytes = 96 };
-    int64_t pixel = 0;
-    for (uint32_t i = 0; i < job->count; i++)
-        pixel += job->strands[i].size;
-    /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): it forgets that a checked view has channels */
-    const int64_t room = kiln_impl_max((int64_t)KILN_IMPL_WARP_SIZE * lane_bytes / pixel, 1);
-    const int64_t grain = room >= 4 * (int64_t)KILN_IMPL_WARP_SIZE ? (int)KILN_IMPL_WARP_SIZE
-                          : room >= KILN_IMPL_VECTOR               ? 8
-                                                                   : 1; /* keeps to sectors */
-    const int64_t reach = job->cols + kiln_impl_plan_lead(job, grain == KILN_IMPL_WARP_SIZE && job->cols > room);
-    const int64_t even = kiln_impl_divide_up(reach, kiln_impl_divide_up(reach, room / grain * grain));
-    job->length = (uint32_t)kiln_impl_min(kiln_impl_round_up(even, grain), reach);
-    job->lane_bits =
-        kiln_impl_log2_up(kiln_impl_min(kiln_impl_divide_up(job->length * pixel, lane_bytes), KILN_IMPL_WARP_SIZE));
-    job->moves = kiln_impl_divisor_of(job->strands[job->count - 1].end);
-    job->pass = (uint32_t)kiln_impl_max((1U << job->lane_bits) / job->moves.value, 1);
-    job->group_bytes = 0;
-    for (uint32_t i = 0; i < job->count; i++) {
-        job->strands[i].buffer = job->group_bytes;
-        job->group_bytes +=
-            (uint32_t)kiln_impl_round_up(job->length * job->strands[i].size + KILN_IMPL_VECTOR - 1, KILN_IMPL_VECTOR);
-    }
-    job->groups = KILN_IMPL_REARRANGE_THREADS >> job->lane_bits;
-    while (job->groups * job->group_bytes > KILN_IMPL_USUAL_SHARED)
-        job->groups /= 2;
-    return kiln_impl_divide_up(reach, job->length);
+    return kiln_impl_has_dense_rows(view) && kiln_impl_row_bytes(&view->mat) <= KILN_IMPL_ROW_AS_PIXEL;
 }
 
-/* Whether the call is better off in the kernel for narrow matrices, for which it is then planned. */
-KILN_IMPL_HOST bool kiln_impl_gathers_strands(kiln_impl_launch *launch, int64_t rows, int64_t cols)
+/* Flips or transposes by reordering the channels of pixels that are whole rows, or whole images. */
+KILN_IMPL_HOST kiln_status kiln_impl_launch_as_pixels(kiln_impl_call *call, kiln_impl_kernel *kernel, int way,
+                                                      bool transposed, bool images)
 {
-    enum { widest = 512 }; /* bytes in a row of all the destinations */
-    kiln_impl_rearrange_job *job = (kiln_impl_rearrange_job *)launch->job;
-    const kiln_impl_channel_slice *first = &job->strands[job->sources];
-    const int64_t row = cols * first->size;
-    kiln_impl_narrow_views views = kiln_impl_narrow_view(first->data, (size_t)first->step, rows, cols * first->end,
-                                                         (int)(first->size / first->end));
-    views.planes = job->count - job->sources;
-    bool alike = true;
-    for (const kiln_impl_channel_slice *to = first; to < job->strands + job->count; to++) {
-        alike = alike && to->size == first->size && !to->gap;
-        views.starts |= (uintptr_t)to->data;
-        views.steps |= (size_t)to->step;
-        views.dense = views.dense && to->step == row;
+    const kiln_impl_view src = kiln_impl_as_pixels(call->src[0], images),
+                         dst = kiln_impl_as_pixels(call->dst[0], images);
+    const int channels = call->src[0].mat.channels, cols = (int)call->src[0].mat.cols;
+    const int rows = images ? (int)call->src[0].mat.rows : 1;
+    kiln_impl_move_job job;
+    kiln_impl_begin_moves(&job);
+    job.reorders = true;
+    for (int pixel = 0, m = 0; pixel < rows * cols; pixel++) {
+        const int y = transposed ? pixel % rows : pixel / cols, x = transposed ? pixel / rows : pixel % cols;
+        const int from =
+            (way & KILN_IMPL_UPWARDS ? rows - 1 - y : y) * cols + (way & KILN_IMPL_LEFTWARDS ? cols - 1 - x : x);
+        for (int channel = 0; channel < channels; channel++)
+            job.order[m++] = (uint16_t)(from * channels + channel);
     }
-    job->channels = kiln_impl_divisor_of(first->end);
-    return alike && row <= widest / views.planes && kiln_impl_plan_gather(&job->sheets, launch, &views);
+    kiln_impl_add_slice(&job, &src, !images && way & KILN_IMPL_UPWARDS ? KILN_IMPL_LEFTWARDS : KILN_IMPL_FORWARDS);
+    kiln_impl_add_slice(&job, &dst, KILN_IMPL_FORWARDS);
+    return kiln_impl_launch_moves(call, kernel, &job, src.images, 1, src.mat.cols);
 }
 
-/* Enqueues the launch's job, whose strands are set, over this many rows and columns. A call that works in place has no
- * narrow kernel. */
-KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_strands(kiln_impl_launch *launch, kiln_impl_kernel *narrow,
-                                                           int64_t rows, int64_t cols)
+/* Flips some rows and columns. In place, a group takes a segment and its mirror image, so those are half of all. */
+KILN_IMPL_HOST kiln_status kiln_impl_flip_part(kiln_impl_call *call, kiln_impl_kernel *kernel, int way, int64_t rows,
+                                               int64_t cols)
 {
-    kiln_impl_rearrange_job *job = (kiln_impl_rearrange_job *)launch->job;
-    bool dense = true; /* rows that count as one */
-    for (uint32_t i = 0; i < job->count; i++) {
-        const kiln_impl_channel_slice *strand = &job->strands[i];
-        dense = dense && strand->step == (strand->backwards ? -cols : cols) * (strand->size + strand->gap);
+    const bool in_place = call->src[0].mat.data == call->dst[0].mat.data;
+    kiln_impl_move_job job;
+    kiln_impl_begin_moves(&job);
+    kiln_impl_add_slice(&job, call->src, way);
+    if (in_place)
+        kiln_impl_add_slice(&job, call->src, KILN_IMPL_FORWARDS);
+    kiln_impl_add_slice(&job, call->dst, KILN_IMPL_FORWARDS);
+    if (in_place)
+        kiln_impl_add_slice(&job, call->dst, way);
+    return kiln_impl_launch_moves(call, kernel, &job, call->src[0].images, rows, cols);
+}
+
+KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_flip(kiln_impl_call *call, kiln_impl_kernel *kernel, kiln_type type,
+                                                        int way)
+{
+    kiln_mat *src = &call->src[0].mat, *dst = &call->dst[0].mat;
+    if (!kiln_impl_check_pair(call, type, false, src->channels))
+        return call->status;
+    const bool in_place = src->data == dst->data, tiny = kiln_impl_has_small_images(call);
+    if (tiny || (!in_place && kiln_impl_has_thin_rows(call->src) && kiln_impl_has_thin_rows(call->dst)))
+        return kiln_impl_launch_as_pixels(call, kernel, way, false, tiny);
+    if (way == KILN_IMPL_UPWARDS) { /* pixels don't matter here, and single elements leave no lane idle */
+        src->cols = dst->cols = dst->cols * dst->channels;
+        src->channels = dst->channels = 1;
     }
-    if (!dense && narrow && kiln_impl_gathers_strands(launch, rows, cols)) {
-        launch->kernel = narrow;
-        return kiln_impl_from_cuda(kiln_impl_enqueue(launch));
+    if (!in_place || way == KILN_IMPL_LEFTWARDS)
+        return kiln_impl_flip_part(call, kernel, way, dst->rows, in_place ? dst->cols / 2 : dst->cols);
+    kiln_impl_flip_part(call, kernel, way, dst->rows / 2, dst->cols);
+    if (way == KILN_IMPL_UPWARDS || dst->rows % 2 == 0)
+        return call->status;
+    *src = *dst = kiln_mat_roi(*dst, 0, dst->rows / 2, dst->cols, 1); /* the middle row */
+    return kiln_impl_flip_part(call, kernel, KILN_IMPL_LEFTWARDS, 1, dst->cols / 2);
+}
+
+/* The transpose of a few dense columns is a split into rows, and that of a few rows a merge. */
+KILN_IMPL_HOST kiln_status kiln_impl_launch_thin_transpose(kiln_impl_call *call, kiln_impl_kernel *kernel, int way,
+                                                           bool splitting)
+{
+    const kiln_impl_view whole = kiln_impl_as_pixels(splitting ? call->src[0] : call->dst[0], false);
+    const kiln_impl_view *planes = splitting ? call->dst : call->src;
+    const int along = splitting ? KILN_IMPL_UPWARDS : KILN_IMPL_LEFTWARDS; /* the source's long side */
+    kiln_impl_move_job job;
+    kiln_impl_begin_moves(&job);
+    if (splitting)
+        kiln_impl_add_slice(&job, &whole, way & along ? KILN_IMPL_LEFTWARDS : KILN_IMPL_FORWARDS);
+    for (int64_t i = 0; i < planes->mat.rows; i++) {
+        kiln_impl_view row = *planes;
+        row.mat = kiln_mat_roi(row.mat, 0, way & ~along ? row.mat.rows - 1 - i : i, row.mat.cols, 1);
+        kiln_impl_add_slice(&job, &row, KILN_IMPL_FORWARDS);
     }
-    job->cols = dense ? rows * cols : cols;
-    const int64_t segments = kiln_impl_plan_segments(job);
-    if (segments > INT32_MAX / 2) /* about a terabyte */
-        return kiln_impl_refusal(KILN_ARG_SRC, KILN_TOO_LARGE);
-    job->segments = kiln_impl_divisor_of(segments);
-    launch->threads = job->groups << job->lane_bits;
-    launch->shared_bytes = job->groups * job->group_bytes;
-    for (int64_t left = dense ? 1 : rows;;) {
-        job->rows = (uint32_t)kiln_impl_min(left, kiln_impl_max(KILN_IMPL_SLICE / segments, 1));
-        launch->blocks = (uint32_t)kiln_impl_divide_up(job->rows * segments, job->groups);
-        const int error = kiln_impl_enqueue(launch);
-        left -= job->rows;
-        if (error || left == 0)
-            return kiln_impl_from_cuda(error);
-        for (uint32_t i = 0; i < job->count; i++)
-            job->strands[i].data += job->rows * job->strands[i].step;
+    if (!splitting)
+        kiln_impl_add_slice(&job, &whole, way & along ? KILN_IMPL_LEFTWARDS : KILN_IMPL_FORWARDS);
+    return kiln_impl_launch_moves(call, kernel, &job, whole.images, 1, whole.mat.cols);
+}
+
+KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_transpose(kiln_impl_call *call, kiln_impl_kernel *kernel,
+                                                             kiln_impl_kernel *move_kernel, kiln_type type, int way)
+{
+    const kiln_mat *src = &call->src[0].mat;
+    if (!kiln_impl_check_pair(call, type, true, src->channels))
+        return call->status;
+    const bool in_place = src->data == call->dst[0].mat.data, tall = src->cols <= src->rows;
+    if (in_place && way != KILN_IMPL_FORWARDS)
+        return kiln_impl_refusal(KILN_ARG_SRC, KILN_OVERLAP);
+    if (kiln_impl_has_small_images(call))
+        return kiln_impl_launch_as_pixels(call, move_kernel, way, true, true);
+    const kiln_impl_view *thin = tall ? call->src : call->dst;
+    if (!in_place && thin->mat.cols <= KILN_IMPL_MOVE_PLANES && kiln_impl_has_thin_rows(thin))
+        return kiln_impl_launch_thin_transpose(call, move_kernel, way, tall);
+    return kiln_impl_launch_transpose_tiles(call, kernel, way);
+}
+
+KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_reorder(kiln_impl_call *call, kiln_impl_kernel *kernel,
+                                                           kiln_type type, const int *order, int count)
+{
+    const kiln_impl_view *src = call->src;
+    const bool has_work = kiln_impl_check_pair(call, type, false, count);
+    kiln_impl_move_job job;
+    kiln_impl_begin_moves(&job);
+    job.reorders = true;
+    kiln_impl_refuse_if(call, !order, KILN_ARG_SCALAR, KILN_NULL_DATA);
+    for (int i = 0; order && !call->status && i < count; i++) {
+        kiln_impl_refuse_if(call, order[i] < 0 || order[i] >= src->mat.channels, KILN_ARG_SCALAR, KILN_BAD_VALUE);
+        job.order[i] = (uint16_t)order[i];
     }
+    if (call->status || !has_work)
+        return call->status;
+    kiln_impl_add_slice(&job, src, KILN_IMPL_FORWARDS);
+    kiln_impl_add_slice(&job, call->dst, KILN_IMPL_FORWARDS);
+    return kiln_impl_launch_moves(call, kernel, &job, src->images, src->mat.rows, src->mat.cols);
 }
 
 #endif

@@ -1,35 +1,47 @@
-/* Binds operations to the element-wise engine. */
+/* Binds operations to the element-wise engine: the pieces that its binders share, and the two on plain bits. */
 #ifndef KILN_IMPL_ENGINE_MAP_BIND_H
 #define KILN_IMPL_ENGINE_MAP_BIND_H
 
 #include "../../stamp/stamp.h"
-#include "job.h"
+#include "scalars.h"
 #if KILN_IMPL_DEVICE_PASS
 #include "masked.h"
 #endif
-#if KILN_IMPL_HOST_PASS
-#include "launch.h"
-#endif
 
 /* clang-format off */
-#define KILN_IMPL_MAP_KERNEL(name, body, spec, item, word)           \
-    KILN_IMPL_KERNEL(name, KILN_IMPL_MAP_THREADS, kiln_impl_map_job, \
-                     body(kiln_impl_find_place(job, spec, item, word, NULL)))
+/* Defines name_spec() from a form. Its views have the codes `from` and `to`, and its scalars and numbers the type
+ * `values`. `more` is further constants. */
+#define KILN_IMPL_SPEC(name, form, batched, from, to, values, more, flags)                  \
+    KILN_IMPL_FN kiln_impl_spec name##_spec(void)                                           \
+    {                                                                                       \
+        const uint32_t source = from, destination = to, value = KILN_IMPL_ELEMENTS(values); \
+        kiln_impl_spec spec = {0, 0, 0, (uint32_t)(flags) | batched * KILN_IMPL_BATCHED};   \
+        (void)source, (void)value;                                                          \
+        form(KILN_IMPL_SPEC_VIEW, KILN_IMPL_SPEC_VALUE, KILN_IMPL_NOTHING)                  \
+        spec.sources = kiln_impl_append(spec.sources, more);                                \
+        return spec;                                                                        \
+    }
+#define KILN_IMPL_SPEC_VIEW(role, name) KILN_IMPL_SPEC_##role;
+#define KILN_IMPL_SPEC_VALUE(type, name) KILN_IMPL_SPEC_##type;
+#define KILN_IMPL_SPEC_SRC         spec.sources = kiln_impl_append(spec.sources, source)
+#define KILN_IMPL_SPEC_IN          KILN_IMPL_SPEC_SRC
+#define KILN_IMPL_SPEC_DST         spec.destinations = kiln_impl_append(spec.destinations, destination)
+#define KILN_IMPL_SPEC_OUT         KILN_IMPL_SPEC_DST
+#define KILN_IMPL_SPEC_XY          spec.destinations = kiln_impl_append(spec.destinations, KILN_IMPL_PIXELS(KILN_DOUBLE, 2))
+#define KILN_IMPL_SPEC_MASK        spec.flags |= KILN_IMPL_MASKED
+#define KILN_IMPL_SPEC_kiln_scalar spec.sources = kiln_impl_append(spec.sources, value | KILN_IMPL_IS_CONSTANT)
+#define KILN_IMPL_SPEC_double      spec.numbers = kiln_impl_append(spec.numbers, value)
+#define KILN_IMPL_SPEC_int
+#define KILN_IMPL_CODE(word) KILN_IMPL_ELEMENTS(KILN_IMPL_TYPE##word)
 
-/* For a body that gathers. To save registers, ptxas would otherwise wait for a few of its loads at a time. */
-#define KILN_IMPL_ROOMY_MAP_KERNEL(name, body, spec, item, word)                 \
-    KILN_IMPL_RESIDENT_KERNEL(name, KILN_IMPL_MAP_THREADS, 5, kiln_impl_map_job, \
-                              body(kiln_impl_find_place(job, spec, item, word, NULL)))
-
-/* What a binder in ops/ ends in. */
-#define KILN_IMPL_BIND_MAP(name, body, spec, item, word, prepare, convert) \
-    KILN_IMPL_MAP_KERNEL(name, body, spec, item, word)                     \
-    KILN_IMPL_LAUNCHER(name, kiln_impl_launch_map(kernel, spec, call, prepare, convert))
-
-/* The same with a form's own body and preparation. */
-#define KILN_IMPL_BIND_FORM(name, form, spec, item, word, convert)             \
-    KILN_IMPL_BIND_MAP(name, form##_ENGINE(KILN_IMPL_FIRST), spec, item, word, \
-                       form##_ENGINE(KILN_IMPL_SECOND), convert)
+/* Statements that list a form's `scalars` and `numbers`. */
+#define KILN_IMPL_VALUES(form)                                                                                     \
+    const kiln_scalar *const scalars[] = {form(KILN_IMPL_NOTHING, KILN_IMPL_LIST_SCALAR, KILN_IMPL_NOTHING) NULL}; \
+    const double numbers[] = {form(KILN_IMPL_NOTHING, KILN_IMPL_LIST_NUMBER, KILN_IMPL_NOTHING) 0};                \
+    (void)scalars, (void)numbers;
+#define KILN_IMPL_LIST_SCALAR(type, name) KILN_IMPL_IF(KILN_IMPL_SCALAR_IS_##type, KILN_IMPL_ALL, KILN_IMPL_NOTHING)(&name, )
+#define KILN_IMPL_LIST_NUMBER(type, name) KILN_IMPL_IF(KILN_IMPL_SCALAR_IS_##type, KILN_IMPL_NOTHING, KILN_IMPL_ALL)((double)name, )
+#define KILN_IMPL_SCALAR_IS_kiln_scalar KILN_IMPL_FOUND()
 
 /* Defines name_item(), whose statement has the arguments of a kiln_impl_item_fn. */
 #define KILN_IMPL_ITEM(name, ...)                                                                                    \
@@ -39,50 +51,32 @@
         __VA_ARGS__;                                                                                                 \
     })
 
-/* The shape of each form in stamp/image_forms.h: s and d are the codes of its views, t is the type of its scalars or
- * numbers, and f is more flags. */
-#define KILN_IMPL_SPEC(a, b, c, d, numbers, flags) kiln_impl_spec_of(KILN_IMPL_CODES(a, b, c, 0), d, numbers, flags)
-#define KILN_IMPL_UNARY_SPEC(s, t, d, f)    KILN_IMPL_SPEC(s, 0, 0, d, 0, f)
-#define KILN_IMPL_FILL_SPEC(s, t, d, f)     KILN_IMPL_SPEC(KILN_IMPL_CONSTANT(t), 0, 0, d, 0, f)
-#define KILN_IMPL_BINARY_SPEC(s, t, d, f)   KILN_IMPL_SPEC(s, s, 0, d, 0, f)
-#define KILN_IMPL_SCALAR_SPEC(s, t, d, f)   KILN_IMPL_SPEC(s, KILN_IMPL_CONSTANT(t), 0, d, 0, f)
-#define KILN_IMPL_SCALARS_SPEC(s, t, d, f)  KILN_IMPL_SPEC(s, KILN_IMPL_CONSTANT(t), KILN_IMPL_CONSTANT(t), d, 0, f)
-#define KILN_IMPL_DIVISOR_SPEC(s, t, d, f)  KILN_IMPL_SCALARS_SPEC(s, t, d, f)
-#define KILN_IMPL_NUMBER_SPEC(s, t, d, f)   KILN_IMPL_SPEC(s, 0, 0, d, KILN_IMPL_ELEMENTS(t), f)
-#define KILN_IMPL_NUMBERS_SPEC(s, t, d, f)  KILN_IMPL_SPEC(s, 0, 0, d, KILN_IMPL_ELEMENTS(t) * 0x101, f)
-#define KILN_IMPL_SCALED_SPEC(s, t, d, f)   KILN_IMPL_SPEC(s, s, 0, d, KILN_IMPL_ELEMENTS(t), f)
-#define KILN_IMPL_WEIGHTED_SPEC(s, t, d, f) KILN_IMPL_SPEC(s, s, 0, d, KILN_IMPL_ELEMENTS(t) * 0x10101, f)
-#define KILN_IMPL_TWO_TO_TWO_SPEC(s, t, d, f)    KILN_IMPL_SPEC(s, s, 0, d * 0x101, 0, f)
-#define KILN_IMPL_FOUR_TO_TWO_SPEC(s, t, d, f)   kiln_impl_spec_of(s * 0x1010101, d * 0x101, 0, f)
-#define KILN_IMPL_FOUR_SCALED_SPEC(s, t, d, f)   kiln_impl_spec_of(s * 0x1010101, d * 0x101, KILN_IMPL_ELEMENTS(t), f)
-#define KILN_IMPL_UNARY_MASKED_SPEC(s, t, d, f)  KILN_IMPL_UNARY_SPEC(s, t, d, f | KILN_IMPL_MASKED)
-#define KILN_IMPL_FILL_MASKED_SPEC(s, t, d, f)   KILN_IMPL_FILL_SPEC(s, t, d, f | KILN_IMPL_MASKED)
-#define KILN_IMPL_BINARY_MASKED_SPEC(s, t, d, f) KILN_IMPL_BINARY_SPEC(s, t, d, f | KILN_IMPL_MASKED)
-#define KILN_IMPL_SCALAR_MASKED_SPEC(s, t, d, f) KILN_IMPL_SCALAR_SPEC(s, t, d, f | KILN_IMPL_MASKED)
+/* A kernel whose argument has the members `map` and `params`. The body is one of the engine's, such as kiln_impl_map. */
+#define KILN_IMPL_MAP_KERNEL(name, blocks, job_type, body, spec, item, word) \
+    KILN_IMPL_KERNEL(name, KILN_IMPL_MAP_THREADS, blocks, job_type,          \
+                     body(kiln_impl_find_place(&job->map, spec, item, word, &job->params)))
+#define KILN_IMPL_MAP_BODY(form) KILN_IMPL_IF_MASKED(form, kiln_impl_map_masked, kiln_impl_map)
 
-/* X(the form's kernel body, what prepares its scalars or numbers) */
-#define KILN_IMPL_UNARY_ENGINE(X)         X(kiln_impl_map, NULL)
-#define KILN_IMPL_FILL_ENGINE(X)          X(kiln_impl_map, kiln_impl_plan_constants)
-#define KILN_IMPL_BINARY_ENGINE(X)        X(kiln_impl_map, NULL)
-#define KILN_IMPL_SCALAR_ENGINE(X)        X(kiln_impl_map, kiln_impl_plan_constants)
-#define KILN_IMPL_SCALARS_ENGINE(X)       X(kiln_impl_map, kiln_impl_plan_constants)
-#define KILN_IMPL_DIVISOR_ENGINE(X)       X(kiln_impl_map, kiln_impl_plan_constants)
-#define KILN_IMPL_NUMBER_ENGINE(X)        X(kiln_impl_map, kiln_impl_plan_numbers)
-#define KILN_IMPL_NUMBERS_ENGINE(X)       X(kiln_impl_map, kiln_impl_plan_numbers)
-#define KILN_IMPL_SCALED_ENGINE(X)        X(kiln_impl_map, kiln_impl_plan_numbers)
-#define KILN_IMPL_WEIGHTED_ENGINE(X)      X(kiln_impl_map, kiln_impl_plan_numbers)
-#define KILN_IMPL_UNARY_MASKED_ENGINE(X)  X(kiln_impl_map_masked, NULL)
-#define KILN_IMPL_FILL_MASKED_ENGINE(X)   X(kiln_impl_map_masked, kiln_impl_plan_constants)
-#define KILN_IMPL_BINARY_MASKED_ENGINE(X) X(kiln_impl_map_masked, NULL)
-#define KILN_IMPL_SCALAR_MASKED_ENGINE(X) X(kiln_impl_map_masked, kiln_impl_plan_constants)
+/* The kernel and the launcher, for a form whose other arguments are scalars and numbers. */
+#define KILN_IMPL_BIND_MAP(stamp, name, form, body, spec, item, word, convert)   \
+    KILN_IMPL_MAP_KERNEL(name, 0, kiln_impl_numbers_job, body, spec, item, word) \
+    KILN_IMPL_LAUNCHER(stamp, KILN_IMPL_VALUES(form)                             \
+                       return kiln_impl_launch_values(&call, name##_entry, spec, scalars, numbers, convert))
 
-/* For a function on words, which serves every type. The detail is (function, how a scalar becomes an element). */
-#define KILN_IMPL_BIND_WORDS(name, type, to, form, detail) KILN_IMPL_WORDS_WITH(name, type, form, detail, 0)
-#define KILN_IMPL_WORDS_WITH(name, type, form, detail, flags)                                                 \
-    KILN_IMPL_BIND_FORM(name, form,                                                                           \
-                        form##_SPEC(KILN_IMPL_CODE(type), KILN_IMPL_TYPE##type, KILN_IMPL_CODE(type), flags), \
-                        NULL, KILN_IMPL_FIRST detail, KILN_IMPL_SECOND detail)
-#define KILN_IMPL_CODE(word) KILN_IMPL_ELEMENTS(KILN_IMPL_TYPE##word)
+/* The function is a kiln_impl_word_fn, which serves every type. For logic, a uchar stamp also writes to bool. */
+#define KILN_IMPL_BIND_WORDS(...) KILN_IMPL_WORDS_WITH(0, __VA_ARGS__)
+#define KILN_IMPL_BIND_LOGIC(...) KILN_IMPL_WORDS_WITH(KILN_IMPL_GIVES_TRUTH | KILN_IMPL_TAKES_TRUTH, __VA_ARGS__)
+#define KILN_IMPL_WORDS_WITH(uchar_flags, stamp, name, type, to, form, batched, function, rule)              \
+    KILN_IMPL_SPEC(name, form, batched, KILN_IMPL_CODE(type), KILN_IMPL_CODE(type), KILN_IMPL_TYPE##type, 0, \
+                   KILN_IMPL_TYPE##type == KILN_UCHAR ? uchar_flags : 0)                                     \
+    KILN_IMPL_BIND_MAP(stamp, name, form, KILN_IMPL_MAP_BODY(form), name##_spec(), NULL, function,           \
+                       rule(KILN_IMPL_SECOND, ~, ~))
+
+/* The mask chooses between two sources, and every element is stored. */
+#define KILN_IMPL_BIND_SELECT(stamp, name, type, to, form, batched, function, option)                         \
+    KILN_IMPL_SPEC(name, KILN_IMPL_FORM_BINARY, batched, KILN_IMPL_CODE(type), KILN_IMPL_CODE(type), 0, 0, 0) \
+    KILN_IMPL_ITEM(name, kiln_impl_choose(p, k, (int)sizeof(KILN_IMPL_C_TYPE##type)))                         \
+    KILN_IMPL_BIND_MAP(stamp, name, form, kiln_impl_map_choosing, name##_spec(), name##_item, NULL, NULL)
 /* clang-format on */
 
 #endif

@@ -2,56 +2,36 @@
 #ifndef KILN_IMPL_ENGINE_MAP_FORMULA_H
 #define KILN_IMPL_ENGINE_MAP_FORMULA_H
 
-#include "../../core/saturate.h"
 #include "bind.h"
 
-/* The type in which arithmetic that can't be exact is done. */
-KILN_IMPL_FN kiln_type kiln_impl_working_type(kiln_type from, kiln_type to)
-{
-    return from == KILN_INT || from == KILN_DOUBLE || to == KILN_INT || to == KILN_DOUBLE ? KILN_DOUBLE : KILN_FLOAT;
-}
-
 /* clang-format off */
-/* The detail is (formula, rule). For its scalars or numbers, a rule gives rule_TYPE(from, to), the type in which they
- * travel, and rule_CONVERT, a kiln_impl_scalar_fn. */
-#define KILN_IMPL_BIND_FORMULA(name, type, to, form, detail)                                              \
-    KILN_IMPL_FORMULA_PARTS(name, KILN_IMPL_TYPE##type, KILN_IMPL_TYPE##to, form, KILN_IMPL_FIRST detail, \
-                            KILN_IMPL_SECOND detail)
-#define KILN_IMPL_FORMULA_PARTS(name, from, to, form, formula, rule)                        \
-    KILN_IMPL_FN kiln_impl_spec name##_shape(void)                                          \
-    {                                                                                       \
-        const uint32_t flags = kiln_impl_is_narrow(to) ? KILN_IMPL_UNCLAMPED : 0;           \
-        return form##_SPEC(KILN_IMPL_ELEMENTS(from), KILN_IMPL_JOIN(rule, _TYPE)(from, to), \
-                            KILN_IMPL_ELEMENTS(to), flags);                                 \
-    }                                                                                       \
-    KILN_IMPL_ITEM(name, kiln_impl_evaluate(name##_shape(), formula, p, k, at->job))        \
-    KILN_IMPL_BIND_FORM(name, form, name##_shape(), name##_item, NULL, KILN_IMPL_JOIN(rule, _CONVERT))
+/* The function is a kiln_impl_formula, and the option a rule, as in scalars.h. */
+#define KILN_IMPL_BIND_FORMULA(stamp, name, type, to, form, batched, function, rule)                             \
+    KILN_IMPL_SPEC(name, form, batched, KILN_IMPL_CODE(type), KILN_IMPL_CODE(to),                                \
+                   rule(KILN_IMPL_FIRST, KILN_IMPL_TYPE##type, KILN_IMPL_TYPE##to), rule(KILN_IMPL_THIRD, ~, ~), \
+                   kiln_impl_is_narrow(KILN_IMPL_TYPE##to) ? KILN_IMPL_UNCLAMPED : 0)                            \
+    KILN_IMPL_ITEM(name, kiln_impl_evaluate(name##_spec(), function, p, k, at))                                  \
+    KILN_IMPL_BIND_MAP(stamp, name, form, KILN_IMPL_MAP_BODY(form), name##_spec(), name##_item, NULL,            \
+                       rule(KILN_IMPL_SECOND, ~, ~))
+
+/* The same for reals with two parts. The option gives X(channels of a source, channels of a destination). */
+#define KILN_IMPL_BIND_COMPLEX(stamp, name, type, to, form, batched, function, channels)                           \
+    KILN_IMPL_SPEC(name, form, batched, KILN_IMPL_PIXELS(KILN_IMPL_TYPE##type, channels(KILN_IMPL_FIRST)),         \
+                   KILN_IMPL_PIXELS(KILN_IMPL_TYPE##type, channels(KILN_IMPL_SECOND)), KILN_IMPL_TYPE##type, 0, 0) \
+    KILN_IMPL_ITEM(name, kiln_impl_evaluate(name##_spec(), function, p, k, at))                                    \
+    KILN_IMPL_BIND_MAP(stamp, name, form, kiln_impl_map_staged, name##_spec(), name##_item, NULL,                  \
+                       kiln_impl_nearest_scalar)
 /* clang-format on */
-
-/* The usual rule, and that of a form with no scalars. */
-#define KILN_IMPL_WORKING_TYPE kiln_impl_working_type
-#define KILN_IMPL_WORKING_CONVERT kiln_impl_nearest_scalar
-
-/* A scalar that travels as an int is kept within this, which is beyond any sum of narrow elements. */
-enum { KILN_IMPL_SCALAR_BITS = 22, KILN_IMPL_SCALAR_LIMIT = 1 << (KILN_IMPL_SCALAR_BITS - 2) };
-
-#if KILN_IMPL_HOST_PASS
-/* Brings a scalar that meets integers within reach of rounding, with no change to any result. */
-KILN_IMPL_HOST double kiln_impl_limited(double value, kiln_type travels_as)
-{
-    const double limit = travels_as == KILN_INT ? (double)KILN_IMPL_SCALAR_LIMIT : 1e10;
-    return value != value ? 0 : value < -limit ? -limit : value > limit ? limit : value;
-}
-#endif
 
 #if KILN_IMPL_DEVICE_PASS
 #include "../../core/number.h"
 
-/* `in` has each channel of each source and constant in turn, then the numbers. A formula fills `out` likewise, and the
- * engine saturates that to the destination's type. */
 typedef struct {
-    kiln_impl_number in[5], out[2];
-    kiln_type from, to, work;
+    kiln_impl_number in[5];  /* each channel of each source and constant in turn, and then the numbers */
+    kiln_impl_number out[2]; /* each channel of each destination, which the engine saturates */
+    kiln_type from;
+    kiln_type to;
+    kiln_type work; /* the working type */
 } kiln_impl_terms;
 
 typedef void kiln_impl_formula(kiln_impl_terms *t);
@@ -69,12 +49,15 @@ KILN_IMPL_DEVICE kiln_impl_number kiln_impl_number_in(const uint32_t *words, int
         return kiln_impl_double(kiln_impl_get_double(words, k));
     if (type == KILN_HALF)
         return kiln_impl_single(kiln_impl_half_to_float(kiln_impl_piece(words, k, 2)));
+    if (type == KILN_BFLOAT16)
+        return kiln_impl_single(kiln_impl_float_of(kiln_impl_piece(words, k, 2) << 16));
     return type == KILN_INT ? kiln_impl_integer((int32_t)words[k], 32) : kiln_impl_single(kiln_impl_float_of(words[k]));
 }
 
-KILN_IMPL_DEVICE kiln_impl_number kiln_impl_job_number(const kiln_impl_map_job *job, int n, kiln_type type)
+/* An element in the low bytes of a parameter. */
+KILN_IMPL_DEVICE kiln_impl_number kiln_impl_number_of(uint64_t bits, kiln_type type)
 {
-    const uint32_t words[2] = {(uint32_t)job->with.numbers[n], (uint32_t)(job->with.numbers[n] >> 32)};
+    const uint32_t words[2] = {(uint32_t)bits, (uint32_t)(bits >> 32)};
     return kiln_impl_number_in(words, 0, type);
 }
 
@@ -90,7 +73,7 @@ KILN_IMPL_DEVICE kiln_impl_number kiln_impl_wide_constant(const uint32_t *words,
 
 /* Input j of item k. All the sources have one number of channels. */
 KILN_IMPL_DEVICE kiln_impl_number kiln_impl_term(kiln_impl_spec spec, const kiln_impl_packets *p, int k,
-                                                 const kiln_impl_map_job *job, int j)
+                                                 const kiln_impl_context *at, int j)
 {
     const int channels = kiln_impl_has_pixels(spec.sources) ? 2 : 1, i = j / channels;
     const int n = j - channels * kiln_impl_count(spec.sources);
@@ -100,10 +83,10 @@ KILN_IMPL_DEVICE kiln_impl_number kiln_impl_term(kiln_impl_spec spec, const kiln
         return kiln_impl_integer(0, 1);
     if (n < 0 && !(code & KILN_IMPL_IS_CONSTANT))
         return kiln_impl_number_in(p->src[i], k * channels + j % channels, type);
-    kiln_impl_number scalar = n >= 0 ? kiln_impl_job_number(job, n, type)
+    kiln_impl_number scalar = n >= 0 ? kiln_impl_number_of(((const uint64_t *)at->params)[n], type)
                               : kiln_type_size(type) < 4 || k < 4
                                   ? kiln_impl_number_in(p->src[i], k, type)
-                                  : kiln_impl_wide_constant(p->src[i], k, type, job->period.value == 3);
+                                  : kiln_impl_wide_constant(p->src[i], k, type, at->job->period.value == 3);
     if (type == KILN_INT && kiln_impl_is_narrow(kiln_impl_type_of(spec.sources)))
         scalar.bits = KILN_IMPL_SCALAR_BITS;
     return scalar;
@@ -119,23 +102,28 @@ KILN_IMPL_DEVICE void kiln_impl_put_number(uint32_t *words, int k, kiln_type typ
         kiln_impl_set_piece(words, k, 2,
                             n.type == KILN_DOUBLE ? kiln_impl_double_to_half(n.d)
                                                   : kiln_impl_float_to_half(kiln_impl_as_float(n)));
+    } else if (type == KILN_BFLOAT16) {
+        const bool fits_float = n.type == KILN_FLOAT || (n.type == KILN_INT && n.bits <= 24);
+        kiln_impl_set_piece(words, k, 2,
+                            fits_float ? kiln_impl_float_to_bfloat16(kiln_impl_as_float(n))
+                                       : kiln_impl_double_to_bfloat16(kiln_impl_as_double(n)));
     } else {
         words[k] = type == KILN_INT ? (uint32_t)kiln_impl_as_int(n) : kiln_impl_bits_of(kiln_impl_as_float(n));
     }
 }
 
 KILN_IMPL_DEVICE void kiln_impl_evaluate(kiln_impl_spec spec, kiln_impl_formula *formula, kiln_impl_packets *p, int k,
-                                         const kiln_impl_map_job *job)
+                                         const kiln_impl_context *at)
 {
     kiln_impl_terms t;
     t.from = kiln_impl_type_of(spec.sources);
     t.to = kiln_impl_type_of(spec.destinations);
     t.work = kiln_impl_working_type(t.from, t.to);
-    t.in[0] = kiln_impl_term(spec, p, k, job, 0);
-    t.in[1] = kiln_impl_term(spec, p, k, job, 1);
-    t.in[2] = kiln_impl_term(spec, p, k, job, 2);
-    t.in[3] = kiln_impl_term(spec, p, k, job, 3);
-    t.in[4] = kiln_impl_term(spec, p, k, job, 4);
+    t.in[0] = kiln_impl_term(spec, p, k, at, 0);
+    t.in[1] = kiln_impl_term(spec, p, k, at, 1);
+    t.in[2] = kiln_impl_term(spec, p, k, at, 2);
+    t.in[3] = kiln_impl_term(spec, p, k, at, 3);
+    t.in[4] = kiln_impl_term(spec, p, k, at, 4);
     formula(&t);
 
     const bool pixels = kiln_impl_has_pixels(spec.destinations);

@@ -1,73 +1,49 @@
-/* What the element-wise engine is told: a shape, which a stamp fixes, and a job, which each launch fills in.
+/* What the element-wise engine is told: a spec, which a stamp fixes, and a job, which each launch fills in.
  *
  * The engine maps items of up to four sources to items of up to four destinations. An item is an element, whatever the
- * channel count, or a whole pixel when the shape fixes each operand's channels. A row is cut like this:
+ * channel count, or a whole pixel when the spec fixes each operand's channels. A row is cut like this:
  *
  *     | head | packet | packet | ... | packet | tail |
  *
  * Packets are aligned in the first destination, and move as vectors. Head and tail are the edge, and move item by item.
- * A run is the part of a row that one group of lanes takes: either packets or edge items, never both. The groups of a
- * warp take the same run of neighbouring rows, so no warp has to do both.
- *
- * A group is a power of two, which leaves many lanes idle on short rows. So those are packed if they can be: a row has
- * just the lanes that it needs, and they may go on into the next warp. A sheaf's first warps then take its packets, and
- * the others its edges, with a lane for the same item of several rows. */
+ * A run is the part of a row that one group of lanes takes: either packets or edge items, never both. A group is a
+ * power of two, and the groups of a warp take the same run of neighbouring rows, so no warp has to do both. */
 #ifndef KILN_IMPL_ENGINE_MAP_JOB_H
 #define KILN_IMPL_ENGINE_MAP_JOB_H
 
 #include "../../core/pixel.h"
-#include "spec.h"
+#include "tuning.h"
 
-enum {
-    KILN_IMPL_MAP_THREADS = 256, /* with 128, an H100 can't start blocks fast enough for a masked fill */
-    KILN_IMPL_MAX_DEPTH = 2,     /* packets or edge items that any thread takes */
-    KILN_IMPL_PATTERN_WORDS = 14 /* four doubles, from any of four channels */
-};
-
-typedef struct {
-    char *data;
-    size_t step, stride;
-} kiln_impl_plane;
+enum { KILN_IMPL_PATTERN_WORDS = 14 }; /* four doubles, from any of four channels */
 
 typedef union {
-    kiln_impl_plane plane;
+    kiln_impl_operand view;
     uint32_t pattern[KILN_IMPL_PATTERN_WORDS]; /* a constant's channels, repeated from the first */
 } kiln_impl_source;
 
-/* Where a bordered source lies in the destination, in pixels. */
+/* A kernel's argument is this, followed by its function's parameters. */
 typedef struct {
-    int64_t top, left, rows, cols;
-} kiln_impl_border;
-
-/* A rectangle that slides over an integral. */
-typedef struct {
-    size_t elements, rows;
-    double area, inverse_area;
-} kiln_impl_window;
-
-typedef struct {
-    uint32_t rows, lane_bits;
-    kiln_impl_divisor runs; /* in a row, or warps in a sheaf; those of packets come first */
-    uint32_t packet_runs, packets, edge_items;
-    uint32_t sheaf_rows;         /* that share their warps */
-    uint32_t edge_turns;         /* that a thread takes at a packed edge; 0 unless rows are packed */
-    kiln_impl_divisor groups[2]; /* lanes for a packed row's packets, and for its edge */
-    uint32_t short_row;          /* the items in a row if they are few, and otherwise 0 */
-    uint32_t margin;             /* the least head, so that loads out of phase stay inside the row */
-    uint32_t align_mask;         /* the first packet lies at a multiple of this many items, less one */
-    uint32_t staged;             /* a bit for each destination whose packets pass through shared memory */
-    kiln_impl_divisor period;    /* items after which the constants repeat */
-    kiln_impl_divisor mask_span; /* items under one mask byte */
-    kiln_impl_divisor per_pixel; /* items */
-    kiln_impl_plane dst[KILN_IMPL_OPERANDS], mask;
+    uint32_t rows;                /* of all this launch's images together */
+    uint32_t lane_bits;           /* log2 of the lanes in a group */
+    kiln_impl_divisor runs;       /* in a row */
+    uint32_t packet_runs;         /* those of packets, which come first */
+    uint32_t packets;             /* in a row */
+    uint32_t edge_items;          /* in a row */
+    bool short_rows;              /* their ends are prefetched */
+    uint32_t margin;              /* items in the shortest head, so that loads out of phase stay inside the row */
+    uint32_t align_mask;          /* the first packet lies at a multiple of this many items, less one */
+    uint32_t staged;              /* a bit for each destination whose packets pass through shared memory */
+    uint32_t true_bytes;          /* each byte is what a true result is: 1 in a bool destination, or else 255 */
+    kiln_impl_divisor period;     /* items after which the constants repeat */
+    kiln_impl_divisor mask_span;  /* items under one mask byte */
+    kiln_impl_divisor per_pixel;  /* items in a pixel */
+    kiln_impl_divisor image_rows; /* rows in an image of a batch */
+    kiln_impl_operand dst[KILN_IMPL_OPERANDS];
+    kiln_impl_operand mask;
     kiln_impl_source src[KILN_IMPL_OPERANDS];
-    int64_t x, y, image; /* of this launch's first pixel, in the caller's views */
-    union {
-        uint64_t numbers[8];
-        kiln_impl_border border;
-        kiln_impl_window window;
-    } with;
-    uint32_t true_bytes; /* what a true result is in each byte of a word: 1 in a bool destination, or else 255 */
+    int64_t x; /* these three place the launch's first pixel in the caller's views */
+    int64_t y;
+    int64_t image;
 } kiln_impl_map_job;
 
 /* Items before the first packet of the row at `address`, which is of the first operand in `codes`. */
@@ -83,18 +59,19 @@ KILN_IMPL_FN uint32_t kiln_impl_head(const kiln_impl_map_job *job, uint32_t code
 /* The operands of one packet, or of one edge item as item 0. Destinations start as zeros. A constant that would be
  * wider than a vector has only its first four items. */
 typedef struct {
-    uint32_t src[KILN_IMPL_OPERANDS][KILN_IMPL_PACKET_WORDS], dst[KILN_IMPL_OPERANDS][KILN_IMPL_PACKET_WORDS];
+    uint32_t src[KILN_IMPL_OPERANDS][KILN_IMPL_PACKET_WORDS];
+    uint32_t dst[KILN_IMPL_OPERANDS][KILN_IMPL_PACKET_WORDS];
     uint32_t phases[KILN_IMPL_OPERANDS]; /* of sources whose loads have started */
     uint32_t selected;                   /* bit k for item k; any value but 0 for an edge item */
 } kiln_impl_packets;
 
 typedef struct {
-    kiln_place place; /* if the shape is placed or counted */
+    kiln_place place; /* if the spec is placed or counted */
     const kiln_impl_map_job *job;
-    const void *user; /* the parameters of a user's function */
+    const void *params; /* the function's */
 } kiln_impl_context;
 
-/* What is computed. `item` gives item k of the destinations; for an unclamped shape it leaves an int in dst[1][k].
+/* What is computed. `item` gives item k of the destinations; for an unclamped spec it leaves an int in dst[1][k].
  * `word` gives four bytes of the one destination from four bytes of each source, where all have one element size. With
  * both, `word` takes the packets and `item` the edges. */
 typedef void kiln_impl_item_fn(kiln_impl_packets *p, int k, const kiln_impl_context *at);

@@ -20,7 +20,7 @@ KILN_IMPL_DEVICE void kiln_impl_start_source(int i, const kiln_impl_cursor *c, k
 {
     const uint32_t code = kiln_impl_code(c->spec.sources, i);
     if (kiln_impl_is_walked(code))
-        kiln_impl_start_items(i, c, p, kiln_impl_address(c, &c->job->src[i].plane, code, x), edge);
+        kiln_impl_start_items(i, c, p, kiln_impl_address(c, &c->job->src[i].view, code, x), edge);
 }
 
 /* Starts all the loads of the packet or the edge item at x. */
@@ -31,7 +31,7 @@ KILN_IMPL_DEVICE void kiln_impl_start_sources(const kiln_impl_cursor *c, kiln_im
     kiln_impl_for_each(c->spec.sources, kiln_impl_start_source, c, p, x, edge);
 }
 
-/* The pattern of constant source i, from the channel of item x. Reading it by index takes a turn for each channel that
+/* The pattern of constant source i, from the channel of item x. Reading it by index is serialised for each channel that
  * a warp starts on, so it is shifted instead. Only for sixteen doubles does shifting cost more, in registers. */
 KILN_IMPL_DEVICE void kiln_impl_get_constant(uint32_t *words, int i, const kiln_impl_cursor *c, uint32_t x, bool edge)
 {
@@ -144,26 +144,23 @@ KILN_IMPL_DEVICE void kiln_impl_store_result(int i, const kiln_impl_cursor *c, k
     kiln_impl_store_pieces(to, p->dst[i], bytes, edge ? kiln_impl_element_size(code) : kiln_impl_access_size(bytes));
 }
 
-/* Maps the packets or edge items at x[d] in rows `apart`, with all their loads in flight together. */
+/* Maps the packets or edge items at x[d], with all their loads in flight together. */
 KILN_IMPL_DEVICE void kiln_impl_map_together(const kiln_impl_cursor *c, kiln_impl_starter *start, const uint32_t *x,
-                                             const bool *present, uint32_t apart, bool edge)
+                                             const bool *present, bool edge)
 {
     const int depth = edge ? kiln_impl_edge_depth(c->spec) : kiln_impl_depth(c->spec, c->items);
-    kiln_impl_packets p[KILN_IMPL_MAX_DEPTH] = {{{{0}}, {{0}}, {0}, 0}};
-    kiln_impl_cursor at = *c;
+    kiln_impl_packets p[KILN_IMPL_MAP_MAX_DEPTH] = {{{{0}}, {{0}}, {0}, 0}};
     KILN_IMPL_UNROLL
     for (int d = 0; d < depth; d++) {
-        at.row = c->row + (uint32_t)d * apart;
         if (present[d]) /* NOLINT(clang-analyzer-core.uninitialized.Branch): it forgets that depth is 1 or 2 */
-            start(&at, &p[d], x[d], edge);
+            start(c, &p[d], x[d], edge);
     }
     KILN_IMPL_UNROLL
     for (int d = 0; d < depth; d++) {
-        at.row = c->row + (uint32_t)d * apart;
         if (c->spec.flags & KILN_IMPL_MASKED ? !p[d].selected : !present[d])
             continue;
-        kiln_impl_compute(&at, &p[d], x[d], edge);
-        kiln_impl_for_each(c->spec.destinations, kiln_impl_store_result, &at, &p[d], x[d], edge);
+        kiln_impl_compute(c, &p[d], x[d], edge);
+        kiln_impl_for_each(c->spec.destinations, kiln_impl_store_result, c, &p[d], x[d], edge);
     }
 }
 
@@ -171,30 +168,21 @@ KILN_IMPL_DEVICE void kiln_impl_map_packets(const kiln_impl_cursor *c, kiln_impl
 {
     const uint32_t first = c->run * (uint32_t)kiln_impl_depth(c->spec, c->items) * c->lanes + c->lane;
     const uint32_t second = first + c->lanes;
-    const uint32_t x[KILN_IMPL_MAX_DEPTH] = {c->head + first * (uint32_t)c->items,
-                                             c->head + second * (uint32_t)c->items};
-    const bool present[KILN_IMPL_MAX_DEPTH] = {first < c->job->packets, second < c->job->packets};
-    kiln_impl_map_together(c, start, x, present, 0, false);
+    const uint32_t x[KILN_IMPL_MAP_MAX_DEPTH] = {c->head + first * (uint32_t)c->items,
+                                                 c->head + second * (uint32_t)c->items};
+    const bool present[KILN_IMPL_MAP_MAX_DEPTH] = {first < c->job->packets, second < c->job->packets};
+    kiln_impl_map_together(c, start, x, present, false);
 }
 
-/* On a packed edge a thread has one item of several rows. They are a multiple of 32 bytes apart, so have one head. */
 KILN_IMPL_DEVICE void kiln_impl_map_edge(kiln_impl_cursor c, kiln_impl_starter *start)
 {
-    const kiln_impl_map_job *job = c.job;
-    const uint32_t depth = (uint32_t)kiln_impl_edge_depth(c.spec), apart = job->edge_turns ? KILN_IMPL_WARP_SIZE : 0;
-    uint32_t first = (c.run - job->packet_runs) * depth * c.lanes + c.lane, turns = job->edge_turns;
-    if (first >= job->edge_items)
+    const uint32_t first = (c.run - c.job->packet_runs) * (uint32_t)kiln_impl_edge_depth(c.spec) * c.lanes + c.lane;
+    const uint32_t second = first + c.lanes;
+    const uint32_t x[KILN_IMPL_MAP_MAX_DEPTH] = {kiln_impl_edge_item(&c, first), kiln_impl_edge_item(&c, second)};
+    const bool present[KILN_IMPL_MAP_MAX_DEPTH] = {true, second < c.job->edge_items};
+    if (first >= c.job->edge_items)
         return;
-    KILN_IMPL_NO_UNROLL
-    do { /* all afresh in each turn: what a loop keeps would take more registers than the packets do */
-        first = kiln_impl_word_opaque(first);
-        c.row = kiln_impl_word_opaque(c.row);
-        const uint32_t second = first + (apart ? 0 : 1U << job->lane_bits);
-        const uint32_t x[KILN_IMPL_MAX_DEPTH] = {kiln_impl_edge_item(&c, first), kiln_impl_edge_item(&c, second)};
-        const bool present[KILN_IMPL_MAX_DEPTH] = {true, second < job->edge_items && c.row + apart < job->rows};
-        kiln_impl_map_together(&c, start, x, present, apart, true);
-        c.row += depth * KILN_IMPL_WARP_SIZE;
-    } while (kiln_impl_has_long_edges(c.items) && turns-- > 1 && c.row < job->rows);
+    kiln_impl_map_together(&c, start, x, present, true);
 }
 
 KILN_IMPL_DEVICE void kiln_impl_map_from(kiln_impl_cursor c, kiln_impl_starter *start)

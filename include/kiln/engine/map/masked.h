@@ -70,7 +70,7 @@ KILN_IMPL_DEVICE void kiln_impl_map_masked_with(kiln_impl_cursor c, kiln_impl_ma
             p.selected = kiln_impl_select(kiln_impl_row(&c, &c.job->mask), &c.job->mask_span, x, c.items) & all;
         const bool partial = p.selected != 0 && p.selected != all;
         if (p.selected) {
-            if (partial && (kiln_impl_prefetches(c.spec, c.items) || c.job->short_row))
+            if (partial && (kiln_impl_prefetches(c.spec, c.items) || c.job->short_rows))
                 kiln_impl_for_each(c.spec.destinations, kiln_impl_prefetch_partial_store, &c, &p, x, false);
             kiln_impl_start_sources(&c, &p, x, false);
             kiln_impl_compute(&c, &p, x, false);
@@ -85,7 +85,7 @@ KILN_IMPL_DEVICE void kiln_impl_map_masked(kiln_impl_cursor c)
     kiln_impl_map_masked_with(c, kiln_impl_store_masked);
 }
 
-/* The body for any shape under a mask. */
+/* The body for any spec under a mask. */
 KILN_IMPL_DEVICE void kiln_impl_map_masked_staged(kiln_impl_cursor c)
 {
     kiln_impl_map_masked_with(c, kiln_impl_store_masked_staged);
@@ -99,6 +99,18 @@ KILN_IMPL_DEVICE void kiln_impl_start_choosing(const kiln_impl_cursor *c, kiln_i
     } else {
         kiln_impl_start_sources(c, p, x, false);
         p->selected = kiln_impl_select(kiln_impl_row(c, &c->job->mask), &c->job->mask_span, x, c->items);
+    }
+}
+
+/* Item k of a selection: an element's words start as the second source's, and take the first's bits where selected. */
+KILN_IMPL_DEVICE void kiln_impl_choose(kiln_impl_packets *p, int k, int size)
+{
+    const uint32_t bits = size < 4 ? ((1U << 8 * size) - 1) << k * size % 4 * 8 : UINT32_MAX;
+    KILN_IMPL_UNROLL
+    for (int i = 0; i < kiln_impl_words_in(size); i++) {
+        const int w = k * size / 4 + i;
+        const uint32_t before = k * size % 4 == 0 ? p->src[1][w] : p->dst[0][w];
+        p->dst[0][w] = p->selected >> k & 1 ? (before & ~bits) | (p->src[0][w] & bits) : before;
     }
 }
 

@@ -75,7 +75,7 @@ KILN_IMPL_DEVICE void kiln_impl_store_if_selected(char *to, const char *staged, 
  * and with `one_run` the others go beside it.
  *
  * If each thread stored its own elements one by one, every store would touch all of the warp's sectors. So they are
- * dealt out again, with neighbouring items going to neighbouring lanes. */
+ * striped across the warp, with neighbouring items going to neighbouring lanes. */
 KILN_IMPL_DEVICE void kiln_impl_store_selected(char *packet, const char *staged, uint32_t selected, bool one_run,
                                                int items, uint32_t code)
 {

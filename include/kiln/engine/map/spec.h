@@ -1,35 +1,39 @@
-/* An element-wise stamp's shape: its operands, and how they are walked. The shape is a constant in the kernel. */
+/* An element-wise stamp's operand spec: what its operands are, and how they are walked. It is a constant in the kernel.
+ */
 #ifndef KILN_IMPL_ENGINE_MAP_SPEC_H
 #define KILN_IMPL_ENGINE_MAP_SPEC_H
 
-#include "../../block/packet.h"
-#include "../../core/call.h"
+#include "../../block/operand.h"
 
-/* An operand's code is a byte, with its type in the low half and its kind in the high half. The engine walks views of
- * elements, and of pixels of 2 to 4 channels; beside pixels, a view of elements has one channel. A constant has a value
- * for each channel. A whole view has a shape of its own, and is read wherever the stamp chooses. */
-enum { KILN_IMPL_KIND_SHIFT = 4, KILN_IMPL_IS_CONSTANT = 0x80, KILN_IMPL_IS_WHOLE = 0x10 };
+/* An operand's code is a byte: its type plus one in bits 0 to 3, its channels less one in bits 4 and 5, and two flags.
+ * With neither flag, the engine walks it: as pixels if any operand has 2 to 4 channels, and otherwise as elements. */
+enum {
+    KILN_IMPL_IS_WHOLE = 0x40,   /* a view of any size, which the stamp reads wherever it chooses */
+    KILN_IMPL_IS_CONSTANT = 0x80 /* a value for each channel */
+};
 #define KILN_IMPL_ELEMENTS(type) ((uint32_t)(type) + 1)
-#define KILN_IMPL_PIXELS(type, channels) (KILN_IMPL_ELEMENTS(type) | (uint32_t)(channels) << KILN_IMPL_KIND_SHIFT)
+#define KILN_IMPL_PIXELS(type, channels) (KILN_IMPL_ELEMENTS(type) | (uint32_t)((channels)-1) << 4)
 #define KILN_IMPL_CONSTANT(type) (KILN_IMPL_ELEMENTS(type) | (uint32_t)KILN_IMPL_IS_CONSTANT)
 #define KILN_IMPL_WHOLE(type) (KILN_IMPL_ELEMENTS(type) | (uint32_t)KILN_IMPL_IS_WHOLE)
 #define KILN_IMPL_CODES(a, b, c, d) ((uint32_t)(a) | (uint32_t)(b) << 8 | (uint32_t)(c) << 16 | (uint32_t)(d) << 24)
 
 enum {
-    KILN_IMPL_MASKED = 1,       /* the mask says what is stored */
-    KILN_IMPL_PLACED = 2,       /* the function reads its x and y, so dense rows can't be joined */
-    KILN_IMPL_BATCHED = 4,      /* each view of the call is the first member of a kiln_batch */
-    KILN_IMPL_BORDERED = 8,     /* the source is whole, and lies somewhere inside the destination */
-    KILN_IMPL_UNCLAMPED = 16,   /* the function leaves an int, which the engine clamps as it packs */
-    KILN_IMPL_COUNTED = 32,     /* the function reads its channel */
-    KILN_IMPL_GIVES_TRUTH = 64, /* the destination may be bool, which gets the lowest bit of each byte */
-    KILN_IMPL_TAKES_TRUTH = 128 /* for a bool destination, the function on words sees each source byte as 0 or 1 */
+    KILN_IMPL_MASKED = 1,        /* the mask says what is stored */
+    KILN_IMPL_PLACED = 2,        /* the function reads its x and y, so dense rows can't be joined */
+    KILN_IMPL_BATCHED = 4,       /* the views may have several images */
+    KILN_IMPL_BORDERED = 8,      /* the source is whole, and lies somewhere inside the destination */
+    KILN_IMPL_UNCLAMPED = 16,    /* the function leaves an int, which the engine clamps as it packs */
+    KILN_IMPL_COUNTED = 32,      /* the function reads its channel */
+    KILN_IMPL_GIVES_TRUTH = 64,  /* the destination may be bool, which gets the lowest bit of each byte */
+    KILN_IMPL_TAKES_TRUTH = 128, /* for a bool destination, the function on words sees each source byte as 0 or 1 */
+    KILN_IMPL_USER_PARAMS = 256  /* the function is a user's, and reads parameters */
 };
 
 /* Plain integers, which the compiler folds more readily than arrays. */
 typedef struct {
-    uint32_t sources, destinations; /* KILN_IMPL_CODES; 0 ends the list */
-    uint32_t numbers;               /* likewise, for parameters that are the same in every channel */
+    uint32_t sources;      /* KILN_IMPL_CODES, views first; 0 ends the list */
+    uint32_t destinations; /* likewise */
+    uint32_t numbers;      /* likewise, for parameters that are the same in every channel */
     uint32_t flags;
 } kiln_impl_spec;
 
@@ -49,26 +53,31 @@ KILN_IMPL_FN int kiln_impl_count(uint32_t codes)
     return codes >> 24 ? 4 : codes >> 16 ? 3 : codes >> 8 ? 2 : codes != 0;
 }
 
+KILN_IMPL_FN uint32_t kiln_impl_append(uint32_t codes, uint32_t more)
+{
+    return more ? codes | more << 8 * kiln_impl_count(codes) : codes;
+}
+
 /* The type of the first operand in `codes`. */
 KILN_IMPL_FN kiln_type kiln_impl_type_of(uint32_t codes)
 {
-    return (kiln_type)((codes - 1) & 7);
+    return (kiln_type)((codes - 1) & 15);
 }
 
 /* 0 unless the operand is of pixels. */
 KILN_IMPL_FN int kiln_impl_fixed_channels(uint32_t code)
 {
-    return code & 0x60 ? (int)(code >> KILN_IMPL_KIND_SHIFT & 7) : 0;
+    return code & 0x30 ? (int)(code >> 4 & 3) + 1 : 0;
 }
 
 KILN_IMPL_FN bool kiln_impl_has_pixels(uint32_t codes)
 {
-    return (codes & 0x60606060U) != 0;
+    return (codes & 0x30303030U) != 0;
 }
 
 KILN_IMPL_FN bool kiln_impl_is_walked(uint32_t code)
 {
-    return code != 0 && (code < KILN_IMPL_IS_WHOLE || kiln_impl_has_pixels(code));
+    return code != 0 && code < KILN_IMPL_IS_WHOLE;
 }
 
 KILN_IMPL_FN int kiln_impl_element_size(uint32_t code)
@@ -108,7 +117,7 @@ KILN_IMPL_FN int kiln_impl_read_size(kiln_impl_spec spec)
     return bytes;
 }
 
-/* A function with a place and no source usually gathers. Its items are dealt to neighbouring lanes, so that a warp's
+/* A function with a place and no source usually gathers. Its items are striped across the lanes, so that a warp's
  * loads fall close together. */
 KILN_IMPL_FN bool kiln_impl_is_striped(kiln_impl_spec spec)
 {
@@ -119,41 +128,6 @@ KILN_IMPL_FN bool kiln_impl_is_striped(kiln_impl_spec spec)
 KILN_IMPL_FN bool kiln_impl_may_stage(kiln_impl_spec spec)
 {
     return spec.destinations > 0xFF || kiln_impl_has_pixels(spec.destinations) || kiln_impl_is_striped(spec);
-}
-
-/* Packets that a thread takes. One suits memory best. Two share the work of finding the thread's place, which wins
- * where a packet moves little: when it has only a few mask bytes, which may leave it out, or reads one vector and
- * writes less. */
-KILN_IMPL_FN int kiln_impl_depth(kiln_impl_spec spec, int items)
-{
-    const int read = items * kiln_impl_read_size(spec);
-    const int written = items * kiln_impl_item_size(kiln_impl_code(spec.destinations, 0));
-    if (kiln_impl_may_stage(spec) || spec.flags & KILN_IMPL_BORDERED)
-        return 1;
-    if (spec.flags & KILN_IMPL_MASKED)
-        return items <= 4 && (read == 0 || read >= written) ? 2 : 1;
-    return read == 0 || (read <= KILN_IMPL_VECTOR && written < read) ? 2 : 1;
-}
-
-/* Edge items that a thread takes. With two, one warp covers a usual row's edge. A border's would take too many
- * registers. */
-KILN_IMPL_FN int kiln_impl_edge_depth(kiln_impl_spec spec)
-{
-    return spec.flags & KILN_IMPL_BORDERED ? 1 : 2;
-}
-
-/* Whether a short row can be mostly edge, so that a thread should take several turns at that. With wider items, the
- * loop's registers would only slow the packets. */
-KILN_IMPL_FN bool kiln_impl_has_long_edges(int items)
-{
-    return items > 4;
-}
-
-/* Memory has to read a sector that is partly written, and asking for it early is worth up to a quarter of the speed
- * under a random mask. Wide items with sources to read do better without, if their warps are aligned to cache lines. */
-KILN_IMPL_FN bool kiln_impl_prefetches(kiln_impl_spec spec, int items)
-{
-    return items > 4 || kiln_impl_read_size(spec) == 0;
 }
 
 /* Shared memory for each thread's packet of destination i, in whole vectors. */

@@ -6,6 +6,7 @@
 #ifndef KILN_IMPL_ENGINE_MAP_STAGED_H
 #define KILN_IMPL_ENGINE_MAP_STAGED_H
 
+#include "../../block/row_store.h"
 #include "kernel.h"
 
 /* Shared memory for destination i, from that of a thread on. */
@@ -54,36 +55,17 @@ KILN_IMPL_DEVICE void kiln_impl_stage_result(int i, const kiln_impl_cursor *c, k
         kiln_impl_store_result(i, c, p, x, edge);
 }
 
-/* Stores the run that starts at item x. Its first and last bytes, up to a vector's boundary, go element by element. */
+/* Stores the run that starts at item x. */
 KILN_IMPL_DEVICE void kiln_impl_store_run(int i, const kiln_impl_cursor *c, kiln_impl_packets *p, uint32_t x, bool edge)
 {
-    (void)p, (void)edge;
-    if (!kiln_impl_is_staged(i, c))
-        return;
     const uint32_t code = kiln_impl_code(c->spec.destinations, i), left = c->job->packets - c->run * c->lanes;
-    const int grain = kiln_impl_element_size(code), bytes = c->items * kiln_impl_item_size(code);
-    const char *from = kiln_impl_staged_run(i, c);
-    char *to = kiln_impl_address(c, &c->job->dst[i], code, x);
-    const kiln_impl_span span = kiln_impl_span_of(to, (left < c->lanes ? left : c->lanes) * (uint32_t)bytes);
-
-    KILN_IMPL_UNROLL
-    for (int round = 0; round * KILN_IMPL_VECTOR < bytes; round++) {
-        const uint32_t at = ((uint32_t)round * c->lanes + c->lane) * KILN_IMPL_VECTOR;
-        uint32_t words[KILN_IMPL_PACKET_WORDS] = {0};
-        if (at >= span.middle)
-            continue;
-        kiln_impl_load_shared(words, from + at, KILN_IMPL_VECTOR);
-        if (span.head)
-            kiln_impl_load_shared(words + 4, from + at + KILN_IMPL_VECTOR, KILN_IMPL_VECTOR);
-        kiln_impl_finish_load(words, span.head, KILN_IMPL_VECTOR, grain);
-        kiln_impl_store(to + span.head + at, words, KILN_IMPL_VECTOR);
-    }
-    KILN_IMPL_NO_UNROLL
-    for (uint32_t n = c->lane * (uint32_t)grain; n < span.ends; n += c->lanes * (uint32_t)grain) {
-        uint32_t value[2] = {0};
-        kiln_impl_load_shared(value, from + kiln_impl_end_byte(span, n), grain);
-        kiln_impl_store(to + kiln_impl_end_byte(span, n), value, grain);
-    }
+    const int bytes = c->items * kiln_impl_item_size(code);
+    const kiln_impl_lanes lanes = {c->lane, c->lanes};
+    (void)p, (void)edge;
+    if (kiln_impl_is_staged(i, c))
+        kiln_impl_store_row(kiln_impl_address(c, &c->job->dst[i], code, x), kiln_impl_staged_run(i, c),
+                            (left < c->lanes ? left : c->lanes) * (uint32_t)bytes, lanes, false,
+                            kiln_impl_element_size(code), (bytes + KILN_IMPL_VECTOR - 1) / KILN_IMPL_VECTOR);
 }
 
 /* Stores a group's packets, of which this thread's is at x. The whole group comes here, even threads with none. */
@@ -118,7 +100,7 @@ KILN_IMPL_DEVICE void kiln_impl_map_staged_from(kiln_impl_cursor c, kiln_impl_st
     kiln_impl_store_staged(&c, &p, x, present);
 }
 
-/* The body for any shape without a mask. */
+/* The body for any spec without a mask. */
 KILN_IMPL_DEVICE void kiln_impl_map_staged(kiln_impl_cursor c)
 {
     kiln_impl_map_staged_from(c, kiln_impl_start_sources);

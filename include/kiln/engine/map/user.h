@@ -10,7 +10,8 @@
 #define KILN_IMPL_CODE_FROM(c_type, type, channels) KILN_IMPL_PIXELS(type, channels)
 #define KILN_IMPL_AS_CODE(with, i, word) | KILN_IMPL_WORD##word(KILN_IMPL_CODE_FROM) << 8 * i
 #define KILN_IMPL_AS_ARGUMENT(prefix, i, word) , prefix##i
-#define KILN_IMPL_AS_OPERAND(side, i, word) kiln_call.side[i] = (const kiln_mat *)&kiln_##side##i;
+#define KILN_IMPL_AS_SOURCE(as_batch, i, word) kiln_impl_add_source(&kiln_call, as_batch(kiln_src##i));
+#define KILN_IMPL_AS_DESTINATION(as_batch, i, word) kiln_impl_add_destination(&kiln_call, as_batch(kiln_dst##i));
 #define KILN_IMPL_AS_INPUT(with, i, word) \
     KILN_IMPL_AS_TYPE(word) kiln_in##i;   \
     kiln_impl_get_item(&kiln_in##i, kiln_p->src[i], kiln_k, KILN_IMPL_WORD##word(KILN_IMPL_CODE_FROM));
@@ -21,7 +22,7 @@
     kiln_impl_put_item(kiln_p->dst[i], where, &kiln_out##i, KILN_IMPL_WORD##word(KILN_IMPL_CODE_FROM));
 
 /* Calls the function on item kiln_k, and leaves its results as item `where` of the destinations. */
-#define KILN_IMPL_OWN_ITEM(name, where, function, params, given, ins, outs, listed, placed)             \
+#define KILN_IMPL_OWN_ITEM(name, where, function, c_params, given, ins, outs, listed, placed)             \
     KILN_IMPL_DEVICE void name(kiln_impl_packets *kiln_p, int kiln_k, const kiln_impl_context *kiln_at) \
     {                                                                                                   \
         (void)kiln_at;                                                                                  \
@@ -30,7 +31,7 @@
         KILN_IMPL_UNLESS_##listed(kiln_out0 =) function(KILN_IMPL_REST(~                                \
             KILN_IMPL_EACH_WORD(KILN_IMPL_AS_ARGUMENT, kiln_in, ins)                                    \
             KILN_IMPL_WHEN_##placed(, kiln_at->place)                                                   \
-            KILN_IMPL_WHEN_##given(, (const params *)kiln_at->user)                                     \
+            KILN_IMPL_WHEN_##given(, (const c_params *)kiln_at->params)                                   \
             KILN_IMPL_WHEN_##listed(KILN_IMPL_EACH_WORD(KILN_IMPL_AS_ARGUMENT, &kiln_out, outs))));     \
         KILN_IMPL_EACH_WORD(KILN_IMPL_AS_RESULT, where, outs)                                           \
     }
@@ -48,39 +49,40 @@
                      "kiln (" text "): the parameters are larger than KILN_MAX_PARAMETERS")
 #define KILN_IMPL_OWN_PARAMS(given) KILN_IMPL_WHEN_##given(&job->kiln_params) KILN_IMPL_UNLESS_##given(NULL)
 #define KILN_IMPL_OWN_CODES(list) (0 KILN_IMPL_EACH_WORD(KILN_IMPL_AS_CODE, ~, list))
-#define KILN_IMPL_OWN_FLAGS(masked, placed, batched) \
-    (masked * KILN_IMPL_MASKED | placed * KILN_IMPL_PLACED | batched * KILN_IMPL_BATCHED)
+#define KILN_IMPL_OWN_SPEC(name, ins, outs, masked, placed, batched, given)                    \
+    KILN_IMPL_FN kiln_impl_spec name##_spec(void)                                              \
+    {                                                                                          \
+        return kiln_impl_spec_of(KILN_IMPL_OWN_CODES(ins), KILN_IMPL_OWN_CODES(outs), 0,       \
+                                 masked * KILN_IMPL_MASKED | placed * KILN_IMPL_PLACED |       \
+                                 batched * KILN_IMPL_BATCHED | given * KILN_IMPL_USER_PARAMS); \
+    }
 
-/* Starts a launcher's body, with kiln_kernel, kiln_call and kiln_job. */
-#define KILN_IMPL_OWN_CALL(name, given, ins, masked)                                       \
-    kiln_impl_kernel *const kiln_kernel = KILN_IMPL_ENTRY(name);                           \
-    kiln_impl_call kiln_call = {{NULL}, NULL, {NULL}, NULL, kiln_on, KILN_IMPL_NO_EXTRAS}; \
-    name##_job kiln_job;                                                                   \
-    memset((void *)&kiln_job, 0, sizeof kiln_job);                                         \
-    KILN_IMPL_EACH_WORD(KILN_IMPL_AS_OPERAND, src, ins)                                    \
-    KILN_IMPL_WHEN_##masked(kiln_call.mask = (const kiln_mat *)&kiln_mask;)                \
-    KILN_IMPL_WHEN_##given(kiln_job.kiln_params = kiln_params;)                            \
-    (void)kiln_kernel, (void)&kiln_call;
+/* Starts a launcher's body, with kiln_call and kiln_job. */
+#define KILN_IMPL_OWN_CALL(name, given, ins, masked, batched)                                                            \
+    kiln_impl_call kiln_call;                                                                                            \
+    name##_job kiln_job;                                                                                                 \
+    kiln_impl_begin_call(&kiln_call, kiln_on);                                                                           \
+    KILN_IMPL_EACH_WORD(KILN_IMPL_AS_SOURCE, KILN_IMPL_AS_BATCH_##batched, ins)                                          \
+    KILN_IMPL_WHEN_##masked(kiln_call.mask = kiln_impl_view_of(KILN_IMPL_AS_BATCH_##batched(kiln_mask), KILN_ARG_MASK);) \
+    KILN_IMPL_WHEN_##given(kiln_job.kiln_params = kiln_params;)                                                          \
+    (void)&kiln_job;
 
 #define KILN_IMPL_OWN_BODY_0 kiln_impl_map_staged
 #define KILN_IMPL_OWN_BODY_1 kiln_impl_map_masked_staged
-#define KILN_IMPL_BIND_OWN(linkage, text, ins, outs, masked, placed, batched, launcher, name, function, params,       \
+#define KILN_IMPL_BIND_OWN(text, linkage, ins, outs, masked, placed, batched, launcher, name, function, params,       \
                            given, listed)                                                                             \
     KILN_IMPL_OWN_JOB(text, name, kiln_impl_map_job, function, params, given, ins, outs, listed, placed)              \
-    KILN_IMPL_FN kiln_impl_spec name##_shape(void)                                                                    \
-    {                                                                                                                 \
-        return kiln_impl_spec_of(KILN_IMPL_OWN_CODES(ins), KILN_IMPL_OWN_CODES(outs), 0,                              \
-                                  KILN_IMPL_OWN_FLAGS(masked, placed, batched));                                      \
-    }                                                                                                                 \
+    KILN_IMPL_OWN_SPEC(name, ins, outs, masked, placed, batched, given)                                               \
     KILN_IMPL_FOR_DEVICE(KILN_IMPL_OWN_ITEM(name##_item, kiln_k, function, params, given, ins, outs, listed, placed)) \
-    KILN_IMPL_KERNEL(name, KILN_IMPL_MAP_THREADS, name##_job, KILN_IMPL_OWN_BODY_##masked(                            \
-        kiln_impl_find_place(&job->kiln_common, name##_shape(), name##_item, NULL, KILN_IMPL_OWN_PARAMS(given))))     \
+    KILN_IMPL_KERNEL(name, KILN_IMPL_MAP_THREADS, 0, name##_job, KILN_IMPL_OWN_BODY_##masked(                         \
+        kiln_impl_find_place(&job->kiln_common, name##_spec(), name##_item, NULL, KILN_IMPL_OWN_PARAMS(given))))      \
     linkage KILN_IMPL_OWN_HEAD(launcher, params, given, ins, outs, masked, batched)                                   \
     {                                                                                                                 \
-        KILN_IMPL_OWN_CALL(name, given, ins, masked)                                                                  \
-        KILN_IMPL_EACH_WORD(KILN_IMPL_AS_OPERAND, dst, outs)                                                          \
-        return KILN_IMPL_RESULT(                                                                                      \
-            kiln_impl_launch_map_job(kiln_kernel, &kiln_job.kiln_common, name##_shape(), &kiln_call, NULL, NULL));    \
+        KILN_IMPL_OWN_CALL(name, given, ins, masked, batched)                                                         \
+        KILN_IMPL_EACH_WORD(KILN_IMPL_AS_DESTINATION, KILN_IMPL_AS_BATCH_##batched, outs)                             \
+        KILN_IMPL_HOST_BODY(kiln_impl_map_plan kiln_plan;                                                             \
+                            kiln_impl_check_map(&kiln_plan, &kiln_call, &kiln_job.kiln_common, name##_spec());        \
+                            return kiln_impl_launch_map(&kiln_plan, name##_entry);)                                   \
     }
 /* clang-format on */
 

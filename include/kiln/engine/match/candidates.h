@@ -4,9 +4,6 @@
 
 #include "job.h"
 
-/* Loads that a lane has in flight, and the keys that those cover. */
-enum { KILN_IMPL_LANE_LOADS = 4, KILN_IMPL_WARP_LOADS = KILN_IMPL_LANE_LOADS * KILN_IMPL_WARP_SIZE };
-
 typedef struct {
     char *keys;
     uint32_t count;
@@ -47,8 +44,10 @@ KILN_IMPL_DEVICE void kiln_impl_load_candidates(kiln_impl_key *keys, const kiln_
 
 /* Two keys, and how many of the candidate buffer's are before each. */
 typedef struct {
-    kiln_impl_key low, high;
-    uint32_t below_low, below_high;
+    kiln_impl_key low;
+    kiln_impl_key high;
+    uint32_t below_low;
+    uint32_t below_high;
 } kiln_impl_bracket;
 
 /* Counts the keys before `pivot`. Each lane also draws one at random from each side of it, within the bracket. */

@@ -4,7 +4,7 @@
 
 #include <float.h>
 
-#include "../../core/operands.h"
+#include "../distance/launch.h"
 #include "plan.h"
 
 typedef struct {
@@ -16,71 +16,88 @@ typedef struct {
 typedef struct {
     kiln_impl_metric_traits traits;
     int variant;
-    kiln_impl_kernel *finish, *scan;
+    kiln_impl_kernel *finish;
+    kiln_impl_kernel *scan;
     kiln_impl_tensor_kernel *tensor_scans;
 } kiln_impl_matcher;
 
-#if KILN_IMPL_HOST_PASS
-KILN_IMPL_HOST int64_t kiln_impl_longest_image(const kiln_impl_call *call)
+/* A search's arguments beside its views, under their names in the forms. Without a collection there is one image. */
+typedef struct {
+    const kiln_mat *trains;
+    const kiln_mat *masks; /* null without them */
+    int images;
+    double radius;
+    int64_t k;
+} kiln_impl_search_args;
+
+KILN_IMPL_HOST kiln_impl_search_args kiln_impl_search_defaults(const kiln_impl_call *call)
+{
+    const kiln_impl_search_args args = {&call->src[1].mat, call->mask.argument ? &call->mask.mat : NULL, 1, 0,
+                                        call->dst[0].mat.cols};
+    return args;
+}
+
+KILN_IMPL_HOST int64_t kiln_impl_longest_image(const kiln_impl_search_args *args)
 {
     int64_t longest = 0;
-    for (int i = 0; call->src[1] && i < call->extras.integers[0]; i++)
-        longest = kiln_impl_max(longest, call->src[1][i].rows);
+    for (int i = 0; args->trains && i < args->images; i++)
+        longest = kiln_impl_max(longest, args->trains[i].rows);
     return longest;
 }
 
-KILN_IMPL_HOST kiln_impl_match_budget kiln_impl_budget_for(const kiln_impl_call *call, int64_t k,
+KILN_IMPL_HOST kiln_impl_match_budget kiln_impl_budget_for(const kiln_impl_call *call,
+                                                           const kiln_impl_search_args *args,
                                                            const kiln_impl_metric_traits *traits)
 {
-    return kiln_impl_budget(kiln_impl_max(call->src[0]->rows, 0), kiln_impl_longest_image(call),
-                            call->extras.integers[0], kiln_impl_max(k, 0), traits);
+    return kiln_impl_budget(kiln_impl_max(call->src[0].mat.rows, 0), kiln_impl_longest_image(args), args->images,
+                            kiln_impl_max(args->k, 0), traits);
 }
 
-KILN_IMPL_HOST size_t kiln_impl_match_size(const kiln_impl_call *call, int64_t k, kiln_impl_metric_traits traits)
+KILN_IMPL_HOST size_t kiln_impl_match_size(const kiln_impl_call *call, const kiln_impl_search_args *args,
+                                           kiln_impl_metric_traits traits)
 {
-    const kiln_impl_match_budget bytes = kiln_impl_budget_for(call, k, &traits);
+    const kiln_impl_match_budget bytes = kiln_impl_budget_for(call, args, &traits);
     return bytes.pool > 0 ? (size_t)(bytes.table + bytes.pool) : 0;
 }
 
-/* Adds one image's train rows and mask to the other operands. */
-KILN_IMPL_HOST void kiln_impl_admit_image(kiln_impl_operands *all, const kiln_impl_call *call, int image)
+KILN_IMPL_HOST kiln_impl_view kiln_impl_image_view(const kiln_mat *views, int image, kiln_argument argument)
 {
-    const kiln_mat *query = call->src[0], *train = &call->src[1][image];
-    kiln_impl_admit_vectors(all, train, query);
-    if (call->mask)
-        kiln_impl_admit_table(all, &call->mask[image], KILN_ARG_MASK, KILN_UCHAR, query->rows, train->rows);
+    return kiln_impl_view_of(kiln_batch_of(views[image], 1, 0), (int)argument);
 }
 
-/* Checks everything, and leaves in `all` the operands that every image shares. */
-KILN_IMPL_HOST kiln_status kiln_impl_check_match(const kiln_impl_matcher *matcher, const kiln_impl_call *call,
-                                                 kiln_impl_operands *all)
+/* Checks everything, and leaves in the call the regions that every image shares. */
+KILN_IMPL_HOST kiln_status kiln_impl_check_match(kiln_impl_call *call, const kiln_impl_matcher *matcher,
+                                                 const kiln_impl_search_args *args)
 {
-    const int images = call->extras.integers[0], variant = matcher->variant;
-    const int64_t queries = call->src[0]->rows, k = call->dst[0]->cols;
-    kiln_impl_admit(all, call->src[0], KILN_ARG_SRC, matcher->traits.type);
-    kiln_impl_refuse_if(all, images < 0, KILN_ARG_SRC2, KILN_BAD_SHAPE);
-    kiln_impl_refuse_if(all, images > 0 && !call->src[1], KILN_ARG_SRC2, KILN_NULL_DATA);
-    kiln_impl_refuse_if(all, images > 0 && variant & KILN_IMPL_PAIR_MASK && !call->mask, KILN_ARG_MASK, KILN_NULL_DATA);
-    kiln_impl_admit_table(all, call->dst[0], KILN_ARG_DST, KILN_INT, queries, k);
-    kiln_impl_refuse_if(all, call->dst[0]->rows != queries, KILN_ARG_DST, KILN_SIZE_MISMATCH);
-    kiln_impl_refuse_if(all, k > KILN_IMPL_MOST_K, KILN_ARG_DST, KILN_TOO_LARGE);
-    kiln_impl_admit_table(all, call->dst[1], KILN_ARG_DST2, kiln_impl_distance_type(&matcher->traits), queries, k);
-    if (call->dst[2])
-        kiln_impl_admit_table(all, call->dst[2], KILN_ARG_DST3, KILN_INT, queries,
-                              variant & KILN_IMPL_COLLECTION ? k : 1);
-    const double radius = variant & KILN_IMPL_WITHIN_RADIUS ? *(const double *)call->extras.options : 0;
-    kiln_impl_refuse_if(all, radius != radius, KILN_ARG_SCALAR, KILN_BAD_VALUE);
+    const int images = args->images, variant = matcher->variant;
+    const int64_t queries = call->src[0].mat.rows, k = args->k;
+    kiln_impl_check(call, call->src, matcher->traits.type);
+    kiln_impl_refuse_if(call, images < 0, KILN_ARG_SRC2, KILN_BAD_SHAPE);
+    kiln_impl_refuse_if(call, images > 0 && !args->trains, KILN_ARG_SRC2, KILN_NULL_DATA);
+    kiln_impl_refuse_if(call, images > 0 && variant & KILN_IMPL_PAIR_MASK && !args->masks, KILN_ARG_MASK,
+                        KILN_NULL_DATA);
+    kiln_impl_check_matrix(call, call->dst, KILN_INT, queries, k, 1);
+    kiln_impl_refuse_if(call, call->dst[0].mat.rows != queries, KILN_ARG_DST, KILN_SIZE_MISMATCH);
+    kiln_impl_refuse_if(call, k > KILN_IMPL_MOST_K, KILN_ARG_DST, KILN_TOO_LARGE);
+    kiln_impl_check_matrix(call, &call->dst[1], kiln_impl_distance_type(&matcher->traits), queries, k, 1);
+    if (call->destinations > 2)
+        kiln_impl_check_matrix(call, &call->dst[2], KILN_INT, queries, variant & KILN_IMPL_COLLECTION ? k : 1, 1);
+    kiln_impl_refuse_if(call, args->radius != args->radius, KILN_ARG_SCALAR, KILN_BAD_VALUE);
+    kiln_impl_check_workspace(call, call->status ? 0 : kiln_impl_match_size(call, args, matcher->traits));
 
-    if (!all->status)
-        kiln_impl_admit_workspace(all, call->extras.workspace, kiln_impl_match_size(call, k, matcher->traits));
-    const int shared = all->count;
+    const int shared = call->checked;
     int64_t rows = 0;
-    for (int image = 0; image < images && !all->status; image++, all->count = shared) {
-        kiln_impl_admit_image(all, call, image);
-        rows += all->status ? 0 : kiln_impl_min(call->src[1][image].rows, INT32_MAX);
-        kiln_impl_refuse_if(all, rows > KILN_IMPL_MOST_TRAINS, KILN_ARG_SRC2, KILN_TOO_LARGE);
+    for (int image = 0; image < images && !call->status; image++, call->checked = shared) {
+        const kiln_impl_view train = kiln_impl_image_view(args->trains, image, KILN_ARG_SRC2);
+        const kiln_impl_view mask =
+            kiln_impl_image_view(args->masks ? args->masks : args->trains, image, KILN_ARG_MASK);
+        kiln_impl_check_vectors(call, &train);
+        if (args->masks)
+            kiln_impl_check_matrix(call, &mask, KILN_UCHAR, queries, train.mat.rows, 1);
+        rows += kiln_impl_check_overlaps(call) ? 0 : kiln_impl_min(train.mat.rows, INT32_MAX);
+        kiln_impl_refuse_if(call, rows > KILN_IMPL_MOST_TRAINS, KILN_ARG_SRC2, KILN_TOO_LARGE);
     }
-    return all->status;
+    return kiln_impl_check_overlaps(call);
 }
 
 /* The first key beyond a radius, which is rounded to the distances' type. A root can give one distance for several
@@ -105,6 +122,5 @@ KILN_IMPL_HOST kiln_impl_key kiln_impl_radius_key(double radius, const kiln_impl
     const kiln_impl_key beyond = {low, 0};
     return beyond;
 }
-#endif
 
 #endif

@@ -5,21 +5,29 @@
 
 #include <float.h>
 
+#include "../../core/match_rules.h"
 #include "merge.h"
-
-enum { KILN_IMPL_MATCH_FILTER_THREADS = 512, KILN_IMPL_MATCH_FILTER_BLOCKS = KILN_IMPL_MATCH_FILTER_THREADS };
 
 typedef struct {
     kiln_impl_neighbours nearest;
-    kiln_impl_rows image, reverse, matches, distances;
-    char *count, *block_counts;
-    int64_t queries, block_queries, reverse_rows, reverse_cols, capacity;
+    kiln_impl_operand image;
+    kiln_impl_operand reverse;
+    kiln_impl_operand matches;
+    kiln_impl_operand distances;
+    char *count;
+    char *block_counts; /* the workspace */
+    int64_t queries;
+    int64_t block_queries;
+    int64_t reverse_rows;
+    int64_t reverse_cols;
+    int64_t capacity; /* rows of `matches` */
     kiln_match_rules rules;
-    bool writing;
+    bool writing; /* this is the second launch, or the only one */
 } kiln_impl_match_filter_job;
 
 typedef struct {
-    int32_t train, image;
+    int32_t train;
+    int32_t image;
     double distance;
 } kiln_impl_match;
 
@@ -103,78 +111,61 @@ KILN_IMPL_DEVICE void kiln_impl_match_filter(const kiln_impl_match_filter_job *j
 #if KILN_IMPL_HOST_PASS
 KILN_IMPL_HOST size_t kiln_impl_match_filter_size(const kiln_impl_call *call)
 {
-    return call->src[0]->rows > 0 ? 4 * KILN_IMPL_MATCH_FILTER_BLOCKS : 0;
+    return call->src[0].mat.rows > 0 ? 4 * KILN_IMPL_MATCH_FILTER_THREADS : 0;
 }
 
-KILN_IMPL_HOST void kiln_impl_check_match_filter(kiln_impl_operands *all, kiln_impl_match_filter_job *job,
-                                                 kiln_type type, int variant, const kiln_impl_call *call)
+KILN_IMPL_HOST void kiln_impl_check_match_filter(kiln_impl_call *call, kiln_impl_match_filter_job *job, kiln_type type,
+                                                 int variant)
 {
     const bool collection = (variant & KILN_IMPL_COLLECTION) != 0, ratio_test = job->rules.ratio <= DBL_MAX;
-    job->nearest = kiln_impl_admit_neighbours(all, call->src, KILN_ARG_SRC, type, job->queries);
-    kiln_impl_refuse_if(all, job->queries > INT32_MAX, KILN_ARG_SRC, KILN_TOO_LARGE);
-    kiln_impl_refuse_if(all, !(job->rules.ratio > 0) || job->rules.max_distance != job->rules.max_distance,
+    const kiln_impl_view *reverse = &call->src[2 + collection];
+    job->nearest = kiln_impl_check_neighbours(call, call->src, type, 0);
+    kiln_impl_refuse_if(call, job->queries > INT32_MAX, KILN_ARG_SRC, KILN_TOO_LARGE);
+    kiln_impl_refuse_if(call, !(job->rules.ratio > 0) || job->rules.max_distance != job->rules.max_distance,
                         KILN_ARG_SCALAR, KILN_BAD_VALUE);
-    kiln_impl_refuse_if(all, job->queries > 0 && job->nearest.k < 1 + ratio_test, KILN_ARG_SRC, KILN_SIZE_MISMATCH);
-    if (collection) {
-        kiln_impl_admit_table(all, call->src[2], KILN_ARG_SRC3, KILN_INT, job->queries, job->nearest.k);
-        job->image = kiln_impl_rows_of(call->src[2], 0, 0);
-    }
-    if (variant & KILN_IMPL_CROSS_CHECKED) {
-        const kiln_mat *reverse = call->src[2 + collection];
-        kiln_impl_admit_table(all, reverse, collection ? KILN_ARG_SRC4 : KILN_ARG_SRC3, KILN_INT, reverse->rows,
-                              reverse->cols);
-        job->reverse = kiln_impl_rows_of(reverse, 0, 0);
-        job->reverse_rows = reverse->rows;
-        job->reverse_cols = reverse->cols;
-    }
-    kiln_impl_admit_table(all, call->dst[0], KILN_ARG_DST, KILN_INT, job->capacity, 3);
-    kiln_impl_admit_table(all, call->dst[1], KILN_ARG_DST2, type, job->capacity, 1);
-    kiln_impl_admit_table(all, call->dst[2], KILN_ARG_DST3, KILN_INT, 1, 1);
-    kiln_impl_admit_workspace(all, call->extras.workspace, kiln_impl_match_filter_size(call));
+    kiln_impl_refuse_if(call, job->queries > 0 && job->nearest.k < 1 + ratio_test, KILN_ARG_SRC, KILN_SIZE_MISMATCH);
+    job->image = kiln_impl_operand_of(&call->src[2]);
+    job->reverse = kiln_impl_operand_of(reverse);
+    job->reverse_rows = reverse->mat.rows;
+    job->reverse_cols = reverse->mat.cols;
+    if (collection)
+        kiln_impl_check_matrix(call, &call->src[2], KILN_INT, job->queries, job->nearest.k, 1);
+    if (variant & KILN_IMPL_CROSS_CHECKED)
+        kiln_impl_check_matrix(call, reverse, KILN_INT, job->reverse_rows, job->reverse_cols, 1);
+    kiln_impl_check_matrix(call, call->dst, KILN_INT, job->capacity, 3, 1);
+    kiln_impl_check_matrix(call, &call->dst[1], type, job->capacity, 1, 1);
+    kiln_impl_check_matrix(call, &call->dst[2], KILN_INT, 1, 1, 1);
+    kiln_impl_check_workspace(call, kiln_impl_match_filter_size(call));
 }
 
-KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_match_filter(kiln_impl_kernel *kernel, kiln_type type, int variant,
-                                                                const kiln_impl_call *call)
+KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_match_filter(kiln_impl_call *call, kiln_impl_kernel *kernel,
+                                                                kiln_type type, int variant, kiln_match_rules rules)
 {
-    enum {
-        alone = 2 * KILN_IMPL_MATCH_FILTER_THREADS
-    }; /* queries that one block filters sooner than two launches would */
-    kiln_impl_operands all;
+    const uint32_t threads = KILN_IMPL_MATCH_FILTER_THREADS;
     kiln_impl_match_filter_job job;
-    memset(&all, 0, sizeof all);
-    memset(&job, 0, sizeof job);
-    job.queries = call->src[0]->rows;
-    job.capacity = call->dst[0]->rows;
-    job.rules = *(const kiln_match_rules *)call->extras.options;
-    kiln_impl_check_match_filter(&all, &job, type, variant, call);
-    if (all.status)
-        return all.status;
+    job.queries = call->src[0].mat.rows;
+    job.capacity = call->dst[0].mat.rows;
+    job.rules = rules;
+    kiln_impl_check_match_filter(call, &job, type, variant);
+    if (kiln_impl_check_overlaps(call))
+        return call->status;
 
-    if (type == KILN_FLOAT && fabs(job.rules.max_distance) <= FLT_MAX)
-        job.rules.max_distance = (double)(float)job.rules.max_distance;
-    job.matches = kiln_impl_rows_of(call->dst[0], 0, 0);
-    job.distances = kiln_impl_rows_of(call->dst[1], 0, 0);
-    job.count = (char *)call->dst[2]->data;
-    job.block_counts = (char *)call->extras.workspace->data;
-    job.block_queries = job.queries <= alone
-                            ? (int64_t)alone
-                            : kiln_impl_round_up(kiln_impl_divide_up(job.queries, KILN_IMPL_MATCH_FILTER_BLOCKS),
-                                                 KILN_IMPL_MATCH_FILTER_THREADS);
-    const uint32_t blocks = (uint32_t)kiln_impl_max(kiln_impl_divide_up(job.queries, job.block_queries), 1);
-    const kiln_impl_launch launch = {
-        kernel,       &job,        blocks,   1, KILN_IMPL_MATCH_FILTER_THREADS, 4 * KILN_IMPL_WARP_SIZE,
-        call->stream, all.regions, all.count};
-    const int error = blocks > 1 ? kiln_impl_enqueue(&launch) : 0;
+    if (type == KILN_FLOAT && fabs(rules.max_distance) <= FLT_MAX)
+        job.rules.max_distance = (double)(float)rules.max_distance;
+    job.matches = kiln_impl_operand_of(call->dst);
+    job.distances = kiln_impl_operand_of(&call->dst[1]);
+    job.count = (char *)call->dst[2].mat.data;
+    job.block_counts = (char *)call->workspace.data;
+    job.block_queries = job.queries <= KILN_IMPL_MATCH_FILTER_ALONE
+                            ? (int64_t)KILN_IMPL_MATCH_FILTER_ALONE
+                            : kiln_impl_round_up(kiln_impl_divide_up(job.queries, threads), threads);
+    const int64_t blocks = kiln_impl_max(kiln_impl_divide_up(job.queries, job.block_queries), 1);
+    job.writing = false;
+    if (blocks > 1)
+        kiln_impl_launch_kernel(call, kernel, &job, blocks, 1, threads, 4 * KILN_IMPL_WARP_SIZE);
     job.writing = true;
-    return kiln_impl_from_cuda(error ? error : kiln_impl_enqueue(&launch));
+    return kiln_impl_launch_kernel(call, kernel, &job, blocks, 1, threads, 4 * KILN_IMPL_WARP_SIZE);
 }
 #endif
-
-#define KILN_IMPL_BIND_FILTER(name, type, to, form, detail)                                                     \
-    KILN_IMPL_KERNEL(name, KILN_IMPL_MATCH_FILTER_THREADS, kiln_impl_match_filter_job,                          \
-                     kiln_impl_match_filter(job, KILN_IMPL_TYPE##type == KILN_DOUBLE, form##_VARIANT))          \
-    KILN_IMPL_LAUNCHER(name, kiln_impl_launch_match_filter(kernel, KILN_IMPL_TYPE##type, form##_VARIANT, call)) \
-    KILN_IMPL_FOR_HOST(                                                                                         \
-        KILN_IMPL_HOST size_t name##_size(const kiln_impl_call *call) { return kiln_impl_match_filter_size(call); })
 
 #endif

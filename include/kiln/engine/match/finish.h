@@ -4,8 +4,6 @@
 
 #include "search.h"
 
-enum { KILN_IMPL_FINISH_WARPS = 4, KILN_IMPL_FINISH_THREADS = KILN_IMPL_FINISH_WARPS * KILN_IMPL_WARP_SIZE };
-
 #if KILN_IMPL_DEVICE_PASS
 /* The last image that starts at or before a row. The current one's start isn't in the table yet. */
 KILN_IMPL_DEVICE uint32_t kiln_impl_find_image(const kiln_impl_match_job *job, uint32_t *row)

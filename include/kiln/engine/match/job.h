@@ -11,10 +11,20 @@
 #ifndef KILN_IMPL_ENGINE_MATCH_JOB_H
 #define KILN_IMPL_ENGINE_MATCH_JOB_H
 
-#include "../../stamp/match_forms.h"
 #include "../distance/tile.h"
+#include "tuning.h"
 
-/* A place in the order of results. The score's bits sort as the distance does; only 32 are used unless it is wide. The
+/* A stamp's variant is a set of these. */
+enum {
+    KILN_IMPL_PLAIN = 0,
+    KILN_IMPL_PAIR_MASK = 1,
+    KILN_IMPL_COLLECTION = 2,
+    KILN_IMPL_WITHIN_RADIUS = 4,
+    KILN_IMPL_CROSS_CHECKED = 8,
+    KILN_IMPL_CROSS_COLLECTION = KILN_IMPL_CROSS_CHECKED | KILN_IMPL_COLLECTION
+};
+
+/* The sort key of a result. The score's bits sort as the distance does; only 32 are used unless it is wide. The
  * tag is twice a train row's number among all images, plus one to mark a cell's second group. */
 typedef struct {
     uint64_t score;
@@ -26,30 +36,41 @@ enum { KILN_IMPL_MOST_TRAINS = 2000000000, KILN_IMPL_MOST_K = 1 << 29 };
 
 /* How a scan divides the train rows: a block takes a span, whose last cell may be short. */
 typedef struct {
-    uint32_t spans, span_rows, span_cells, cell_rows, group;
+    uint32_t spans;
+    uint32_t span_rows;
+    uint32_t span_cells;
+    uint32_t cell_rows;
+    uint32_t group; /* rows */
     uint32_t cells; /* for each query */
 } kiln_impl_cut;
 
 /* One batch of queries against one slice of a train image. */
 typedef struct {
     kiln_impl_pairs pairs;
-    kiln_impl_rows mask;
+    kiln_impl_operand mask;
     kiln_impl_cut cut;
-    uint32_t base; /* the slice's first row among all images */
-    uint32_t blocks, threads, stage_rows;
-    uint32_t byte_flip; /* makes the bytes of a word signed */
+    uint32_t base;       /* the slice's first row among all images */
+    uint32_t blocks;     /* gridDim.x */
+    uint32_t threads;    /* in a block */
+    uint32_t stage_rows; /* that a tensor scan brings into shared memory at a time */
+    uint32_t byte_flip;  /* makes the bytes of a word signed */
     char *cells;
-    char *retry_list;  /* a count and then a list: the queries for which a filter was too coarse */
-    bool filtered;     /* the cells come from a filter, so a query may join the retry list */
-    bool retry;        /* only the retry list are searched, and the cells are in their order */
-    bool unscanned;    /* there are no cells, and every row is measured */
-    bool resume, last; /* there are results from earlier slices; and none will follow */
-    uint32_t k, image, image_base;
-    char *kept;    /* the k results of each query, between slices */
-    char *buffers; /* two for each query, if k is over 32: for its results and its groups */
-    char *image_bases;
-    kiln_impl_key beyond_radius;           /* all that lies within the radius is before this */
-    kiln_impl_rows index, distance, third; /* the third destination has images, or counts */
+    char *retry_list; /* a count, and then the queries for which a half-precision scan was too coarse */
+    bool filtered;    /* the cells come from such a scan, so a query may join the retry list */
+    bool retry;       /* only the retry list is searched, and the cells are in its order */
+    bool unscanned;   /* there are no cells, and every row is measured */
+    bool resume;      /* there are results from earlier slices */
+    bool last;        /* no slice will follow */
+    uint32_t k;
+    uint32_t image;
+    uint32_t image_base;         /* its first row among all images */
+    char *kept;                  /* the k results of each query, between slices */
+    char *buffers;               /* two candidate buffers for each query, if k is over 32: for results and for groups */
+    char *image_bases;           /* a word for each image so far */
+    kiln_impl_key beyond_radius; /* all that lies within the radius is before this */
+    kiln_impl_operand index;
+    kiln_impl_operand distance;
+    kiln_impl_operand third; /* the images, or the counts */
 } kiln_impl_match_job;
 
 KILN_IMPL_FN int kiln_impl_key_bytes(bool wide)
@@ -135,7 +156,8 @@ KILN_IMPL_DEVICE void kiln_impl_store_key(char *keys, size_t i, kiln_impl_key ke
 
 /* A cell's two groups, in order, each tagged with its first row. */
 typedef struct {
-    kiln_impl_key first, second;
+    kiln_impl_key first;
+    kiln_impl_key second;
 } kiln_impl_cell;
 
 KILN_IMPL_DEVICE kiln_impl_cell kiln_impl_load_cell(const kiln_impl_match_job *job, uint32_t slot, uint32_t number,

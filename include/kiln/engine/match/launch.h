@@ -3,28 +3,25 @@
 #define KILN_IMPL_ENGINE_MATCH_LAUNCH_H
 
 #include "check.h"
-#include "finish.h"
 #include "scan.h"
 
 /* A call on its way through the batches and slices. */
 typedef struct {
     const kiln_impl_matcher *matcher;
-    const kiln_impl_call *call;
-    kiln_impl_operands all;
+    kiln_impl_call *call;
+    const kiln_impl_search_args *args;
     kiln_impl_tensor_kernel *tensor; /* null for the ordinary scan */
     int64_t multiprocessors;
     int64_t room; /* cells in the workspace */
     kiln_impl_match_job job;
 } kiln_impl_matching;
 
-#if KILN_IMPL_HOST_PASS
-/* Short rows would be mostly padding, and in few dimensions a filter can't tell near neighbours apart. */
 KILN_IMPL_HOST kiln_impl_tensor_kernel *kiln_impl_pick_tensor_scan(kiln_impl_tensor_kernel *scans, int64_t bytes,
                                                                    const kiln_impl_facts *facts)
 {
     const kiln_impl_mma_type operand = scans->shape.operand;
     if (!kiln_impl_has_products(operand, facts->compiled_for) || !kiln_impl_has_products(operand, facts->runs_on) ||
-        bytes < (operand == KILN_IMPL_HALVES ? 32 * 4 : 8))
+        bytes < (operand == KILN_IMPL_HALVES ? 4 * KILN_IMPL_TENSOR_MIN_FLOATS : KILN_IMPL_TENSOR_MIN_BYTES))
         return NULL;
     for (; scans->shape.width; scans++)
         if (bytes <= (int64_t)scans->shape.width * kiln_impl_narrowing(operand))
@@ -40,18 +37,15 @@ KILN_IMPL_HOST kiln_impl_scan_plan kiln_impl_plan_for(const kiln_impl_matching *
                   : kiln_impl_plan_scan(&m->matcher->traits, queries, m->multiprocessors, cells);
 }
 
-KILN_IMPL_HOST int kiln_impl_enqueue_part(kiln_impl_matching *m, kiln_impl_kernel *kernel, int64_t blocks,
-                                          uint32_t images, int threads, int shared_bytes)
+KILN_IMPL_HOST void kiln_impl_enqueue_part(kiln_impl_matching *m, kiln_impl_kernel *kernel, int64_t blocks,
+                                           uint32_t blocks_y, int threads, int shared_bytes)
 {
     m->job.blocks = (uint32_t)blocks;
     m->job.threads = (uint32_t)threads;
-    const kiln_impl_launch launch = {kernel,          &m->job,        m->job.blocks,
-                                     images,          m->job.threads, (uint32_t)shared_bytes,
-                                     m->call->stream, m->all.regions, m->all.count};
-    return kiln_impl_enqueue(&launch);
+    kiln_impl_launch_kernel(m->call, kernel, &m->job, blocks, blocks_y, m->job.threads, (uint32_t)shared_bytes);
 }
 
-KILN_IMPL_HOST int kiln_impl_enqueue_tensor_scan(kiln_impl_matching *m)
+KILN_IMPL_HOST void kiln_impl_enqueue_tensor_scan(kiln_impl_matching *m)
 {
     const kiln_impl_tensor_shape *shape = &m->tensor->shape;
     const kiln_impl_pairs *pairs = &m->job.pairs;
@@ -61,12 +55,12 @@ KILN_IMPL_HOST int kiln_impl_enqueue_tensor_scan(kiln_impl_matching *m)
     m->job.byte_flip = m->matcher->traits.type == KILN_UCHAR ? 0x80808080U : 0;
     m->job.stage_rows = (uint32_t)kiln_impl_stage_rows(shape, threads);
     m->job.filtered = shape->operand == KILN_IMPL_HALVES;
-    return kiln_impl_enqueue_part(m, m->tensor->kernel, plan.query_blocks, m->job.cut.spans, threads,
-                                  2 * kiln_impl_stage_bytes(shape, (int)m->job.stage_rows));
+    kiln_impl_enqueue_part(m, m->tensor->kernel, plan.query_blocks, m->job.cut.spans, threads,
+                           2 * kiln_impl_stage_bytes(shape, (int)m->job.stage_rows));
 }
 
 /* A retry usually has few queries or none. So it is cut as if it had one, and gets no more than a wave of blocks. */
-KILN_IMPL_HOST int kiln_impl_enqueue_scan(kiln_impl_matching *m)
+KILN_IMPL_HOST void kiln_impl_enqueue_scan(kiln_impl_matching *m)
 {
     const kiln_impl_metric_traits *traits = &m->matcher->traits;
     const int64_t queries = m->job.pairs.queries;
@@ -74,79 +68,80 @@ KILN_IMPL_HOST int kiln_impl_enqueue_scan(kiln_impl_matching *m)
     m->job.cut = kiln_impl_cut_rows(&plan, m->job.pairs.trains, m->room / queries);
     m->job.filtered = false;
     const int64_t items = kiln_impl_divide_up(queries, kiln_impl_pair_tile_queries(traits)) * m->job.cut.spans;
-    return kiln_impl_enqueue_part(
+    kiln_impl_enqueue_part(
         m, m->matcher->scan,
         m->job.retry ? kiln_impl_min(items, kiln_impl_pair_tile_wave(traits, m->multiprocessors)) : items, 1,
         KILN_IMPL_PAIR_TILE_THREADS, kiln_impl_score_place(traits, kiln_impl_pair_tile_queries(traits), 0));
 }
 
-KILN_IMPL_HOST int kiln_impl_enqueue_finish(kiln_impl_matching *m)
+KILN_IMPL_HOST void kiln_impl_enqueue_finish(kiln_impl_matching *m)
 {
     const int64_t blocks = kiln_impl_divide_up(m->job.pairs.queries, KILN_IMPL_FINISH_WARPS);
-    return kiln_impl_enqueue_part(
-        m, m->matcher->finish, m->job.retry ? kiln_impl_min(blocks, 8 * m->multiprocessors) : blocks, 1,
-        KILN_IMPL_FINISH_THREADS, KILN_IMPL_FINISH_WARPS * kiln_impl_warp_chunks(m->job.pairs.bytes, true));
+    kiln_impl_enqueue_part(m, m->matcher->finish,
+                           m->job.retry ? kiln_impl_min(blocks, KILN_IMPL_RETRY_BLOCKS * m->multiprocessors) : blocks,
+                           1, KILN_IMPL_FINISH_THREADS,
+                           KILN_IMPL_FINISH_WARPS * kiln_impl_warp_chunks(m->job.pairs.bytes, true));
 }
 
-KILN_IMPL_HOST int kiln_impl_enqueue_slice(kiln_impl_matching *m)
+KILN_IMPL_HOST void kiln_impl_enqueue_slice(kiln_impl_matching *m)
 {
     const kiln_impl_cut no_cells = {0, 0, 0, 0, 1, 0};
-    int error = 0;
     m->job.cut = no_cells;
     m->job.retry = m->job.filtered = false;
     if (m->job.pairs.trains > 0 && !m->job.unscanned)
-        error = m->tensor ? kiln_impl_enqueue_tensor_scan(m) : kiln_impl_enqueue_scan(m);
-    error = error ? error : kiln_impl_enqueue_finish(m);
-    if (error || !m->job.filtered)
-        return error;
+        (m->tensor ? kiln_impl_enqueue_tensor_scan : kiln_impl_enqueue_scan)(m);
+    kiln_impl_enqueue_finish(m);
+    if (!m->job.filtered)
+        return;
     m->job.retry = true;
-    error = kiln_impl_enqueue_scan(m);
-    return error ? error : kiln_impl_enqueue_finish(m);
+    kiln_impl_enqueue_scan(m);
+    kiln_impl_enqueue_finish(m);
+}
+
+/* Lists an image's train rows or mask among the call's regions, and gives it from a row and a column on. */
+KILN_IMPL_HOST kiln_impl_operand kiln_impl_use_image(kiln_impl_call *call, const kiln_mat *views, int image, int64_t y,
+                                                     int64_t x)
+{
+    const kiln_impl_view view = kiln_impl_image_view(views, image, KILN_ARG_SRC2);
+    kiln_impl_add_region(call, &view);
+    return kiln_impl_operand_at(&view, 0, y, x);
 }
 
 /* An image without rows still gets a slice, which notes where it starts or writes the results. */
-KILN_IMPL_HOST int kiln_impl_enqueue_image(kiln_impl_matching *m, int64_t first_query, int image)
+KILN_IMPL_HOST void kiln_impl_enqueue_image(kiln_impl_matching *m, int64_t first_query, int image)
 {
-    const kiln_impl_call *call = m->call;
-    const int images = call->extras.integers[0], shared = m->all.count;
-    const int64_t rows = image < images ? call->src[1][image].rows : 0;
+    const kiln_impl_search_args *args = m->args;
+    const int shared = m->call->checked;
+    const int64_t rows = image < args->images ? args->trains[image].rows : 0;
     kiln_impl_match_job *job = &m->job;
-    int error = 0;
-    if (rows > 0)
-        kiln_impl_admit_image(&m->all, call, image);
     job->image = (uint32_t)image;
-    for (int64_t row = 0; !error && (row == 0 || row < rows); row += KILN_IMPL_SLICE_ROWS) {
+    for (int64_t row = 0; row == 0 || row < rows; row += KILN_IMPL_SLICE_ROWS, m->call->checked = shared) {
         if (rows > 0)
-            job->pairs.train = kiln_impl_rows_of(&call->src[1][image], row, 0);
-        if (rows > 0 && call->mask)
-            job->mask = kiln_impl_rows_of(&call->mask[image], first_query, row);
+            job->pairs.train = kiln_impl_use_image(m->call, args->trains, image, row, 0);
+        if (rows > 0 && args->masks)
+            job->mask = kiln_impl_use_image(m->call, args->masks, image, first_query, row);
         job->pairs.trains = kiln_impl_min(rows - row, KILN_IMPL_SLICE_ROWS);
         kiln_impl_note_alignment(&job->pairs);
         job->base = job->image_base + (uint32_t)row;
         job->resume = image > 0 || row > 0;
-        job->last = image + 1 >= images && row + job->pairs.trains == rows;
-        error = kiln_impl_enqueue_slice(m);
+        job->last = image + 1 >= args->images && row + job->pairs.trains == rows;
+        kiln_impl_enqueue_slice(m);
     }
     job->image_base += (uint32_t)rows;
-    m->all.count = shared;
-    return error;
 }
 
-KILN_IMPL_HOST int kiln_impl_enqueue_batch(kiln_impl_matching *m, int64_t first, int64_t count)
+KILN_IMPL_HOST void kiln_impl_enqueue_batch(kiln_impl_matching *m, int64_t first, int64_t count)
 {
     const kiln_impl_call *call = m->call;
     kiln_impl_match_job *job = &m->job;
-    job->pairs.query = kiln_impl_rows_of(call->src[0], first, 0);
+    job->pairs.query = kiln_impl_operand_at(call->src, 0, first, 0);
     job->pairs.queries = count;
-    job->index = kiln_impl_rows_of(call->dst[0], first, 0);
-    job->distance = kiln_impl_rows_of(call->dst[1], first, 0);
-    if (call->dst[2])
-        job->third = kiln_impl_rows_of(call->dst[2], first, 0);
+    job->index = kiln_impl_operand_at(call->dst, 0, first, 0);
+    job->distance = kiln_impl_operand_at(&call->dst[1], 0, first, 0);
+    job->third = kiln_impl_operand_at(&call->dst[2], 0, first, 0);
     job->image_base = 0;
-    int error = 0;
-    for (int image = 0; !error && (image == 0 || image < call->extras.integers[0]); image++)
-        error = kiln_impl_enqueue_image(m, first, image);
-    return error;
+    for (int image = 0; image == 0 || image < m->args->images; image++)
+        kiln_impl_enqueue_image(m, first, image);
 }
 
 /* The parts go from the most aligned to the least. */
@@ -154,45 +149,41 @@ KILN_IMPL_HOST void kiln_impl_share_workspace(kiln_impl_matching *m, const kiln_
 {
     kiln_impl_match_job *job = &m->job;
     m->room = (bytes->pool - batch * bytes->own) / bytes->cell;
-    job->cells = (char *)m->call->extras.workspace->data;
+    job->cells = (char *)m->call->workspace.data;
     job->buffers = job->cells + m->room * bytes->cell;
     job->kept = job->buffers + batch * bytes->buffers;
     job->retry_list = job->kept + batch * bytes->kept;
     job->image_bases = job->retry_list + 4 * (1 + batch);
 }
 
-KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_match(const kiln_impl_matcher *matcher, const kiln_impl_call *call)
+KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_match(kiln_impl_call *call, const kiln_impl_matcher *matcher,
+                                                         const kiln_impl_search_args *args)
 {
+    const int64_t queries = call->src[0].mat.rows;
+    const bool radius = (matcher->variant & KILN_IMPL_WITHIN_RADIUS) != 0;
+    if (kiln_impl_check_match(call, matcher, args) || queries == 0 || (args->k == 0 && !radius))
+        return call->status;
+    const kiln_impl_facts facts = kiln_impl_device_facts(call);
     kiln_impl_matching m;
     memset(&m, 0, sizeof m);
     m.matcher = matcher;
     m.call = call;
-    const kiln_status status = kiln_impl_check_match(matcher, call, &m.all);
-    const int64_t queries = call->src[0]->rows, k = call->dst[0]->cols;
-    const bool radius = (matcher->variant & KILN_IMPL_WITHIN_RADIUS) != 0;
-    if (status || queries == 0 || (k == 0 && !radius))
-        return status;
-    kiln_impl_facts facts;
-    int error = kiln_impl_ask(&facts);
-    if (error)
-        return kiln_impl_from_cuda(error);
-
-    m.job.k = (uint32_t)k;
-    m.job.pairs.bytes = (int64_t)kiln_impl_row_bytes(call->src[0]);
+    m.args = args;
+    m.job.k = (uint32_t)args->k;
+    m.job.pairs.bytes = (int64_t)kiln_impl_row_bytes(&call->src[0].mat);
     m.job.unscanned = kiln_impl_outgrows_packing(&matcher->traits, m.job.pairs.bytes);
     if (radius)
-        m.job.beyond_radius = kiln_impl_radius_key(*(const double *)call->extras.options, &matcher->traits);
+        m.job.beyond_radius = kiln_impl_radius_key(args->radius, &matcher->traits);
     m.tensor = kiln_impl_pick_tensor_scan(matcher->tensor_scans, m.job.pairs.bytes, &facts);
     m.multiprocessors = facts.multiprocessors;
 
-    const kiln_impl_match_budget bytes = kiln_impl_budget_for(call, k, &matcher->traits);
+    const kiln_impl_match_budget bytes = kiln_impl_budget_for(call, args, &matcher->traits);
     const kiln_impl_scan_plan plan = kiln_impl_plan_for(&m, queries, m.tensor != NULL);
-    const int64_t batch = kiln_impl_batch_size(&plan, queries, kiln_impl_longest_image(call), &bytes);
+    const int64_t batch = kiln_impl_batch_size(&plan, queries, kiln_impl_longest_image(args), &bytes);
     kiln_impl_share_workspace(&m, &bytes, batch);
-    for (int64_t first = 0; first < queries && !error; first += batch)
-        error = kiln_impl_enqueue_batch(&m, first, kiln_impl_min(batch, queries - first));
-    return kiln_impl_from_cuda(error);
+    for (int64_t first = 0; first < queries && !call->status; first += batch)
+        kiln_impl_enqueue_batch(&m, first, kiln_impl_min(batch, queries - first));
+    return call->status;
 }
-#endif
 
 #endif

@@ -60,16 +60,16 @@ KILN_IMPL_DEVICE void kiln_impl_offer_short(kiln_impl_list *list, kiln_impl_key 
     }
 }
 
-/* Prunes a long list so that it has room for another sweep or, to settle it, so that its limit is tight. */
-KILN_IMPL_DEVICE void kiln_impl_tidy(kiln_impl_list *list, bool settle, bool wide)
+/* Prunes a long list so that it has room for more or, at the end, so that its limit is tight. */
+KILN_IMPL_DEVICE void kiln_impl_tidy(kiln_impl_list *list, bool at_end, bool wide)
 {
     if (!kiln_impl_is_long(list))
         return;
     const uint32_t size = list->size, count = list->buffer.count;
-    if (count > (settle ? size : 2 * size))
+    if (count > (at_end ? size : 2 * size))
         list->limit = kiln_impl_prune(&list->buffer, size, (uint32_t)kiln_impl_min(size + size / 16, count - 1),
                                       list->limit, wide);
-    if (settle)
+    if (at_end)
         kiln_impl_sync_warp();
 }
 
@@ -101,7 +101,7 @@ KILN_IMPL_DEVICE void kiln_impl_restore_list(kiln_impl_list *list, char *keys, b
     kiln_impl_sync_warp();
 }
 
-/* Key i of a settled list, for a lane whose number is i % 32. */
+/* Key i of a finished list, for a lane whose number is i % 32. */
 KILN_IMPL_DEVICE kiln_impl_key kiln_impl_listed(const kiln_impl_list *list, uint32_t i, bool wide)
 {
     if (kiln_impl_is_long(list))

@@ -2,19 +2,19 @@
 #ifndef KILN_IMPL_ENGINE_MATCH_MERGE_H
 #define KILN_IMPL_ENGINE_MATCH_MERGE_H
 
-#include "../../core/operands.h"
 #include "job.h"
 
-enum { KILN_IMPL_MERGE_THREADS = 128 };
-
 typedef struct {
-    kiln_impl_rows index, distance;
+    kiln_impl_operand index;
+    kiln_impl_operand distance;
     int64_t k;
-    int32_t offset;
+    int32_t offset; /* added to each index */
 } kiln_impl_neighbours;
 
 typedef struct {
-    kiln_impl_neighbours a, b, dst;
+    kiln_impl_neighbours a;
+    kiln_impl_neighbours b;
+    kiln_impl_neighbours dst;
     int64_t queries;
 } kiln_impl_match_merge_job;
 
@@ -70,58 +70,39 @@ KILN_IMPL_DEVICE void kiln_impl_match_merge(const kiln_impl_match_merge_job *job
 #endif
 
 #if KILN_IMPL_HOST_PASS
-/* Views of indices and of their distances, which are consecutive arguments. */
-KILN_IMPL_HOST kiln_impl_neighbours kiln_impl_admit_neighbours(kiln_impl_operands *all, const kiln_mat *const *views,
-                                                               kiln_argument first, kiln_type type, int64_t queries)
+#include "../../core/launch.h"
+
+/* Checks a view of indices, and the view of their distances that follows it. */
+KILN_IMPL_HOST kiln_impl_neighbours kiln_impl_check_neighbours(kiln_impl_call *call, const kiln_impl_view *views,
+                                                               kiln_type type, int offset)
 {
-    const kiln_impl_neighbours list = {kiln_impl_rows_of(views[0], 0, 0), kiln_impl_rows_of(views[1], 0, 0),
-                                       views[0]->cols, 0};
-    kiln_impl_admit_table(all, views[0], first, KILN_INT, queries, list.k);
-    kiln_impl_admit_table(all, views[1], (kiln_argument)(first + 1), type, queries, list.k);
+    const kiln_impl_neighbours list = {kiln_impl_operand_of(views), kiln_impl_operand_of(views + 1), views->mat.cols,
+                                       offset};
+    kiln_impl_check_matrix(call, views, KILN_INT, call->src[0].mat.rows, list.k, 1);
+    kiln_impl_check_matrix(call, views + 1, type, call->src[0].mat.rows, list.k, 1);
     return list;
 }
 
-/* Lists may differ in k, so the same bytes aren't always the same shape. Indices written over half as many doubles
- * would spoil some that are still to be read. */
-KILN_IMPL_HOST void kiln_impl_refuse_reshaped(kiln_impl_operands *all, const kiln_impl_call *call, const kiln_mat *dst)
+KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_merge(kiln_impl_call *call, kiln_impl_kernel *kernel, kiln_type type,
+                                                         int offset_a, int offset_b)
 {
-    for (int i = 0; i < 4; i++) {
-        const kiln_mat *src = call->src[i];
-        const bool shared = src->data == dst->data && !kiln_impl_is_empty(src) && !kiln_impl_is_empty(dst);
-        kiln_impl_refuse_if(all, shared && src->cols != dst->cols, (kiln_argument)(KILN_ARG_SRC + i), KILN_OVERLAP);
-    }
-}
-
-KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_merge(kiln_impl_kernel *kernel, kiln_type type,
-                                                         const kiln_impl_call *call)
-{
-    kiln_impl_operands all;
-    memset(&all, 0, sizeof all);
-    all.in_place = true;
+    /* Lists may differ in k, so the same bytes aren't always the same shape. Indices written over half as many doubles
+     * would spoil some that are still to be read. */
+    for (int i = 0; i < call->sources; i++)
+        call->src[i].in_place = call->src[i].mat.cols == call->dst[0].mat.cols;
     kiln_impl_match_merge_job job;
-    job.queries = call->src[0]->rows;
-    job.a = kiln_impl_admit_neighbours(&all, call->src, KILN_ARG_SRC, type, job.queries);
-    job.b = kiln_impl_admit_neighbours(&all, call->src + 2, KILN_ARG_SRC3, type, job.queries);
-    job.dst = kiln_impl_admit_neighbours(&all, call->dst, KILN_ARG_DST, type, job.queries);
-    job.a.offset = call->extras.integers[0];
-    job.b.offset = call->extras.integers[1];
-    kiln_impl_refuse_reshaped(&all, call, call->dst[0]);
-    kiln_impl_refuse_reshaped(&all, call, call->dst[1]);
-    kiln_impl_refuse_if(&all, call->dst[0]->rows != job.queries, KILN_ARG_DST, KILN_SIZE_MISMATCH);
-    kiln_impl_refuse_if(&all, job.a.offset < 0 || job.b.offset < 0, KILN_ARG_SCALAR, KILN_BAD_VALUE);
-    kiln_impl_refuse_if(&all, job.queries > INT32_MAX, KILN_ARG_SRC, KILN_TOO_LARGE);
-    if (all.status || kiln_impl_is_empty(call->dst[0]))
-        return all.status;
-    const uint32_t blocks = (uint32_t)kiln_impl_divide_up(job.queries, KILN_IMPL_MERGE_THREADS);
-    const kiln_impl_launch launch = {kernel, &job,         blocks,      1,        KILN_IMPL_MERGE_THREADS,
-                                     0,      call->stream, all.regions, all.count};
-    return kiln_impl_from_cuda(kiln_impl_enqueue(&launch));
+    job.queries = call->src[0].mat.rows;
+    job.a = kiln_impl_check_neighbours(call, call->src, type, offset_a);
+    job.b = kiln_impl_check_neighbours(call, call->src + 2, type, offset_b);
+    job.dst = kiln_impl_check_neighbours(call, call->dst, type, 0);
+    kiln_impl_refuse_if(call, call->dst[0].mat.rows != job.queries, KILN_ARG_DST, KILN_SIZE_MISMATCH);
+    kiln_impl_refuse_if(call, offset_a < 0 || offset_b < 0, KILN_ARG_SCALAR, KILN_BAD_VALUE);
+    kiln_impl_refuse_if(call, job.queries > INT32_MAX, KILN_ARG_SRC, KILN_TOO_LARGE);
+    if (kiln_impl_check_overlaps(call) || !kiln_impl_has_elements(call->dst))
+        return call->status;
+    return kiln_impl_launch_kernel(call, kernel, &job, kiln_impl_divide_up(job.queries, KILN_IMPL_MERGE_THREADS), 1,
+                                   KILN_IMPL_MERGE_THREADS, 0);
 }
 #endif
-
-#define KILN_IMPL_BIND_MERGE(name, type, to, form, root)                                    \
-    KILN_IMPL_KERNEL(name, KILN_IMPL_MERGE_THREADS, kiln_impl_match_merge_job,              \
-                     kiln_impl_match_merge(job, KILN_IMPL_TYPE##type == KILN_DOUBLE, root)) \
-    KILN_IMPL_LAUNCHER(name, kiln_impl_launch_merge(kernel, KILN_IMPL_TYPE##type, call))
 
 #endif

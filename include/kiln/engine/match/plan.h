@@ -6,34 +6,14 @@
 #include "list.h"
 #include "tensor.h"
 
-enum {
-    KILN_IMPL_SLICE_ROWS = 1 << 22,
-    KILN_IMPL_BATCH_QUERIES = 1 << 20,
-    KILN_IMPL_LEAST_CELL_ROWS = 16,
-    KILN_IMPL_USUAL_CELLS = 64, /* for each query; over 100,000 train rows may need more, and so smaller batches */
-    KILN_IMPL_LEAST_CELL_BYTES = 32 << 20, /* lets a few queries spread over the whole card */
-    KILN_IMPL_MOST_POOL_BYTES = 224 << 20
-};
-
 #if KILN_IMPL_HOST_PASS
-/* Cells for each query, such that the finish seldom has to measure the rest of one: about k^2 / 2C of them hold two of
- * the k nearest groups, and each has 1 / C of the rows. With exact bounds, two groups settle the two nearest. */
-KILN_IMPL_HOST int64_t kiln_impl_wanted_cells(int64_t k, bool exact_knn)
-{
-    return exact_knn && k <= 2 ? 1 : kiln_impl_min(kiln_impl_max(16 * k, 128), 8192);
-}
-
-/* Spans seldom divide into cells evenly. */
-KILN_IMPL_HOST int64_t kiln_impl_with_slack(int64_t cells)
-{
-    return cells + cells / 16;
-}
-
-/* A workspace has a table of the images, and a pool that the queries of a batch share. These are in bytes. */
+/* A workspace has a table of the images, and a pool that the queries of a batch share. All these are in bytes. */
 typedef struct {
-    int64_t table, pool;
-    int64_t kept, buffers; /* for each query: its results between slices, and its candidate buffers */
-    int64_t own;           /* those, with its place in the retry list */
+    int64_t table;
+    int64_t pool;
+    int64_t kept;    /* a query's results between slices */
+    int64_t buffers; /* its candidate buffers */
+    int64_t own;     /* those two, with its place in the retry list */
     int64_t cell;
 } kiln_impl_match_budget;
 
@@ -42,7 +22,7 @@ KILN_IMPL_HOST kiln_impl_match_budget kiln_impl_budget(int64_t queries, int64_t 
                                                        const kiln_impl_metric_traits *traits)
 {
     const int64_t batch = kiln_impl_min(queries, KILN_IMPL_BATCH_QUERIES), key = kiln_impl_key_bytes(traits->wide);
-    const int64_t finest = kiln_impl_divide_up(kiln_impl_min(longest, KILN_IMPL_SLICE_ROWS), KILN_IMPL_LEAST_CELL_ROWS);
+    const int64_t finest = kiln_impl_divide_up(kiln_impl_min(longest, KILN_IMPL_SLICE_ROWS), KILN_IMPL_MIN_CELL_ROWS);
     const int64_t wanted = kiln_impl_max(kiln_impl_wanted_cells(k, traits->type != KILN_FLOAT), KILN_IMPL_USUAL_CELLS);
     kiln_impl_match_budget bytes;
     bytes.table = 4 * (1 + kiln_impl_max(images, 1)); /* and the retry list' count */
@@ -51,17 +31,20 @@ KILN_IMPL_HOST kiln_impl_match_budget kiln_impl_budget(int64_t queries, int64_t 
     bytes.own = bytes.kept + bytes.buffers + 4;
     bytes.cell = 2 * key;
     const int64_t ample =
-        kiln_impl_min(batch * (bytes.own + kiln_impl_with_slack(wanted) * bytes.cell), KILN_IMPL_MOST_POOL_BYTES);
+        kiln_impl_min(batch * (bytes.own + kiln_impl_with_slack(wanted) * bytes.cell), KILN_IMPL_MAX_POOL_BYTES);
     bytes.pool = kiln_impl_min(batch * (bytes.own + finest * bytes.cell),
-                               kiln_impl_max(ample, bytes.own + KILN_IMPL_LEAST_CELL_BYTES));
+                               kiln_impl_max(ample, bytes.own + KILN_IMPL_MIN_CELL_BYTES));
     return bytes;
 }
 
 /* What the plan needs to know of a scan. */
 typedef struct {
     int64_t query_blocks;
-    int64_t resident; /* blocks that the card runs at once */
-    int64_t group, span_unit, cell_unit, most_cell_rows;
+    int64_t resident;  /* blocks that the card runs at once */
+    int64_t group;     /* rows */
+    int64_t span_unit; /* rows of which a span has a multiple */
+    int64_t cell_unit; /* and a cell */
+    int64_t most_cell_rows;
     int64_t setup_rows; /* what it costs to start a block, in train rows */
     int64_t wanted_cells;
 } kiln_impl_scan_plan;
@@ -73,7 +56,7 @@ KILN_IMPL_HOST int64_t kiln_impl_batch_size(const kiln_impl_scan_plan *plan, int
     const int64_t rows = kiln_impl_min(longest, KILN_IMPL_SLICE_ROWS);
     const int64_t needed = kiln_impl_max(plan->wanted_cells, kiln_impl_divide_up(rows, plan->most_cell_rows));
     const int64_t cells =
-        kiln_impl_min(kiln_impl_with_slack(needed), kiln_impl_divide_up(rows, KILN_IMPL_LEAST_CELL_ROWS));
+        kiln_impl_min(kiln_impl_with_slack(needed), kiln_impl_divide_up(rows, KILN_IMPL_MIN_CELL_ROWS));
     const int64_t most = kiln_impl_min(KILN_IMPL_BATCH_QUERIES, bytes->pool / (bytes->own + cells * bytes->cell));
     return queries <= most ? queries : kiln_impl_divide_up(queries, kiln_impl_divide_up(queries, most));
 }
@@ -81,11 +64,10 @@ KILN_IMPL_HOST int64_t kiln_impl_batch_size(const kiln_impl_scan_plan *plan, int
 /* The number of spans with which whole waves of blocks end soonest. */
 KILN_IMPL_HOST int64_t kiln_impl_best_spans(const kiln_impl_scan_plan *plan, int64_t rows)
 {
-    enum { most_waves = 32 };
     const int64_t units = kiln_impl_divide_up(rows, plan->span_unit),
                   ideal = rows * plan->query_blocks / plan->resident;
     int64_t best = 1, least = INT64_MAX;
-    for (int64_t waves = 1; waves <= most_waves && least > ideal + ideal / 32; waves++) {
+    for (int64_t waves = 1; waves <= KILN_IMPL_MAX_WAVES && least > ideal + ideal / 32; waves++) {
         const int64_t spans = kiln_impl_min(waves * plan->resident / plan->query_blocks, units);
         const int64_t time =
             spans ? waves * (kiln_impl_divide_up(units, spans) * plan->span_unit + plan->setup_rows) : least;
@@ -100,8 +82,7 @@ KILN_IMPL_HOST int64_t kiln_impl_best_spans(const kiln_impl_scan_plan *plan, int
 /* Cuts some rows, one at least, into no more than `room` cells. kiln_impl_batch_size() has left room for one span's. */
 KILN_IMPL_HOST kiln_impl_cut kiln_impl_cut_rows(const kiln_impl_scan_plan *plan, int64_t rows, int64_t room)
 {
-    enum { most_spans = 65535 };
-    for (int64_t tried = kiln_impl_min(kiln_impl_min(kiln_impl_best_spans(plan, rows), room), most_spans);;
+    for (int64_t tried = kiln_impl_min(kiln_impl_min(kiln_impl_best_spans(plan, rows), room), KILN_IMPL_MAX_BLOCKS_Y);;
          tried = tried * 3 / 4) {
         const int64_t span_rows = kiln_impl_round_up(kiln_impl_divide_up(rows, tried), plan->span_unit);
         const int64_t spans = kiln_impl_divide_up(rows, span_rows), first = kiln_impl_min(span_rows, rows);
@@ -122,17 +103,16 @@ KILN_IMPL_HOST int64_t kiln_impl_pair_tile_wave(const kiln_impl_metric_traits *t
     return multiprocessors * KILN_IMPL_PAIR_TILE_BLOCKS(traits->sum_bytes);
 }
 
-/* These blocks differ in their work and speed, so they are planned as four waves, which the card evens out. */
 KILN_IMPL_HOST kiln_impl_scan_plan kiln_impl_plan_scan(const kiln_impl_metric_traits *traits, int64_t queries,
                                                        int64_t multiprocessors, int64_t wanted_cells)
 {
     const kiln_impl_scan_plan plan = {kiln_impl_divide_up(queries, kiln_impl_pair_tile_queries(traits)),
-                                      4 * kiln_impl_pair_tile_wave(traits, multiprocessors),
+                                      KILN_IMPL_SCAN_WAVES * kiln_impl_pair_tile_wave(traits, multiprocessors),
                                       kiln_impl_thread_trains(traits),
                                       kiln_impl_pair_tile_trains(traits),
-                                      KILN_IMPL_LEAST_CELL_ROWS,
+                                      KILN_IMPL_MIN_CELL_ROWS,
                                       KILN_IMPL_SLICE_ROWS,
-                                      4,
+                                      KILN_IMPL_SCAN_SETUP_ROWS,
                                       wanted_cells};
     return plan;
 }
@@ -160,7 +140,7 @@ KILN_IMPL_HOST kiln_impl_scan_plan kiln_impl_plan_tensor_scan(const kiln_impl_te
                                       kiln_impl_iteration_rows(shape),
                                       kiln_impl_iteration_rows(shape),
                                       KILN_IMPL_CELL_GROUPS * group,
-                                      128,
+                                      KILN_IMPL_TENSOR_SETUP_ROWS,
                                       wanted_cells};
     return plan;
 }

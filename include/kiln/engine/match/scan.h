@@ -88,7 +88,8 @@ KILN_IMPL_DEVICE void kiln_impl_share_scores(const kiln_impl_match_job *job, con
 /* The cell that a query's own thread is filling. */
 typedef struct {
     kiln_impl_cell best;
-    uint32_t number, end;
+    uint32_t number;
+    uint32_t end; /* the row after its last */
 } kiln_impl_open_cell;
 
 KILN_IMPL_DEVICE void kiln_impl_collect_scores(const kiln_impl_match_job *job, const kiln_impl_metric *metric,

@@ -10,8 +10,9 @@ typedef struct {
     const kiln_impl_metric *metric;
     void *sum;
     int variant;
-    uint32_t query, slot; /* its row in the batch, and its place among the cells */
-    uint32_t within;      /* the rows found within the radius */
+    uint32_t query;  /* its row in the batch */
+    uint32_t slot;   /* its place among the cells */
+    uint32_t within; /* the rows found within the radius */
     kiln_impl_list results;
 } kiln_impl_search;
 
@@ -147,7 +148,7 @@ KILN_IMPL_DEVICE void kiln_impl_try_rests(kiln_impl_search *search, kiln_impl_ke
     }
 }
 
-/* All the groups come first, since they bring the threshold in and so spare most cells. */
+/* All the groups come first, since they lower the threshold and so spare most cells. */
 KILN_IMPL_DEVICE void kiln_impl_try_list(kiln_impl_search *search, const kiln_impl_list *groups, uint32_t count)
 {
     const bool wide = search->metric->traits.wide;
@@ -164,7 +165,8 @@ KILN_IMPL_DEVICE void kiln_impl_try_list(kiln_impl_search *search, const kiln_im
     }
 }
 
-/* Returns false when a filter leaves so many groups in reach that the exact scan will be faster. */
+/* Returns false when a half-precision scan leaves so many groups below the threshold that the exact scan will be
+ * faster. */
 KILN_IMPL_DEVICE bool kiln_impl_search_cells(kiln_impl_search *search, char *memory)
 {
     const kiln_impl_match_job *job = search->job;
@@ -174,7 +176,7 @@ KILN_IMPL_DEVICE bool kiln_impl_search_cells(kiln_impl_search *search, char *mem
     uint32_t wanted = radius || job->k >= KILN_IMPL_WARP_SIZE ? most : job->k + job->filtered;
     kiln_impl_key from = {0, 0};
     for (uint32_t taken = 0;; wanted = most) {
-        const int64_t bearable = 2 * (job->k + (radius ? (int64_t)search->within + 24 : 0)) + 12 - taken;
+        const int64_t bearable = kiln_impl_bearable_groups(job->k, radius, search->within) - taken;
         if (job->filtered && taken > 0)
             wanted = (uint32_t)kiln_impl_min(bearable + 1, wanted);
         kiln_impl_list groups = kiln_impl_empty_list(wanted, kiln_impl_threshold(search), memory, wide);

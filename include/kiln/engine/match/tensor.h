@@ -100,11 +100,11 @@ KILN_IMPL_DEVICE void kiln_impl_tensor_scan(const kiln_impl_match_job *job, cons
         return;
     }
     const uint32_t thread = kiln_impl_thread(), rows = job->stage_rows, own_row = kiln_impl_stage_row(shape);
-    const uint32_t start = kiln_impl_image() * job->cut.span_rows, trains = (uint32_t)job->pairs.trains;
+    const uint32_t start = kiln_impl_block_y() * job->cut.span_rows, trains = (uint32_t)job->pairs.trains;
     const uint32_t end = start + job->cut.span_rows < trains ? start + job->cut.span_rows : trains;
     const uint32_t warp_query = (kiln_impl_block() * job->threads / KILN_IMPL_WARP_SIZE + kiln_impl_warp_number()) *
                                 16 * (uint32_t)shape->tiles;
-    if (shape->operand == KILN_IMPL_HALVES && (thread | kiln_impl_block() | kiln_impl_image()) == 0)
+    if (shape->operand == KILN_IMPL_HALVES && (thread | kiln_impl_block() | kiln_impl_block_y()) == 0)
         kiln_impl_store_word(job->retry_list, 0);
 
     uint32_t raw[32];
@@ -120,7 +120,7 @@ KILN_IMPL_DEVICE void kiln_impl_tensor_scan(const kiln_impl_match_job *job, cons
 
     const uint32_t width = (uint32_t)shape->width, iteration = (uint32_t)kiln_impl_iteration_rows(shape);
     const uint32_t bias_bytes = (uint32_t)kiln_impl_bias_bytes(shape->operand);
-    uint32_t cell = kiln_impl_image() * job->cut.span_cells, cell_start = start, buffer = 0;
+    uint32_t cell = kiln_impl_block_y() * job->cut.span_cells, cell_start = start, buffer = 0;
     KILN_IMPL_NO_UNROLL
     for (uint32_t stage = start; stage < end; stage += rows) {
         char *operands = kiln_impl_shared() + buffer, *biases = operands + rows * width;

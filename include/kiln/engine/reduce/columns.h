@@ -1,6 +1,7 @@
 /* The reduction engine's kernel for columns. A block has a strip: a few threads across, each with a packet or an edge
  * item of the row, and the others below them. They go down the image, and then form a team for each column.
- * Where rows are folded, a column of the caller's has a team in each fold, and the finishing launch joins those. */
+ * Where short rows are joined into longer ones, a column of the caller's has several teams, which the finishing launch
+ * merges. */
 #ifndef KILN_IMPL_ENGINE_REDUCE_COLUMNS_H
 #define KILN_IMPL_ENGINE_REDUCE_COLUMNS_H
 
@@ -36,8 +37,8 @@ KILN_IMPL_DEVICE void kiln_impl_descend(const kiln_impl_reducer *r, kiln_impl_ac
 KILN_IMPL_DEVICE void kiln_impl_descend_edge(const kiln_impl_reducer *r, kiln_impl_accumulator *t, kiln_impl_cursor c,
                                              uint32_t x, uint32_t apart)
 {
-    enum { most = 16 };
-    const kiln_impl_plane *src = &c.job->src[0].plane;
+    enum { most = KILN_IMPL_COLUMN_EDGE_DEPTH };
+    const kiln_impl_operand *src = &c.job->src[0].view;
     const int size = kiln_impl_element_size(c.spec.sources);
     const uint32_t depth = size == 8 ? most / 2 : most;
     uintptr_t from = (uintptr_t)src->data + c.row * src->step + (size_t)x * (size_t)size;
@@ -54,17 +55,17 @@ KILN_IMPL_DEVICE void kiln_impl_descend_edge(const kiln_impl_reducer *r, kiln_im
     }
 }
 
-/* Where a thread leaves its running accumulator k. */
+/* Where a thread leaves its narrow accumulator k. */
 KILN_IMPL_DEVICE char *kiln_impl_column_slot(const kiln_impl_reducer *r, uint32_t k, uint32_t thread, int bytes)
 {
     return kiln_impl_shared() + kiln_impl_team_bytes(r->what, KILN_IMPL_REDUCE_THREADS) +
            (size_t)((k * KILN_IMPL_REDUCE_THREADS + thread) * (uint32_t)bytes);
 }
 
-/* Merges element x of the shorter row that folding leaves at the end. */
+/* Merges element x of the shorter row that joining leaves at the end. */
 KILN_IMPL_DEVICE void kiln_impl_add_spare(const kiln_impl_reducer *r, kiln_impl_accumulator *t, uint32_t x)
 {
-    const kiln_impl_plane *src = &r->job->map.src[0].plane;
+    const kiln_impl_operand *src = &r->job->map.src[0].view;
     const int size = kiln_impl_element_size(r->what.spec.sources);
     kiln_impl_accumulator one = kiln_impl_empty_accumulator(r, false);
     uint32_t words[2] = {0};
@@ -74,22 +75,22 @@ KILN_IMPL_DEVICE void kiln_impl_add_spare(const kiln_impl_reducer *r, kiln_impl_
     r->merge(t, &one, r->what.type);
 }
 
-/* Gives the thread a widened share of one column's accumulator, and a seat in that column's team. */
+/* Gives the thread a widened share of one column's accumulator, and a place in that column's team. */
 KILN_IMPL_DEVICE kiln_impl_coordinates kiln_impl_add_strip(const kiln_impl_reducer *r, kiln_impl_accumulator *t)
 {
     const kiln_impl_reduce_job *job = r->job;
     const uint32_t thread = kiln_impl_thread(), across = 1U << job->across_bits, strip = kiln_impl_block();
-    const uint32_t down = (uint32_t)KILN_IMPL_REDUCE_THREADS >> job->across_bits, part = kiln_impl_image();
-    const bool edge = strip >= job->map.packet_runs;
-    const uint32_t first = (strip - (edge ? job->map.packet_runs : 0)) * across;
+    const uint32_t down = (uint32_t)KILN_IMPL_REDUCE_THREADS >> job->across_bits, part = kiln_impl_block_y();
+    const bool edge = strip >= job->packet_strips;
+    const uint32_t first = (strip - (edge ? job->packet_strips : 0)) * across;
     const uint32_t count = edge ? job->map.edge_items : job->map.packets, n = first + (thread & (across - 1));
-    const int bytes = 4 * kiln_impl_running_words(r);
+    const int bytes = 4 * kiln_impl_narrow_words(r);
     kiln_impl_cursor c = kiln_impl_cursor_in(r, 0);
-    c.head = kiln_impl_head(c.job, c.spec.sources, c.job->src[0].plane.data);
+    c.head = kiln_impl_head(c.job, c.spec.sources, c.job->src[0].view.data);
     c.row = part * down + (thread >> job->across_bits);
-    const uint32_t joined = first + (thread >> job->map.lane_bits & (across - 1)); /* the packet or edge of its team */
-    const uint32_t item = thread >> job->map.lane_bits >> job->across_bits;
-    uint32_t x = joined < count && !(edge && item) ? kiln_impl_column_of(&c, joined, edge) + item : UINT32_MAX;
+    const uint32_t column = first + (thread >> job->team_bits & (across - 1)); /* the packet or edge of its team */
+    const uint32_t item = thread >> job->team_bits >> job->across_bits;
+    uint32_t x = column < count && !(edge && item) ? kiln_impl_column_of(&c, column, edge) + item : UINT32_MAX;
     kiln_impl_store_shared(kiln_impl_shared_words(r, 0, thread), &x, 4); /* the descent has no register to spare */
 
     kiln_impl_accumulator accumulators[KILN_IMPL_VECTOR];
@@ -105,9 +106,8 @@ KILN_IMPL_DEVICE kiln_impl_coordinates kiln_impl_add_strip(const kiln_impl_reduc
         kiln_impl_store_shared(kiln_impl_column_slot(r, (uint32_t)k, thread, bytes), accumulators[k].words, bytes);
     kiln_impl_sync_block();
 
-    const uint32_t size = 1U << job->map.lane_bits, again = kiln_impl_thread_opaque(), lane = again & (size - 1);
-    const uint32_t k = again >> job->map.lane_bits >> job->across_bits,
-                   place = again >> job->map.lane_bits & (across - 1);
+    const uint32_t size = 1U << job->team_bits, opaque = kiln_impl_thread_opaque(), lane = opaque & (size - 1);
+    const uint32_t k = opaque >> job->team_bits >> job->across_bits, place = opaque >> job->team_bits & (across - 1);
     KILN_IMPL_UNROLL_4
     for (uint32_t i = 0; i < (uint32_t)c.items; i++) {
         kiln_impl_accumulator other = {{0}};
@@ -116,9 +116,9 @@ KILN_IMPL_DEVICE kiln_impl_coordinates kiln_impl_add_strip(const kiln_impl_reduc
         r->widen(&other, r->what.type);
         r->merge(t, &other, r->what.type);
     }
-    kiln_impl_load_shared(&x, kiln_impl_shared_words(r, 0, again), 4);
+    kiln_impl_load_shared(&x, kiln_impl_shared_words(r, 0, opaque), 4);
     const uint32_t row = kiln_impl_divide(x, &job->columns);
-    const kiln_impl_coordinates me = {((x - row * job->columns.value) << job->joined_bits) + row, part, lane,
+    const kiln_impl_coordinates me = {((x - row * job->columns.value) << job->join_bits) + row, part, lane,
                                       x != UINT32_MAX};
     if (x < job->spare && part == 0 && lane == 0)
         kiln_impl_add_spare(r, t, x);

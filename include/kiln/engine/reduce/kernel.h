@@ -13,8 +13,8 @@ KILN_IMPL_DEVICE kiln_impl_accumulator kiln_impl_empty_accumulator(const kiln_im
     return t;
 }
 
-/* Words of a running accumulator of a row or a column. Two of those can be merged before they are widened. */
-KILN_IMPL_DEVICE int kiln_impl_running_words(const kiln_impl_reducer *r)
+/* Words of a narrow accumulator of a row or a column. Two of those can be merged before they are widened. */
+KILN_IMPL_DEVICE int kiln_impl_narrow_words(const kiln_impl_reducer *r)
 {
     return kiln_impl_element_size(r->what.spec.sources) < 4 ? 1 : 2;
 }
@@ -29,7 +29,7 @@ KILN_IMPL_DEVICE char *kiln_impl_shared_words(const kiln_impl_reducer *r, int w,
 KILN_IMPL_DEVICE void kiln_impl_merge_team(const kiln_impl_reducer *r, kiln_impl_accumulator *t, int words,
                                            uint32_t kept)
 {
-    const uint32_t size = 1U << r->job->map.lane_bits, thread = kiln_impl_thread_opaque(), lane = thread & (size - 1);
+    const uint32_t size = 1U << r->job->team_bits, thread = kiln_impl_thread_opaque(), lane = thread & (size - 1);
     KILN_IMPL_NO_UNROLL
     for (uint32_t delta = size / 2; delta >= kept; delta /= 2) {
         kiln_impl_accumulator other = {{0}};
@@ -63,14 +63,14 @@ KILN_IMPL_DEVICE void kiln_impl_load_partial(const kiln_impl_reducer *r, kiln_im
     kiln_impl_load_pieces(t->words, kiln_impl_partial(r, n), 4 * r->what.words, 8);
 }
 
-/* Hands in a block's part of accumulator `index`, where each team's accumulators follow those of the team before. */
+/* Writes out a block's part of accumulator `index`, where each team's accumulators follow those of the team before. */
 KILN_IMPL_DEVICE void kiln_impl_emit(const kiln_impl_reducer *r, kiln_impl_accumulator *t, uint32_t index,
                                      uint32_t part)
 {
     const kiln_impl_reduce_job *job = r->job;
     const uint32_t n = index * job->parts.value + part, team = kiln_impl_divide(index, &job->accumulators);
     if (job->finalizes) {
-        const kiln_impl_results to = {job, r->what, team, index - team * job->accumulators.value, false};
+        const kiln_impl_results to = {job, r->what, r->params, team, index - team * job->accumulators.value, false};
         r->finalize(t, &to);
         return;
     }
@@ -82,27 +82,30 @@ KILN_IMPL_DEVICE void kiln_impl_emit(const kiln_impl_reducer *r, kiln_impl_accum
     kiln_impl_store_pieces(kiln_impl_partial(r, n), t->words, 4 * r->what.words, 8);
 }
 
+/* A thread's place among the teams. */
 typedef struct {
-    uint32_t team, part, lane; /* the lane is within the block's part of the team */
-    bool present;              /* false past the last team */
+    uint32_t team;
+    uint32_t part; /* its block's number in the team */
+    uint32_t lane; /* its number in that part */
+    bool present;  /* false past the last team */
 } kiln_impl_coordinates;
 
 KILN_IMPL_DEVICE kiln_impl_coordinates kiln_impl_find_coordinates(const kiln_impl_reduce_job *job, uint32_t in_block)
 {
     const uint32_t thread = kiln_impl_block() * job->threads + in_block;
-    const uint32_t group = thread >> job->map.lane_bits, team = kiln_impl_divide(group, &job->parts);
-    const kiln_impl_coordinates me = {team, group - team * job->parts.value, thread - (group << job->map.lane_bits),
+    const uint32_t group = thread >> job->team_bits, team = kiln_impl_divide(group, &job->parts);
+    const kiln_impl_coordinates me = {team, group - team * job->parts.value, thread - (group << job->team_bits),
                                       team < job->teams};
     return me;
 }
 
-/* In the finishing launch, a team has one accumulator's partials. Folded columns have many, so those are loaded
+/* In the finishing launch, a team has one accumulator's partials. Columns of joined rows have many, so those are loaded
  * together. */
 KILN_IMPL_DEVICE void kiln_impl_gather_partials(const kiln_impl_reducer *r, kiln_impl_accumulator *t,
                                                 kiln_impl_coordinates me)
 {
-    enum { most = 9 }; /* enough for 16 folds on an H100 */
-    const uint32_t each = r->job->partials_each, lanes = 1U << r->job->map.lane_bits;
+    enum { most = KILN_IMPL_COLUMN_FINISH_DEPTH };
+    const uint32_t each = r->job->partials_each, lanes = 1U << r->job->team_bits;
     const uint32_t depth = r->what.scope == KILN_IMPL_BY_COLUMN ? most : 1;
     KILN_IMPL_NO_UNROLL
     for (uint32_t part = me.lane; me.present && part < each; part += depth * lanes) {
@@ -136,7 +139,7 @@ KILN_IMPL_DEVICE kiln_impl_accumulator kiln_impl_add_share(const kiln_impl_reduc
 {
     const kiln_impl_reduce_job *job = r->job;
     const kiln_impl_coordinates me = kiln_impl_find_coordinates(job, kiln_impl_thread());
-    const uint32_t member = (me.part << job->map.lane_bits) + me.lane, members = job->parts.value << job->map.lane_bits;
+    const uint32_t member = (me.part << job->team_bits) + me.lane, members = job->parts.value << job->team_bits;
     kiln_impl_accumulator t = kiln_impl_empty_accumulator(r, true);
     by_slot[0] = by_slot[1] = by_slot[2] = by_slot[3] = kiln_impl_empty_accumulator(r, false);
     if (job->partials_each)
@@ -154,7 +157,7 @@ KILN_IMPL_DEVICE kiln_impl_accumulator kiln_impl_add_share(const kiln_impl_reduc
     return t;
 }
 
-/* Leaves thread n of every four with their merge of running slot n, in slot 0. At each step a thread keeps half of its
+/* Leaves thread n of every four with their merge of narrow slot n, in slot 0. At each step a thread keeps half of its
  * slots, and trades the others. */
 KILN_IMPL_DEVICE void kiln_impl_transpose_slots(const kiln_impl_reducer *r, kiln_impl_accumulator *by_slot)
 {
@@ -164,25 +167,25 @@ KILN_IMPL_DEVICE void kiln_impl_transpose_slots(const kiln_impl_reducer *r, kiln
         const uint32_t delta = n < 2 ? 2 : 1, i = n % 2;
         kiln_impl_accumulator given = {{0}}, other = {{0}};
         KILN_IMPL_UNROLL
-        for (int w = 0; w < kiln_impl_running_words(r); w++) {
+        for (int w = 0; w < kiln_impl_narrow_words(r); w++) {
             const uint32_t lower = by_slot[i].words[w], upper = by_slot[i + delta].words[w];
             by_slot[i].words[w] = thread & delta ? upper : lower;
             given.words[w] = thread & delta ? lower : upper;
         }
-        kiln_impl_shuffle_xor_words(other.words, given.words, kiln_impl_running_words(r), delta);
+        kiln_impl_shuffle_xor_words(other.words, given.words, kiln_impl_narrow_words(r), delta);
         r->merge(&by_slot[i], &other, r->what.type);
     }
 }
 
-/* A short row's accumulators are merged while they are still running, and so small, and for all its channels at once.
+/* A short row's accumulators are merged while they are still narrow, and for all its channels at once.
  */
 KILN_IMPL_DEVICE void kiln_impl_finalize_short_row(const kiln_impl_reducer *r, kiln_impl_accumulator *by_slot)
 {
     const uint32_t channels = r->job->accumulators.value;
     kiln_impl_transpose_slots(r, by_slot);
-    kiln_impl_merge_team(r, by_slot, kiln_impl_running_words(r), channels + (channels == 3));
+    kiln_impl_merge_team(r, by_slot, kiln_impl_narrow_words(r), channels + (channels == 3));
     const kiln_impl_coordinates me = kiln_impl_find_coordinates(r->job, kiln_impl_thread_opaque());
-    const kiln_impl_results to = {r->job, r->what, me.team, me.lane, true};
+    const kiln_impl_results to = {r->job, r->what, r->params, me.team, me.lane, true};
     r->widen(by_slot, r->what.type);
     if (me.present && me.lane < channels)
         r->finalize(by_slot, &to);

@@ -18,11 +18,11 @@ KILN_IMPL_DEVICE void kiln_impl_add_lines(const kiln_impl_reducer *r, kiln_impl_
                                           uintptr_t *lines, int count)
 {
     const int size = kiln_impl_element_size(r->what.spec.sources), each = kiln_impl_lines_each(r->what);
-    uint32_t words[KILN_IMPL_COLUMN_DEPTH * KILN_IMPL_MOST_LINES][2] = {{0}};
+    uint32_t words[KILN_IMPL_COLUMN_DEPTH * KILN_IMPL_MAX_LINES][2] = {{0}};
     KILN_IMPL_UNROLL
     for (int n = 0; n < count * each; n++) {
         kiln_impl_load(words[n], (const char *)lines[n % each], size);
-        lines[n % each] += r->job->map.src[0].plane.step << r->job->map.lane_bits;
+        lines[n % each] += r->job->map.src[0].view.step << r->job->team_bits;
     }
     KILN_IMPL_UNROLL
     for (int n = 0; n < count * each; n++)
@@ -32,7 +32,7 @@ KILN_IMPL_DEVICE void kiln_impl_add_lines(const kiln_impl_reducer *r, kiln_impl_
 KILN_IMPL_DEVICE void kiln_impl_walk_lines(const kiln_impl_reducer *r, kiln_impl_accumulator *accumulators,
                                            uintptr_t *lines, uint32_t left)
 {
-    const int depth = kiln_impl_lines_each(r->what) == KILN_IMPL_MOST_LINES ? 3 : 4; /* as the registers allow */
+    const int depth = kiln_impl_lines_each(r->what) == KILN_IMPL_MAX_LINES ? 3 : 4; /* as the registers allow */
     KILN_IMPL_NO_UNROLL
     for (; left >= (uint32_t)depth; left -= (uint32_t)depth)
         kiln_impl_add_lines(r, accumulators, lines, depth);
@@ -47,11 +47,11 @@ KILN_IMPL_DEVICE void kiln_impl_walk_lines(const kiln_impl_reducer *r, kiln_impl
 KILN_IMPL_DEVICE void kiln_impl_merge_lanes(const kiln_impl_reducer *r, kiln_impl_accumulator *accumulators)
 {
     KILN_IMPL_NO_UNROLL
-    for (uint32_t delta = 1U << r->job->map.lane_bits >> 1; delta; delta /= 2) {
+    for (uint32_t delta = 1U << r->job->team_bits >> 1; delta; delta /= 2) {
         KILN_IMPL_UNROLL
         for (int i = 0; i < kiln_impl_lines_each(r->what); i++) {
             kiln_impl_accumulator other = {{0}};
-            kiln_impl_shuffle_xor_words(other.words, accumulators[i].words, kiln_impl_running_words(r), delta);
+            kiln_impl_shuffle_xor_words(other.words, accumulators[i].words, kiln_impl_narrow_words(r), delta);
             r->merge(&accumulators[i], &other, r->what.type);
         }
     }
@@ -60,10 +60,10 @@ KILN_IMPL_DEVICE void kiln_impl_merge_lanes(const kiln_impl_reducer *r, kiln_imp
 /* Lines of a few elements keep too few bytes in flight, so a block asks for those of one that starts a wave later. */
 KILN_IMPL_DEVICE void kiln_impl_prefetch_lines(const kiln_impl_reducer *r, uint32_t team)
 {
-    const kiln_impl_plane *src = &r->job->map.src[0].plane;
-    const uint32_t runs = r->what.scope == KILN_IMPL_BY_ROW ? 1 : r->job->map.rows;
+    const kiln_impl_operand *src = &r->job->map.src[0].view;
+    const uint32_t runs = r->what.scope == KILN_IMPL_BY_ROW ? 1 : r->job->length;
     KILN_IMPL_NO_UNROLL
-    for (uint32_t k = 0; r->job->ahead && team < r->job->teams && k < runs; k++)
+    for (uint32_t k = 0; r->job->teams_ahead && team < r->job->teams && k < runs; k++)
         kiln_impl_prefetch(src->data + team * src->stride + k * src->step);
 }
 
@@ -72,17 +72,17 @@ KILN_IMPL_DEVICE void kiln_impl_prefetch_lines(const kiln_impl_reducer *r, uint3
 KILN_IMPL_DEVICE void kiln_impl_reduce_lines(kiln_impl_reducer r)
 {
     const kiln_impl_reduce_job *job = r.job;
-    const kiln_impl_plane *src = &job->map.src[0].plane;
+    const kiln_impl_operand *src = &job->map.src[0].view;
     const bool by_row = r.what.scope == KILN_IMPL_BY_ROW;
-    const uint32_t each = (uint32_t)kiln_impl_lines_each(r.what), lane_bits = by_row ? job->map.lane_bits : 0;
+    const uint32_t each = (uint32_t)kiln_impl_lines_each(r.what), lane_bits = by_row ? job->team_bits : 0;
     const uint32_t block_teams = by_row ? job->block_teams : (uint32_t)KILN_IMPL_LINE_THREADS;
     const uint32_t group = kiln_impl_thread() >> lane_bits, lane = kiln_impl_thread() - (group << lane_bits);
     const uint32_t place = by_row ? kiln_impl_divide(group, &job->accumulators) : group;
     const uint32_t channel = by_row ? group - place * job->accumulators.value : 0;
     const uint32_t first = kiln_impl_block() * each * block_teams + place;
     const uint32_t left = place < block_teams && first < job->teams ? job->teams - first : 0;
-    kiln_impl_accumulator accumulators[KILN_IMPL_MOST_LINES];
-    uintptr_t lines[KILN_IMPL_MOST_LINES];
+    kiln_impl_accumulator accumulators[KILN_IMPL_MAX_LINES];
+    uintptr_t lines[KILN_IMPL_MAX_LINES];
     lines[0] = (uintptr_t)src->data + (left ? first : 0) * src->stride + lane * src->step +
                (size_t)(channel * (uint32_t)kiln_impl_element_size(r.what.spec.sources));
     KILN_IMPL_UNROLL
@@ -90,14 +90,14 @@ KILN_IMPL_DEVICE void kiln_impl_reduce_lines(kiln_impl_reducer r)
         lines[i] = lines[0] + (i * block_teams < left ? (size_t)(i * block_teams) * src->stride : 0);
         accumulators[i] = kiln_impl_empty_accumulator(&r, false);
     }
-    kiln_impl_prefetch_lines(&r, first + place * (each - 1) + job->ahead);
+    kiln_impl_prefetch_lines(&r, first + place * (each - 1) + job->teams_ahead);
     kiln_impl_await_stream();
-    kiln_impl_walk_lines(&r, accumulators, lines, (job->map.rows + (1U << lane_bits) - 1 - lane) >> lane_bits);
+    kiln_impl_walk_lines(&r, accumulators, lines, (job->length + (1U << lane_bits) - 1 - lane) >> lane_bits);
     if (by_row)
         kiln_impl_merge_lanes(&r, accumulators);
     KILN_IMPL_UNROLL
     for (uint32_t i = 0; i < each && lane == 0; i++) {
-        const kiln_impl_results to = {job, r.what, first + i * block_teams, channel, true};
+        const kiln_impl_results to = {job, r.what, r.params, first + i * block_teams, channel, true};
         r.widen(&accumulators[i], r.what.type);
         if (i * block_teams < left)
             r.finalize(&accumulators[i], &to);

@@ -1,5 +1,5 @@
-/* Otsu's threshold of a histogram: the level that leaves the greatest variance between the bytes above it and the rest.
- * A warp takes each channel, with a few consecutive bins in each lane. */
+/* Finds the level of a histogram that best separates the bytes above it from the rest. A warp takes each channel, with
+ * a few consecutive bins in each lane. */
 #ifndef KILN_IMPL_ENGINE_REDUCE_OTSU_H
 #define KILN_IMPL_ENGINE_REDUCE_OTSU_H
 
@@ -14,15 +14,16 @@ typedef struct {
     uint32_t channels;
 } kiln_impl_otsu_job;
 
-#if KILN_IMPL_DEVICE_PASS
-/* The variance between two classes, times the square of their joint size. */
-KILN_IMPL_DEVICE double kiln_impl_separation(double count, double sum, double all_count, double all_sum)
-{
-    const double gap = kiln_impl_cross_difference(all_count, sum, count, all_sum), pairs = count * (all_count - count);
-    return pairs > 0 ? gap * gap / pairs : 0;
-}
+/* clang-format off */
+/* The function scores a level by the count and the sum of the bytes up to it, and of all. */
+#define KILN_IMPL_BIND_OTSU(stamp, name, type, to, form, batched, function, option)                        \
+    KILN_IMPL_KERNEL(name, KILN_IMPL_WARP_SIZE, 0, kiln_impl_otsu_job, kiln_impl_find_otsu(job, function)) \
+    KILN_IMPL_LAUNCHER(stamp, return kiln_impl_launch_otsu(&call, name##_entry))
+/* clang-format on */
 
-KILN_IMPL_DEVICE void kiln_impl_find_otsu(const kiln_impl_otsu_job *job)
+#if KILN_IMPL_DEVICE_PASS
+KILN_IMPL_DEVICE void kiln_impl_find_otsu(const kiln_impl_otsu_job *job,
+                                          double (*score)(double, double, double, double))
 {
     enum { each = KILN_IMPL_BINS / KILN_IMPL_WARP_SIZE };
     const uint32_t first = kiln_impl_thread() * each, channel = kiln_impl_block();
@@ -47,7 +48,7 @@ KILN_IMPL_DEVICE void kiln_impl_find_otsu(const kiln_impl_otsu_job *job)
     uint32_t level = 0;
     KILN_IMPL_UNROLL
     for (uint32_t i = 0; i < each; i++) {
-        const double separation = kiln_impl_separation(count + counts[i], sum + sums[i], all_count, all_sum);
+        const double separation = score(count + counts[i], sum + sums[i], all_count, all_sum);
         level = separation > best ? first + i : level;
         best = separation > best ? separation : best;
     }
@@ -62,19 +63,14 @@ KILN_IMPL_DEVICE void kiln_impl_find_otsu(const kiln_impl_otsu_job *job)
 #endif
 
 #if KILN_IMPL_HOST_PASS
-KILN_IMPL_HOST kiln_status kiln_impl_launch_otsu(kiln_impl_kernel *kernel, const kiln_impl_call *call)
+KILN_IMPL_HOST kiln_status kiln_impl_launch_otsu(kiln_impl_call *call, kiln_impl_kernel *kernel)
 {
-    const int channels = call->src[0]->channels;
-    kiln_impl_operands all;
-    memset(&all, 0, sizeof all);
-    kiln_impl_admit_shaped(&all, call->src[0], KILN_ARG_SRC, KILN_DOUBLE, 1, KILN_IMPL_BINS, channels);
-    kiln_impl_admit_shaped(&all, call->dst[0], KILN_ARG_DST, KILN_DOUBLE, 1, 1, channels);
-    if (all.status)
-        return all.status;
-    kiln_impl_otsu_job job = {(const char *)call->src[0]->data, (char *)call->dst[0]->data, (uint32_t)channels};
-    const kiln_impl_launch launch = {kernel, &job,         job.channels, 1,        KILN_IMPL_WARP_SIZE,
-                                     0,      call->stream, all.regions,  all.count};
-    return kiln_impl_from_cuda(kiln_impl_enqueue(&launch));
+    const int channels = call->src[0].mat.channels;
+    kiln_impl_otsu_job job = {(const char *)call->src[0].mat.data, (char *)call->dst[0].mat.data, (uint32_t)channels};
+    kiln_impl_check_matrix(call, call->src, KILN_DOUBLE, 1, KILN_IMPL_BINS, channels);
+    kiln_impl_check_matrix(call, call->dst, KILN_DOUBLE, 1, 1, channels);
+    kiln_impl_check_overlaps(call);
+    return kiln_impl_launch_kernel(call, kernel, &job, channels, 1, KILN_IMPL_WARP_SIZE, 0);
 }
 #endif
 

@@ -6,26 +6,27 @@
 #include "bind.h"
 
 /* clang-format off */
-#define KILN_IMPL_BIND_OWN_REDUCE(linkage, text, ins, outs, masked, placed, batched, launcher, name, function, params, \
+#define KILN_IMPL_BIND_OWN_REDUCE(text, linkage, ins, outs, masked, placed, batched, launcher, name, function, params, \
                                   given, way)                                                                          \
     KILN_IMPL_OWN_JOB(text, name, kiln_impl_reduce_job, function, params, given, ins, outs, 0, placed)                 \
+    KILN_IMPL_OWN_SPEC(name, ins, outs, masked, placed, batched, given)                                                \
     KILN_IMPL_FOR_DEVICE(KILN_IMPL_OWN_ITEM(name##_value, 0, function, params, given, ins, outs, 0, placed))           \
     KILN_IMPL_CALL_WITH(KILN_IMPL_IF(KILN_IMPL_JOIN(KILN_IMPL_IS, KILN_IMPL_FIRST way),                                \
                                      KILN_IMPL_COMBINED, KILN_IMPL_ACCUMULATED),                                       \
-                        text, name, KILN_IMPL_OWN_CODES(ins), KILN_IMPL_OWN_FLAGS(masked, placed, batched), given,     \
-                        KILN_IMPL_FIRST outs, KILN_IMPL_SPREAD way)                                                    \
+                        text, name, given, KILN_IMPL_FIRST outs, KILN_IMPL_ALL way)                                    \
     linkage KILN_IMPL_OWN_REDUCE_HEAD(launcher, params, given, ins, masked, batched)                                   \
     {                                                                                                                  \
-        KILN_IMPL_OWN_CALL(name, given, ins, masked)                                                                   \
-        kiln_call.dst[0] = &kiln_result;                                                                               \
-        kiln_call.extras.workspace = &kiln_scratch;                                                                    \
-        return KILN_IMPL_RESULT(kiln_impl_launch_reduce_job(kiln_kernel, &kiln_job.kiln_common, name##_reduction(),    \
-                                                            &kiln_call, kiln_impl_launch_images));                     \
+        KILN_IMPL_OWN_CALL(name, given, ins, masked, batched)                                                          \
+        kiln_impl_add_destination(&kiln_call, kiln_batch_of(kiln_result, 1, 0));                                       \
+        kiln_call.workspace = kiln_scratch;                                                                            \
+        KILN_IMPL_HOST_BODY(return kiln_impl_launch_reduce(&kiln_call, name##_entry, &kiln_job.kiln_common,            \
+                                                           name##_reduction(), kiln_impl_launch_images);)              \
     }                                                                                                                  \
     linkage KILN_IMPL_OWN_SIZE_HEAD(launcher, batched)                                                                 \
     {                                                                                                                  \
-        (void)kiln_src0;                                                                                               \
-        return KILN_IMPL_RESULT(kiln_impl_reduction_size(name##_reduction(), (const kiln_mat *)&kiln_src0));           \
+        const kiln_impl_view kiln_view = kiln_impl_view_of(KILN_IMPL_AS_BATCH_##batched(kiln_src0), KILN_ARG_SRC);     \
+        (void)kiln_view;                                                                                               \
+        KILN_IMPL_HOST_BODY(return kiln_impl_reduction_size(name##_reduction(), &kiln_view);)                          \
     }
 #define KILN_IMPL_IS_PAIR KILN_IMPL_FOUND()
 
@@ -39,26 +40,22 @@
     }
 
 /* One of kiln's accumulators for each channel of the function's value. The result is double. */
-#define KILN_IMPL_ACCUMULATED(text, name, sources, flags, given, word, way, pair)                    \
-    KILN_IMPL_ACCUMULATED_AS(name, sources, flags, given, KILN_IMPL_WORD##word(KILN_IMPL_CODE_FROM), \
-                         KILN_IMPL_WAY##way(KILN_IMPL_FIRST), KILN_IMPL_WAY##way(KILN_IMPL_SECOND))
-#define KILN_IMPL_ACCUMULATED_AS(name, sources, flags, given, code, accumulator, finalize)                         \
-    KILN_IMPL_FN kiln_impl_reduction name##_reduction(void)                                                        \
-    {                                                                                                              \
-        return kiln_impl_reduction_of(sources, flags, KILN_IMPL_POOLED, kiln_impl_type_of(code),                   \
-                                      KILN_IMPL_ELEMENTS(KILN_DOUBLE), accumulator(KILN_IMPL_ACCUMULATOR_SIZE),    \
-                                      kiln_impl_item_size(code) / kiln_impl_element_size(code));                   \
-    }                                                                                                              \
-    KILN_IMPL_FOR_DEVICE(KILN_IMPL_OWN_ACCUMULATOR_ITEM(name,                                                      \
-        kiln_impl_add_values(kiln_t, kiln_p->dst[0], name##_reduction(), accumulator(KILN_IMPL_ACCUMULATOR_ADD)))) \
-    KILN_IMPL_REDUCE_KERNEL(name, kiln_impl_reduce, name##_job, &job->kiln_common, KILN_IMPL_OWN_PARAMS(given),    \
-                            accumulator(KILN_IMPL_ACCUMULATOR_STEPS), finalize)
+#define KILN_IMPL_ACCUMULATED(text, name, given, word, way, pair)                                                    \
+    KILN_IMPL_FN kiln_impl_reduction name##_reduction(void)                                                          \
+    {                                                                                                                \
+        return kiln_impl_own_accumulation(name##_spec(), KILN_IMPL_WAY##way(KILN_IMPL_FIRST)(KILN_IMPL_FIRST));      \
+    }                                                                                                                \
+    KILN_IMPL_FOR_DEVICE(KILN_IMPL_OWN_ACCUMULATOR_ITEM(name, kiln_impl_add_values(                                  \
+        kiln_t, kiln_p->dst[0], name##_reduction(), KILN_IMPL_WAY##way(KILN_IMPL_FIRST)(KILN_IMPL_SECOND))))         \
+    KILN_IMPL_KERNEL(name, KILN_IMPL_REDUCE_THREADS, KILN_IMPL_REDUCE_BLOCKS, name##_job, kiln_impl_reduce(          \
+        KILN_IMPL_REDUCER(name, &job->kiln_common, KILN_IMPL_OWN_PARAMS(given), KILN_IMPL_WAY##way(KILN_IMPL_FIRST), \
+                          KILN_IMPL_WAY##way(KILN_IMPL_SECOND))))
 
 /* The accumulator is the function's value itself, and so is the result. */
-#define KILN_IMPL_COMBINED(text, name, sources, flags, given, word, way, pair)                          \
-    KILN_IMPL_COMBINED_AS(text, name, sources, flags, given, KILN_IMPL_WORD##word(KILN_IMPL_CODE_FROM), \
-                          KILN_IMPL_AS_TYPE(word), KILN_IMPL_FIRST pair, KILN_IMPL_SECOND pair)
-#define KILN_IMPL_COMBINED_AS(text, name, sources, flags, given, code, c_type, combine, identity)                   \
+#define KILN_IMPL_COMBINED(text, name, given, word, way, pair)                                                   \
+    KILN_IMPL_COMBINED_AS(text, name, given, KILN_IMPL_WORD##word(KILN_IMPL_CODE_FROM), KILN_IMPL_AS_TYPE(word), \
+                          KILN_IMPL_FIRST pair, KILN_IMPL_SECOND pair)
+#define KILN_IMPL_COMBINED_AS(text, name, given, code, c_type, combine, identity)                                   \
     typedef c_type (*name##_combiner)(c_type, c_type);                                                              \
     typedef c_type (*name##_identity)(void);                                                                        \
     KILN_IMPL_ASSERT_TYPE(name##_combiner, combine,                                                                 \
@@ -67,7 +64,7 @@
                           "kiln (" text "): the signature must be " KILN_IMPL_TEXT(c_type identity(void)))          \
     KILN_IMPL_FN kiln_impl_reduction name##_reduction(void)                                                         \
     {                                                                                                               \
-        return kiln_impl_reduction_of(sources, flags, KILN_IMPL_POOLED, kiln_impl_type_of(code), code,              \
+        return kiln_impl_reduction_of(name##_spec(), KILN_IMPL_POOLED, kiln_impl_type_of(code),                     \
                                       (int)(sizeof(c_type) + 7) / 8 * 2, 1);                                        \
     }                                                                                                               \
     KILN_IMPL_FOR_DEVICE(                                                                                           \
@@ -94,9 +91,19 @@
             name##_add(kiln_t, kiln_other->words);                                                                  \
         }                                                                                                           \
         KILN_IMPL_OWN_ACCUMULATOR_ITEM(name, name##_add(kiln_t, kiln_p->dst[0])))                                   \
-    KILN_IMPL_REDUCE_KERNEL(name, kiln_impl_reduce, name##_job, &job->kiln_common, KILN_IMPL_OWN_PARAMS(given),     \
-                            name##_start, NULL, kiln_impl_unchanged, name##_merge, kiln_impl_write_item)
+    KILN_IMPL_KERNEL(name, KILN_IMPL_REDUCE_THREADS, KILN_IMPL_REDUCE_BLOCKS, name##_job, kiln_impl_reduce(         \
+        kiln_impl_reducer_of(&job->kiln_common, name##_reduction(), KILN_IMPL_OWN_PARAMS(given), name##_item,       \
+                             name##_start, NULL, kiln_impl_unchanged, name##_merge, kiln_impl_write_item)))
 /* clang-format on */
+
+/* The spec's destination is the function's value. */
+KILN_IMPL_FN kiln_impl_reduction kiln_impl_own_accumulation(kiln_impl_spec spec, int words)
+{
+    const uint32_t value = spec.destinations;
+    spec.destinations = KILN_IMPL_ELEMENTS(KILN_DOUBLE);
+    return kiln_impl_reduction_of(spec, KILN_IMPL_POOLED, kiln_impl_type_of(value), words,
+                                  kiln_impl_item_size(value) / kiln_impl_element_size(value));
+}
 
 #if KILN_IMPL_DEVICE_PASS
 /* As kiln_impl_number_in(), in plain C, so that the compiler can join it to the function that made the value. */

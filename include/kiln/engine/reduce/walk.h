@@ -5,12 +5,12 @@
 #include "../map/masked.h"
 #include "job.h"
 
-/* The most packets in a packet group, and packet groups that a thread loads together. */
-enum { KILN_IMPL_GROUP_PACKETS = 3, KILN_IMPL_ITERATION_GROUPS = 4 };
+enum { KILN_IMPL_GROUP_PACKETS = 3 }; /* the most that kiln_impl_group_packets() gives */
 
 typedef struct {
     kiln_impl_packets packets[KILN_IMPL_GROUP_PACKETS];
-    uint32_t x, row;
+    uint32_t x; /* of its first item */
+    uint32_t row;
 } kiln_impl_packet_group;
 
 KILN_IMPL_DEVICE kiln_impl_cursor kiln_impl_cursor_in(const kiln_impl_reducer *r, uint32_t image)
@@ -32,11 +32,11 @@ KILN_IMPL_DEVICE kiln_impl_divisor kiln_impl_span_for(const kiln_impl_reducer *r
     return span;
 }
 
-/* Whether a masked item costs less to take and undo than to branch around. In a branch a user's function would load its
+/* Whether a masked item costs less to add and undo than to branch around. In a branch a user's function would load its
  * parameters again, and a long chain of arithmetic on doubles would overlap with no other. */
 KILN_IMPL_DEVICE bool kiln_impl_undoes(const kiln_impl_reducer *r)
 {
-    return r->params || (r->what.words > 8 && !kiln_impl_is_integer(r->what.type));
+    return r->what.spec.flags & KILN_IMPL_USER_PARAMS || (r->what.words > 8 && !kiln_impl_is_integer(r->what.type));
 }
 
 KILN_IMPL_DEVICE void kiln_impl_add_or_undo(const kiln_impl_reducer *r, kiln_impl_accumulator *by_slot,
@@ -87,7 +87,7 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_seek(const kiln_impl_reducer *r, kiln_impl_c
                                          const kiln_impl_divisor *in_row, int period)
 {
     c->row = r->what.scope == KILN_IMPL_BY_ROW ? 0 : kiln_impl_divide(n, in_row);
-    c->head = kiln_impl_head(c->job, kiln_impl_anchor_code(r->what, period), kiln_impl_row(c, &c->job->src[0].plane)) *
+    c->head = kiln_impl_head(c->job, kiln_impl_anchor_code(r->what, period), kiln_impl_row(c, &c->job->src[0].view)) *
               (period == 3 ? 3 : 1);
     return n - c->row * in_row->value;
 }
@@ -99,7 +99,7 @@ KILN_IMPL_DEVICE void kiln_impl_start_anchored(int i, const kiln_impl_cursor *c,
     const uint32_t code = kiln_impl_code(c->spec.sources, 0);
     const int bytes = c->items * kiln_impl_item_size(code);
     if (i == 0 && kiln_impl_fixed_channels(code) % 3 == 0)
-        kiln_impl_load_pieces(p->src[0], kiln_impl_address(c, &c->job->src[0].plane, code, x), bytes,
+        kiln_impl_load_pieces(p->src[0], kiln_impl_address(c, &c->job->src[0].view, code, x), bytes,
                               kiln_impl_access_size(bytes));
     else
         kiln_impl_start_source(i, c, p, x, edge);
@@ -111,7 +111,7 @@ KILN_IMPL_DEVICE void kiln_impl_prefetch_source(int i, const kiln_impl_cursor *c
     const uint32_t code = kiln_impl_code(c->spec.sources, i);
     (void)p, (void)edge;
     if (kiln_impl_is_walked(code))
-        kiln_impl_prefetch(kiln_impl_address(c, &c->job->src[i].plane, code, x));
+        kiln_impl_prefetch(kiln_impl_address(c, &c->job->src[i].view, code, x));
 }
 
 KILN_IMPL_DEVICE void kiln_impl_prefetch_mask(const kiln_impl_cursor *c, uint32_t x)
@@ -137,9 +137,9 @@ KILN_IMPL_DEVICE void kiln_impl_prefetch_walk(const kiln_impl_reducer *r, uint32
                                               uint32_t members)
 {
     KILN_IMPL_NO_UNROLL
-    for (uint32_t i = 0; i < r->job->ahead; i++)
+    for (uint32_t i = 0; i < r->job->groups_ahead; i++)
         kiln_impl_prefetch_group(r->job, kiln_impl_cursor_in(r, image),
-                                 member + i * members * KILN_IMPL_ITERATION_GROUPS);
+                                 member + i * members * KILN_IMPL_REDUCE_MAX_DEPTH);
 }
 
 KILN_IMPL_DEVICE void kiln_impl_start_group(const kiln_impl_reducer *r, kiln_impl_cursor c, kiln_impl_packet_group *b,
@@ -197,64 +197,14 @@ KILN_IMPL_DEVICE void kiln_impl_add_group(const kiln_impl_reducer *r, kiln_impl_
                              false);
 }
 
-/* A iteration from packet group n that reads no more than the mask selects. Neighbouring lanes share out the asking for
- * the next iteration's mask. */
-KILN_IMPL_DEVICE void kiln_impl_add_selected(const kiln_impl_reducer *r, kiln_impl_accumulator *by_slot,
-                                             kiln_impl_cursor c, uint32_t n, uint32_t next, uint32_t members,
-                                             uint32_t end)
-{
-    const uint32_t depth = (uint32_t)kiln_impl_group_depth(r->what, 1);
-    const kiln_impl_divisor span = kiln_impl_span_for(r, 1);
-    kiln_impl_packet_group b[KILN_IMPL_ITERATION_GROUPS] = {{{{{{0}}, {{0}}, {0}, 0}}, 0, 0}};
-    const uint32_t lane = kiln_impl_thread() % KILN_IMPL_WARP_SIZE,
-                   later = next - lane % depth + lane % depth * members;
-    const uint32_t x = kiln_impl_seek(r, &c, later, &r->job->groups, 1) * (uint32_t)c.items;
-    if (later < r->job->all_groups)
-        kiln_impl_prefetch_mask(&c, x);
-    KILN_IMPL_UNROLL
-    for (uint32_t d = 0; d < depth; d++) {
-        const uint32_t in_row = kiln_impl_seek(r, &c, n + d * members, &r->job->groups, 1);
-        b[d].row = c.row;
-        b[d].x = c.head + in_row * (uint32_t)c.items;
-        if (n + d * members < end)
-            b[d].packets->selected =
-                kiln_impl_select(kiln_impl_row(&c, &c.job->mask), &span, b[d].x, c.items) & ((1U << c.items) - 1);
-    }
-    KILN_IMPL_UNROLL
-    for (uint32_t d = 0; d < depth; d++) {
-        c.row = b[d].row;
-        if (b[d].packets->selected)
-            kiln_impl_for_each(c.spec.sources, kiln_impl_start_anchored, &c, b[d].packets, b[d].x, false);
-    }
-    KILN_IMPL_UNROLL
-    for (uint32_t d = 0; d < depth; d++) {
-        c.row = b[d].row;
-        if (b[d].packets->selected)
-            kiln_impl_add_packet(r, by_slot, &c, b[d].packets, b[d].x, 0, 1, false);
-    }
-}
-
-KILN_IMPL_DEVICE uint32_t kiln_impl_lap_end(const kiln_impl_reducer *r, uint32_t lap, uint32_t each, uint32_t all)
-{
-    return kiln_impl_laps(r->what) && (lap + 1) * each < all ? (lap + 1) * each : all;
-}
-
 /* Loads have conditions of their own, or ptxas would move each behind the test that comes before its use. */
 KILN_IMPL_DEVICE void kiln_impl_add_groups(const kiln_impl_reducer *r, kiln_impl_accumulator *by_slot,
-                                           kiln_impl_cursor c, uint32_t lap, uint32_t member, uint32_t members,
-                                           int period)
+                                           kiln_impl_cursor c, uint32_t member, uint32_t members, int period)
 {
-    const uint32_t depth = (uint32_t)kiln_impl_group_depth(r->what, period), first = lap * r->job->lap_groups;
-    const uint32_t all = kiln_impl_lap_end(r, lap, r->job->lap_groups, r->job->all_groups);
+    const uint32_t depth = (uint32_t)kiln_impl_group_depth(r->what, period), all = r->job->all_groups;
     KILN_IMPL_NO_UNROLL
-    for (uint32_t n = first; kiln_impl_skips(r->what) && n < all; n += depth * members) {
-        const uint32_t moved = member + (1U << r->job->map.lane_bits), next = moved < members ? moved : moved - members;
-        kiln_impl_add_selected(r, by_slot, c, n + member, n + depth * members + next, members, all);
-        member = next; /* a block that kept its place might meet all of a mask, while others meet none */
-    }
-    KILN_IMPL_NO_UNROLL
-    for (uint32_t n = first + member; !kiln_impl_skips(r->what) && n < all; n += depth * members) {
-        kiln_impl_packet_group b[KILN_IMPL_ITERATION_GROUPS] = {{{{{{0}}, {{0}}, {0}, 0}}, 0, 0}};
+    for (uint32_t n = member; n < all; n += depth * members) {
+        kiln_impl_packet_group b[KILN_IMPL_REDUCE_MAX_DEPTH] = {{{{{{0}}, {{0}}, {0}, 0}}, 0, 0}};
         kiln_impl_start_group(r, c, &b[0], n, period);
         KILN_IMPL_UNROLL
         for (uint32_t d = 1; d < depth; d++) {
@@ -273,14 +223,12 @@ KILN_IMPL_DEVICE void kiln_impl_add_groups(const kiln_impl_reducer *r, kiln_impl
 
 /* The last members take the first edges, since they have the fewest packet groups. */
 KILN_IMPL_DEVICE void kiln_impl_add_edges(const kiln_impl_reducer *r, kiln_impl_accumulator *by_slot,
-                                          kiln_impl_cursor c, uint32_t lap, uint32_t member, uint32_t members,
-                                          int period)
+                                          kiln_impl_cursor c, uint32_t member, uint32_t members, int period)
 {
     const kiln_impl_reduce_job *job = r->job;
     const uint32_t together = (uint32_t)kiln_impl_edge_items(r->what, period);
-    const uint32_t all = kiln_impl_lap_end(r, lap, job->lap_edges, job->all_edges);
     KILN_IMPL_NO_UNROLL
-    for (uint32_t n = lap * job->lap_edges + members - 1 - member; n < all; n += members) {
+    for (uint32_t n = members - 1 - member; n < job->all_edges; n += members) {
         kiln_impl_packets p[KILN_IMPL_SLOTS] = {{{{0}}, {{0}}, {0}, 0}};
         uint32_t x[KILN_IMPL_SLOTS];
         const uint32_t first = kiln_impl_seek(r, &c, n, &job->edges, period) * together;
@@ -304,12 +252,8 @@ KILN_IMPL_DEVICE void kiln_impl_add_edges(const kiln_impl_reducer *r, kiln_impl_
 KILN_IMPL_DEVICE void kiln_impl_walk_with(const kiln_impl_reducer *r, kiln_impl_accumulator *by_slot, uint32_t image,
                                           uint32_t member, uint32_t members, int period)
 {
-    KILN_IMPL_NO_UNROLL
-    for (uint32_t lap = 0; lap < (kiln_impl_laps(r->what) ? r->job->laps : 1); lap++) {
-        kiln_impl_add_groups(r, by_slot, kiln_impl_cursor_in(r, image), lap, member, members, period);
-        kiln_impl_add_edges(r, r->note ? by_slot + 1 : by_slot, kiln_impl_cursor_in(r, image), lap, member, members,
-                            period);
-    }
+    kiln_impl_add_groups(r, by_slot, kiln_impl_cursor_in(r, image), member, members, period);
+    kiln_impl_add_edges(r, r->note ? by_slot + 1 : by_slot, kiln_impl_cursor_in(r, image), member, members, period);
 }
 
 KILN_IMPL_DEVICE void kiln_impl_walk(const kiln_impl_reducer *r, kiln_impl_accumulator *by_slot, uint32_t image,

@@ -3,12 +3,12 @@
  *     KILN_FN uint8_t moved(uint8_t before, uint8_t now, const motion *m) { ... }
  *     KILN_DEFINE_REDUCE(count_motion, moved, motion, (uchar, uchar), uchar, count, masked)
  *
- * The arguments are those of a map in own_map.h, with one word for what the function returns, and then the way in which
- * those values combine: sum, count, min, max, or a pair of functions (combine, identity). */
-#ifndef KILN_IMPL_OPS_OWN_REDUCE_H
-#define KILN_IMPL_OPS_OWN_REDUCE_H
+ * The arguments are those of a map in user_map.h, with one word for what the function returns, and then the way in
+ * which those values combine: sum, count, min, max, or a pair of functions (combine, identity). */
+#ifndef KILN_IMPL_STAMP_USER_REDUCE_H
+#define KILN_IMPL_STAMP_USER_REDUCE_H
 
-#include "own_map.h"
+#include "user_map.h"
 
 /* clang-format off */
 #define KILN_DEFINE_REDUCE(...) KILN_IMPL_REDUCE( \
@@ -29,11 +29,11 @@
 #define KILN_IMPL_OWN_WAY(none, pair) (_PAIR, pair)
 #define KILN_IMPL_NAMED_WAY(none, word) (_##word, ())
 
-/* X(accumulator, finalizer) */
-#define KILN_IMPL_WAY_sum(X)   X(KILN_IMPL_SUMS, kiln_impl_write_sum)
-#define KILN_IMPL_WAY_count(X) X(KILN_IMPL_NONZEROS, kiln_impl_write_count)
-#define KILN_IMPL_WAY_min(X)   X(KILN_IMPL_MIN, kiln_impl_write_extreme)
-#define KILN_IMPL_WAY_max(X)   X(KILN_IMPL_MAX, kiln_impl_write_extreme)
+/* X(accumulator, finalizer), from ops/accumulators.h */
+#define KILN_IMPL_WAY_sum(X)   X(KILN_IMPL_SUMS, kiln_impl_op_sum)
+#define KILN_IMPL_WAY_count(X) X(KILN_IMPL_NONZEROS, kiln_impl_op_count)
+#define KILN_IMPL_WAY_min(X)   X(KILN_IMPL_MIN, kiln_impl_op_extreme)
+#define KILN_IMPL_WAY_max(X)   X(KILN_IMPL_MAX, kiln_impl_op_extreme)
 #define KILN_IMPL_WAY_PAIR(X)  X(~, ~)
 
 #define KILN_IMPL_CHECK_REDUCE(action, text, ins, outs, way, ...)                                                     \
@@ -46,23 +46,14 @@
                     "uchar3; then sum, count, min, max or (combine, identity); its options are "                   \
                     "masked, placed and batched")
 
+#define KILN_IMPL_DEFINE_REDUCE(text, ...) \
+    KILN_IMPL_WITH_BACKEND(KILN_IMPL_BIND_OWN_REDUCE)(text, KILN_IMPL_STATIC_API, __VA_ARGS__)
+#define KILN_IMPL_EXPORT_REDUCE(text, ...) KILN_IMPL_DECLARE_REDUCE(text, __VA_ARGS__) \
+    KILN_IMPL_WITH_BACKEND(KILN_IMPL_BIND_OWN_REDUCE)(text, KILN_IMPL_EXTERN_API, __VA_ARGS__)
 #define KILN_IMPL_DECLARE_REDUCE(...) KILN_IMPL_REDUCE_PROTOTYPES(__VA_ARGS__)
 #define KILN_IMPL_REDUCE_PROTOTYPES(text, ins, outs, masked, placed, batched, launcher, name, f, params, given, way) \
     KILN_IMPL_EXTERN_API KILN_IMPL_OWN_REDUCE_HEAD(launcher, params, given, ins, masked, batched);                   \
     KILN_IMPL_EXTERN_API KILN_IMPL_OWN_SIZE_HEAD(launcher, batched);
-#if KILN_IMPL_HAS_BACKEND
-#define KILN_IMPL_DEFINE_REDUCE(...) KILN_IMPL_BIND_OWN_REDUCE(KILN_IMPL_STATIC_API, __VA_ARGS__)
-#define KILN_IMPL_EXPORT_REDUCE(...) \
-    KILN_IMPL_REDUCE_PROTOTYPES(__VA_ARGS__) KILN_IMPL_BIND_OWN_REDUCE(KILN_IMPL_EXTERN_API, __VA_ARGS__)
-#else
-#define KILN_IMPL_DEFINE_REDUCE(text, ...) KILN_IMPL_NO_BACKEND(text)
-#define KILN_IMPL_EXPORT_REDUCE(text, ...) KILN_IMPL_NO_BACKEND(text)
-#endif
 /* clang-format on */
-
-#if KILN_IMPL_HAS_BACKEND
-#include "../engine/reduce/user.h"
-#include "accumulators.h"
-#endif
 
 #endif

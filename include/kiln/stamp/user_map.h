@@ -5,11 +5,12 @@
  *     KILN_DEFINE_MAP(motion_mask, moved, motion, (uchar, uchar), uchar)
  *
  * The arguments are the launcher's name, the function, its parameters' type or void, the sources, the destination or a
- * list of them, and any of the options masked, placed and batched. The macros here read and check those words. */
-#ifndef KILN_IMPL_OPS_OWN_MAP_H
-#define KILN_IMPL_OPS_OWN_MAP_H
+ * list of them, and any of the options masked, placed and batched. The macros here read and check those words,
+ * and engine/map/user.h has their binder. */
+#ifndef KILN_IMPL_STAMP_USER_MAP_H
+#define KILN_IMPL_STAMP_USER_MAP_H
 
-#include "../stamp/user_forms.h"
+#include "user_forms.h"
 
 /* clang-format off */
 #define KILN_DEFINE_MAP(...) KILN_IMPL_OWN( \
@@ -38,8 +39,6 @@
 #define KILN_IMPL_OPTION_masked(X)  X(1, 0, 0)
 #define KILN_IMPL_OPTION_placed(X)  X(0, 1, 0)
 #define KILN_IMPL_OPTION_batched(X) X(0, 0, 1)
-#define KILN_IMPL_MIDDLE(a, b, c) b
-#define KILN_IMPL_LAST(a, b, c) c
 #define KILN_IMPL_OPTED(X, a, b, c) \
     KILN_IMPL_CALL_WITH(KILN_IMPL_ANY_OF, KILN_IMPL_OPTION##a(X), KILN_IMPL_OPTION##b(X), KILN_IMPL_OPTION##c(X))
 #define KILN_IMPL_ANY_OF(a, b, c) KILN_IMPL_IF(KILN_IMPL_ZEROS_##a##b##c, 0, 1)
@@ -52,8 +51,8 @@
                      KILN_IMPL_UNKNOWN(KILN_IMPL_OPTION##a) KILN_IMPL_UNKNOWN(KILN_IMPL_OPTION##b)           \
                      KILN_IMPL_UNKNOWN(KILN_IMPL_OPTION##c) KILN_IMPL_SURPLUS(d) WORDS_ARE_RIGHT),           \
                  action, wrong)                                                                              \
-    (text, ins, outs, KILN_IMPL_OPTED(KILN_IMPL_FIRST, a, b, c), KILN_IMPL_OPTED(KILN_IMPL_MIDDLE, a, b, c), \
-     KILN_IMPL_OPTED(KILN_IMPL_LAST, a, b, c), __VA_ARGS__)
+    (text, ins, outs, KILN_IMPL_OPTED(KILN_IMPL_FIRST, a, b, c), KILN_IMPL_OPTED(KILN_IMPL_SECOND, a, b, c), \
+     KILN_IMPL_OPTED(KILN_IMPL_THIRD, a, b, c), __VA_ARGS__)
 #define KILN_IMPL_ALL_WORDS_ARE_RIGHT KILN_IMPL_FOUND()
 #define KILN_IMPL_UNKNOWN(macro) KILN_IMPL_IF(macro(KILN_IMPL_FOUND), , KILN_IMPL_WRONG)
 #define KILN_IMPL_SURPLUS(word) KILN_IMPL_IF(KILN_IMPL_BLANK##word, , KILN_IMPL_WRONG)
@@ -63,21 +62,13 @@
     KILN_IMPL_ERROR("kiln (" text "): a map has 0 to 4 sources and 1 to 4 destinations, each a type such as " \
                     "float or uchar3; its options are masked, placed and batched")
 
+#define KILN_IMPL_DEFINE_OWN(text, ...) \
+    KILN_IMPL_WITH_BACKEND(KILN_IMPL_BIND_OWN)(text, KILN_IMPL_STATIC_API, __VA_ARGS__)
+#define KILN_IMPL_EXPORT_OWN(text, ...) KILN_IMPL_DECLARE_OWN(text, __VA_ARGS__) \
+    KILN_IMPL_WITH_BACKEND(KILN_IMPL_BIND_OWN)(text, KILN_IMPL_EXTERN_API, __VA_ARGS__)
 #define KILN_IMPL_DECLARE_OWN(...) KILN_IMPL_OWN_PROTOTYPE(__VA_ARGS__)
 #define KILN_IMPL_OWN_PROTOTYPE(text, ins, outs, masked, placed, batched, launcher, name, f, params, given, ...) \
     KILN_IMPL_EXTERN_API KILN_IMPL_OWN_HEAD(launcher, params, given, ins, outs, masked, batched);
-#if KILN_IMPL_HAS_BACKEND
-#define KILN_IMPL_DEFINE_OWN(...) KILN_IMPL_BIND_OWN(KILN_IMPL_STATIC_API, __VA_ARGS__)
-#define KILN_IMPL_EXPORT_OWN(...) \
-    KILN_IMPL_OWN_PROTOTYPE(__VA_ARGS__) KILN_IMPL_BIND_OWN(KILN_IMPL_EXTERN_API, __VA_ARGS__)
-#else
-#define KILN_IMPL_DEFINE_OWN(text, ...) KILN_IMPL_NO_BACKEND(text)
-#define KILN_IMPL_EXPORT_OWN(text, ...) KILN_IMPL_NO_BACKEND(text)
-#endif
 /* clang-format on */
-
-#if KILN_IMPL_HAS_BACKEND
-#include "../engine/map/user.h"
-#endif
 
 #endif

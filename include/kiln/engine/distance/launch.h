@@ -1,0 +1,48 @@
+/* The distance engine's host side: checks a call and launches it. */
+#ifndef KILN_IMPL_ENGINE_DISTANCE_LAUNCH_H
+#define KILN_IMPL_ENGINE_DISTANCE_LAUNCH_H
+
+#include "../../core/launch.h"
+#include "tile.h"
+
+KILN_IMPL_HOST void kiln_impl_note_alignment(kiln_impl_pairs *pairs)
+{
+    const uintptr_t starts = (uintptr_t)pairs->query.data | (uintptr_t)pairs->train.data;
+    pairs->plain = (starts | pairs->query.step | pairs->train.step | (size_t)pairs->bytes) % KILN_IMPL_VECTOR == 0;
+}
+
+/* Checks rows that are to be measured against the first source's. A set with no rows needn't say how long they are. */
+KILN_IMPL_HOST void kiln_impl_check_vectors(kiln_impl_call *call, const kiln_impl_view *view)
+{
+    const kiln_mat *first = &call->src[0].mat;
+    kiln_impl_check(call, view, kiln_impl_read_as(first->type));
+    if (view->mat.rows != 0 && first->rows != 0)
+        kiln_impl_check_size(call, view, 1, view->mat.rows, first->cols, first->channels);
+}
+
+KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_distances(kiln_impl_call *call, kiln_impl_kernel *kernel,
+                                                             kiln_impl_metric_traits traits, bool all_pairs)
+{
+    const kiln_mat *a = &call->src[0].mat, *b = &call->src[1].mat;
+    kiln_impl_check(call, call->src, traits.type);
+    kiln_impl_check_vectors(call, &call->src[1]);
+    kiln_impl_refuse_if(call, !all_pairs && b->rows != a->rows, KILN_ARG_SRC2, KILN_SIZE_MISMATCH);
+    kiln_impl_check_matrix(call, call->dst, kiln_impl_distance_type(&traits), a->rows, all_pairs ? b->rows : 1, 1);
+    if (kiln_impl_check_overlaps(call) || !kiln_impl_has_elements(call->dst))
+        return call->status;
+
+    const int64_t across = all_pairs ? kiln_impl_divide_up(b->rows, kiln_impl_pair_tile_trains(&traits)) : 1;
+    const int block_rows = all_pairs ? kiln_impl_pair_tile_queries(&traits) : (int)KILN_IMPL_PAIR_TILE_THREADS;
+    const int64_t blocks = across * kiln_impl_divide_up(a->rows, block_rows), bytes = (int64_t)kiln_impl_row_bytes(a);
+    kiln_impl_refuse_if(call, blocks > INT32_MAX, KILN_ARG_DST, KILN_TOO_LARGE); /* half a terabyte of distances */
+    kiln_impl_distance_job job = {
+        {kiln_impl_operand_of(call->src), kiln_impl_operand_of(&call->src[1]), a->rows, b->rows, bytes, false},
+        kiln_impl_operand_of(call->dst),
+        (uint32_t)across};
+    kiln_impl_note_alignment(&job.pairs);
+    const int warps = KILN_IMPL_PAIR_TILE_THREADS / KILN_IMPL_WARP_SIZE;
+    const int shared = all_pairs ? kiln_impl_chunk_bytes(&traits) : warps * kiln_impl_warp_chunks(bytes, false);
+    return kiln_impl_launch_kernel(call, kernel, &job, blocks, 1, KILN_IMPL_PAIR_TILE_THREADS, (uint32_t)shared);
+}
+
+#endif

@@ -1,0 +1,73 @@
+/* The matcher's tuning. Figures are from an H100. */
+#ifndef KILN_IMPL_ENGINE_MATCH_TUNING_H
+#define KILN_IMPL_ENGINE_MATCH_TUNING_H
+
+#include "../../backend/launch.h"
+#include "../../core/integer.h"
+
+enum {
+    KILN_IMPL_SLICE_ROWS = 1 << 22,    /* train rows in one launch, so that the workspace stops growing with them */
+    KILN_IMPL_BATCH_QUERIES = 1 << 20, /* and queries */
+    KILN_IMPL_MIN_CELL_ROWS = 16,      /* the largest group of any scan */
+    KILN_IMPL_USUAL_CELLS = 64, /* for each query; over 100,000 train rows may need more, and so smaller batches */
+    KILN_IMPL_MIN_CELL_BYTES = 32 << 20,  /* lets a few queries spread over the whole card */
+    KILN_IMPL_MAX_POOL_BYTES = 224 << 20, /* keeps the whole workspace under 256 MB */
+    KILN_IMPL_MAX_WAVES = 32,             /* past which one more saves at most a thirty-second */
+    KILN_IMPL_SCAN_WAVES = 4,          /* the ordinary scan's blocks differ in speed, which this many waves even out */
+    KILN_IMPL_SCAN_SETUP_ROWS = 4,     /* what it costs to start one of those blocks, in train rows */
+    KILN_IMPL_TENSOR_SETUP_ROWS = 128, /* the same for a tensor scan's, which loads its queries first */
+    KILN_IMPL_TENSOR_MIN_BYTES = 8,    /* in a row; shorter ones would be mostly padding */
+    KILN_IMPL_TENSOR_MIN_FLOATS = 32,  /* in fewer dimensions, half precision can't tell near neighbours apart */
+    KILN_IMPL_LANE_LOADS = 4,          /* keys that a lane has in flight */
+    KILN_IMPL_WARP_LOADS = KILN_IMPL_LANE_LOADS * KILN_IMPL_WARP_SIZE,
+    KILN_IMPL_FINISH_WARPS = 4, /* each has a query, so small blocks end soon after their slowest */
+    KILN_IMPL_FINISH_THREADS = KILN_IMPL_FINISH_WARPS * KILN_IMPL_WARP_SIZE,
+    KILN_IMPL_RETRY_BLOCKS = 8,    /* of the finish, on a multiprocessor: one wave, since a retry seldom has a query */
+    KILN_IMPL_MERGE_THREADS = 128, /* each has a query, so small blocks spread over the card */
+    KILN_IMPL_MATCH_FILTER_THREADS = 512, /* and at most as many blocks, so that a thread can load each block's count */
+    KILN_IMPL_MATCH_FILTER_ALONE = 1024   /* queries that one block filters sooner than two launches would */
+};
+
+/* The finish waits on memory, so it wants as many blocks as it can have without spilling registers. */
+#define KILN_IMPL_FINISH_BLOCKS(name, variant) \
+    (sizeof(name##_sum) > 4 && !name##_packed ? 4 : name##_packed || (variant) ? 5 : 6)
+
+/* clang-format off */
+/* The tensor scans: X(name, operand, width, tiles, group, steps, vectors, warps, blocks), as in kiln_impl_tensor_shape.
+ * A warp's queries take up to 128 registers of each lane, and the rest of the shape fits what they leave. Large blocks
+ * share the work of staging. Cheaper products need larger groups, since keeping a key costs the same for all; smaller
+ * groups leave the finish less to measure. */
+#define KILN_IMPL_NO_SCANS(X, name)
+#define KILN_IMPL_BIT_SCANS(X, name)               \
+    X(name, KILN_IMPL_BITS, 32, 4, 16, 1, 2, 8, 2) \
+    X(name, KILN_IMPL_BITS, 64, 4, 16, 1, 4, 12, 1)
+#define KILN_IMPL_BYTE_SCANS(X, name)                \
+    X(name, KILN_IMPL_BYTES, 64, 4, 8, 1, 4, 12, 1)  \
+    X(name, KILN_IMPL_BYTES, 128, 4, 8, 1, 4, 12, 1) \
+    X(name, KILN_IMPL_BYTES, 256, 4, 8, 1, 4, 8, 1)
+#define KILN_IMPL_HALF_SCANS(X, name)                \
+    X(name, KILN_IMPL_HALVES, 128, 4, 4, 2, 4, 8, 1) \
+    X(name, KILN_IMPL_HALVES, 256, 4, 4, 2, 4, 8, 1) \
+    X(name, KILN_IMPL_HALVES, 512, 2, 4, 2, 4, 8, 1)
+/* clang-format on */
+
+/* Cells for each query, such that the finish seldom has to measure the rest of one: about k^2 / 2C of them hold two of
+ * the k nearest groups, and each has 1 / C of the rows. With exact bounds, two groups settle the two nearest. */
+KILN_IMPL_FN int64_t kiln_impl_wanted_cells(int64_t k, bool exact_knn)
+{
+    return exact_knn && k <= 2 ? 1 : kiln_impl_min(kiln_impl_max(16 * k, 128), 8192);
+}
+
+/* Spans seldom divide into cells evenly. */
+KILN_IMPL_FN int64_t kiln_impl_with_slack(int64_t cells)
+{
+    return cells + cells / 16;
+}
+
+/* Groups that a query may measure after a half-precision scan, before the exact scan would be faster. */
+KILN_IMPL_FN int64_t kiln_impl_bearable_groups(uint32_t k, bool radius, uint32_t within)
+{
+    return 2 * (k + (radius ? (int64_t)within + 24 : 0)) + 12;
+}
+
+#endif

@@ -1,0 +1,26 @@
+/* Reductions, normalisation, histograms and integrals, and KILN_DEFINE_REDUCE for your own.
+ *
+ *     KILN_DEFINE(sum, uchar)
+ *     ...
+ *     kiln_status status = kiln_sum_uchar(src, result, workspace, stream);
+ */
+#ifndef KILN_IMPL_REDUCE_H
+#define KILN_IMPL_REDUCE_H
+
+#include "ops/histogram.h"
+#include "ops/integral.h"
+#include "ops/normalize.h"
+#include "ops/statistics.h"
+#include "stamp/user_reduce.h"
+#if KILN_IMPL_HAS_BACKEND
+#include "engine/reduce/user.h"
+#endif
+
+/* X(name) for each operation. */
+/* clang-format off */
+#define KILN_IMPL_REDUCE_OPS(X)                                                                            \
+    KILN_IMPL_STATISTIC_OPS(X) KILN_IMPL_LINE_OPS(X) KILN_IMPL_NORMALIZE_OPS(X) KILN_IMPL_HISTOGRAM_OPS(X) \
+    KILN_IMPL_INTEGRAL_OPS(X)
+/* clang-format on */
+
+#endif
