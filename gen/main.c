@@ -18,7 +18,8 @@ static const char usage[] = "usage: kiln-gen scan [--declare | --export] [-o FIL
 
 static const char help[] =
     "\n"
-    "  scan     print the stamps that the sources call, as #define KILN_KERNELS(X) ...; - is the standard input\n"
+    "  scan     print the stamps that the sources call, as the macros KILN_KERNELS(X) and\n"
+    "           KILN_BATCHED_KERNELS(X); - is the standard input\n"
     "  bundle   print the library as one header\n"
     "  list     print every operation with its types and signature, in Markdown\n"
     "\n"
@@ -30,23 +31,42 @@ static const char help[] =
     "\n"
     "The exit status is 0 for success, 1 for a failure, and 2 for wrong usage.\n";
 
+/* Drops the spaces that the preprocessor leaves before commas. */
+static void print_parameters(const char *parameters, FILE *out)
+{
+    for (const char *c = parameters; *c; c++)
+        if (c[0] != ' ' || (c[1] != ',' && (c == parameters || c[-1] != '*')))
+            (void)fputc(*c, out);
+}
+
+static void print_operation(const operation *op, FILE *out)
+{
+    (void)fprintf(out, "| `%s` | %s | `", op->name, op->types);
+    print_parameters(op->parameters, out);
+    (void)fprintf(out, ", kiln_stream stream` | %s |", op->takes_batches ? "yes" : "no");
+    if (op->size_parameters) {
+        (void)fputs(" `", out);
+        print_parameters(op->size_parameters, out);
+        (void)fputs("`", out);
+    }
+    (void)fputs(" |\n", out);
+}
+
 static void print_reference(FILE *out)
 {
     (void)fputs(
         "# Reference\n\n"
         "`kiln-gen list` writes this page. `KILN_DEFINE(op, type)` gives `kiln_status kiln_<op>_<type>` with the\n"
         "parameters below, and where the last column is filled, `size_t kiln_<op>_<type>_workspace_size` with those.\n"
+        "Where an operation takes [batches](usage.md#batches), `KILN_DEFINE_BATCHED` gives "
+        "`kiln_<op>_batched_<type>`.\n"
         "Each heading leads to the meaning of its operations.\n",
         out);
     for (const family *f = families; f < families + family_count; f++) {
-        (void)fprintf(out, "\n## %s\n\n| Operation | Types | Parameters | Workspace size |\n|---|---|---|---|\n",
-                      f->title);
-        for (const operation *op = f->operations; op < f->operations + f->count; op++) {
-            (void)fprintf(out, "| `%s` | %s | `%s` |", op->name, op->types, op->parameters);
-            if (op->size_parameters)
-                (void)fprintf(out, " `%s`", op->size_parameters);
-            (void)fputs(" |\n", out);
-        }
+        (void)fprintf(out, "\n## %s\n\nIn `<kiln/%s.h>`.\n\n", f->title, f->header);
+        (void)fputs("| Operation | Types | Parameters | Batches | Workspace size |\n|---|---|---|---|---|\n", out);
+        for (size_t i = 0; i < f->count; i++)
+            print_operation(&f->operations[i], out);
     }
 }
 

@@ -92,14 +92,14 @@ static const char *type_word_in(const char *word)
     return NULL;
 }
 
-/* The operation, if nothing but type words follows it in the name. */
+/* The operation, if nothing but "batched" and type words follows it in the name. */
 static const operation *operation_meant(const char *name)
 {
     const operation *op = operation_in(name + strlen(prefix));
     char rest[MOST_NAME], *state = NULL;
     (void)snprintf(rest, sizeof rest, "%s", op ? name + strlen(prefix) + strlen(op->name) : "");
     for (const char *word = strtok_r(rest, "_", &state); word; word = strtok_r(NULL, "_", &state))
-        if (!type_word_in(word))
+        if (!type_word_in(word) && strcmp(word, "batched") != 0)
             return NULL;
     return op;
 }
@@ -107,17 +107,24 @@ static const operation *operation_meant(const char *name)
 static void report(scanner *s, const mention *wrong)
 {
     const operation *meant = operation_meant(wrong->name);
+    const char *batched = strstr(wrong->name, "_batched");
+    const bool unbatched = batched && meant && !meant->takes_batches;
+    char wanted[2 * MOST_NAME];
+    if (unbatched)
+        (void)snprintf(wanted, sizeof wanted, "%s%s%s", prefix, meant->name, batched + strlen("_batched"));
+    else
+        (void)snprintf(wanted, sizeof wanted, "%s", wrong->name);
     const launcher *nearest = s->launchers;
     size_t fewest = (size_t)-1;
     for (const launcher *l = s->launchers; l < s->launchers + s->launcher_count; l++) {
-        const size_t edits = !meant || l->op == meant ? edits_between(wrong->name, l->name) : fewest;
+        const size_t edits = !meant || l->op == meant ? edits_between(wanted, l->name) : fewest;
         nearest = edits < fewest ? l : nearest;
         fewest = least(edits, fewest);
     }
     const bool bare = meant && strcmp(wrong->name + strlen(prefix), meant->name) == 0;
     (void)fprintf(stderr, "%s:%zu: error: %s %s; the nearest launcher is %s (%s takes %s)\n", wrong->path, wrong->line,
                   wrong->name, bare ? "has no KILN_DISPATCH in these files" : "doesn't exist", nearest->name,
-                  nearest->op->name, nearest->op->types);
+                  nearest->op->name, unbatched ? "no batches" : nearest->op->types);
     s->failed = true;
 }
 
@@ -194,16 +201,24 @@ static bool scan_file(scanner *s, const char *path)
     return true;
 }
 
+static void print_stamps(const scanner *s, bool batched, FILE *out)
+{
+    (void)fprintf(out, "#define KILN%s_KERNELS(X)", batched ? "_BATCHED" : "");
+    for (const launcher *l = s->launchers; l < s->launchers + s->launcher_count; l++)
+        if (l->used && l->batched == batched)
+            (void)fprintf(out, " \\\n    X(%s)", l->arguments);
+    (void)fputs("\n", out);
+}
+
 static void print_list(const scanner *s, list_form form, FILE *out)
 {
-    (void)fputs(SCAN_BANNER "#define KILN_KERNELS(X)", out);
-    for (size_t i = 0; i < s->launcher_count; i++)
-        if (s->launchers[i].used)
-            (void)fprintf(out, " \\\n    X(%s)", s->launchers[i].arguments);
-    (void)fputs("\n", out);
+    const char *action = form == DECLARED ? "KILN_DECLARE" : "KILN_EXPORT";
+    (void)fputs(SCAN_BANNER, out);
+    print_stamps(s, false, out);
+    print_stamps(s, true, out);
     if (form != LIST_ONLY)
-        (void)fprintf(out, "\n#include <kiln/kiln.h>\n\nKILN_KERNELS(%s)\n",
-                      form == DECLARED ? "KILN_DECLARE" : "KILN_EXPORT");
+        (void)fprintf(out, "\n#include <kiln/kiln.h>\n\nKILN_KERNELS(%s)\nKILN_BATCHED_KERNELS(%s_BATCHED)\n", action,
+                      action);
 }
 
 bool scan(char *const *paths, size_t count, list_form form, FILE *out)

@@ -5,16 +5,21 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-enum { TYPES = 8, NO_TYPE = TYPES, MOST_NAME = 96 };
+enum { TYPES = 9, NO_TYPE = TYPES, MOST_NAME = 96 };
 
 typedef struct {
-    const char *name, *types;                 /* the second is a phrase */
-    const char *parameters, *size_parameters; /* the second is null without a workspace */
-    bool alone[TYPES], paired[TYPES][TYPES];
+    const char *name;
+    const char *types;           /* as a phrase */
+    const char *parameters;      /* before the stream, with a space before each comma */
+    const char *size_parameters; /* of its _workspace_size; null without a workspace */
+    bool takes_batches;
+    bool alone[TYPES];
+    bool paired[TYPES][TYPES];
 } operation;
 
 typedef struct {
     const char *title;
+    const char *header; /* without its .h */
     const operation *operations;
     size_t count;
 } family;
@@ -26,7 +31,9 @@ extern const char *const type_words[TYPES];
 /* One stamp that the library accepts. */
 typedef struct {
     const operation *op;
-    char name[MOST_NAME], arguments[MOST_NAME]; /* as in "kiln_add_uchar", and "add, uchar" */
+    char name[MOST_NAME];      /* as in "kiln_add_uchar" */
+    char arguments[MOST_NAME]; /* as in "add, uchar" */
+    bool batched;
     bool used;
 } launcher;
 

@@ -39,7 +39,10 @@ echo "what is found"
 finds '' ''
 finds 'X(add, float) X(add, uchar) X(add, uchar, short) X(add_masked, int) X(transpose, int)' \
     'kiln_transpose_int(); kiln_add_uchar(); kiln_add_masked_int(); kiln_add_uchar_short(); kiln_add_float(kiln_add_uchar)'
-finds 'X(sum, float)' 'n = kiln_sum_float_workspace_size(m);'
+finds 'X(sum, int) X(convert, uchar, bfloat16) X(sum, int)' \
+    'kiln_sum_batched_int_workspace_size(b); kiln_convert_batched_uchar_bfloat16(); kiln_sum_int();'
+"$gen" scan --declare source.c | cc -x c -I"$root/include" -E - | grep 'kiln_sum_batched_int(kiln_batch src' >/dev/null
+finds 'X(sum, float)'  'n = kiln_sum_float_workspace_size(m);'
 finds 'X(sum, int) X(sum, uchar)' 'KILN_DISPATCH(sum, uchar, /* float, */\n int)\nkiln_sum(m); kiln_sum_workspace_size(m);'
 finds 'X(copy, int)' '\357\273\277kiln_copy_int(a);\r\n'
 finds 'X(copy, int)' '// old Mac\rkiln_copy_int(a);'
@@ -68,7 +71,9 @@ refuses kiln_ad_int 'return &kiln_ad_int;'
 refuses 'source.c:2: error: kiln_add_flaot' '#endif\nkiln_add_flaot(a);'
 refuses 'kiln_shift_left_short (shift_left takes one of uchar,' 'return kiln_shift_left_float(a);'
 refuses 'the nearest launcher is kiln_integral_' 'CHECK(kiln_integral_float_int(a, b));'
-refuses 'source.c:2: error: kiln_copy_long' 'KILN_DISPATCH(copy, int,\nlong)'
+refuses 'kiln_row_sum_int (row_sum takes no batches)' 'kiln_row_sum_batched_int(a);'
+refuses 'the nearest launcher is kiln_add_batched_' 'kiln_add_batched_half(a);'
+refuses 'source.c:2: error: kiln_copy_long'  'KILN_DISPATCH(copy, int,\nlong)'
 refuses 'kiln_convert_int' 'KILN_DISPATCH(convert, int, float)'
 refuses 'kiln_add has no KILN_DISPATCH' 'kiln_add(a, b);'
 refuses 'save it as UTF-8' '\377\376k\000i\000'

@@ -22,5 +22,5 @@ expect 0 'left half: 0' "$motion" dot.ppm dot.ppm
 expect 1 'motion: the sizes differ' "$motion" a.ppm dot.ppm
 expect 1 'missing.png: No such file' "$motion" a.ppm missing.png
 printf 'P5 1 1 65535\n\004\006' >deep.pgm
-expect 1 'of up to 8 bits a channel' "$motion" dot.ppm deep.pgm
+expect 1 'too many bits a channel' "$motion" dot.ppm deep.pgm
 expect 2 usage "$motion" a.ppm

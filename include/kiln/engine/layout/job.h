@@ -38,7 +38,7 @@ typedef struct {
     uint32_t count;               /* all the slices */
     bool reorders;                /* otherwise a move takes the source channel of its own number */
     kiln_impl_channel_slice slices[KILN_IMPL_MOVE_PLANES + 1];
-    uint16_t order[KILN_IMPL_IMAGE_AS_PIXEL]; /* the source channel of each move; there may be KILN_MAX_CHANNELS too */
+    uint16_t order[KILN_MAX_CHANNELS]; /* the source channel of each move */
 } kiln_impl_move_job;
 
 typedef struct {

@@ -65,7 +65,7 @@ KILN_IMPL_HOST int64_t kiln_impl_plan_segments(kiln_impl_move_job *job)
         pixel += job->slices[i].size;
     /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): it forgets that a checked view has channels */
     const int64_t room = kiln_impl_max(warp * KILN_IMPL_MOVE_LANE_BYTES / pixel, 1);
-    const int64_t grain = room >= 4 * warp ? warp : room >= KILN_IMPL_VECTOR ? 8 : 1; /* keeps to sectors */
+    const int64_t grain = room >= 3 * warp ? warp : room >= KILN_IMPL_VECTOR ? 8 : 1; /* keeps to sectors */
     const int64_t span = job->cols + kiln_impl_plan_anchor(job, grain == warp && job->cols > room);
     const int64_t even = kiln_impl_divide_up(span, kiln_impl_divide_up(span, room / grain * grain));
     job->length = (uint32_t)kiln_impl_min(kiln_impl_round_up(even, grain), span);

@@ -8,14 +8,15 @@
 
 enum {
     KILN_IMPL_MOVE_THREADS = 256,
-    KILN_IMPL_MOVE_LANE_BYTES = 96, /* of shared memory for a lane; with this, the most blocks still fit */
+    KILN_IMPL_MOVE_LANE_BYTES = 90, /* of shared memory for a lane; a split is 8% slower with 96, a merge 5% with 84 */
     KILN_IMPL_MOVE_DEPTH = 4,       /* elements that a lane has in flight between its buffers */
     KILN_IMPL_MOVE_PLANES = 8,      /* in one launch; each takes 48 bytes of the kernel's argument */
 
     /* Dense rows of up to this many bytes are moved as pixels. An N x 3 point cloud flips 3 times as fast. */
     KILN_IMPL_ROW_AS_PIXEL = 128,
-    /* So are a dense batch's images of up to this many, which a block or a group apiece would leave mostly idle. */
-    KILN_IMPL_IMAGE_AS_PIXEL = 1024,
+    /* So are a dense batch's images of up to this many, which a block or a group apiece would leave mostly idle. Images
+     * of 28 x 28 take twice as long that way. */
+    KILN_IMPL_IMAGE_AS_PIXEL = 512,
 
     KILN_IMPL_TRANSPOSE_THREADS = 256,
     KILN_IMPL_TRANSPOSE_TILE_BYTES = 16 * 1024, /* a smaller tile pays more set-up for each byte */
