@@ -18,7 +18,7 @@ match_kernels = {'host': fs.copyfile('match/kernels.cu', 'match_kernels.c'), 'cu
 motion_kernels = {'host': fs.copyfile('motion/kernels.cu', 'motion_kernels.c'), 'cuda': files('motion/kernels.cu')}
 difference = {'host': fs.copyfile('python/difference.cu', 'difference.c'), 'cuda': files('python/difference.cu')}
 mpi = dependency('mpi', language: 'c', required: get_option('mpi'), include_type: 'system')
-foreach name, backend : backends
+foreach name, backend : get_option('gpu_tests') ? backends : {'host': backends['host']}
   examples += {name: [
     executable(f'minimal-@name@', minimal[name], dependencies: backend),
     executable(f'compare-@name@', 'compare/main.c', kernels[name], include_directories: 'compare',

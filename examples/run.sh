@@ -2,8 +2,8 @@
 # Builds an example and runs it, on the GPU if there is one.
 set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
-# shellcheck source=.ci/build.sh
-. "$root/.ci/build.sh"
+# shellcheck source=tests/scripts/setup.sh
+. "$root/tests/scripts/setup.sh"
 
 usage="usage: $0 [A B]
        $0 --match [--hamming | --l2] [--ratio R] [QUERY TRAIN]

@@ -3,8 +3,8 @@
 # notices one. It takes some minutes. Arguments pick faults by the start of their names, as in barrier-scan.
 set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
-# shellcheck source=.ci/build.sh
-. "$root/.ci/build.sh"
+# shellcheck source=tests/scripts/setup.sh
+. "$root/tests/scripts/setup.sh"
 need_packages gcc g++ meson ninja-build libcmocka-dev
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT

@@ -1,9 +1,10 @@
 #!/usr/bin/env bash
-# Builds everything with warnings as errors, and runs the tests. Arguments go to `meson test`, as in --suite host.
+# Builds everything with warnings as errors, and runs the tests. Arguments go to `meson test`, which then builds only what
+# it needs: --suite reduce, or reduce.values.
 set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
-# shellcheck source=.ci/build.sh
-. "$root/.ci/build.sh"
+# shellcheck source=tests/scripts/setup.sh
+. "$root/tests/scripts/setup.sh"
 folder=$root/build/tests
 
 need_packages gcc g++ meson ninja-build libcmocka-dev
@@ -14,11 +15,11 @@ if ! have nvcc; then
     echo "There is no nvcc on PATH, so only the host backend is built and tested."
     cuda=disabled
 fi
-# With no GPU, CUDA's tests are only compiled, and two types show whether the reductions do.
-types=uchar,float
-! have_gpu || types=uchar,schar,ushort,short,int,float,double
-configure "$folder" -Dwerror=true -Dtests=enabled -Dexamples=enabled -Dcuda=$cuda -Dbenchmarks=$cuda \
-    -Darchs="$(local_arch)" -Dreduce_types=$types
+# With no GPU, a sample shows that the kernels compile for CUDA.
+gpu_tests=false benchmarks=disabled
+if have nvcc && have_gpu; then gpu_tests=true benchmarks=enabled; fi
+configure "$folder" -Dwerror=true -Dtests=enabled -Dexamples=enabled -Dcuda=$cuda -Dgpu_tests=$gpu_tests \
+    -Dbenchmarks=$benchmarks -Darchs="$(local_arch)"
 # Meson takes a name that matches no test for success.
 for argument; do
     [[ $argument == -* || ${previous-} == -* ]] || meson test -C "$folder" --no-rebuild --list "$argument" 2>/dev/null | grep '^kiln' >/dev/null ||
@@ -26,5 +27,5 @@ for argument; do
     previous=$argument
 done
 meson test -C "$folder" --no-rebuild --list "$@" 2>/dev/null | grep '^kiln' >/dev/null || { echo "No test matches: $*" >&2 && exit 2; }
-ninja -C "$folder"
+[ $# -gt 0 ] || ninja -C "$folder"
 meson test -C "$folder" --print-errorlogs "$@"

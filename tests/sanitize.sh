@@ -3,8 +3,8 @@
 # groups to run, in place of the usual ones.
 set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
-# shellcheck source=.ci/build.sh
-. "$root/.ci/build.sh"
+# shellcheck source=tests/scripts/setup.sh
+. "$root/tests/scripts/setup.sh"
 
 if ! have_gpu || ! have compute-sanitizer; then
     echo "This needs a GPU, and compute-sanitizer on PATH." >&2

@@ -1,17 +1,25 @@
 /* CUB's DeviceTransform as a peer. It takes dense data only, and has no per-channel scalar. Its masked forms would
  * rewrite unselected pixels, so they are not the same job. */
+#include <map>
+
 #include <cub/device/device_transform.cuh>
 
 #include "bench.h"
 
 namespace
 {
+template <op_kind kind>
+constexpr bool compares = kind == EQ || kind == NE || kind == LT || kind == LE || kind == GT || kind == GE;
+
 template <op_kind kind, typename T> struct binary {
     __device__ auto operator()(T a, T b) const
     {
-        if constexpr (kind >= EQ) {
-            const bool holds[] = {a == b, a != b, a<b, a <= b, a> b, a >= b};
-            return static_cast<uint8_t>(holds[kind - EQ] ? 255 : 0);
+        if constexpr (compares<kind>) {
+            const bool holds = a < b    ? kind == NE || kind == LT || kind == LE
+                               : a > b  ? kind == NE || kind == GT || kind == GE
+                               : a == b ? kind == EQ || kind == LE || kind == GE
+                                        : kind == NE;
+            return static_cast<uint8_t>(holds ? 255 : 0);
         } else {
             return static_cast<T>(kind == COPY  ? a
                                   : kind == NOT ? ~a
@@ -40,7 +48,7 @@ template <typename T> struct fill {
 
 template <op_kind kind, typename T> bool transform(const op_traits *op, const op_args *args)
 {
-    using result = cuda::std::conditional_t<(kind >= EQ), uint8_t, T>;
+    using result = cuda::std::conditional_t<compares<kind>, uint8_t, T>;
     const auto *a = static_cast<const T *>(args->src[0].data), *b = static_cast<const T *>(args->src[1].data);
     auto *dst = static_cast<result *>(args->dst[0].data);
     const int64_t count = args->dst[0].rows * args->dst[0].cols * args->dst[0].channels;
@@ -54,7 +62,7 @@ template <op_kind kind, typename T> bool transform(const op_traits *op, const op
     if constexpr (kind == SET) {
         return run(cuda::std::tuple<>(), fill<T>{constant});
     } else {
-        if constexpr (kind >= AND)
+        if constexpr (kind != COPY && kind != NOT)
             if (op->sources == 2)
                 return run(cuda::std::make_tuple(a, b), binary<kind, T>());
         return run(cuda::std::make_tuple(a), with_constant<kind, T>{constant});
@@ -63,7 +71,7 @@ template <op_kind kind, typename T> bool transform(const op_traits *op, const op
 
 template <op_kind kind> bool by_type(const op_traits *op, const op_args *args)
 {
-    if constexpr (kind >= EQ) {
+    if constexpr (compares<kind>) {
         constexpr decltype(&transform<kind, float>) types[] = {
             transform<kind, uint8_t>, transform<kind, int8_t>, transform<kind, uint16_t>, transform<kind, int16_t>,
             transform<kind, int32_t>, transform<kind, float>,  transform<kind, double>};
@@ -80,11 +88,12 @@ template <op_kind kind> bool by_type(const op_traits *op, const op_args *args)
 
 bool run_cub(const bench_case *c, const op_args *args)
 {
-    static constexpr decltype(&by_type<COPY>) kinds[] = {
-        by_type<COPY>, by_type<SET>, nullptr /* SELECT */, by_type<NOT>, by_type<AND>, by_type<OR>, by_type<XOR>,
-        by_type<EQ>,   by_type<NE>,  by_type<LT>,          by_type<LE>,  by_type<GT>,  by_type<GE>};
+    static const std::map<op_kind, decltype(&by_type<COPY>)> kinds = {
+        {COPY, by_type<COPY>}, {SET, by_type<SET>}, {NOT, by_type<NOT>}, {AND, by_type<AND>},
+        {OR, by_type<OR>},     {XOR, by_type<XOR>}, {EQ, by_type<EQ>},   {NE, by_type<NE>},
+        {LT, by_type<LT>},     {LE, by_type<LE>},   {GT, by_type<GT>},   {GE, by_type<GE>}};
     const op_traits *op = &c->op->traits;
-    if (c->layout != DENSE || op->has_mask || op->kind > GE || (op->scalars && c->channels > 1))
+    if (c->layout != DENSE || op->has_mask || !kinds.count(op->kind) || (op->scalars && c->channels > 1))
         return false;
-    return kinds[op->kind](op, args);
+    return kinds.at(op->kind)(op, args);
 }

@@ -97,7 +97,7 @@ bool match_is_right(const match_op *op, const match_args *args)
     const unsigned blocks = (unsigned)((args->query.rows - 1) / s.stride + 1);
     bool wrong = false;
     check_cuda(cudaMemcpyToSymbolAsync(found_wrong, &wrong, 1, 0, cudaMemcpyHostToDevice, args->stream));
-    if (op->use >= USE_knn)
+    if (is_search(op->use))
         check_neighbours<<<blocks, THREADS, 0, args->stream>>>(s);
     else
         check_distances<<<blocks, THREADS, 0, args->stream>>>(s);

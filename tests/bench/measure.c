@@ -43,8 +43,8 @@ static kiln_mat parent_of(const bench_case *c, int operand)
     const op_traits *op = &c->op->traits;
     const kiln_mat frame =
         frame_of(c->size, c->channels, (size_t)fmax((double)size_of(op->type), (double)size_of(op->to)));
-    const int64_t more = is_border(op->kind) && operand == FIRST_DST ? 2 * BORDER : 0;
-    const bool turned = is_turned(op->kind);
+    const int64_t more = is_in(op->kind, BORDERS) && operand == FIRST_DST ? 2 * BORDER : 0;
+    const bool turned = is_in(op->kind, TRANSPOSES);
     return parent_in(shape_of_view(op, operand, (turned ? frame.cols : frame.rows) + more,
                                    (turned ? frame.rows : frame.cols) + more, c->channels),
                      c->layout);
@@ -70,13 +70,13 @@ static op_args parameters_of(const bench_case *c)
                     .top = BORDER,
                     .left = BORDER,
                     .stream = bench_stream()};
-    if (is_shift(kind) || kind == CONVERT_SCALED)
+    if (is_in(kind, SHIFTS) || kind == CONVERT_SCALED)
         args.scalar = kiln_scalar_of(1, 2, 3, 4);
     if (c->channels > 4) {
         args.scalar = kiln_scalar_all(args.scalar.v[1]);
         args.scalar2 = kiln_scalar_all(args.scalar2.v[1]);
     }
-    if (is_among(kind, BINARY, TOZERO_INV))
+    if (is_in(kind, THRESHOLDS))
         args.numbers[0] = is_integer(c->op->traits.type) ? 91 : 0;
     for (int i = 0; i < c->channels; i++)
         args.order[i] = c->channels - 1 - i;
@@ -109,7 +109,7 @@ static double check_and_time(contender *run, const workload *w)
         fill_noise(pool(i, 0), whole_pages(bytes_in(parent_of(w->c, i))), bench_stream());
     if (!run(w->c, &w->sets[0]))
         return NAN;
-    const bool roughly = run != run_kiln && is_among(op->kind, ADD, SPECTRA_CONJ);
+    const bool roughly = run != run_kiln && is_in(op->kind, COMPUTED);
     return matches_reference(op, &w->sets[0], roughly) ? time_calls(run, w) : -1;
 }
 
@@ -163,7 +163,7 @@ void report_host_cost(void)
         lay_out(&w, &c);
         op_args *args = &w.sets[0];
         for (int i = 0; i < VIEWS; i++) {
-            const int64_t side = i == 0 && is_border(op->traits.kind) ? SIDE - 2 * BORDER : SIDE;
+            const int64_t side = i == 0 && is_in(op->traits.kind, BORDERS) ? SIDE - 2 * BORDER : SIDE;
             if (view_at(args, i)->rows > 1)
                 *view_at(args, i) = kiln_mat_roi(*view_at(args, i), 0, 0, side, side);
         }

@@ -25,7 +25,7 @@ static bool reduce_with_kiln(const reduce_op *op, reduce_args *args)
 
 static bool gives_image(const reduce_op *op)
 {
-    return op->kind >= R_normalize_l1 && op->kind != R_histogram;
+    return !is_one_of(op->kind, OF_IMAGES | OF_LINES | HISTOGRAMS);
 }
 
 static reduce_args parents_of(const bench_case *c)
@@ -49,7 +49,7 @@ static size_t least_bytes(const bench_case *c)
                         bytes_moved(view_in(parents.mask, c->layout, MASK_VIEW), false);
     const size_t written =
         bytes_moved(view_in(parents.dst[0], gives_image(c->reduction) ? c->layout : DENSE, FIRST_DST), true);
-    const bool twice = is_kind_among(c->reduction->kind, R_normalize_l1, R_normalize_min_max);
+    const bool twice = is_one_of(c->reduction->kind, NORMALIZATIONS);
     return (twice ? 2 : 1) * read + (c->mask == RANDOM ? 2 : 1) * written;
 }
 

@@ -18,12 +18,12 @@ endif
 have_cub = meson.get_compiler('cuda').version().version_compare('>=12.9')
 if have_cub
   sources += ['cub.cu', 'cub_reductions.cu']
-  found += ['-DHAVE_CUB'] + (get_option('reduce_types').length() > 2 ? [] : ['-DFEW_TYPES'])
+  found += '-DHAVE_CUB' 
 endif
 summary({'NPP': peers.length() > 0, 'CUB': have_cub}, section: 'Benchmark peers', bool_yn: true)
 
 executable('kiln-bench', sources, c_args: flags + found, cuda_args: ['-std=c++17'] + found,
            include_directories: ['../../examples/tensors', '../../examples/motion'],
-           dependencies: [all_ops['cuda'], peers], link_language: 'cpp')
+           dependencies: [tables['cuda']['images'], tables['cuda']['all_reductions'], peers], link_language: 'cpp')
 executable('kiln-bench-match', 'match.c', 'match_kernels.cu', 'timing.c', c_args: '-D_POSIX_C_SOURCE=200809L',
-           dependencies: all_ops['cuda'], link_language: 'cpp')
+           dependencies: tables['cuda']['match'], link_language: 'cpp')

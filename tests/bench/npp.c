@@ -109,15 +109,16 @@ static bool on_bits(const op_traits *op, const op_args *args)
 
 static bool layout_of(const op_traits *op, const op_args *args, int channels)
 {
-    static const NppiAxis axes[] = {NPP_VERTICAL_AXIS, NPP_HORIZONTAL_AXIS, NPP_BOTH_AXIS};
+    static const NppiAxis axes[] = {
+        [FLIP_HORIZONTAL] = NPP_VERTICAL_AXIS, [FLIP_VERTICAL] = NPP_HORIZONTAL_AXIS, [FLIP_BOTH] = NPP_BOTH_AXIS};
     const size_t size = size_of(op->type);
     const NppiSize pixels = size_in(args->dst[0], 1);
     const kiln_mat *planes = op->kind == SPLIT ? args->dst : args->src;
     void *pointers[] = {planes[0].data, planes[1].data, planes[2].data, planes[3].data};
     const element first = nearest_element(args->scalar.v[0], op->type);
     const npp_pixel constant = pixel_of(args->scalar, op->type);
-    if (is_among(op->kind, FLIP_HORIZONTAL, FLIP_BOTH))
-        return BY_CHANNELS(nppiMirror, R, VIEW(src[0]), VIEW(dst[0]), pixels, axes[op->kind - FLIP_HORIZONTAL]);
+    if (is_in(op->kind, FLIPS))
+        return BY_CHANNELS(nppiMirror, R, VIEW(src[0]), VIEW(dst[0]), pixels, axes[op->kind]);
     switch (op->kind) {
     case SPLIT:
         return channels > 1 && BY_PLANES(C3P3R, C4P4R, VIEW(src[0]), (void *)pointers, (int)planes->step, pixels);
@@ -139,16 +140,16 @@ static bool layout_of(const op_traits *op, const op_args *args, int channels)
 bool run_npp(const bench_case *c, const op_args *args)
 {
     const op_traits *op = &c->op->traits;
-    if (is_comparison(op->kind))
+    if (is_in(op->kind, COMPARISONS))
         return compare(op, args);
-    if (is_among(op->kind, ADD, LUT))
+    if (is_in(op->kind, COMPUTED | RANGES | TABLES))
         return npp_arithmetic(op, args);
-    if (!op->scalars && !op->has_mask && op->kind < ADD)
+    if (!op->scalars && !op->has_mask && is_in(op->kind, COPIES | BITWISE | COMPARISONS))
         return on_bits(op, args);
     /* Its four-channel functions can fault on pixels that aren't aligned as a whole. */
     if ((c->channels == 4 && c->layout == SKEWED) || c->channels == 2 || op->type == KILN_DOUBLE)
         return false;
-    if (op->kind > TRANSPOSE)
+    if ((is_in(op->kind, REARRANGEMENTS) && op->kind != TRANSPOSE))
         return layout_of(op, args, c->channels);
     return (op->scalars ? with_scalar(op, args) : on_pixels(op, args));
 }

@@ -89,14 +89,14 @@ bool reduce_with_npp(const reduce_op *op, reduce_args *args)
     const NppiSize size = size_in(*src, 1);
     if (op->masked && src->channels > 1)
         return false;
-    if (is_kind_among(op->kind, R_norm_l1, R_norm_diff_max))
-        return (op->kind <= R_norm_max ? norm : norm_of_difference)(op, args);
+    if (is_one_of(op->kind, POOLED))
+        return (is_one_of(op->kind, NORMS) ? norm : norm_of_difference)(op, args);
     if (op->kind == R_mean_std_dev || op->kind == R_min_max_loc)
         return src->channels == 1 && on_one_channel(op, args, size);
     /* Its four-channel functions can fault on pixels that aren't aligned as a whole. */
     if (op->masked || (src->channels == 4 && (uintptr_t)src->data % (4 * size_of(src->type)) != 0))
         return false;
-    if (op->kind <= R_min_max && op->kind != R_count_nonzero)
+    if (is_one_of(op->kind, CHANNEL_SUMS) || op->kind == R_min_max)
         return by_channel(op, args, size);
     return op->type == KILN_UCHAR && on_bytes(op, args, size);
 }

@@ -6,7 +6,7 @@
 #include "letterbox.h"
 #include "normalise.h"
 #include "npp_tensors.h"
-#include "own_maps.h"
+#include "user_maps.h"
 
 KILN_FN kiln_uchar3 inverted(kiln_uchar3 bgr)
 {

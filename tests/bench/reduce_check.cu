@@ -112,7 +112,7 @@ __global__ void check_image(const __grid_constant__ reduce_op op, const __grid_c
                                                      : f.greatest - f.least;
     for (int channel = 0; y < dst.rows && channel < dst.channels && selects(args, y, x); channel++) {
         bool right = false;
-        if (op.kind <= R_normalize_min_max) {
+        if (is_one_of(op.kind, NORMALIZATIONS)) {
             const double value = (at(args.src[0], y, x, channel) - origin) * args.numbers[0] / size;
             right = is_close(at(dst, y, x, channel), dst.type, value, 1e-6 * fabs(value));
         } else {
@@ -199,8 +199,8 @@ bool has_bins(const kiln_mat &result, const verdict &v)
 reduce_args last_lines(reduce_kind kind, reduce_args args)
 {
     for (kiln_mat *m : {args.src, args.dst}) {
-        const int64_t y = is_kind_among(kind, R_row_sum, R_row_max) && m->rows > MOST_LINES ? m->rows - MOST_LINES : 0;
-        const int64_t x = is_kind_among(kind, R_col_sum, R_col_max) && m->cols > MOST_LINES ? m->cols - MOST_LINES : 0;
+        const int64_t y = is_one_of(kind, OF_ROWS) && m->rows > MOST_LINES ? m->rows - MOST_LINES : 0;
+        const int64_t x = is_one_of(kind, OF_COLUMNS) && m->cols > MOST_LINES ? m->cols - MOST_LINES : 0;
         *m = kiln_mat_roi(*m, x, y, m->cols - x, m->rows - y);
     }
     return args;
@@ -213,7 +213,7 @@ bool is_reduced(const reduce_op *op, const reduce_args *whole, bool roughly)
     static facts *lines;
     static verdict *v;
     const kiln_mat &src = args->src[0], &dst = args->dst[0];
-    const bool by_row = is_kind_among(op->kind, R_row_sum, R_row_max) || src.cols > MOST_LINES;
+    const bool by_row = is_one_of(op->kind, OF_ROWS) || src.cols > MOST_LINES;
     const int64_t each_part = (by_row ? src.rows : src.cols) * src.channels;
     const int parts = (int)(each_part < MOST_LINES ? MOST_LINES / each_part : 1);
     const size_t count = each_part * parts;
@@ -222,15 +222,15 @@ bool is_reduced(const reduce_op *op, const reduce_args *whole, bool roughly)
         check_cuda(cudaMalloc(&v, sizeof *v));
     }
     check_cuda(cudaMemsetAsync(v, 0, sizeof *v, args->stream));
-    std::vector<facts> all(op->kind <= R_col_max ? dst.rows * dst.cols * dst.channels : 1);
-    if (op->kind <= R_histogram) {
+    std::vector<facts> all(is_one_of(op->kind, OF_IMAGES | OF_LINES) ? dst.rows * dst.cols * dst.channels : 1);
+    if (!is_one_of(op->kind, OF_HISTOGRAMS | INTEGRALS | OF_INTEGRALS)) {
         study_lines<<<count / THREADS + 1, THREADS, 0, args->stream>>>(*args, by_row, parts, lines, v,
                                                                        op->kind == R_histogram);
         const std::vector<facts> each = downloaded<facts>(lines, count);
         for (size_t n = 0; n < count; n++)
             all[n % all.size()].add(each[n]);
     }
-    if (op->kind <= R_col_max)
+    if (is_one_of(op->kind, OF_IMAGES | OF_LINES))
         return has_results(op->kind, args, all, roughly);
     if (op->kind == R_histogram)
         return has_bins(dst, downloaded<verdict>(v, 1)[0]);

@@ -3,8 +3,8 @@
 # --match runs the matcher's benchmark, beside PyTorch if python3 has it.
 set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
-# shellcheck source=.ci/build.sh
-. "$root/.ci/build.sh"
+# shellcheck source=tests/scripts/setup.sh
+. "$root/tests/scripts/setup.sh"
 folder=$root/build/bench
 
 if ! have nvcc; then

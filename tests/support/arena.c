@@ -135,21 +135,36 @@ void arena_upload(void)
     assert_ok(kiln_synchronize(NULL));
 }
 
-static void download(void)
+void arena_download(void)
 {
     assert_ok(kiln_download(used_part(base), used_part(seen), NULL));
     assert_ok(kiln_synchronize(NULL));
 }
 
+kiln_mat downloaded(kiln_mat view)
+{
+    return moved_to(seen, view);
+}
+
 kiln_mat device_copy_of(kiln_mat view)
 {
-    download();
-    return moved_to(seen, view);
+    arena_download();
+    return downloaded(view);
+}
+
+void mirror_save(void)
+{
+    memcpy(scratch, mirror, used);
+}
+
+kiln_mat saved_copy_of(kiln_mat view)
+{
+    return moved_to(scratch, view);
 }
 
 void arena_verify(const char *what)
 {
-    download();
+    arena_download();
     if (memcmp(mirror, seen, used) == 0)
         return;
     size_t at = 0;
@@ -204,7 +219,7 @@ kiln_workspace dirty_workspace(size_t size)
     if (size)
         memset(memory.data, (int)rubbish, size);
 #else
-    assert_ok(kiln_set_uchar(kiln_scalar_all(rubbish), memory, NULL));
+    assert_cuda(cudaMemsetAsync(memory.data, (int)rubbish, size, NULL));
 #endif
     return (kiln_workspace){memory.data, size};
 }
@@ -234,101 +249,4 @@ kiln_batch scattered_batch(int64_t images, int64_t rows, int64_t cols, int chann
 {
     const kiln_mat parent = scattered_view((rows + 1) * (images + 1), cols, channels, type);
     return kiln_batch_of(kiln_mat_roi(parent, 0, 0, cols, rows), images, (size_t)(rows + 1) * parent.step);
-}
-
-/* Often equal to elements, or at the edge of their range. */
-static double random_value(const op_traits *op)
-{
-    if (is_shift(op->kind))
-        return random_below(8) ? random_below(8 * (int)size_of(op->type) + 2) : 1e10;
-    const double value =
-        random_below(2) ? special_value() : (random_below(1200) - 400) / (random_below(2) ? 2.0 : 300.0);
-    if (is_bitwise(op->kind) && is_integer(op->type))
-        return isfinite(value) && random_below(2) ? floor(value) : (double)(random_bits() >> 24);
-    return isnan(value) && is_among(op->kind, BINARY, TOZERO_INV) ? 100 : value;
-}
-
-static void draw_parameters(const op_traits *op, op_args *args, int channels)
-{
-    for (int i = 0; i < 4; i++) {
-        const double one = random_value(op), other = random_value(op);
-        const bool sorted = op->kind == IN_RANGE && random_below(8), repeated = channels > 4 && i > 0;
-        args->scalar.v[i] = repeated ? args->scalar.v[0] : sorted ? fmin(one, -fabs(other)) : one;
-        args->scalar2.v[i] = repeated ? args->scalar2.v[0] : sorted ? fmax(one, fabs(other)) : other;
-    }
-    for (size_t i = 0; i < COUNT(args->numbers); i++)
-        args->numbers[i] = random_value(op);
-    for (size_t i = 0; i < COUNT(args->order); i++)
-        args->order[i] = random_below(channels);
-}
-
-/* Leaves at least one of `size` to the source. */
-static int random_border(int64_t size)
-{
-    return size > 1 ? (int)(any_size(7) % size) : 0;
-}
-
-op_args arena_operands(const op_traits *op, int64_t rows, int64_t cols, int channels, bool scattered)
-{
-    op_args args = {0};
-    channels = channels_for(op, channels);
-    draw_parameters(op, &args, channels);
-    arena_reset();
-    for (int i = 0; i < VIEWS; i++) {
-        kiln_mat m = shape_of_view(op, i, rows, cols, channels);
-        if (i == 0 && is_border(op->kind)) {
-            m.rows -= args.top = random_border(m.rows);
-            m.cols -= args.left = random_border(m.cols);
-            m.rows -= random_border(m.rows);
-            m.cols -= random_border(m.cols);
-        }
-        if (m.channels)
-            *view_at(&args, i) = scattered ? scattered_view(m.rows, m.cols, m.channels, m.type)
-                                           : arena_view(m.rows, m.cols, m.channels, m.type, 0, 0);
-    }
-    if (op->has_mask)
-        mirror_draw_mask(args.mask, MASK_RANDOM);
-    return args;
-}
-
-static void apply_to_plane(const op_traits *op, const op_args *before, int plane, kiln_mat dst)
-{
-    const kiln_mat actual = moved_to(seen, dst);
-    for (int64_t y = 0; y < dst.rows; y++) {
-        for (int64_t x = 0; x < dst.cols; x++) {
-            for (int channel = 0; channel < dst.channels; channel++) {
-                if (!is_written(op, before, y, x, channel))
-                    continue;
-                const outcome o = reference_element(op, before, plane, y, x, channel);
-                const element given = read_element(&actual, y, x, channel);
-                mirror_put(dst, y, x, channel, is_accepted(&o, given, dst.type) ? given : o.nearest);
-            }
-        }
-    }
-}
-
-void mirror_apply(const op_traits *op, const op_args *args)
-{
-    op_args before = *args; /* reads come from a copy, so that a destination may be any of them */
-    memcpy(scratch, mirror, used);
-    for (int i = 0; i < VIEWS; i++)
-        *view_at(&before, i) = moved_to(scratch, *view_at(&before, i));
-    if (is_among(op->kind, ADD, SPECTRA_CONJ))
-        download();
-    for (int plane = 0; plane < MOST_OPERANDS; plane++)
-        apply_to_plane(op, &before, plane, args->dst[plane]);
-}
-
-void expect_reference(const op_entry *op, const op_args *args)
-{
-    const kiln_mat *dst = args->dst;
-    char what[240];
-    (void)snprintf(what, sizeof what, "%s_%s with %g, %g into %lld rows of %lld x %d at byte %td, step %zu", op->name,
-                   op->type_name, op->traits.numbers ? args->numbers[0] : args->scalar.v[0],
-                   op->traits.numbers ? args->numbers[1] : args->scalar2.v[0], (long long)dst->rows,
-                   (long long)dst->cols, dst->channels, (char *)dst->data - base, dst->step);
-    arena_upload();
-    assert_ok(op->run(args));
-    mirror_apply(&op->traits, args);
-    arena_verify(what);
 }

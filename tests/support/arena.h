@@ -33,17 +33,15 @@ static inline void require_ok(kiln_status status, const char *file, int line)
     abort(); /* not reached, which cmocka doesn't tell the analyser */
 }
 
-/* Defines <name>_group(), which main.c lists. */
-#define TEST_GROUP(name, ...)                               \
-    int name##_group(void);                                 \
-    int name##_group(void)                                  \
-    {                                                       \
-        const struct CMUnitTest tests[] = {__VA_ARGS__};    \
-        return run_named_tests(#name, tests, COUNT(tests)); \
+/* Adds a file's tests to its program, as the group that the file's name gives: test_<group>.c. */
+#define TEST_GROUP(...)                                           \
+    __attribute__((constructor)) static void add_this_group(void) \
+    {                                                             \
+        static const struct CMUnitTest tests[] = {__VA_ARGS__};   \
+        add_group(__FILE__, tests, COUNT(tests));                 \
     }
 
-/* Runs those that the command line names, and returns the program's exit status. */
-int run_named_tests(const char *group, const struct CMUnitTest *tests, size_t count);
+void add_group(const char *file, const struct CMUnitTest *tests, size_t count);
 
 int arena_open(void **state);
 int arena_close(void **state);
@@ -79,8 +77,16 @@ void mirror_fill(kiln_mat view, double value);
 /* Copies the mirror to the device. */
 void arena_upload(void);
 
-/* Waits for the default stream, and gives a view on the host of what the device holds. */
+/* Waits for the default stream, and copies the device's block to the host, where downloaded() finds a view. */
+void arena_download(void);
+kiln_mat downloaded(kiln_mat view);
+
+/* Both at once. */
 kiln_mat device_copy_of(kiln_mat view);
+
+/* Keeps a copy of the mirror, until the next call. */
+void mirror_save(void);
+kiln_mat saved_copy_of(kiln_mat view);
 
 /* Waits for the default stream, and fails the test if the device differs from the mirror anywhere. */
 void arena_verify(const char *what);
@@ -117,6 +123,7 @@ op_args arena_operands(const op_traits *op, int64_t rows, int64_t cols, int chan
 /* Does to the mirror what the operation should have done to the device. Where more than one value is right, the
  * mirror takes the device's if that is one of them. */
 void mirror_apply(const op_traits *op, const op_args *args);
+void mirror_apply_to_images(const op_traits *op, const op_args *args, int64_t images);
 
 /* Uploads, runs the operation, and verifies it against the reference. */
 void expect_reference(const op_entry *op, const op_args *args);

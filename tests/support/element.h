@@ -25,9 +25,24 @@ typedef union {
     double f64;
 } element;
 
+/* The public numbers of the types start with those that arithmetic takes, and go on with those for storage. */
+enum { NUMERIC_TYPES = 7, STORAGE_TYPES = 9 };
+
+REFERENCE_FN bool is_storage_only(kiln_type type)
+{
+    return type == KILN_HALF || type == KILN_BFLOAT16;
+}
+
+REFERENCE_FN bool is_integer(kiln_type type)
+{
+    return type != KILN_FLOAT && type != KILN_DOUBLE && !is_storage_only(type);
+}
+
 REFERENCE_FN size_t size_of(kiln_type type)
 {
-    return type <= KILN_SCHAR ? 1 : type <= KILN_SHORT || type == KILN_HALF ? 2 : type <= KILN_FLOAT ? 4 : 8;
+    if (type == KILN_USHORT || type == KILN_SHORT || is_storage_only(type))
+        return 2;
+    return type == KILN_DOUBLE ? 8 : type == KILN_INT || type == KILN_FLOAT ? 4 : 1;
 }
 
 REFERENCE_FN char *element_address(const kiln_mat *m, int64_t y, int64_t x, int channel)
@@ -66,6 +81,23 @@ REFERENCE_FN unsigned nearest_half(double value)
            (unsigned)rint(ldexp(fabs(value), 11 - exponent));
 }
 
+REFERENCE_FN double value_of_bfloat16(unsigned bits)
+{
+    element e;
+    e.bits = (uint64_t)bits << 16;
+    return e.f32;
+}
+
+REFERENCE_FN unsigned nearest_bfloat16(double value)
+{
+    if (isnan(value) || fabs(value) >= ldexp(511.0, 119))
+        return isnan(value) ? 0x7FFF : value < 0 ? 0xFF80 : 0x7F80;
+    int exponent = 0;
+    (void)frexp(fmax(fabs(value), ldexp(1.0, -126)), &exponent);
+    return (signbit(value) ? 0x8000U : 0) + 128 * (unsigned)(exponent + 125) +
+           (unsigned)rint(ldexp(fabs(value), 8 - exponent));
+}
+
 REFERENCE_FN double value_of(element e, kiln_type type)
 {
     switch (type) {
@@ -83,6 +115,8 @@ REFERENCE_FN double value_of(element e, kiln_type type)
         return e.f32;
     case KILN_HALF:
         return value_of_half(e.u16);
+    case KILN_BFLOAT16:
+        return value_of_bfloat16(e.u16);
     default:
         return e.f64;
     }
@@ -102,19 +136,14 @@ REFERENCE_FN element nearest_element(double value, kiln_type type)
         e.f32 = (float)value;
     } else if (type == KILN_DOUBLE) {
         e.f64 = value;
-    } else if (type == KILN_HALF) {
-        e.bits = nearest_half(value);
+    } else if (is_storage_only(type)) {
+        e.bits = type == KILN_HALF ? nearest_half(value) : nearest_bfloat16(value);
     } else if (!isnan(value)) {
         const double count = (double)cut_to(~(uint64_t)0, type).bits + 1;
         const double lowest = type == KILN_UCHAR || type == KILN_USHORT ? 0 : -count / 2;
         e = cut_to((uint64_t)(int64_t)fmin(fmax(rint(value), lowest), lowest + count - 1), type);
     }
     return e;
-}
-
-REFERENCE_FN bool is_integer(kiln_type type)
-{
-    return type < KILN_FLOAT;
 }
 
 #endif

@@ -4,9 +4,9 @@
 
 static double pattern_value(row_pattern pattern, kiln_mat view, int64_t y, int64_t x, int row_kind)
 {
-    const double spread = view.type == KILN_UCHAR  ? 255 * random_unit()
-                          : view.type < KILN_FLOAT ? 255 * random_unit() - 128
-                                                   : random_unit();
+    const double spread = view.type == KILN_UCHAR ? 255 * random_unit()
+                          : is_integer(view.type) ? 255 * random_unit() - 128
+                                                  : random_unit();
     switch (pattern) {
     case TIES:
         return (double)(row_kind % 8 >> x % 3 & 1);
@@ -15,7 +15,7 @@ static double pattern_value(row_pattern pattern, kiln_mat view, int64_t y, int64
     case TRACK:
         return 64 + 60 * sin((double)y / 40 * (double)(1 + x % 3) + (double)x) + random_unit();
     case CLUSTER:
-        return 100 + random_unit() * (view.type < KILN_FLOAT ? 1 : 0.01);
+        return 100 + random_unit() * (is_integer(view.type) ? 1 : 0.01);
     case VAST:
         return row_kind == 0 && x == view.cols / 2 ? (y % 2 ? NAN : INFINITY) : row_kind < 4 ? spread * 1e6 : spread;
     case MINUTE:
@@ -112,7 +112,7 @@ static int in_order(const void *left, const void *right)
 static size_t list_candidates(const match_op *op, const match_args *args, int64_t y, candidate *list)
 {
     const kiln_mat query = mirror_of(args->query);
-    const double radius = op->use >= USE_radius
+    const double radius = is_radius(op->use)
                               ? value_of(nearest_element(args->radius, args->distance.type), args->distance.type)
                               : INFINITY;
     size_t count = 0;
@@ -145,7 +145,7 @@ static void mirror_search(const match_op *op, const match_args *args)
             if (is_collection(op->use))
                 mirror_set(args->third, y, i, c.image);
         }
-        if (op->use >= USE_radius)
+        if (is_radius(op->use))
             mirror_set(args->third, y, 0, (double)count);
     }
     test_free(list);
@@ -169,7 +169,7 @@ static void mirror_distances(const match_op *op, const match_args *args)
 
 void mirror_match(const match_op *op, const match_args *args)
 {
-    if (op->use >= USE_knn)
+    if (is_search(op->use))
         mirror_search(op, args);
     else
         mirror_distances(op, args);

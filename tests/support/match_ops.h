@@ -39,6 +39,16 @@ typedef struct {
     size_t (*workspace_size)(const match_args *args);
 } match_op;
 
+static inline bool is_search(match_use use)
+{
+    return use != USE_distance && use != USE_pairwise;
+}
+
+static inline bool is_radius(match_use use)
+{
+    return use == USE_radius || use == USE_radius_masked;
+}
+
 static inline bool is_masked(match_use use)
 {
     return use == USE_knn_masked || use == USE_knn_collection_masked || use == USE_radius_masked;
@@ -81,9 +91,9 @@ static inline const match_op *knn(metric_kind metric, kiln_type type)
 }
 
 /* clang-format off */
-#define RESULT_OPS(X) \
+#define RESULT_OPS(X)                                                                           \
     X(knn_merge, float) X(knn_merge, double) X(knn_merge_sqrt, float) X(knn_merge_sqrt, double) \
-    X(match_filter, float) X(match_filter, double) X(match_filter_cross, float) \
+    X(match_filter, float) X(match_filter, double) X(match_filter_cross, float)                 \
     X(match_filter_collection, float) X(match_filter_collection_cross, float) X(match_filter_collection_cross, double)
 /* clang-format on */
 RESULT_OPS(KILN_DECLARE)

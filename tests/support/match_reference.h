@@ -18,9 +18,19 @@ typedef enum {
     METRIC_peak
 } metric_kind;
 
+REFERENCE_FN bool is_minkowski(metric_kind metric)
+{
+    return metric == METRIC_l1 || metric == METRIC_l2 || metric == METRIC_l2sqr;
+}
+
+REFERENCE_FN bool is_hamming(metric_kind metric)
+{
+    return metric == METRIC_hamming || metric == METRIC_hamming2;
+}
+
 REFERENCE_FN kiln_type distance_type(metric_kind metric, kiln_type type)
 {
-    return metric <= METRIC_l2sqr && (type == KILN_INT || type == KILN_DOUBLE) ? KILN_DOUBLE : KILN_FLOAT;
+    return is_minkowski(metric) && (type == KILN_INT || type == KILN_DOUBLE) ? KILN_DOUBLE : KILN_FLOAT;
 }
 
 REFERENCE_FN element element_in_row(const kiln_mat *m, int64_t y, int64_t i)
@@ -45,7 +55,7 @@ REFERENCE_FN double integer_score(metric_kind metric, const kiln_mat *a, int64_t
         const element x = element_in_row(a, row_a, i), y = element_in_row(b, row_b, i);
         const uint64_t gap = (uint64_t)fabs(value_of(x, a->type) - value_of(y, b->type));
         const uint64_t term = metric == METRIC_l1 ? gap
-                              : metric <= METRIC_l2sqr
+                              : is_minkowski(metric)
                                   ? gap * gap
                                   : (uint64_t)differing_fields(x.bits, y.bits, metric == METRIC_hamming ? 1 : 2);
         low += term;
@@ -78,10 +88,10 @@ REFERENCE_FN double float_score(metric_kind metric, const kiln_mat *a, int64_t r
     for (int64_t i = 0; i < a->cols * a->channels; i++) {
         const float x = (float)ldexp(value_of(element_in_row(a, row_a, i), a->type), scale_a);
         const float y = (float)ldexp(value_of(element_in_row(b, row_b, i), b->type), scale_b);
-        sum = metric == METRIC_l1      ? sum + fabsf(x - y)
-              : metric <= METRIC_l2sqr ? fmaf(x - y, x - y, sum)
-              : metric == METRIC_peak  ? (fabsf(x - y) > sum ? fabsf(x - y) : sum)
-                                       : fmaf(x, y, sum);
+        sum = metric == METRIC_l1     ? sum + fabsf(x - y)
+              : is_minkowski(metric)  ? fmaf(x - y, x - y, sum)
+              : metric == METRIC_peak ? (fabsf(x - y) > sum ? fabsf(x - y) : sum)
+                                      : fmaf(x, y, sum);
         aa = fmaf(x, x, aa);
         bb = fmaf(y, y, bb);
         equal += (float)(x == y);

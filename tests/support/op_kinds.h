@@ -5,14 +5,38 @@
 #include "element.h"
 
 /* clang-format off */
-typedef enum {
-    COPY, SET, SELECT, NOT, AND, OR, XOR, EQ, NE, LT, LE, GT, GE, ADD, SUBTRACT, SUBTRACT_FROM, ABSDIFF, MULTIPLY,
-    DIVIDE, DIVIDE_INTO, WEIGHTED, LEAST, GREATEST, SHIFT_LEFT, SHIFT_RIGHT, ABS, SQR, SQRT, CONVERT, CONVERT_SCALED,
-    BINARY, BINARY_INV, TRUNC, TOZERO, TOZERO_INV, EXP, LOG, POW, MAGNITUDE, PHASE, PHASE_DEGREES, POLAR,
-    POLAR_DEGREES, CART, CART_DEGREES, MAGNITUDE_SQR, SPECTRA, SPECTRA_CONJ, IN_RANGE, LUT, TRANSPOSE, ROTATE_CW,
-    ROTATE_CCW, FLIP_HORIZONTAL, FLIP_VERTICAL, FLIP_BOTH, SPLIT, MERGE, REORDER, PAD_CONSTANT, PAD_REPLICATE,
-    PAD_REFLECT, PAD_REFLECT_101, PAD_WRAP
-} op_kind;
+/* Kinds of operation come in families, which are bits, so that a test can ask for several. */
+enum {
+    COPIES = 1 << 0, BITWISE = 1 << 1, COMPARISONS = 1 << 2, SUMS = 1 << 3, PRODUCTS = 1 << 4, QUOTIENTS = 1 << 5,
+    BLENDS = 1 << 6, MIN_MAX = 1 << 7, SHIFTS = 1 << 8, ALGEBRAIC = 1 << 9, CONVERSIONS = 1 << 10,
+    THRESHOLDS = 1 << 11, TRANSCENDENTAL = 1 << 12, MAGNITUDES = 1 << 13, PHASES = 1 << 14, TO_POLAR = 1 << 15,
+    TO_CART = 1 << 16, SPECTRUM_PRODUCTS = 1 << 17, RANGES = 1 << 18, TABLES = 1 << 19, TRANSPOSES = 1 << 20,
+    FLIPS = 1 << 21, CHANNEL_MOVES = 1 << 22, BORDERS = 1 << 23,
+
+    ARITHMETIC = SUMS | PRODUCTS | QUOTIENTS | BLENDS | MIN_MAX,
+    FUNCTIONS = ALGEBRAIC | CONVERSIONS | THRESHOLDS | TRANSCENDENTAL,
+    COMPLEX = MAGNITUDES | PHASES | TO_POLAR | TO_CART | SPECTRUM_PRODUCTS,
+    COMPUTED = ARITHMETIC | SHIFTS | FUNCTIONS | COMPLEX, /* from values, and not from bits */
+    REARRANGEMENTS = TRANSPOSES | FLIPS | CHANNEL_MOVES | BORDERS
+};
+
+#define OP_KINDS(X)                                                                                                 \
+    X(COPY, COPIES) X(SET, COPIES) X(SELECT, COPIES) X(NOT, BITWISE) X(AND, BITWISE) X(OR, BITWISE) X(XOR, BITWISE) \
+    X(EQ, COMPARISONS) X(NE, COMPARISONS) X(LT, COMPARISONS) X(LE, COMPARISONS) X(GT, COMPARISONS)                  \
+    X(GE, COMPARISONS) X(ADD, SUMS) X(SUBTRACT, SUMS) X(SUBTRACT_FROM, SUMS) X(ABSDIFF, SUMS) X(MULTIPLY, PRODUCTS) \
+    X(DIVIDE, QUOTIENTS) X(DIVIDE_INTO, QUOTIENTS) X(WEIGHTED, BLENDS) X(LEAST, MIN_MAX) X(GREATEST, MIN_MAX)      \
+    X(SHIFT_LEFT, SHIFTS) X(SHIFT_RIGHT, SHIFTS) X(ABS, ALGEBRAIC) X(SQR, ALGEBRAIC) X(SQRT, ALGEBRAIC)             \
+    X(CONVERT, CONVERSIONS) X(CONVERT_SCALED, CONVERSIONS) X(BINARY, THRESHOLDS) X(BINARY_INV, THRESHOLDS)          \
+    X(TRUNC, THRESHOLDS) X(TOZERO, THRESHOLDS) X(TOZERO_INV, THRESHOLDS) X(EXP, TRANSCENDENTAL)                     \
+    X(LOG, TRANSCENDENTAL) X(POW, TRANSCENDENTAL) X(MAGNITUDE, MAGNITUDES) X(MAGNITUDE_SQR, MAGNITUDES)             \
+    X(PHASE, PHASES) X(PHASE_DEGREES, PHASES) X(POLAR, TO_POLAR) X(POLAR_DEGREES, TO_POLAR) X(CART, TO_CART)        \
+    X(CART_DEGREES, TO_CART) X(SPECTRA, SPECTRUM_PRODUCTS) X(SPECTRA_CONJ, SPECTRUM_PRODUCTS) X(IN_RANGE, RANGES)   \
+    X(LUT, TABLES) X(TRANSPOSE, TRANSPOSES) X(ROTATE_CW, TRANSPOSES) X(ROTATE_CCW, TRANSPOSES)                      \
+    X(FLIP_HORIZONTAL, FLIPS) X(FLIP_VERTICAL, FLIPS) X(FLIP_BOTH, FLIPS) X(SPLIT, CHANNEL_MOVES)                   \
+    X(MERGE, CHANNEL_MOVES) X(REORDER, CHANNEL_MOVES) X(PAD_CONSTANT, BORDERS) X(PAD_REPLICATE, BORDERS)            \
+    X(PAD_REFLECT, BORDERS) X(PAD_REFLECT_101, BORDERS) X(PAD_WRAP, BORDERS)
+#define KIND_NAME(kind, family) kind,
+typedef enum { OP_KINDS(KIND_NAME) } op_kind;
 
 enum {
     KIND_copy = COPY, KIND_copy_masked = COPY, KIND_set = SET, KIND_set_masked = SET, KIND_select = SELECT,
@@ -54,8 +78,8 @@ enum {
 /* A split has a destination for each channel, and a merge a source. */
 typedef struct {
     op_kind kind;
-    kiln_type type, to; /* the stamp's two types, which may be the same */
-    int sources, destinations, scalars, numbers;
+    kiln_type type, to;                          /* the stamp's two types, which may be the same */
+    int sources, destinations, scalars, numbers; /* of its arguments; planes are not counted */
     bool has_mask;
 } op_traits;
 
@@ -68,6 +92,8 @@ typedef struct {
     double numbers[3];
     int top, left, order[MOST_OPERANDS];
     kiln_stream stream;
+    int64_t images;        /* for a batched launcher, whose views are then the first images */
+    size_t strides[VIEWS]; /* numbered as in view_at() */
 } op_args;
 
 /* Sources, destinations and the mask, by one number. */
@@ -76,55 +102,27 @@ REFERENCE_FN kiln_mat *view_at(op_args *args, int i)
     return i < FIRST_DST ? &args->src[i] : i < MASK_VIEW ? &args->dst[i - FIRST_DST] : &args->mask;
 }
 
-REFERENCE_FN bool is_among(op_kind kind, op_kind first, op_kind last)
+REFERENCE_FN bool is_in(op_kind kind, int families)
 {
-    return kind >= first && kind <= last;
-}
-
-REFERENCE_FN bool is_comparison(op_kind kind)
-{
-    return is_among(kind, EQ, GE);
-}
-
-REFERENCE_FN bool is_bitwise(op_kind kind)
-{
-    return is_among(kind, NOT, XOR);
-}
-
-REFERENCE_FN bool is_shift(op_kind kind)
-{
-    return is_among(kind, SHIFT_LEFT, SHIFT_RIGHT);
-}
-
-REFERENCE_FN bool is_complex(op_kind kind)
-{
-    return is_among(kind, MAGNITUDE, SPECTRA_CONJ);
-}
-
-REFERENCE_FN bool is_turned(op_kind kind)
-{
-    return is_among(kind, TRANSPOSE, ROTATE_CCW);
-}
-
-REFERENCE_FN bool is_border(op_kind kind)
-{
-    return kind >= PAD_CONSTANT;
+#define KIND_FAMILY(kind, family) family,
+    static const int family_of[] = {OP_KINDS(KIND_FAMILY)};
+    return (family_of[kind] & families) != 0;
 }
 
 REFERENCE_FN bool has_two_results(op_kind kind)
 {
-    return is_among(kind, POLAR, CART_DEGREES) || is_among(kind, SPECTRA, SPECTRA_CONJ);
+    return is_in(kind, TO_POLAR | TO_CART | SPECTRUM_PRODUCTS);
 }
 
 /* A complex operation on matrices of two channels. */
 REFERENCE_FN bool is_interleaved(const op_traits *op)
 {
-    return is_complex(op->kind) && op->sources == (op->kind >= SPECTRA ? 2 : 1);
+    return is_in(op->kind, COMPLEX) && op->sources == (is_in(op->kind, SPECTRUM_PRODUCTS) ? 2 : 1);
 }
 
 REFERENCE_FN kiln_type result_type(const op_traits *op)
 {
-    return is_comparison(op->kind) || op->kind == IN_RANGE ? KILN_UCHAR : op->to;
+    return is_in(op->kind, COMPARISONS) || op->kind == IN_RANGE ? KILN_UCHAR : op->to;
 }
 
 /* The channel count nearest to `wanted` that op_args can hold for this operation. */
@@ -132,7 +130,7 @@ REFERENCE_FN int channels_for(const op_traits *op, int wanted)
 {
     if (is_interleaved(op))
         return 2;
-    return is_among(op->kind, SPLIT, REORDER) && wanted > MOST_OPERANDS ? (int)MOST_OPERANDS : wanted;
+    return is_in(op->kind, CHANNEL_MOVES) && wanted > MOST_OPERANDS ? (int)MOST_OPERANDS : wanted;
 }
 
 /* View i with no data, when the destination has this size. A border's source still has the same size. */
@@ -148,7 +146,7 @@ REFERENCE_FN kiln_mat shape_of_view(const op_traits *op, int i, int64_t rows, in
     }
     if (kind == LUT && i == 1)
         return kiln_mat_wrap(NULL, 1, 256, channels, op->to, 0);
-    const bool present = i < (kind == MERGE ? channels : op->sources), turned = is_turned(kind);
+    const bool present = i < (kind == MERGE ? channels : op->sources), turned = is_in(kind, TRANSPOSES);
     return kiln_mat_wrap(NULL, turned ? cols : rows, turned ? rows : cols,
                          !present        ? 0
                          : kind == MERGE ? 1

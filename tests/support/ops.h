@@ -1,12 +1,12 @@
-/* Every tested launcher, behind one signature. */
+/* The tested element-wise and layout launchers, behind one signature. A program has its engine's, or all. */
 #ifndef OPS_H
 #define OPS_H
 
 #include "reference.h"
 #include "stamp_list.h"
 
-#define DECLARE_STAMPS(op) EACH_OF_EIGHT(ALONE, KILN_DECLARE, op) EACH_OF_EIGHT(PAIRED, KILN_DECLARE, op)
-KILN_IMPL_EACH_OP(DECLARE_STAMPS)
+#define DECLARE_STAMPS(op) EACH_TYPE(ALONE, KILN_DECLARE, op) EACH_TYPE(PAIRED, KILN_DECLARE, op)
+IMAGE_OPS(DECLARE_STAMPS)
 
 #ifdef __cplusplus
 extern "C" {
@@ -20,6 +20,9 @@ typedef struct {
 
 extern const op_entry all_ops[];
 extern const size_t op_count;
+
+/* A sample of batched launchers, up to a null name; and the same where a launch takes few items. */
+extern const op_entry batched_ops[], sliced_ops[];
 
 /* Null if there is none. */
 const op_entry *find_pair(const char *name, kiln_type type, kiln_type to);

@@ -7,15 +7,14 @@ const reduce_op *find_reduction(const char *name, kiln_type type, kiln_type to)
     const reduce_op *op = reduce_op_for(name, type, to);
     if (op)
         return op;
-    assert_true(ON_GPU); /* the host backend has every type */
-    skip();
-    abort();
+    fail_msg("this program has no %s of type %d", name, type);
+    abort(); /* not reached, which cmocka doesn't tell the analyser */
 }
 
 void mirror_draw_modest(kiln_mat view)
 {
     const double spread = size_of(view.type) == 1 ? 100 : 3000;
-    const double offset = view.type == KILN_SCHAR ? 0 : view.type <= KILN_SHORT ? spread : random_below(3) * 1e6;
+    const double offset = view.type == KILN_SCHAR ? 0 : size_of(view.type) <= 2 ? spread : random_below(3) * 1e6;
     for (int64_t y = 0; y < view.rows; y++)
         for (int64_t x = 0; x < view.cols * view.channels; x++)
             mirror_put(
@@ -86,7 +85,8 @@ reduce_args arena_reduction(const reduce_op *op, int64_t rows, int64_t cols, int
         args.src[i] = placed(args.src[i], scattered);
         if (modest || !(is_integer(op->type) || only_compares) || (only_compares && random_below(2)))
             mirror_draw_modest(args.src[i]);
-        if (!modest && !is_integer(op->type) && kind <= R_normalize_min_max && random_below(5) == 0)
+        if (!modest && !is_integer(op->type) && is_one_of(kind, OF_IMAGES | OF_LINES | NORMALIZATIONS) &&
+            random_below(5) == 0)
             sprinkle(args.src[i]);
     }
     if (kind == R_rect_std_dev)
@@ -119,4 +119,31 @@ void assert_elements(kiln_mat view, const double *values, size_t count)
     view.cols *= view.channels;
     view.channels = 1;
     assert_values(view, values, count);
+}
+
+int channels_in_turn(const reduce_op *op, int turn)
+{
+    const int channels = 1 + turn % 5;
+    return channels <= most_channels(op) ? channels : 1;
+}
+
+void expect_shape_of(const reduce_op *op, int64_t rows, int64_t cols, int channels, bool scattered)
+{
+    reduce_args args = arena_reduction(op, rows, cols, channels, scattered, false);
+    expect_reduction(op, &args);
+}
+
+kiln_mat in_rows(kiln_mat row, int64_t rows)
+{
+    return kiln_mat_wrap(row.data, rows, row.cols / rows, row.channels, row.type, 0);
+}
+
+reduce_args run_with(const char *name, kiln_type to, reduce_args args)
+{
+    const reduce_op *op = find_reduction(name, args.src[0].type, to);
+    arena_results(op, &args, true);
+    if (is_one_of(op->kind, NORMALIZATIONS))
+        mirror_fill(args.dst[0], 9);
+    expect_reduction(op, &args);
+    return args;
 }

@@ -74,7 +74,7 @@ static facts facts_of(const scene *s, region r)
                .greatest_at = {-1, -1},
                .error = is_integer(type) ? 0 : 1e-13};
     const int channels = r.channel < 0 ? s->src[0].channels : 1;
-    const bool finite_only = is_kind_among(s->op->kind, R_normalize_l1, R_normalize_min_max);
+    const bool finite_only = is_one_of(s->op->kind, NORMALIZATIONS);
     exact squares = 0;
     long double mean = 0;
     for (int64_t y = r.top; y < r.bottom; y++) {
@@ -142,8 +142,8 @@ static void put_others(const scene *s, int channel, const facts *f)
 static void reduce_regions(const scene *s)
 {
     const kiln_mat *src = s->src, *dst = s->args->dst;
-    const bool by_row = is_kind_among(s->op->kind, R_row_sum, R_row_max), by_column = s->op->kind >= R_col_sum;
-    const bool pooled = is_kind_among(s->op->kind, R_norm_l1, R_norm_diff_max);
+    const bool by_row = is_one_of(s->op->kind, OF_ROWS), by_column = is_one_of(s->op->kind, OF_COLUMNS);
+    const bool pooled = is_one_of(s->op->kind, POOLED);
     for (int64_t n = 0; n < dst->rows * dst->cols * dst->channels; n++) {
         const int64_t line = n / dst->channels, y = by_row ? line : 0, x = by_column ? line : 0;
         const int channel = (int)(n % dst->channels);
@@ -160,8 +160,11 @@ static void normalize(const scene *s)
     const facts f = facts_of(s, (region){0, src->rows, 0, src->cols, -1});
     const double *wanted = s->args->numbers;
     const bool to_range = s->op->kind == R_normalize_min_max;
-    const long double sizes[] = {f.sizes, sqrtl(f.squares), f.peak, (long double)f.greatest - f.least};
-    const long double size = sizes[s->op->kind - R_normalize_l1];
+    const long double sizes[] = {[R_normalize_l1] = f.sizes,
+                                 [R_normalize_l2] = sqrtl(f.squares),
+                                 [R_normalize_max] = f.peak,
+                                 [R_normalize_min_max] = (long double)f.greatest - f.least};
+    const long double size = sizes[s->op->kind];
     const long double scale = size > 0 ? (to_range ? fabs(wanted[1] - wanted[0]) : wanted[0]) / size : 0;
     const double base = to_range ? fmin(wanted[0], wanted[1]) : 0, origin = to_range && f.count > 0 ? f.least : 0;
     const double top = to_range ? fmax(wanted[0], wanted[1]) : wanted[0];
@@ -172,7 +175,8 @@ static void normalize(const scene *s)
             const long double moved = (x - (long double)origin) * scale;
             if (!selects(s, y, n / src->channels, (int)(n % src->channels)))
                 continue;
-            if (x == INFINITY || (size > 0 && x == (to_range ? f.greatest : f.peak) && s->op->kind >= R_normalize_max))
+            if (x == INFINITY ||
+                (size > 0 && x == (to_range ? f.greatest : f.peak) && (to_range || s->op->kind == R_normalize_max)))
                 put(s, 0, y, 0, (int)n, top, 0);
             else if (x == -INFINITY || (to_range && x == origin))
                 put(s, 0, y, 0, (int)n, to_range ? base : -top, 0);
@@ -268,14 +272,14 @@ static void slide_rect(const scene *s)
     }
 }
 
-void mirror_reduce(const reduce_op *op, const reduce_args *args)
+void mirror_reduce_downloaded(const reduce_op *op, const reduce_args *args)
 {
     scene s = {op, args, {mirror_of(args->src[0]), mirror_of(args->src[1])}, mirror_of(args->mask), {{0}}};
     for (size_t i = 0; i < COUNT(args->dst) && args->dst[i].channels; i++)
-        s.seen[i] = device_copy_of(args->dst[i]);
-    if (op->kind <= R_col_max)
+        s.seen[i] = downloaded(args->dst[i]);
+    if (is_one_of(op->kind, OF_IMAGES | OF_LINES))
         reduce_regions(&s);
-    else if (op->kind <= R_normalize_min_max)
+    else if (is_one_of(op->kind, NORMALIZATIONS))
         normalize(&s);
     else if (op->kind == R_histogram)
         count_bins(&s);
@@ -283,6 +287,12 @@ void mirror_reduce(const reduce_op *op, const reduce_args *args)
         slide_rect(&s);
     for (int channel = 0; op->kind == R_otsu && channel < s.src->channels; channel++)
         put(&s, 0, 0, 0, channel, otsu_level(s.src, channel), 0);
-    for (int channel = 0; is_kind_among(op->kind, R_integral, R_integral_sqr) && channel < s.src->channels; channel++)
+    for (int channel = 0; is_one_of(op->kind, INTEGRALS) && channel < s.src->channels; channel++)
         integrate(&s, channel);
+}
+
+void mirror_reduce(const reduce_op *op, const reduce_args *args)
+{
+    arena_download();
+    mirror_reduce_downloaded(op, args);
 }

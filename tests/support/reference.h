@@ -31,11 +31,11 @@ REFERENCE_FN double compared_scalar(double scalar, kiln_type type)
 REFERENCE_FN element reference_bits(const op_traits *op, element a, element b, double scalar)
 {
     const kiln_type type = op->type;
-    if (is_comparison(op->kind)) {
+    if (is_in(op->kind, COMPARISONS)) {
         const double other = op->scalars ? compared_scalar(scalar, type) : value_of(b, type);
         return cut_to(comparison_holds(op->kind, value_of(a, type), other) ? 255 : 0, KILN_UCHAR);
     }
-    if (op->scalars && is_integer(type) && is_bitwise(op->kind))
+    if (op->scalars && is_integer(type) && is_in(op->kind, BITWISE))
         b = cut_to((uint64_t)(int64_t)fmod(scalar, 4294967296.0), type);
     else if (op->scalars)
         b = nearest_element(scalar, type);
@@ -138,7 +138,7 @@ REFERENCE_FN outcome reference_element(const op_traits *op, const op_args *args,
                                        int channel)
 {
     const kiln_mat *src = args->src;
-    if (op->kind >= TRANSPOSE)
+    if (is_in(op->kind, REARRANGEMENTS))
         return exactly(reference_layout(op, args, plane, y, x, channel));
     if (op->kind == IN_RANGE)
         return exactly(reference_range(args, y, x));
@@ -148,9 +148,9 @@ REFERENCE_FN outcome reference_element(const op_traits *op, const op_args *args,
     }
     if (op->kind == SELECT)
         return exactly(read_element(&src[!is_selected(args, y, x, channel)], y, x, channel));
-    if (is_complex(op->kind)) {
+    if (is_in(op->kind, COMPLEX)) {
         double in[4] = {0};
-        for (int i = 0; i < (op->kind >= SPECTRA ? 4 : 2); i++)
+        for (int i = 0; i < (is_in(op->kind, SPECTRUM_PRODUCTS) ? 4 : 2); i++)
             in[i] = is_interleaved(op) ? value_at(&src[i / 2], y, x, i % 2) : value_at(&src[i], y, x, channel);
         return reference_complex(op, in, is_interleaved(op) ? channel : plane, args->numbers[0]);
     }
@@ -160,7 +160,7 @@ REFERENCE_FN outcome reference_element(const op_traits *op, const op_args *args,
     if (op->sources > 1)
         b = read_element(&src[1], y, x, channel);
     const double scalar = channel_of(&args->scalar, channel);
-    if (op->kind < ADD)
+    if (is_in(op->kind, COPIES | BITWISE | COMPARISONS))
         return exactly(reference_bits(op, a, b, scalar));
     return reference_real(op, value_of(a, op->type), op->scalars ? scalar : value_of(b, op->type),
                           channel_of(&args->scalar2, channel), args->numbers);

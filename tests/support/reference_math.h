@@ -131,15 +131,15 @@ REFERENCE_FN double thresholded(const op_traits *op, double a, double level, dou
     if (op->kind == TRUNC)
         return a <= level ? a : level;
     const bool keep = op->kind == BINARY || op->kind == TOZERO ? a > level : a <= level;
-    return !keep ? 0 : op->kind <= BINARY_INV ? most : a;
+    return !keep ? 0 : op->kind == BINARY || op->kind == BINARY_INV ? most : a;
 }
 
 /* `b` is the second source or the scalar, and `c` the second scalar. */
 REFERENCE_FN outcome reference_real(const op_traits *op, double a, double b, double c, const double *numbers)
 {
-    if (is_among(op->kind, ADD, ABSDIFF))
+    if (is_in(op->kind, SUMS))
         return rounded(op, sum_of(op, a, b));
-    if (is_among(op->kind, BINARY, TOZERO_INV))
+    if (is_in(op->kind, THRESHOLDS))
         return rounded(op, thresholded(op, a, numbers[0], numbers[1]));
     switch (op->kind) {
     case MULTIPLY:
@@ -166,7 +166,7 @@ REFERENCE_FN outcome reference_real(const op_traits *op, double a, double b, dou
     case EXP:
         return close_to(op, PRECISE(exp)(a), 1);
     case LOG:
-        return op->type < KILN_INT ? rounded(op, log(a)) : close_to(op, PRECISE(log)(a), 1);
+        return size_of(op->type) <= 2 ? rounded(op, log(a)) : close_to(op, PRECISE(log)(a), 1);
     case POW:
         return or_nan_if(isnan(a), close_to(op, PRECISE(pow)(a, step(op, numbers[0])), 1));
     default:
@@ -196,7 +196,7 @@ REFERENCE_FN precise sine_or_cosine(double angle, bool degrees, bool sine)
 REFERENCE_FN outcome reference_complex(const op_traits *op, const double *in, int part, double scale)
 {
     const op_kind kind = op->kind;
-    if (kind >= SPECTRA) {
+    if (is_in(kind, SPECTRUM_PRODUCTS)) {
         const double b_im = kind == SPECTRA_CONJ ? -in[3] : in[3];
         const double value = part ? fused_step(op, in[0], b_im, step(op, in[1] * in[2]))
                                   : fused_step(op, in[0], in[2], -step(op, in[1] * b_im));

@@ -1,5 +1,5 @@
-/* Exports the tested stamps from the type STAMP_TYPE, with STAMP_LIST as UNFRAMED, FRAMED or PAIRED. The build compiles
- * this for each of those and each backend. */
+/* Exports the tested stamps of the list OPS from the type STAMP_TYPE, with STAMP_LIST as UNFRAMED, FRAMED or PAIRED.
+ * The build compiles this for each of those and each backend. */
 #include "stamp_list.h"
 
 /* CUDA's sine may have a stack frame for huge angles, so these are built apart, where that is no error. */
@@ -12,4 +12,4 @@
 
 #define EXPORT_FROM(list, op, type) list(KILN_EXPORT, op, type)
 #define EXPORT(op) EXPORT_FROM(STAMP_LIST, op, STAMP_TYPE)
-KILN_IMPL_EACH_OP(EXPORT)
+OPS(EXPORT)

@@ -28,7 +28,7 @@ typedef enum {
 
 /* Where a tensor that kiln fills in keeps its shape and strides. It must last as long as the tensor. */
 typedef struct {
-    int64_t spec[4], strides[4];
+    int64_t shape[4], strides[4];
 } kiln_dlpack_axes;
 
 enum { KILN_IMPL_IMAGES, KILN_IMPL_PLANES, KILN_IMPL_ROWS, KILN_IMPL_COLS, KILN_IMPL_CHANNELS, KILN_IMPL_AXES };
@@ -92,13 +92,13 @@ KILN_IMPL_HOST kiln_cause kiln_impl_read_axes(const DLTensor *tensor, unsigned a
         count += (int)(axes >> axis & 1);
     if (count != left)
         return KILN_BAD_LAYOUT;
-    if (!tensor->spec)
+    if (!tensor->shape)
         return KILN_NULL_DATA;
     for (int i = 0; i < count; i++)
-        empty |= tensor->spec[i] == 0;
+        empty |= tensor->shape[i] == 0;
     uint64_t dense = 1;
     for (int axis = KILN_IMPL_AXES - 1; axis >= 0; axis--) {
-        sizes[axis] = axes >> axis & 1 ? tensor->spec[--left] : 1;
+        sizes[axis] = axes >> axis & 1 ? tensor->shape[--left] : 1;
         strides[axis] = tensor->strides && sizes[axis] > 1 && !empty ? tensor->strides[left] : (int64_t)dense;
         if (sizes[axis] < 0 || strides[axis] < 0)
             return sizes[axis] < 0 ? KILN_BAD_SHAPE : KILN_BAD_LAYOUT;
@@ -192,13 +192,13 @@ KILN_IMPL_STATIC_API kiln_status kiln_batch_to_dlpack(kiln_batch batch, kiln_lay
     int count = 0;
     for (int axis = 0; axis < KILN_IMPL_AXES; axis++) {
         if (present >> axis & 1) {
-            filled.spec[count] = sizes[axis];
+            filled.shape[count] = sizes[axis];
             filled.strides[count++] = strides[axis];
         } else if (sizes[axis] != 1) {
             return kiln_impl_refusal(KILN_ARG_TENSOR, KILN_BAD_LAYOUT);
         }
     }
-    const DLTensor made = {m->data, device, count, kiln_impl_dlpack_type(m->type), axes->spec, axes->strides, 0};
+    const DLTensor made = {m->data, device, count, kiln_impl_dlpack_type(m->type), axes->shape, axes->strides, 0};
     *axes = filled;
     *tensor = made;
     return KILN_OK;

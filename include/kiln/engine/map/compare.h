@@ -21,10 +21,10 @@
         const uint32_t holds = function##_bytes(relation, KILN_IMPL_TYPE##type, in[0], in[1]);              \
         return kiln_impl_count(name##_spec().sources) == 4 ? in[2] ^ (holds & in[3]) : holds;               \
     })                                                                                                      \
-    KILN_IMPL_FOR_HOST(KILN_IMPL_HOST kiln_cause name##_convert(double value, int n, kiln_type element,     \
+    KILN_IMPL_FOR_HOST(KILN_IMPL_HOST kiln_cause name##_convert(double value, int n, kiln_type working,     \
                                                                 kiln_impl_spec spec, uint64_t *bits)        \
     {                                                                                                       \
-        (void)element, (void)spec;                                                                          \
+        (void)working, (void)spec;                                                                          \
         *bits = function##_scalar(relation, value, n, KILN_IMPL_TYPE##type);                                \
         return KILN_NO_CAUSE;                                                                               \
     })                                                                                                      \

@@ -1,0 +1,4 @@
+folders += {'integral': {
+  'groups': {'all': reduction_groups + files('test_tiles.c', 'test_values.c')},
+  'tables': ['integral'],
+}}

@@ -1,0 +1,134 @@
+/* Distances and searches against the reference, over shapes, layouts and awkward data. A GPU gets larger cases. */
+#include "match_cases.h"
+#include "user_metrics.h"
+
+static int up_to(int on_host, int on_gpu)
+{
+    return 1 + random_below(ON_GPU ? on_gpu : on_host);
+}
+
+static void every_launcher_on_random_shapes(void **state)
+{
+    (void)state;
+    for (size_t i = 0; match_op_at(i); i++) {
+        for (int round = 0; round < PATTERNS; round++) {
+            const int length = round % 4 == 0 ? 16 * up_to(3, 9) : round % 4 == 1 ? up_to(9, 9) : up_to(70, 150);
+            const int k = round % 3 == 0 ? up_to(40, 70) : up_to(3, 3);
+            const match_shape shape = {up_to(round ? 4 : 20, 100), up_to(200, 500), length, k,
+                                       (row_pattern)round,         round % 4 != 0};
+            expect_shape(match_op_at(i), shape);
+        }
+    }
+}
+
+static void sizes_around_every_tile(void **state)
+{
+    (void)state;
+    static const int edges[] = {0, 1, 31, 33, 64, 65, 127, 128, 129, 257};
+    for (size_t i = 0; match_op_at(i); i++) {
+        const match_op *op = match_op_at(i);
+        for (size_t e = 0; op->use != USE_knn && op->use != USE_distance && e < COUNT(edges); e++) {
+            expect_shape(op, (match_shape){2, edges[e], 3, 2, SPREAD, true});
+            expect_shape(op, (match_shape){2, 9, edges[e], 2, SPREAD, true});
+            if (ON_GPU || edges[e] <= 1 || edges[e] == 65)
+                expect_shape(op, (match_shape){edges[e], 9, 3, 2, SPREAD, true});
+        }
+    }
+}
+
+/* Each width of each scan, full and padded, and a length on either side that the ordinary scan takes. */
+static void tensor_cores_give_the_reference(void **state)
+{
+    (void)state;
+    static const struct {
+        metric_kind metric;
+        kiln_type type;
+        int lengths[7];
+    } scans[] = {{METRIC_hamming, KILN_UCHAR, {7, 16, 32, 33, 61, 64, 65}},
+                 {METRIC_l2, KILN_UCHAR, {7, 48, 64, 100, 128, 256, 257}},
+                 {METRIC_l2sqr, KILN_SCHAR, {8, 64, 65, 128, 144, 255, 256}},
+                 {METRIC_l2, KILN_FLOAT, {31, 36, 64, 127, 128, 256, 257}}};
+    for (size_t s = 0; s < COUNT(scans); s++) {
+        for (size_t l = 0; l < COUNT(scans[s].lengths); l++) {
+            for (int pattern = 0; pattern < PATTERNS; pattern++) {
+                const int k = random_below(4) ? up_to(2, 2) : up_to(12, 40);
+                const match_shape shape = {up_to(3, 70),         up_to(200, 1500),    scans[s].lengths[l], k,
+                                           (row_pattern)pattern, random_below(3) == 0};
+                expect_shape(knn(scans[s].metric, scans[s].type), shape);
+            }
+        }
+    }
+}
+
+static void many_queries_fill_every_warp(void **state)
+{
+    (void)state;
+    static const int counts[] = {500, 740, 63, 130, 260, 1100};
+    const int trains = ON_GPU ? 700 : 40;
+    for (size_t i = 0; i < (ON_GPU ? COUNT(counts) : 1); i++) {
+        const int more = counts[(i + 1) % COUNT(counts)];
+        expect_shape(knn(METRIC_hamming, KILN_UCHAR), (match_shape){counts[i], trains, 32, 2, SPREAD, false});
+        expect_shape(knn(METRIC_l2, KILN_UCHAR), (match_shape){more, trains, 128, 1, SPREAD, i % 2 == 0});
+        expect_shape(knn(METRIC_l2, KILN_FLOAT), (match_shape){counts[i], trains, 64, 2, i % 2 ? SPREAD : VAST, false});
+    }
+}
+
+static void large_k(void **state)
+{
+    (void)state;
+    static const int ks[] = {31, 32, 33, 100, 1024, 1500};
+    const match_op *const ops[] = {knn(METRIC_hamming, KILN_UCHAR), knn(METRIC_l2, KILN_FLOAT),
+                                   knn(METRIC_l1, KILN_INT), find_match_op(USE_knn_collection, METRIC_l2, KILN_FLOAT),
+                                   find_match_op(USE_radius, METRIC_hamming, KILN_UCHAR)};
+    const row_pattern patterns[] = {SPREAD, CLUSTER, TIES};
+    for (size_t i = 0; i < COUNT(ops); i++)
+        for (size_t k = 0; k < COUNT(ks); k++)
+            expect_shape(ops[i],
+                         (match_shape){up_to(1, 20), ON_GPU ? 6000 : 1300, 32, ks[k], patterns[(i + k) % 3], k % 2});
+}
+
+/* Fails unless a query's neighbours are the first of its row of distances, in order. */
+static void assert_nearest_of(kiln_mat all, kiln_mat index, kiln_mat distance, int64_t query)
+{
+    for (int64_t i = 0; i < index.cols; i++) {
+        int64_t best = 0;
+        for (int64_t row = 1; row < all.cols; row++)
+            best = mirror_value(all, query, row) < mirror_value(all, query, best) ? row : best;
+        assert_true(mirror_value(index, query, i) == (double)best);
+        assert_true(mirror_value(distance, query, i) == mirror_value(all, query, best));
+        mirror_set(all, query, best, INFINITY);
+    }
+}
+
+/* The rows lie so close together that one different rounding changes their order. */
+static void a_users_metric_rounds_alike_in_every_kernel(void **state)
+{
+    (void)state;
+    enum { QUERIES = ON_GPU ? 300 : 3, TRAINS = ON_GPU ? 2000 : 100, K = 4 };
+    static const int lengths[] = {3, 13, 64, 67};
+    for (size_t n = 0; n < OWN_METRICS * COUNT(lengths); n++) {
+        const own_metric *metric = &own_metrics[n / COUNT(lengths)];
+        const int length = lengths[n % COUNT(lengths)];
+        arena_reset();
+        const kiln_mat rows = arena_view(QUERIES + TRAINS, length, 1, KILN_FLOAT, 0, 0);
+        for (int i = 0; i < (QUERIES + TRAINS) * length; i++)
+            mirror_set(rows, i / length, i % length, (i % length * 37 % 100) / 100.0 + random_unit() / 1000);
+        const kiln_mat query = kiln_mat_roi(rows, 0, 0, length, QUERIES),
+                       train = kiln_mat_roi(rows, 0, QUERIES, length, TRAINS);
+        const kiln_mat results[] = {arena_view(QUERIES, TRAINS, 1, metric->distance_type, 0, 0),
+                                    arena_view(QUERIES, K, 1, KILN_INT, 0, 0),
+                                    arena_view(QUERIES, K, 1, metric->distance_type, 0, 0)};
+        arena_upload();
+        assert_ok(metric->pairwise(query, train, results[0], NULL));
+        assert_ok(metric->knn(query, train, results[1], results[2],
+                              dirty_workspace(metric->workspace_size(query, train, K)), NULL));
+        for (size_t i = 0; i < COUNT(results); i++)
+            mirror_adopt(results[i]);
+        for (int64_t q = 0; q < QUERIES; q++)
+            assert_nearest_of(results[0], results[1], results[2], q);
+    }
+}
+
+TEST_GROUP(cmocka_unit_test(every_launcher_on_random_shapes), cmocka_unit_test(sizes_around_every_tile),
+           cmocka_unit_test(tensor_cores_give_the_reference), cmocka_unit_test(many_queries_fill_every_warp),
+           cmocka_unit_test(large_k), cmocka_unit_test(a_users_metric_rounds_alike_in_every_kernel))

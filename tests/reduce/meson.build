@@ -1,0 +1,8 @@
+# These take any table of reductions, so the integral engine has them too.
+reduction_groups = files('test_sweep.c', 'test_refusals.c')
+
+folders += {'reduce': {
+  'groups': {'all': reduction_groups + files('test_walks.c', 'test_values.c', 'test_batches.c', 'test_user.c')},
+  'kernels': files('user_reductions.cu', 'batched_stamps.cu'),
+  'tables': ['reduce'],
+}}

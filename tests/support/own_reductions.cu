@@ -1,6 +1,0 @@
-#define KILN_IMPL_SLICE ((int64_t)32768)
-#include "own_reductions.h"
-
-OWN_REDUCTIONS(KILN_EXPORT_REDUCE)
-KILN_EXPORT_MAP(mark_above, above_level, earlier, (uchar), uchar)
-SLICED_REDUCTIONS(KILN_EXPORT)
