@@ -8,18 +8,19 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 tidy() {
     xargs -r -P "$(nproc)" -I{} clang-tidy --quiet {} -- -Iinclude -Itests/support -Iexamples/pictures -Iexamples/motion \
         -Wall -Wextra -Xclang -analyzer-config -Xclang max-nodes=30000 -DSTAMP_TYPE=short -DSTAMP_LIST=UNFRAMED \
-        -DMATCH_PART=3 -DHAVE_OPENCV -DHAVE_NPP -DHAVE_CUB -DFEW_TYPES "$@" 2>&1 |
+        -DOPS=IMAGE_OPS -DSAMPLE=MAP_SAMPLE -DFAMILY=reductions -DPARTS=ALL_PARTS -DMATCH_PART=3 \
+        -DHAVE_NPP -DHAVE_CUB -DFEW_TYPES "$@" 2>&1 |
         sed '/warnings\? generated/d'
 }
 
 mkdir -p build/tidy
 build/tests/gen/kiln-gen scan --declare -o build/tidy/kernels.h examples/plain_c/*.c
 read -ra mpi <<<"$(mpicc --showme:compile | sed 's/-I/-isystem /g')"
+cuda_tests=(tests/integration/test_{streams,chains,pointers}.c tests/core/test_pitched.c)
+cuda_kernels=(tests/integration/slow_fill.cu tests/scripts/build_modes.cu examples/own_metric.cu)
 c11=(-x c -std=c11 -pedantic -D_POSIX_C_SOURCE=200809L)
-git ls-files '*.c' '*.cu' ':!tests/bench' ':!tests/test_streams.c' ':!tests/support/slow_fill.cu' \
-    ':!tests/test_pitched.c' ':!tests/test_chains.c' ':!tests/test_pointers.c' ':!examples/own_metric.cu' \
-    ':!tests/support/build_modes.cu' |
-    tidy "${c11[@]}" -DKILN_HOST -Ibuild/tidy -Igen -Iexamples/match -DHAVE_DLPACK -D_XOPEN_SOURCE=700 "${mpi[@]}" \
+git ls-files '*.c' '*.cu' ':!tests/bench' "${cuda_tests[@]/#/:!}" "${cuda_kernels[@]/#/:!}" |
+    tidy "${c11[@]}" -DKILN_HOST -Ibuild/tidy -Igen -Iexamples/match  -D_XOPEN_SOURCE=700 "${mpi[@]}" \
         -DHAVE_MAGICK -isystem "$(pkg-config --variable=includedir GraphicsMagick)"
 git ls-files '*.cpp' | tidy -std=c++17 -isystem /usr/include/opencv4
 
@@ -33,12 +34,12 @@ toolkit=$(dirname "$(dirname "$(realpath "$(command -v nvcc)")")")
 npp=build/tidy/nvidia/cu13/include
 [ -e "$toolkit/include/npp.h" ] || [ -e $npp/npp.h ] ||
     python3 -m pip install --quiet --disable-pip-version-check --no-deps --target build/tidy 'nvidia-npp==13.0.*'
-git ls-files 'tests/bench/*.c' tests/test_{streams,chains,pointers,pitched,limits}.c examples/{compare,motion}/main.c examples/match/steps.c |
+git ls-files 'tests/bench/*.c' "${cuda_tests[@]}" tests/integration/test_limits.c examples/{compare,motion}/main.c examples/match/steps.c |
     tidy "${c11[@]}" -isystem "$toolkit/include" -isystem $npp
 
 # Clang 14 expects texture headers that CUDA 12 dropped.
 touch build/tidy/texture_fetch_functions.h
-git ls-files 'tests/bench/*.cu' tests/support/{slow_fill,build_modes}.cu examples/minimal.cu examples/own_metric.cu |
+git ls-files 'tests/bench/*.cu' "${cuda_kernels[@]}" examples/minimal.cu |
     tidy -x cuda -std=c++17 --cuda-host-only --cuda-path="$toolkit" -nocudalib -Wno-unknown-cuda-version \
         -Xclang -fcuda-allow-variadic-functions -D__CLANG_CUDA_TEXTURE_INTRINSICS_H__ -Ibuild/tidy \
         -isystem "$toolkit/include/cccl" -Iexamples/tensors

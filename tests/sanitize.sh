@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Runs the CUDA tests under compute-sanitizer, built for this GPU and for sm_75. Arguments name the
-# groups to run, in place of the usual ones.
+# groups to run, as in reduce.values, in place of the usual ones.
 set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 # shellcheck source=tests/scripts/setup.sh
@@ -12,26 +12,27 @@ if ! have_gpu || ! have compute-sanitizer; then
 fi
 need_packages gcc g++ meson ninja-build libcmocka-dev
 
-# check PROGRAM TOOL GROUP. Some tests make CUDA calls fail on purpose.
+# check FOLDER TOOL GROUP. Some tests make CUDA calls fail on purpose.
 check() {
-    quietly compute-sanitizer --tool "$2" --report-api-errors no --error-exitcode 1 "$1" "$3" && echo "clean: $2 $3"
+    quietly compute-sanitizer --tool "$2" --report-api-errors no --error-exitcode 1 "$1/tests/${3%.*}-cuda" "${3#*.}" &&
+        echo "clean: $2 $3"
 }
-
-groups=("$@")
-[ $# -gt 0 ] || groups=(map transpose values bool_views arithmetic layout own_map views threads streams distance
-    reduce reduce_values own_reduce match match_values match_results match_refusals) # the limits groups would take too long
 
 for arch in native 75; do
     folder=$root/build/sanitize-$arch
     echo "Architecture: $arch"
     configure "$folder" -Dcuda=enabled -Dtests=enabled -Dexamples=disabled -Darchs=$arch
-    quietly ninja -C "$folder" tests/kiln-test-cuda
+    groups=("$@")
+    # The others would take too long, or check what the sanitizer changes.
+    [ $# -gt 0 ] || mapfile -t groups < <(meson test -C "$folder" --no-rebuild --list --suite cuda |
+        grep -oE '[a-z]+\.[a-z_]+$' | grep -vE 'limits|mistyped|opencv|chains|pointers|properties')
     checks=()
     for group in "${groups[@]}"; do
+        quietly ninja -C "$folder" "tests/${group%.*}-cuda"
         tools=(memcheck racecheck)
-        [[ $group != *reduce* ]] || tools+=(initcheck)
+        [[ $group != reduce.* && $group != integral.* ]] || tools+=(initcheck)
         for tool in "${tools[@]}"; do
-            check "$folder/tests/kiln-test-cuda" "$tool" "$group" &
+            check "$folder" "$tool" "$group" &
             checks+=($!)
         done
     done

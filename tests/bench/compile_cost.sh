@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Times nvcc on files of stamps, beside a file with one empty kernel: the median of five compilations, taken in turns.
+# A file includes kiln.h, unless its name starts with another header's.
 set -euo pipefail
 include=$(cd "$(dirname "${BASH_SOURCE[0]}")/../../include" && pwd)
 work=$(mktemp -d)
@@ -9,9 +10,13 @@ cd "$work"
 names=(empty)
 echo '__global__ void empty() {}' >empty.cu
 for stamp in copy,float bit_and,uchar cmp_lt,short cmp_lt_scalar,short bit_and_scalar_masked,uchar transpose,uchar \
-    add,uchar convert_scaled,uchar,float flip_horizontal,uchar knn_hamming,uchar knn_l2,float; do
+    add,uchar convert_scaled,uchar,float flip_horizontal,uchar sum,uchar knn_hamming,uchar knn_l2,float; do
     names+=("${stamp//,/_}")
     printf '#include <kiln/kiln.h>\nKILN_EXPORT(%s)\n' "$stamp" >"${stamp//,/_}.cu"
+done
+for stamp in elementwise:add,uchar layout:transpose,uchar reduce:sum,uchar; do
+    names+=("${stamp//[,:]/_}")
+    printf '#include <kiln/%s.h>\nKILN_EXPORT(%s)\n' "${stamp%:*}" "${stamp#*:}" >"${stamp//[,:]/_}.cu"
 done
 names+=(28_comparisons)
 {

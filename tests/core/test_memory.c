@@ -38,7 +38,7 @@ static void bad_requests(void **state)
     kiln_mat m = {.rows = 42};
     assert_refused(kiln_mat_alloc(&m, -1, 1, 1, KILN_INT), KILN_ARG_DST, KILN_BAD_SHAPE);
     assert_refused(kiln_mat_alloc(&m, 1, 1, 0, KILN_INT), KILN_ARG_DST, KILN_BAD_CHANNELS);
-    assert_refused(kiln_mat_alloc(&m, 1, 1, 1, (kiln_type)8), KILN_ARG_DST, KILN_BAD_TYPE);
+    assert_refused(kiln_mat_alloc(&m, 1, 1, 1, (kiln_type)10), KILN_ARG_DST, KILN_BAD_TYPE);
     assert_refused(kiln_mat_alloc(&m, INT64_MAX, 2, 1, KILN_INT), KILN_ARG_DST, KILN_TOO_LARGE);
     assert_refused(kiln_mat_alloc(&m, 1 << 25, 1 << 25, 1, KILN_INT), KILN_ARG_DST, KILN_NO_MEMORY);
     assert_refused(kiln_mat_alloc(NULL, 1, 1, 1, KILN_INT), KILN_ARG_DST, KILN_NULL_DATA);

@@ -1,9 +1,10 @@
-/* Transposes and quarter turns against the reference, for every type and many pixel sizes. */
+/* Transposes and quarter turns against the reference, for many pixel sizes. */
 #include <math.h>
 
 #include "arena.h"
 
 static const char *const names[] = {"transpose", "rotate_cw", "rotate_ccw"};
+static const kiln_type sizes_of_element[] = {KILN_UCHAR, KILN_SHORT, KILN_FLOAT, KILN_DOUBLE};
 static const int channel_counts[] = {1, 2, 3, 4, 5, 7, 33, 511, 512};
 
 static void check(kiln_type type, int64_t rows, int64_t cols, int channels, bool scattered)
@@ -27,7 +28,8 @@ static int longest_side(kiln_type type, int channels)
 static void sizes_around_each_tile_edge(void **state)
 {
     (void)state;
-    for (kiln_type type = 0; (int)type < STORAGE_TYPES; type++) {
+    for (size_t t = 0; t < COUNT(sizes_of_element); t++) {
+        const kiln_type type = sizes_of_element[t];
         for (size_t c = 0; c < COUNT(channel_counts); c++) {
             const int side = longest_side(type, channel_counts[c]);
             for (int rows = side - 1; rows <= side + 1; rows++)
@@ -59,7 +61,8 @@ static void small_and_narrow(void **state)
 {
     (void)state;
     static const int sides[] = {1, 2, 3, 15, 17};
-    for (kiln_type type = 0; (int)type < STORAGE_TYPES; type++) {
+    for (size_t t = 0; t < COUNT(sizes_of_element); t++) {
+        const kiln_type type = sizes_of_element[t];
         for (int channels = 1; channels <= 5; channels++) {
             for (size_t i = 0; i < COUNT(sides); i++) {
                 check(type, sides[i], 1 + random_below(5), channels, true);
@@ -101,7 +104,8 @@ static void each_operand_at_each_offset(void **state)
 static void square_in_place(void **state)
 {
     (void)state;
-    for (kiln_type type = 0; (int)type < STORAGE_TYPES; type++) {
+    for (size_t t = 0; t < COUNT(sizes_of_element); t++) {
+        const kiln_type type = sizes_of_element[t];
         const op_entry *op = find_op("transpose", type);
         for (size_t c = 0; c < COUNT(channel_counts); c++) {
             const int side = longest_side(type, channel_counts[c]);

@@ -1,29 +1,23 @@
 /* A batched launcher does to each image what the plain one does. The layout engine's program has these tests too. */
 #include "arena.h"
 
-typedef enum { DENSE, BELOW_EACH_OTHER, SIDE_BY_SIDE, ARRANGEMENTS } arrangement;
+typedef enum { DENSE, DENSE_IMAGES, SCATTERED, ARRANGEMENTS } arrangement;
 
 static bool is_batched_view(const op_traits *op, int i)
 {
     return op->kind != LUT || i != 1;
 }
 
-/* Places the images of view i, whose shape is set. */
+/* Places the images of view i, whose shape is set, below each other. Unless all is dense, there is a row between. */
 static void place_images(op_args *args, int i, arrangement how)
 {
     kiln_mat *view = view_at(args, i);
     const kiln_mat m = *view;
     const int64_t images = args->images ? args->images : 1;
-    if (how == DENSE) {
-        *view = arena_view(images * m.rows, m.cols, m.channels, m.type, 0, 0);
-        args->strides[i] = (size_t)m.rows * view->step;
-    } else if (how == BELOW_EACH_OTHER) {
-        *view = scattered_view(images * (m.rows + 1), m.cols, m.channels, m.type);
-        args->strides[i] = (size_t)(m.rows + 1) * view->step;
-    } else {
-        *view = scattered_view(m.rows, images * (m.cols + 1), m.channels, m.type);
-        args->strides[i] = (size_t)((m.cols + 1) * m.channels) * size_of(m.type);
-    }
+    const int64_t pitch = m.rows + (how != DENSE);
+    *view = how == SCATTERED ? scattered_view(images * pitch, m.cols, m.channels, m.type)
+                             : arena_view(images * pitch, m.cols, m.channels, m.type, 0, 0);
+    args->strides[i] = (size_t)pitch * view->step;
     if (i == MASK_VIEW)
         mirror_draw_mask(*view, MASK_RANDOM);
     view->rows = m.rows;
@@ -72,7 +66,7 @@ static void more_images_than_a_grid_is_high(void **state)
     for (const op_entry *op = batched_ops; op->name; op++) {
         check(op, 65537, 1, 2, 1, DENSE);
         if (ON_GPU || (op - batched_ops) % 6 == 0)
-            check(op, 65537, 1, 2, 1, SIDE_BY_SIDE);
+            check(op, 65537, 1, 2, 1, DENSE_IMAGES);
     }
 }
 
@@ -111,7 +105,7 @@ static void wrong_batches_are_refused(void **state)
 {
     (void)state;
     for (const op_entry *op = batched_ops; op->name; op++) {
-        const op_args good = arena_batches(&op->traits, 3, 6, 10, 3, BELOW_EACH_OTHER);
+        const op_args good = arena_batches(&op->traits, 3, 6, 10, 3, SCATTERED);
         const bool has_source = good.src[0].channels > 0;
         arena_upload();
         op_args bad = good;

@@ -9,6 +9,29 @@ static void for_each_op(void (*check)(const op_entry *op))
             check(&all_ops[i]);
 }
 
+/* Whether two launchers walk memory alike, and differ only in their arithmetic. */
+static bool walk_alike(const op_traits *a, const op_traits *b)
+{
+    const int formulas = COMPUTED & ~COMPLEX;
+    const bool one_binder = a->kind == b->kind || (is_in(a->kind, formulas) && is_in(b->kind, formulas)) ||
+                            (is_in(a->kind, COMPARISONS) && is_in(b->kind, COMPARISONS)) ||
+                            (is_in(a->kind, BITWISE) && is_in(b->kind, BITWISE));
+    return one_binder && size_of(a->type) == size_of(b->type) && size_of(a->to) == size_of(b->to) &&
+           a->sources == b->sources && a->scalars == b->scalars && a->has_mask == b->has_mask;
+}
+
+/* Checks the first launcher of each walk. */
+static void for_each_walk(void (*check)(const op_entry *op))
+{
+    for (const op_entry *op = all_ops; op < all_ops + op_count; op++) {
+        const op_entry *first = all_ops;
+        while (!walk_alike(&first->traits, &op->traits))
+            first++;
+        if (first == op && !is_in(op->traits.kind, TRANSPOSES))
+            check(op);
+    }
+}
+
 static void check_size(const op_entry *op, int64_t rows, int64_t cols, int channels, bool scattered)
 {
     const op_args args = arena_operands(&op->traits, rows, cols, channels, scattered);
@@ -32,7 +55,7 @@ static void check_edges(const op_entry *op)
 static void sizes_around_each_edge(void **state)
 {
     (void)state;
-    for_each_op(check_edges);
+    for_each_walk(check_edges);
 }
 
 static void check_channels(const op_entry *op)
@@ -71,7 +94,7 @@ static void check_offsets(const op_entry *op)
 static void each_operand_at_each_offset(void **state)
 {
     (void)state;
-    for_each_op(check_offsets);
+    for_each_walk(check_offsets);
 }
 
 static void check_masks(const op_entry *op)
@@ -93,7 +116,7 @@ static void check_masks(const op_entry *op)
 static void mask_patterns(void **state)
 {
     (void)state;
-    for_each_op(check_masks);
+    for_each_walk(check_masks);
 }
 
 /* Each destination takes the place of each source, and of the mask, that has its pixel size. */
@@ -120,7 +143,7 @@ static void check_in_place(const op_entry *op)
 static void in_place(void **state)
 {
     (void)state;
-    for_each_op(check_in_place);
+    for_each_walk(check_in_place);
 }
 
 static void check_random(const op_entry *op)
@@ -153,7 +176,7 @@ static void check_short_rows(const op_entry *op)
 static void many_short_rows(void **state)
 {
     (void)state;
-    for_each_op(check_short_rows);
+    for_each_walk(check_short_rows);
 }
 
 /* Long rows take a longer head. */

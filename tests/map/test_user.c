@@ -148,7 +148,7 @@ static void gathering_from_a_view(void **state)
         const op_args args = {.src[0] = view(channels, KILN_UCHAR), .dst[0] = view(channels, KILN_UCHAR)};
         arena_upload();
         assert_ok(gather_mirrored(args.src[0], args.dst[0], NULL));
-        mirror_apply(&find_op("flip_horizontal", KILN_UCHAR)->traits, &args);
+        mirror_apply(&(op_traits){.kind = FLIP_HORIZONTAL, .sources = 1, .destinations = 1}, &args);
         arena_verify("a gather");
     }
 }

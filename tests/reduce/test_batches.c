@@ -20,7 +20,7 @@ static reduce_args arena_batch(const batched_reduction *batched, const reduce_op
         args.strides[i] = (size_t)pitch * input_at(&args, i)->step;
     }
     for (size_t i = 0; i < COUNT(args.dst) && args.dst[i].channels; i++)
-        args.dst[i] = scattered_view(images, args.dst[i].cols, args.dst[i].channels, KILN_DOUBLE);
+        args.dst[i] = arena_view(images, args.dst[i].cols, args.dst[i].channels, KILN_DOUBLE, 1, dense ? 0 : 3);
     const kiln_batch src = kiln_batch_of(args.src[0], images, args.strides[0]);
     args.workspace = dirty_workspace(batched->workspace_size ? batched->workspace_size(src) : 0);
     arena_upload();
@@ -64,7 +64,7 @@ static void more_images_than_a_grid_is_high(void **state)
 {
     (void)state;
     for (const batched_reduction *batched = batched_reductions; batched->name; batched++)
-        expect_batch(batched, batched->workspace_size ? 65537 : 600, 1, 2, 1, random_below(2));
+        expect_batch(batched, batched->workspace_size ? 65537 : 600, 1, 2, 1, true);
 }
 
 static void counts_of_images_must_agree(void **state)

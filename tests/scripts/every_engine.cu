@@ -4,9 +4,12 @@
 
 KILN_EXPORT(add_masked, uchar)
 KILN_EXPORT(convert_scaled, float, half)
+KILN_EXPORT_BATCHED(convert, float, bfloat16)
 KILN_EXPORT(flip_horizontal, short)
+KILN_EXPORT_BATCHED(border_reflect, uchar)
 KILN_EXPORT(transpose, uchar)
 KILN_EXPORT(min_max_loc, float)
+KILN_EXPORT_BATCHED(sum, uchar)
 KILN_EXPORT(col_max, int)
 KILN_EXPORT(histogram, uchar)
 KILN_EXPORT(integral, int, int)

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Compiles a stamp of every engine with warnings as errors, under each compiler, architecture and mode that kiln supports.
 # usage: test_portability.sh host|cuda. KILN_TEST_OTHER_NVCC lists the nvcc of other toolkits, separated by colons.
+# nvcc gets the two architectures that differ most, unless KILN_TEST_ALL_ARCHITECTURES is set.
 set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 work=$(mktemp -d)
@@ -23,8 +24,9 @@ if [ "$1" = host ]; then
 fi
 
 # Each toolkit meets every architecture, standard and mode once, and pairs them differently.
-architectures=(75 80 86 87 89 90 100 120)
-modes=(-std=c++14 -std=c++17 -std=c++20 -O3 -rdc=true -G --use_fast_math -lineinfo)
+architectures=(90 75 80 86 87 89 100 120)
+modes=(-O3 -std=c++14 -std=c++17 -std=c++20 -rdc=true -G --use_fast_math -lineinfo)
+[ -n "${KILN_TEST_ALL_ARCHITECTURES-}" ] || architectures=(90 75)
 turn=0
 IFS=: read -ra others <<<"${KILN_TEST_OTHER_NVCC-}"
 for nvcc in nvcc "${others[@]}"; do
@@ -37,8 +39,10 @@ for nvcc in nvcc "${others[@]}"; do
     known=$("$nvcc" --list-gpu-code)
     for i in "${!architectures[@]}"; do
         grep -qx "sm_${architectures[i]}" <<<"$known" || { echo "It lacks sm_${architectures[i]}." && continue; }
+        spills=() # registers are budgeted for sm_90 alone, with the default toolkit
+        [ $((i + turn)) -ne 0 ] || spills=(-Xptxas --warn-on-local-memory-usage -Xptxas --warn-on-spills)
         compile "$nvcc" -arch="sm_${architectures[i]}" "${modes[(i + turn) % ${#modes[@]}]}" -Werror all-warnings \
-            -Xcompiler -Wall,-Wextra,-Werror
+            -Xcompiler -Wall,-Wextra,-Werror "${spills[@]}"
     done
     turn=$((turn + 6))
 done

@@ -23,10 +23,12 @@ fail() {
     exit 1
 }
 
-# one_error COMPILER STAMP MESSAGE
+# one_error COMPILER STAMP MESSAGE. The preprocessor finds these, so nvcc gets a sample.
+errors=0
 one_error() {
+    [ "$backend" = host ] || [ $((errors++ % 8)) = 0 ] || return 0
     echo "one error for $2"
-    printf '#include <kiln/kiln.h>\n%s\n' "$2" >wrong.cu
+    printf '#include <kiln/%s.h>\n%s\n' "${header:-kiln}" "$2" >wrong.cu
     ! "$1" -I"$include" -c wrong.cu >log 2>&1 || fail "it compiled"
     [ "$(grep -c 'error:' log)" = 1 ] || fail "$(cat log)"
     grep 'error:' log | grep -qF "$3" || fail "$(cat log)"
@@ -43,6 +45,9 @@ one_error stamp 'KILN_DEFINE_MATCHER(mine, nearest, l1, float)' 'kiln (mine, nea
 one_error stamp 'KILN_DEFINE_MATCHER(mine, knn, own, long)' 'kiln (mine, knn, own, long): wrong type'
 one_error stamp 'KILN_DEFINE_DISTANCE(mine, cosine, float, uchar, 8, 64)' 'wrong type for this metric'
 one_error stamp 'KILN_DEFINE_DISTANCE(mine, l1, float, uchar, 24, 64)' 'the group is a power of two'
+header=layout one_error stamp 'KILN_DEFINE(add, uchar)' 'no such operation in the included headers'
+one_error stamp 'KILN_DEFINE_BATCHED(row_sum, uchar)' 'kiln (row_sum, uchar): this operation takes no batches'
+one_error stamp 'KILN_DECLARE_BATCHED(add, bfloat16)' 'kiln (add, bfloat16): wrong type'
 one_error stamp 'KILN_DEFINE(add, half)' 'kiln (add, half): wrong type'
 one_error stamp 'KILN_DEFINE(convert, float)' 'takes a source and a destination type'
 one_error stamp 'KILN_DEFINE(convert, float, int, int)' 'kiln (convert, float, int, int): wrong type'
@@ -216,6 +221,26 @@ END
 plain_c -I"$include" -c main.c
 link main.o part1.o part2.o -o program
 ./program
+
+echo "each family's header stamps on its own"
+for family in 'elementwise add, uchar' 'layout border_wrap, bfloat16' 'reduce sum, float' 'match distance_l1, float'; do
+    printf '#include <kiln/%s.h>\nKILN_EXPORT(%s)\n' "${family%% *}" "${family#* }" >family.cu
+    stamp -I"$include" -c family.cu
+done
+
+[ "$backend" = host ] || exit 0
+
+echo "every operation that takes batches has a batched stamp"
+# shellcheck disable=SC2016
+sed -n 's/^| `\([a-z0-9_]*\)` | \([^|]*\) |.* yes |.*/\1 \2/p' "$here/../../docs/reference.md" | while read -r op types; do
+    case $types in
+    'a source and'*) echo "KILN_EXPORT_BATCHED($op, uchar, float)" ;;
+    *uchar*) echo "KILN_EXPORT_BATCHED($op, uchar)" ;;
+    *) echo "KILN_EXPORT_BATCHED($op, float)" ;;
+    esac
+done >batched.cu
+[ "$(wc -l <batched.cu)" -gt 100 ] || fail "the reference lists few"
+stamp -I"$include" -include kiln/kiln.h -fsyntax-only batched.cu
 
 echo "every matching operation can be declared and dispatched"
 cat >declared.c <<'END'

@@ -37,13 +37,13 @@
 #define ENTRY_TWO(op, type, to) ENTRY(op, #type "_" #to, type, to, kiln_##op##_##type##_##to)
 #define STAMP(op) IF_TAKEN(STAMP_ONE, op, STAMP_TYPE)
 #define ROW(op) IF_TAKEN(ENTRY_ONE, op, STAMP_TYPE)
-#define OPS KILN_IMPL_JOIN(OPS_, FAMILY)
+#define FAMILY_OPS KILN_IMPL_JOIN(OPS_, FAMILY)
 #define PAIRS KILN_IMPL_JOIN(KILN_IMPL_JOIN(FAMILY, _), STAMP_TYPE)
 #define TABLE KILN_IMPL_JOIN(KILN_IMPL_JOIN(FAMILY, _of_), STAMP_TYPE)
 
-OPS(STAMP)
+FAMILY_OPS(STAMP)
 PAIRS(STAMP_TWO)
 
 KILN_IMPL_EXTERN const reduce_op TABLE[];
-const reduce_op TABLE[] = {OPS(ROW) PAIRS(ENTRY_TWO) {NULL, NULL, KILN_UCHAR, KILN_UCHAR, NULL, NULL, R_sum, false}};
+const reduce_op TABLE[] = {FAMILY_OPS(ROW) PAIRS(ENTRY_TWO) {NULL, NULL, KILN_UCHAR, KILN_UCHAR, NULL, NULL, R_sum, false}};
 /* clang-format on */

@@ -102,7 +102,9 @@ KILN_IMPL_HOST bool kiln_impl_region_holds(const kiln_impl_region *region, uintp
     size_t offset = at - region->start;
     if (at < region->start)
         return false;
-    if (region->images > 1 && region->stride) {
+    if (region->step == region->row_bytes && region->stride == region->rows * region->step)
+        return offset + bytes <= region->images * region->stride;
+    if (region->stride) {
         const size_t image = offset / region->stride;
         offset -= (image < region->images ? image : region->images - 1) * region->stride;
     }

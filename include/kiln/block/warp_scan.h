@@ -33,13 +33,6 @@ KILN_IMPL_DEVICE void kiln_impl_put_total(uint32_t *words, int k, kiln_impl_tota
         memcpy(words + (ptrdiff_t)2 * k, &total.d, sizeof total.d);
 }
 
-KILN_IMPL_DEVICE kiln_impl_total kiln_impl_load_total(const char *from, kiln_type type)
-{
-    uint32_t words[2] = {0};
-    kiln_impl_load(words, from, (int)kiln_type_size(type));
-    return kiln_impl_total_in(words, 0, type);
-}
-
 KILN_IMPL_DEVICE void kiln_impl_store_total(char *to, kiln_impl_total total, kiln_type type)
 {
     uint32_t words[2] = {0};

@@ -53,15 +53,11 @@ typedef struct {
 
     uint32_t held_rows;       /* of a tile that is all usual stretches */
     bool loads_along;         /* a thread's loads follow a row, since the tile has few */
-    bool dense_source;        /* a tile's rows adjoin */
     uint32_t tiles_ahead;     /* from a block to the one whose source it prefetches, or 0 */
     kiln_impl_divisor pieces; /* cache lines in a row of that, or in all of a dense one */
 
     bool stores_runs;        /* a warp stores part of one row at a time; otherwise the block stores a few whole rows */
-    bool short_runs;         /* a row needs no more than KILN_IMPL_INTEGRAL_SHORT_RUN */
-    bool ragged;             /* rows are short, and share sectors with padding */
     kiln_impl_divisor parts; /* of a tile's row in the destination: runs, or else elements */
-    uint32_t row_tile_rows;  /* in those few */
 } kiln_impl_integral_job;
 
 #endif

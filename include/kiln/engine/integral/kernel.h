@@ -204,8 +204,6 @@ KILN_IMPL_DEVICE void kiln_impl_integrate_tile(const kiln_impl_integral_tile *t)
         kiln_impl_sync_block();
         kiln_impl_sum_lines(t, down);
     }
-    if (t->job->ragged) /* any sooner, and the sectors may leave L2 during the wait for totals */
-        kiln_impl_prefetch_target(*t);
     kiln_impl_sync_block();
     kiln_impl_sum_lines(t, across);
     kiln_impl_sync_block();

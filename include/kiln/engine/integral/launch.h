@@ -75,7 +75,7 @@ KILN_IMPL_HOST void kiln_impl_plan_integral_loads(kiln_impl_integral_job *job, c
                                                   kiln_impl_integral_shape tile, kiln_type type)
 {
     const kiln_impl_operand operand = {(char *)src->data, src->step, 0};
-    const int64_t width = kiln_impl_min(tile.cols, src->cols) * tile.slab, strips = job->across.tiles;
+    const int64_t width = kiln_impl_min(tile.cols, src->cols) * tile.slab;
     const int64_t row_bytes = width * (int64_t)kiln_type_size(src->type);
     const bool holds =
         width >= KILN_IMPL_INTEGRAL_MIN_HELD && width <= KILN_IMPL_INTEGRAL_THREADS && src->step <= UINT32_MAX;
@@ -83,11 +83,9 @@ KILN_IMPL_HOST void kiln_impl_plan_integral_loads(kiln_impl_integral_job *job, c
     job->src = operand;
     job->held_rows = holds ? job->down.stretches.value * kiln_impl_usual_stretch(type) : UINT32_MAX;
     job->loads_along = whole && kiln_impl_min(tile.rows, src->rows) * KILN_IMPL_INTEGRAL_THREADS < width;
-    job->dense_source = strips == 1 && src->step == (size_t)row_bytes;
-    const int64_t run = row_bytes * (job->dense_source ? tile.rows : 1);
-    if (run < KILN_IMPL_INTEGRAL_MIN_PREFETCH || !whole)
+    if (row_bytes < KILN_IMPL_INTEGRAL_MIN_PREFETCH || !whole)
         return;
-    job->pieces = kiln_impl_divisor_of(kiln_impl_divide_up(run, KILN_IMPL_CACHE_LINE));
+    job->pieces = kiln_impl_divisor_of(kiln_impl_divide_up(row_bytes, KILN_IMPL_CACHE_LINE));
     job->tiles_ahead = KILN_IMPL_INTEGRAL_TILES_AHEAD;
 }
 
@@ -98,16 +96,10 @@ KILN_IMPL_HOST void kiln_impl_plan_integral_stores(kiln_impl_integral_job *job, 
     const int64_t size = (int64_t)kiln_type_size(dst->type), width = tile.cols * tile.slab;
     const bool whole = job->slabs.value == 1, one_strip = job->across.tiles == 1;
     job->dst = operand;
-    job->ragged = whole && one_strip && dst->step != (size_t)dst->cols * kiln_impl_pixel_bytes(dst);
     job->stores_runs = whole && (!one_strip || width >= KILN_IMPL_INTEGRAL_MIN_RUN);
-    /* Eight dense rows are whole sectors, and a warp's share of padded rows is kept to whole sectors too. */
-    job->row_tile_rows = (uint32_t)kiln_impl_max(KILN_IMPL_INTEGRAL_ROW_TILE / width / 8 * 8,
-                                                 width < KILN_IMPL_INTEGRAL_ROW_TILE / 4 ? 8 : 1);
-    const int64_t unit = job->ragged && width >= KILN_IMPL_INTEGRAL_MIN_PADDED ? KILN_IMPL_SECTOR / size : 1;
     const int64_t delta = kiln_impl_min(tile.cols, dst->cols - 1) * tile.slab + KILN_IMPL_CACHE_LINE / size - 1;
-    job->short_runs = delta <= KILN_IMPL_INTEGRAL_SHORT_RUN;
-    job->parts = kiln_impl_divisor_of(job->stores_runs ? kiln_impl_divide_up(delta, kiln_impl_run_length(dst->type))
-                                                       : kiln_impl_round_up(width, unit));
+    job->parts =
+        kiln_impl_divisor_of(job->stores_runs ? kiln_impl_divide_up(delta, kiln_impl_run_length(dst->type)) : width);
 }
 
 /* Returns the blocks. With a skew, a tile starts well after those to its left. It at most doubles the blocks. */

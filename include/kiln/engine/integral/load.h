@@ -30,13 +30,12 @@ KILN_IMPL_DEVICE void kiln_impl_prefetch_later_tile(const kiln_impl_integral_job
         return;
     const kiln_impl_integral_tile t = kiln_impl_find_integral_tile(job, spec, kiln_impl_block() + job->tiles_ahead);
     const uint32_t row_bytes = t.across.length * job->channels * (uint32_t)kiln_type_size(spec.from);
-    const uint32_t rows = t.down.index >= job->down.tiles ? 0 : job->dense_source ? 1 : t.down.length;
-    const uint32_t bytes = job->dense_source ? row_bytes * t.down.length : row_bytes;
+    const uint32_t rows = t.down.index >= job->down.tiles ? 0 : t.down.length;
     const uintptr_t corner = kiln_impl_source_corner(&t);
     KILN_IMPL_NO_UNROLL
     for (uint32_t n = lane; n < rows * job->pieces.value; n += KILN_IMPL_WARP_SIZE) {
         const uint32_t y = kiln_impl_divide(n, &job->pieces), x = (n - y * job->pieces.value) * KILN_IMPL_CACHE_LINE;
-        if (x < bytes)
+        if (x < row_bytes)
             kiln_impl_prefetch((const char *)(corner + y * job->src.step + x));
     }
 }

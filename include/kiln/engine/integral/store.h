@@ -22,20 +22,6 @@ KILN_IMPL_DEVICE kiln_impl_integral_target kiln_impl_target_of(const kiln_impl_i
     return target;
 }
 
-/* Prefetches the sectors that the tile's rows share with padding. */
-KILN_IMPL_DEVICE void kiln_impl_prefetch_target(kiln_impl_integral_tile t)
-{
-    /* Worked out afresh: a target shared with the store would hold registers that the sums need. */
-    t.down.index = kiln_impl_word_opaque(t.down.index);
-    t.down.length = kiln_impl_word_opaque(t.down.length);
-    t.across.index = kiln_impl_word_opaque(t.across.index);
-    t.across.length = kiln_impl_word_opaque(t.across.length);
-    const kiln_impl_integral_target target = kiln_impl_target_of(&t);
-    KILN_IMPL_NO_UNROLL
-    for (uint32_t y = kiln_impl_thread(); y < t.down.length; y += KILN_IMPL_INTEGRAL_THREADS)
-        kiln_impl_prefetch_ends(target.corner + y * t.job->dst.step, target.width * t.size, t.job->dst.step);
-}
-
 /* A lane's part of a run, from element x, where the row has `left` more. Entries past those are read from the next
  * row or the scratch space, and dropped. */
 KILN_IMPL_DEVICE void kiln_impl_store_entries(char *to, const char *from, int x, int left, uint32_t length,
@@ -76,49 +62,25 @@ KILN_IMPL_DEVICE void kiln_impl_store_runs(const kiln_impl_integral_tile *t, kil
         const int left = (int)(target.width - target.zeros) - x;
         const char *from = t->totals + (int)(y * job->down.apart + (uint32_t)x * t->size);
         char *to = (char *)kiln_impl_address_opaque(row + (uintptr_t)((ptrdiff_t)x * t->size));
-        if (t->spec.to == KILN_DOUBLE && job->short_runs)
-            kiln_impl_store_entries(to, from, x, left, KILN_IMPL_INTEGRAL_SHORT_RUN, t->spec.to);
-        else
-            kiln_impl_store_entries(to, from, x, left, kiln_impl_run_length(t->spec.to), t->spec.to);
+        kiln_impl_store_entries(to, from, x, left, kiln_impl_run_length(t->spec.to), t->spec.to);
     }
 }
 
-/* One place in each row tile, for `left` more rows. */
-KILN_IMPL_DEVICE void kiln_impl_store_through_row_tiles(const kiln_impl_integral_tile *t, uintptr_t to,
-                                                        const char *from, int left, bool zero)
-{
-    enum { depth = 5 };
-    const uint32_t rows = t->job->row_tile_rows;
-    KILN_IMPL_NO_UNROLL
-    for (; left > 0; left -= (int)(depth * rows)) {
-        kiln_impl_total entries[depth] = {{0, 0}};
-        KILN_IMPL_UNROLL
-        for (uint32_t d = 0; d < depth; d++, from += (size_t)(rows * t->job->down.apart))
-            if (!zero && (int)(d * rows) < left)
-                entries[d] = kiln_impl_load_shared_total(from, t->spec.to);
-        KILN_IMPL_UNROLL
-        for (uint32_t d = 0; d < depth; d++, to += rows * t->job->dst.step)
-            if ((int)(d * rows) < left)
-                kiln_impl_store_total((char *)to, entries[d], t->spec.to);
-    }
-}
-
-/* Narrow rows, or a slab. If the rows are dense, each store of a warp fills whole sectors. */
-KILN_IMPL_DEVICE void kiln_impl_store_row_tiles(const kiln_impl_integral_tile *t, kiln_impl_integral_target target)
+/* Narrow rows, or a slab, element by element. */
+KILN_IMPL_DEVICE void kiln_impl_store_elements(const kiln_impl_integral_tile *t, kiln_impl_integral_target target)
 {
     const kiln_impl_integral_job *job = t->job;
-    const uint32_t first =
-        (kiln_impl_thread() - (uint32_t)(uintptr_t)target.corner / t->size) % KILN_IMPL_INTEGRAL_THREADS;
-    KILN_IMPL_NO_UNROLL
-    for (uint32_t n = first; n < job->row_tile_rows * job->parts.value; n += KILN_IMPL_INTEGRAL_THREADS) {
+    KILN_IMPL_UNROLL_4
+    for (uint32_t n = kiln_impl_thread(); n < t->down.length * job->parts.value; n += KILN_IMPL_INTEGRAL_THREADS) {
         const uint32_t y = kiln_impl_divide(n, &job->parts), x = n - y * job->parts.value;
-        const bool zero = x < target.zeros;
+        kiln_impl_total entry = {0, 0};
         uint32_t element = 0;
-        if (kiln_impl_spread_slab(t, x, &element) && x < target.width)
-            kiln_impl_store_through_row_tiles(
-                t, (uintptr_t)target.corner + y * job->dst.step + (size_t)(element * t->size),
-                t->totals + (y * job->down.apart + (zero ? 0 : x - target.zeros) * t->size), (int)(t->down.length - y),
-                zero);
+        if (!kiln_impl_spread_slab(t, x, &element) || x >= target.width)
+            continue;
+        if (x >= target.zeros)
+            entry = kiln_impl_load_shared_total(t->totals + (y * job->down.apart + (x - target.zeros) * t->size),
+                                                t->spec.to);
+        kiln_impl_store_total(target.corner + y * job->dst.step + (size_t)(element * t->size), entry, t->spec.to);
     }
 }
 
@@ -136,7 +98,7 @@ KILN_IMPL_DEVICE void kiln_impl_store_integral_tile(const kiln_impl_integral_til
     if (t->job->stores_runs)
         kiln_impl_store_runs(t, target);
     else
-        kiln_impl_store_row_tiles(t, target);
+        kiln_impl_store_elements(t, target);
 }
 
 #endif

@@ -17,7 +17,7 @@ KILN_IMPL_HOST kiln_impl_view kiln_impl_plane(const kiln_impl_planes *planes, in
                              splitting ? KILN_ARG_DST : KILN_ARG_SRC);
 }
 
-/* The call has no room for all the planes, so each is checked beside the whole, and then against the earlier ones. */
+/* The call has no room for all the planes, so it holds the whole and one or two of them at a time. */
 KILN_IMPL_HOST void kiln_impl_check_planes(kiln_impl_call *call, const kiln_impl_view *whole,
                                            const kiln_impl_planes *planes, kiln_type type, bool splitting)
 {
@@ -26,19 +26,24 @@ KILN_IMPL_HOST void kiln_impl_check_planes(kiln_impl_call *call, const kiln_impl
     kiln_impl_refuse_if(call, !planes->mats && !planes->batches, argument, KILN_NULL_DATA);
     kiln_impl_refuse_if(call, planes->count > whole->mat.channels, argument, KILN_CHANNEL_MISMATCH);
     const int kept = call->checked;
-    int channels = 0;
+    int64_t channels = 0;
     for (int i = 0; i < planes->count && !call->status; i++, call->checked = kept) {
         const kiln_impl_view plane = kiln_impl_plane(planes, i, splitting);
         kiln_impl_check(call, &plane, type);
         kiln_impl_check_size(call, &plane, whole->images, whole->mat.rows, whole->mat.cols, plane.mat.channels);
-        channels += kiln_impl_check_overlaps(call) ? 0 : plane.mat.channels;
-        for (int j = 0; splitting && kept && j < i && !call->status; j++, call->checked--) {
+        channels += plane.mat.channels;
+    }
+    kiln_impl_refuse_if(call, channels != whole->mat.channels, argument, KILN_CHANNEL_MISMATCH);
+    for (int i = 0; kept && i < planes->count && !call->status; i++, call->checked = kept) {
+        const kiln_impl_view plane = kiln_impl_plane(planes, i, splitting);
+        kiln_impl_add_region(call, &plane);
+        kiln_impl_check_overlaps(call);
+        for (int j = 0; splitting && j < i && !call->status; j++, call->checked--) {
             const kiln_impl_view earlier = kiln_impl_plane(planes, j, true);
             kiln_impl_add_region(call, &earlier);
             kiln_impl_refuse_if(call, kiln_impl_overlap(&call->regions[1], &call->regions[2]), argument, KILN_OVERLAP);
         }
     }
-    kiln_impl_refuse_if(call, channels != whole->mat.channels, argument, KILN_CHANNEL_MISMATCH);
 }
 
 KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_planes(kiln_impl_call *call, kiln_impl_kernel *kernel,

@@ -14,7 +14,7 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_column_of(const kiln_impl_cursor *c, uint32_
 }
 
 KILN_IMPL_DEVICE void kiln_impl_descend(const kiln_impl_reducer *r, kiln_impl_accumulator *accumulators,
-                                        kiln_impl_cursor c, uint32_t x, uint32_t apart)
+                                        kiln_impl_cursor c, uint32_t x, uint32_t apart, bool edge)
 {
     KILN_IMPL_NO_UNROLL
     for (uint32_t top = c.row; top < c.job->rows; top += KILN_IMPL_COLUMN_DEPTH * apart) {
@@ -23,35 +23,12 @@ KILN_IMPL_DEVICE void kiln_impl_descend(const kiln_impl_reducer *r, kiln_impl_ac
         for (uint32_t d = 0; d < KILN_IMPL_COLUMN_DEPTH; d++) {
             c.row = top + d * apart;
             if (c.row < c.job->rows)
-                kiln_impl_start_sources(&c, &p[d], x, false);
+                kiln_impl_start_sources(&c, &p[d], x, edge);
         }
         KILN_IMPL_UNROLL
         for (uint32_t d = 0; d < KILN_IMPL_COLUMN_DEPTH; d++)
             if (top + d * apart < c.job->rows)
-                kiln_impl_add_packet(r, accumulators, &c, &p[d], x, 0, c.items, false);
-    }
-}
-
-/* The same for an edge item, which takes more loads together to keep as many bytes in flight. Past the last row
- * they repeat it, since conditions would have the compiler wait for a few at a time. */
-KILN_IMPL_DEVICE void kiln_impl_descend_edge(const kiln_impl_reducer *r, kiln_impl_accumulator *t, kiln_impl_cursor c,
-                                             uint32_t x, uint32_t apart)
-{
-    enum { most = KILN_IMPL_COLUMN_EDGE_DEPTH };
-    const kiln_impl_operand *src = &c.job->src[0].view;
-    const int size = kiln_impl_element_size(c.spec.sources);
-    const uint32_t depth = size == 8 ? most / 2 : most;
-    uintptr_t from = (uintptr_t)src->data + c.row * src->step + (size_t)x * (size_t)size;
-    KILN_IMPL_NO_UNROLL
-    for (int left = (int)(c.job->rows - c.row); left > 0; left -= (int)(depth * apart)) {
-        uint32_t words[most][2] = {{0}};
-        KILN_IMPL_UNROLL
-        for (uint32_t d = 0; d < depth; from += (int)(++d * apart) < left ? apart * src->step : 0)
-            kiln_impl_load(words[d], (const char *)from, size);
-        KILN_IMPL_UNROLL
-        for (uint32_t d = 0; d < depth; d++)
-            if ((int)(d * apart) < left)
-                kiln_impl_add_element(r, t, words[d]);
+                kiln_impl_add_packet(r, accumulators, &c, &p[d], x, 0, c.items, edge);
     }
 }
 
@@ -98,9 +75,9 @@ KILN_IMPL_DEVICE kiln_impl_coordinates kiln_impl_add_strip(const kiln_impl_reduc
     for (int k = 0; k < c.items; k++)
         accumulators[k] = kiln_impl_empty_accumulator(r, false);
     if (n < count && edge)
-        kiln_impl_descend_edge(r, accumulators, c, kiln_impl_column_of(&c, n, true), job->parts.value * down);
+        kiln_impl_descend(r, accumulators, c, kiln_impl_column_of(&c, n, true), job->parts.value * down, true);
     else if (n < count)
-        kiln_impl_descend(r, accumulators, c, kiln_impl_column_of(&c, n, false), job->parts.value * down);
+        kiln_impl_descend(r, accumulators, c, kiln_impl_column_of(&c, n, false), job->parts.value * down, false);
     KILN_IMPL_UNROLL
     for (int k = 0; k < c.items; k++)
         kiln_impl_store_shared(kiln_impl_column_slot(r, (uint32_t)k, thread, bytes), accumulators[k].words, bytes);

@@ -50,7 +50,6 @@ typedef struct {
     /* Short lines. */
     uint32_t length;      /* elements in a line */
     uint32_t block_teams; /* that a block takes side by side */
-    uint32_t teams_ahead; /* from a block's lines to those that it prefetches; 0 for none */
 } kiln_impl_reduce_job;
 
 #if KILN_IMPL_DEVICE_PASS

@@ -22,20 +22,9 @@ KILN_IMPL_HOST int64_t kiln_impl_cut_strips(kiln_impl_reduce_plan *plan, int64_t
         kiln_impl_leave_margin(map, &plan->map.views[0], items);
     const int64_t head = kiln_impl_head(map, plan->what.spec.sources, map->src[0].view.data);
     map->packets = (uint32_t)(kiln_impl_max(width - map->margin - head, 0) / items);
-    /* An edge shares sectors with packets, and other blocks would read those again. So a short row is all edge,
-     * unless it is of bytes, which cost too many loads one at a time. */
-    const int64_t short_row = KILN_IMPL_REDUCE_THREADS / kiln_impl_min(items, 4);
-    if (items < KILN_IMPL_VECTOR && width <= short_row && (int64_t)map->packets * items < width)
-        map->packets = 0;
     map->edge_items = (uint32_t)width - map->packets * (uint32_t)items;
     job->across_bits = kiln_impl_log2_up(map->packets ? kiln_impl_min(map->packets, KILN_IMPL_COLUMN_STRIP)
                                                       : kiln_impl_min(width, KILN_IMPL_REDUCE_THREADS / items));
-    if (map->packets >
-        (plan->resident - 2) * KILN_IMPL_COLUMN_STRIP) /* a few wider strips do better than a second wave */
-        job->across_bits = kiln_impl_log2_up(
-            kiln_impl_min(KILN_IMPL_COLUMN_STRIP * kiln_impl_divide_up(map->packets + 2 * KILN_IMPL_COLUMN_STRIP,
-                                                                       plan->resident * KILN_IMPL_COLUMN_STRIP),
-                          KILN_IMPL_REDUCE_THREADS / items));
 
     const int64_t across = (int64_t)1 << job->across_bits, down = KILN_IMPL_REDUCE_THREADS / across;
     job->team_bits = kiln_impl_log2_up(down / items);
@@ -109,18 +98,6 @@ KILN_IMPL_HOST void kiln_impl_launch_columns(kiln_impl_reduce_plan *plan)
         kiln_impl_launch_strips(plan, x, kiln_impl_min(width - x, most));
 }
 
-/* Lanes that share a short row, as a power of two: enough for a warp's load to fall in a few cache lines, as long as
- * each has a few elements. */
-KILN_IMPL_HOST uint32_t kiln_impl_pick_row_lane_bits(const kiln_mat *src)
-{
-    const int64_t step = (int64_t)(src->step < KILN_IMPL_LINE_SPREAD ? src->step : (size_t)KILN_IMPL_LINE_SPREAD);
-    uint32_t bits = 0;
-    while (bits < KILN_IMPL_LINE_MAX_LANE_BITS && src->cols >> (bits + 1) >= KILN_IMPL_LINE_LANE_ELEMENTS &&
-           (KILN_IMPL_WARP_SIZE >> bits) * step > (int64_t)KILN_IMPL_LINE_SPREAD * src->channels)
-        bits++;
-    return bits;
-}
-
 /* Launches the kernel for short lines. */
 KILN_IMPL_HOST void kiln_impl_launch_short_lines(kiln_impl_reduce_plan *plan)
 {
@@ -133,13 +110,8 @@ KILN_IMPL_HOST void kiln_impl_launch_short_lines(kiln_impl_reduce_plan *plan)
     operand->stride = by_row ? src->step : kiln_type_size(src->type);
     job->length = (uint32_t)(by_row ? src->cols : src->rows);
     job->accumulators = kiln_impl_divisor_of(accumulators);
-    job->team_bits = by_row ? kiln_impl_pick_row_lane_bits(src) : 0;
-    job->block_teams = ((uint32_t)KILN_IMPL_LINE_THREADS >> job->team_bits) / (uint32_t)accumulators;
-    const int64_t each = kiln_impl_lines_each(plan->what),
-                  wave = 2 * plan->resident * each * job->block_teams; /* in teams */
-    job->teams_ahead = job->length <= KILN_IMPL_COLUMN_DEPTH && operand->stride <= (size_t)(KILN_IMPL_CACHE_LINE / each)
-                           ? (uint32_t)wave
-                           : 0;
+    job->block_teams = (uint32_t)(KILN_IMPL_LINE_THREADS / accumulators);
+    const int64_t each = kiln_impl_lines_each(plan->what);
     for (int64_t first = 0; first < teams; first += job->teams) {
         job->teams = (uint32_t)kiln_impl_min(teams - first, KILN_IMPL_SLICE / accumulators);
         operand->data = (char *)src->data + (size_t)first * operand->stride;

@@ -19,21 +19,17 @@ enum {
     KILN_IMPL_COLUMN_PARTIALS = 1 << 16, /* in a workspace; each column has its own */
     KILN_IMPL_COLUMN_STRIP = 16,         /* threads across a usual strip, which then reads two cache lines of a row */
     KILN_IMPL_COLUMN_DEPTH = 4,          /* packets that a thread has in flight: 64 bytes, which keeps memory busy */
-    KILN_IMPL_COLUMN_EDGE_DEPTH = 16,    /* edge items, for as many bytes */
     KILN_IMPL_COLUMN_FINISH_DEPTH = 9,   /* partials that a thread loads together: all those of 16 joined rows */
     KILN_IMPL_JOIN_ROW_BYTES = 1024,     /* dense rows up to this are joined; N x 3 floats take 26 us, not 31 */
     KILN_IMPL_JOIN_MIN_ROWS = 64,        /* that must be left after joining, to pay for the finishing launch */
 
     /* The kernel for short lines. The row sums of N x 3 floats take 24 us, not 52; the sum of 16 frames 22, not 56. */
     KILN_IMPL_LINE_THREADS = 256,
-    KILN_IMPL_LINE_BLOCKS = 4,        /* on a multiprocessor, which leaves a thread 64 registers */
-    KILN_IMPL_MAX_LINES = 8,          /* that a thread takes */
-    KILN_IMPL_SHORT_LINE = 32,        /* elements */
-    KILN_IMPL_SHORT_COLUMN = 256,     /* elements that still suit one thread, given many columns */
-    KILN_IMPL_MANY_COLUMNS = 1 << 18, /* enough threads to fill a card */
-    KILN_IMPL_LINE_SPREAD = 384,      /* bytes that one load of a warp should span at most */
-    KILN_IMPL_LINE_LANE_ELEMENTS = 4, /* that a lane needs to pay for its merge */
-    KILN_IMPL_LINE_MAX_LANE_BITS = 2  /* log2 of the lanes that share a row */
+    KILN_IMPL_LINE_BLOCKS = 4,       /* on a multiprocessor, which leaves a thread 64 registers */
+    KILN_IMPL_MAX_LINES = 8,         /* that a thread takes */
+    KILN_IMPL_SHORT_LINE = 32,       /* elements */
+    KILN_IMPL_SHORT_COLUMN = 256,    /* elements that still suit one thread, given many columns */
+    KILN_IMPL_MANY_COLUMNS = 1 << 18 /* enough threads to fill a card */
 };
 
 /* Packet groups that a thread loads together: about 64 bytes, which keeps memory busy, where the registers allow. */
