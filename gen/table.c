@@ -18,17 +18,15 @@
     {PAIRED(op, type, _uchar_), PAIRED(op, type, _schar_), PAIRED(op, type, _ushort_), PAIRED(op, type, _short_), \
      PAIRED(op, type, _int_), PAIRED(op, type, _float_), PAIRED(op, type, _double_), PAIRED(op, type, _half_),    \
      PAIRED(op, type, _bfloat16_)}
-#define ALL_PAIRS(op) EACH_WORD(PAIRED_FROM, op)
-#define NO_PAIRS(op) {{false}}
 
 #define SIZE_TEXT(form) .size_parameters = KILN_IMPL_TEXT(KILN_IMPL_PARAMETERS(KILN_IMPL_SIZE_FORM(form), 0)),
 
 #define ROW(op) ROW_OF(#op, _##op, KILN_IMPL_FORM_OF(_##op))
 #define ROW_OF(text, op, form)                                                                              \
-    {.name = text, .types = KILN_IMPL_TYPES_OF(op, _PHRASE),                                                \
+    {.name = text, .types = KILN_IMPL_SET_OF(op)(KILN_IMPL_PHRASE),                                         \
      .parameters = KILN_IMPL_TEXT(KILN_IMPL_PARAMETERS(form, 0)), KILN_IMPL_IF_SIZED(form, SIZE_TEXT)(form) \
      .takes_batches = KILN_IMPL_TAKES_BATCHES(form), .alone = EACH_WORD(ALONE, op),                         \
-     .paired = KILN_IMPL_IF(KILN_IMPL_TYPES_OF(op, _PAIR)(KILN_IMPL_FOUND), ALL_PAIRS, NO_PAIRS)(op)},
+     .paired = EACH_WORD(PAIRED_FROM, op)},
 /* clang-format on */
 
 static const operation elementwise[] = {KILN_IMPL_ELEMENTWISE_OPS(ROW)};

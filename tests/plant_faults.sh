@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Shows that the host tests bite: plants faults in a copy of the headers, turns them on one at a time, and fails if no test
-# notices one. It takes some minutes. Arguments pick faults by the start of their names, as in barrier-scan.
+# notices one. It takes some minutes. Arguments pick faults by the start of their names, as in barrier-match.
 set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 # shellcheck source=tests/scripts/setup.sh
@@ -32,42 +32,44 @@ drop_barriers() {
     done < <(grep -n kiln_impl_sync_ "engine/$1.h" | head -n "-${spare:-0}")
 }
 
-plant edge-short engine/map/kernel.h 's/first >= job->edge_items/& - (FAULT)/' views map
-plant edge-long engine/map/kernel.h 's/second < job->edge_items/& + (FAULT)/' views map
-plant edge-packed engine/map/kernel.h 's/c.row + apart < job->rows/& + (FAULT)/' own_map map
-plant edge-turns engine/map/kernel.h 's/turns-- > 1/& + (FAULT)/' map
-plant chain engine/integral/look_back.h 's/tiles >= KILN_IMPL_RADIX/& + (FAULT)/' reduce
-plant edge-margin engine/map/launch.h 's/greatest(job->margin, reach)/greatest(job->margin, FAULT ? 0 : reach)/' views map
-plant edge-reduction engine/reduce/walk.h 's/c.job->edge_items - first/& - (FAULT)/' reduce_values
-plant edge-integral engine/integral/store.h 's/(int)d < left/& + (FAULT)/' reduce
-plant marker engine/integral/look_back.h 's/sum += excess/sum += FAULT ? 0 : excess/' reduce
-plant edge-narrow engine/layout/gather.h 's/n >= sheets->run_length/& + (FAULT)/' layout
-plant edge-folded engine/reduce/columns.h 's/x < job->spare/x + (FAULT) < job->spare/' reduce
-plant saturation core/saturate.h '/int32_t kiln_impl_clamp(/{n;s/{/{ if (FAULT) return value;/}' arithmetic own_map reduce_values
-plant saturation-packed engine/map/kernel.h 's/kiln_impl_pack_clamped((const/FAULT ? p->dst[1][w] : &/' arithmetic
-plant overlap core/check.h 's/if (gap >= kiln_impl_extent(first))/if (gap + (FAULT) >= kiln_impl_extent(first))/' views
-plant overlap-batch core/check.h 's/if (stride < kiln_impl_image_extent(region)/if (!(FAULT) \&\& stride < kiln_impl_image_extent(region)/' properties
-plant overflow-batch core/check.h 's/if (!kiln_impl_product_fits(images, stride)/if ((!(FAULT) \&\& !kiln_impl_product_fits(images, stride))/' properties
-plant edge-merge engine/match/merge.h 's/place < i + j)/place < i + j - (FAULT))/' properties
-plant edge-filter engine/match/filter.h 's/place >= job->capacity/& + (FAULT)/' properties
-plant truth engine/map/kernel.h 's/p->dst\[0\]\[w\] &= c->job->true_bytes/p->dst[0][w] \&= FAULT ? UINT32_MAX : c->job->true_bytes/' bool_views
-plant rescaled-scan engine/match/scan.h 's/if (query >= tile->queries)/if (query >= tile->queries || FAULT)/' match_values
-plant ties engine/match/job.h 's/return (a.score << 32 | a.tag) </return FAULT ? a.score < b.score : (a.score << 32 | a.tag) </' match_values match
-plant stale-partials engine/reduce/kernel.h 's/if (job->resumes)/if (job->resumes || FAULT)/' own_reduce
-drop_barriers transpose transpose
-drop_barriers reduce own_reduce reduce
-drop_barriers reduce_columns reduce_values reduce
-drop_barriers histogram reduce_values reduce
-drop_barriers scan reduce
-drop_barriers rearrange layout
-drop_barriers map_staged own_map
+plant edge-short engine/map/kernel.h 's/first >= c.job->edge_items/& - (FAULT)/' map.sweep
+plant edge-long engine/map/kernel.h 's/second < c.job->edge_items/& + (FAULT)/' map.sweep
+plant edge-margin engine/map/plan.h 's/job->margin, overhang/job->margin, FAULT ? 0 : overhang/' map.sweep
+plant edge-tile block/tile.h 's/tile->after - KILN_IMPL_VECTOR/& + (FAULT)/' layout.sweep layout.transpose
+plant edge-row block/row_store.h 's/n < bytes - middle/n + (FAULT) < bytes - middle/' layout.sweep
+plant edge-reduction engine/reduce/walk.h 's/c.job->edge_items - first/& - (FAULT)/' reduce.values
+plant edge-joined engine/reduce/columns.h 's/x < job->spare/x + (FAULT) < job->spare/' reduce.walks
+plant edge-integral engine/integral/store.h 's/(int)d < left/& + (FAULT)/' integral.tiles
+plant edge-merge engine/match/merge.h 's/place < i + j)/place < i + j - (FAULT))/' integration.properties
+plant edge-filter engine/match/filter.h 's/place >= job->capacity/& + (FAULT)/' integration.properties
+plant batch-map engine/map/cursor.h 's/KILN_IMPL_BATCHED ? c->image/KILN_IMPL_BATCHED \&\& !(FAULT) ? c->image/' map.batches
+plant batch-dense core/call.h 's/(view->images == 1 || view->stride ==/(FAULT || view->images == 1 || view->stride ==/' map.batches
+plant batch-locate engine/reduce/results.h 's/to->team \* mask->stride/(FAULT ? 0 : &)/' reduce.batches
+plant chain engine/integral/look_back.h 's/tiles >= KILN_IMPL_RADIX/& + (FAULT)/' integral.tiles
+plant marker engine/integral/look_back.h 's/sum += excess/sum += FAULT ? 0 : excess/' integral.tiles
+plant saturation core/saturate.h '/int32_t kiln_impl_clamp(/{n;s/{/{ if (FAULT) return value;/}' map.arithmetic map.user
+plant saturation-packed engine/map/kernel.h 's/kiln_impl_pack_clamped((const/FAULT ? p->dst[1][w] : &/' map.arithmetic
+plant overlap core/region.h 's/if (gap >= kiln_impl_extent(first))/if (gap + (FAULT) >= kiln_impl_extent(first))/' core.views
+plant overlap-batch core/region.h 's/if (region.images > 1 /&\&\& !(FAULT) /' map.batches
+plant overflow-batch core/region.h 's/if (!kiln_impl_product_fits(region.images, region.stride)/if ((!(FAULT) \&\& !kiln_impl_product_fits(region.images, region.stride))/' integration.properties
+plant truth engine/map/kernel.h 's/p->dst\[0\]\[w\] &= c->job->true_bytes/p->dst[0][w] \&= FAULT ? UINT32_MAX : c->job->true_bytes/' integration.bool_views
+plant rescaled-scan engine/match/scan.h 's/if (query >= tile->queries)/if (query >= tile->queries || FAULT)/' match.values
+plant ties engine/match/job.h 's/return (a.score << 32 | a.tag) </return FAULT ? a.score < b.score : (a.score << 32 | a.tag) </' match.values match.sweep
+plant stale-partials engine/reduce/kernel.h 's/if (job->resumes)/if (job->resumes || FAULT)/' reduce.user
+drop_barriers map/staged map.user
 # A shuffle or a vote follows the last barrier here. On the host that orders memory too; CUDA doesn't promise it.
-spare=1 drop_barriers selection views map
-drop_barriers distance_group distance
-drop_barriers distance_tile distance match match_limits
-drop_barriers match_scan match match_limits
-drop_barriers match_tensor match match_limits
-drop_barriers match_filter match_results
+spare=1 drop_barriers map/selection map.sweep
+drop_barriers layout/transpose layout.transpose
+drop_barriers layout/move layout.moves
+drop_barriers reduce/kernel reduce.user reduce.sweep
+drop_barriers reduce/columns reduce.values reduce.sweep
+drop_barriers reduce/histogram reduce.values reduce.sweep
+drop_barriers integral/kernel integral.sweep integral.tiles
+drop_barriers distance/group distance.device_functions
+drop_barriers distance/tile match.sweep match.limits
+drop_barriers match/scan match.sweep match.limits
+drop_barriers match/tensor match.sweep match.limits
+drop_barriers match/filter match.results
 
 for wanted; do
     printf '%s\n' "${faults[@]}" | grep -q "^$wanted" || { echo "No fault's name starts with $wanted: ${faults[*]}" >&2 && exit 2; }
@@ -81,11 +83,11 @@ END
 sed -i "s|#include <string.h>|&\n#include \"$work/planted.h\"|" backend/compiler.h
 echo "Building with ${#faults[@]} faults."
 quietly meson setup "$work/build" "$work" -Dcuda=disabled -Dtests=enabled -Dexamples=disabled
-quietly ninja -C "$work/build" tests/kiln-test-host
+quietly ninja -C "$work/build"
 
 # passes FAULT_NUMBER GROUP
 passes() {
-    (FAULT=$1 CMOCKA_TEST_ABORT=1 "$work/build/tests/kiln-test-host" "$2" || exit) >/dev/null 2>&1
+    (FAULT=$1 CMOCKA_TEST_ABORT=1 "$work/build/tests/${2%.*}-host" "${2#*.}" || exit) >/dev/null 2>&1
 }
 
 declare -A sound

@@ -245,7 +245,7 @@ stamp -I"$include" -include kiln/kiln.h -fsyntax-only batched.cu
 echo "every matching operation can be declared and dispatched"
 cat >declared.c <<'END'
 #include <kiln/kiln.h>
-#define TYPE(op) KILN_IMPL_IF(KILN_IMPL_TYPES_OF(_##op, _float_), DECLARE_FLOAT, DECLARE_INT)(op)
+#define TYPE(op) KILN_IMPL_IF_TYPE(_##op, _float, DECLARE_FLOAT, DECLARE_INT)(op)
 #define DECLARE_FLOAT(op) KILN_DECLARE(op, float) KILN_DISPATCH(op, float)
 #define DECLARE_INT(op) KILN_DECLARE(op, int) KILN_DISPATCH(op, int)
 KILN_IMPL_MATCH_OPS(TYPE)

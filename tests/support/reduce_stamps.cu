@@ -45,5 +45,6 @@ FAMILY_OPS(STAMP)
 PAIRS(STAMP_TWO)
 
 KILN_IMPL_EXTERN const reduce_op TABLE[];
-const reduce_op TABLE[] = {FAMILY_OPS(ROW) PAIRS(ENTRY_TWO) {NULL, NULL, KILN_UCHAR, KILN_UCHAR, NULL, NULL, R_sum, false}};
+const reduce_op TABLE[] = {
+    FAMILY_OPS(ROW) PAIRS(ENTRY_TWO) {NULL, NULL, KILN_UCHAR, KILN_UCHAR, NULL, NULL, R_sum, false}};
 /* clang-format on */

@@ -12,8 +12,9 @@
 
 /* X(op, type), or X(op, type, to), for the operation's stamps from one source type. */
 #define ALONE(X, op, type) KILN_IMPL_IF_TYPE(_##op, _##type, X, KILN_IMPL_NOTHING)(op, type)
-#define PAIRED(X, op, type) \
-    KILN_IMPL_IF(KILN_IMPL_PAIR_SET(_##op, KILN_IMPL_FIRST, _##type##_), PICK_PAIRS, KILN_IMPL_NOTHING)(X, op, type)
+#define PAIRED(X, op, type)                                                                               \
+    KILN_IMPL_IF(KILN_IMPL_JOIN(KILN_IMPL_SET_OF(_##op)(KILN_IMPL_SOURCE_CLASS), _##type##_), PICK_PAIRS, \
+                 KILN_IMPL_NOTHING)(X, op, type)
 #define PICK_PAIRS(X, op, type) \
     KILN_IMPL_IF(PAIRS_##op(KILN_IMPL_FOUND), PAIRS_##op(KILN_IMPL_ALL), PARTNER)(X, op, type)
 

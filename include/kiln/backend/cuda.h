@@ -21,8 +21,8 @@
 /* ptxas warns of more blocks than a multiprocessor has threads for. */
 #define KILN_IMPL_BLOCKS_THAT_FIT(threads, blocks) \
     ((threads) * (blocks) > KILN_IMPL_RESIDENT_THREADS ? KILN_IMPL_RESIDENT_THREADS / (threads) : (blocks))
-#define KILN_IMPL_RESIDENT_THREADS \
-    (KILN_IMPL_ARCHITECTURE == 75 ? 1024 : KILN_IMPL_ARCHITECTURE % 10 == 0 && KILN_IMPL_ARCHITECTURE <= 100 ? 2048 : 1536)
+#define KILN_IMPL_RESIDENT_THREADS KILN_IMPL_THREADS_ON(KILN_IMPL_ARCHITECTURE)
+#define KILN_IMPL_THREADS_ON(sm) ((sm) == 75 ? 1024 : (sm) % 10 == 0 && (sm) <= 100 ? 2048 : 1536)
 
 /* The architecture that device code is being compiled for. */
 #ifdef __CUDA_ARCH__

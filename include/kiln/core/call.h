@@ -58,6 +58,11 @@ KILN_IMPL_HOST void kiln_impl_add_destination(kiln_impl_call *call, kiln_batch b
     call->destinations++;
 }
 
+KILN_IMPL_HOST void kiln_impl_add_mask(kiln_impl_call *call, kiln_batch batch)
+{
+    call->mask = kiln_impl_view_of(batch, KILN_ARG_MASK);
+}
+
 KILN_IMPL_HOST const kiln_impl_view *kiln_impl_key_view(const kiln_impl_call *call)
 {
     return call->sources ? &call->src[call->key] : &call->dst[0];

@@ -4,7 +4,7 @@
  *
  *     #define KILN_IMPL_OP_add(X) X(ONE_OR_TWO, BINARY, FORMULA, add, WORKING)
  *
- *     ONE_OR_TWO  its types:     KILN_IMPL_ONE_OR_TWO in stamp/type_sets.h
+ *     ONE_OR_TWO  its types:     KILN_IMPL_SET_ONE_OR_TWO in stamp/type_sets.h
  *     BINARY      its signature: KILN_IMPL_FORM_BINARY in stamp/forms.h
  *     FORMULA     its binder:    KILN_IMPL_BIND_FORMULA in an engine's folder
  *     add         its function:  kiln_impl_op_add, beside the row; or `none`

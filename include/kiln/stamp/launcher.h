@@ -21,7 +21,7 @@
 #define KILN_IMPL_ROLE_DST(X, batched, name) \
     X(KILN_IMPL_IMAGE_##batched name, kiln_impl_add_destination(&call, KILN_IMPL_AS_BATCH_##batched(name)), true)
 #define KILN_IMPL_ROLE_MASK(X, batched, name) \
-    X(KILN_IMPL_IMAGE_##batched name, call.mask = kiln_impl_view_of(KILN_IMPL_AS_BATCH_##batched(name), KILN_ARG_MASK), 0)
+    X(KILN_IMPL_IMAGE_##batched name, kiln_impl_add_mask(&call, KILN_IMPL_AS_BATCH_##batched(name)), 0)
 #define KILN_IMPL_ROLE_PLANES(X, batched, name) X(const KILN_IMPL_IMAGE_##batched *name, (void)name, true)
 #define KILN_IMPL_ROLE_IN(X, batched, name)  X(kiln_mat name, kiln_impl_add_source(&call, kiln_batch_of(name, 1, 0)), 0)
 #define KILN_IMPL_ROLE_OUT(X, batched, name) \

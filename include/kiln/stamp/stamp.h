@@ -34,9 +34,9 @@
  * prefixes on its words. */
 #define KILN_IMPL_ROW(types, form, binder, function, option) \
     KILN_IMPL_FORM_##form, KILN_IMPL_BIND_##binder, kiln_impl_op_##function, KILN_IMPL_##option
-#define KILN_IMPL_ROW_TYPES(types, ...) KILN_IMPL_##types
+#define KILN_IMPL_ROW_SET(types, ...) KILN_IMPL_SET_##types
 #define KILN_IMPL_ROW_FORM(types, form, ...) KILN_IMPL_FORM_##form
-#define KILN_IMPL_TYPES_OF(op, part) KILN_IMPL_JOIN(KILN_IMPL_OP##op(KILN_IMPL_ROW_TYPES), part)
+#define KILN_IMPL_SET_OF(op) KILN_IMPL_OP##op(KILN_IMPL_ROW_SET)
 #define KILN_IMPL_FORM_OF(op) KILN_IMPL_OP##op(KILN_IMPL_ROW_FORM)
 
 /* Ends in the action, or in one error that names the mistake. `key` is the second type's word between underscores. */
@@ -51,17 +51,15 @@
     (text, op, batched, KILN_IMPL_IF(KILN_IMPL_BLANK##to, stem##type, stem##type##to), type,                          \
      KILN_IMPL_IF(KILN_IMPL_BLANK##to, type, to), KILN_IMPL_OP##op(KILN_IMPL_ROW))
 
-#define KILN_IMPL_IF_TYPE(op, type, yes, no) KILN_IMPL_IF(KILN_IMPL_TYPES_OF(op, type##_), yes, no)
-#define KILN_IMPL_IF_PAIR(op, type, key, yes, no)                            \
-    KILN_IMPL_IF(KILN_IMPL_PAIR_SET(op, KILN_IMPL_FIRST, type##_),           \
-                 KILN_IMPL_IF(KILN_IMPL_PAIR_SET(op, KILN_IMPL_SECOND, key), \
-                              KILN_IMPL_IF(KILN_IMPL_TYPES_OF(op, _BUT##type##key), no, yes), no), no)
-#define KILN_IMPL_PAIR_SET(op, which, key)                                                                            \
-    KILN_IMPL_JOIN(KILN_IMPL_IF(KILN_IMPL_TYPES_OF(op, _PAIR)(KILN_IMPL_FOUND), KILN_IMPL_TYPES_OF(op, _PAIR)(which), \
-                                KILN_IMPL_NO_SET), key)
+#define KILN_IMPL_IF_TYPE(op, type, yes, no) \
+    KILN_IMPL_IF(KILN_IMPL_JOIN(KILN_IMPL_SET_OF(op)(KILN_IMPL_ALONE_CLASS), type##_), yes, no)
+#define KILN_IMPL_IF_PAIR(op, type, key, yes, no)                                            \
+    KILN_IMPL_IF(KILN_IMPL_JOIN(KILN_IMPL_SET_OF(op)(KILN_IMPL_SOURCE_CLASS), type##_),      \
+        KILN_IMPL_IF(KILN_IMPL_JOIN(KILN_IMPL_SET_OF(op)(KILN_IMPL_DESTINATION_CLASS), key), \
+                     KILN_IMPL_IF(KILN_IMPL_JOIN(KILN_IMPL_SET_OF(op), _BUT##type##key), no, yes), no), no)
 #define KILN_IMPL_NO_SUCH_OP(text, ...) KILN_IMPL_ERROR("kiln (" text "): no such operation in the included headers")
 #define KILN_IMPL_NO_SUCH_TYPE(text, op, ...) \
-    KILN_IMPL_ERROR("kiln (" text "): wrong type; this operation takes " KILN_IMPL_TYPES_OF(op, _PHRASE))
+    KILN_IMPL_ERROR("kiln (" text "): wrong type; this operation takes " KILN_IMPL_SET_OF(op)(KILN_IMPL_PHRASE))
 #define KILN_IMPL_NO_BACKEND(text, ...) \
     KILN_IMPL_ERROR("kiln (" text "): compile stamps with nvcc or -DKILN_HOST; other files use KILN_DECLARE")
 

@@ -24,33 +24,33 @@
 #define KILN_IMPL_AS_VIEW(prefix, i, word) prefix##i,
 
 /* Defines `pointer` as the type that the function's address must have. */
-#define KILN_IMPL_OWN_TYPE(pointer, params, given, ins, outs, listed, placed)                       \
+#define KILN_IMPL_USER_TYPE(pointer, params, given, ins, outs, listed, placed)                      \
     typedef KILN_IMPL_WHEN_##listed(void)                                                           \
             KILN_IMPL_UNLESS_##listed(KILN_IMPL_CALL_WITH(KILN_IMPL_AS_TYPE, KILN_IMPL_FIRST outs)) \
-        (*pointer)(KILN_IMPL_OWN_PARAMETERS(params, given, ins, outs, listed, placed));
-#define KILN_IMPL_OWN_PARAMETERS(params, given, ins, outs, listed, placed)                        \
+        (*pointer)(KILN_IMPL_USER_PARAMETERS(params, given, ins, outs, listed, placed));
+#define KILN_IMPL_USER_PARAMETERS(params, given, ins, outs, listed, placed)                       \
     KILN_IMPL_REST(~ KILN_IMPL_EACH_WORD(KILN_IMPL_AS_PARAMETER, , ins)                           \
                    KILN_IMPL_WHEN_##placed(, kiln_place) KILN_IMPL_WHEN_##given(, const params *) \
                    KILN_IMPL_WHEN_##listed(KILN_IMPL_EACH_WORD(KILN_IMPL_AS_PARAMETER, *, outs)))
 
 /* The same as text, for a compile error. */
-#define KILN_IMPL_OWN_SIGNATURE(function, params, given, ins, outs, listed, placed)                                \
+#define KILN_IMPL_USER_SIGNATURE(function, params, given, ins, outs, listed, placed)                               \
     KILN_IMPL_TEXT(KILN_IMPL_WHEN_##listed(void)                                                                   \
         KILN_IMPL_UNLESS_##listed(KILN_IMPL_CALL_WITH(KILN_IMPL_AS_TYPE, KILN_IMPL_FIRST outs))) " " #function "(" \
-    KILN_IMPL_TEXT(KILN_IMPL_OWN_PARAMETERS(params, given, ins, outs, listed, placed)) ")"
+    KILN_IMPL_TEXT(KILN_IMPL_USER_PARAMETERS(params, given, ins, outs, listed, placed)) ")"
 
-#define KILN_IMPL_OWN_HEAD(launcher, params, given, ins, outs, masked, batched)                           \
+#define KILN_IMPL_USER_HEAD(launcher, params, given, ins, outs, masked, batched)                          \
     kiln_status launcher(KILN_IMPL_EACH_WORD(KILN_IMPL_AS_VIEW, KILN_IMPL_IMAGE_##batched kiln_src, ins)  \
                          KILN_IMPL_WHEN_##given(params kiln_params, )                                     \
                          KILN_IMPL_EACH_WORD(KILN_IMPL_AS_VIEW, KILN_IMPL_IMAGE_##batched kiln_dst, outs) \
                          KILN_IMPL_WHEN_##masked(KILN_IMPL_IMAGE_##batched kiln_mask, ) kiln_stream kiln_on)
 
-#define KILN_IMPL_OWN_REDUCE_HEAD(launcher, params, given, ins, masked, batched)                                     \
+#define KILN_IMPL_USER_REDUCE_HEAD(launcher, params, given, ins, masked, batched)                                    \
     kiln_status launcher(KILN_IMPL_EACH_WORD(KILN_IMPL_AS_VIEW, KILN_IMPL_IMAGE_##batched kiln_src, ins)             \
                          KILN_IMPL_WHEN_##given(params kiln_params, ) kiln_mat kiln_result,                          \
                          KILN_IMPL_WHEN_##masked(KILN_IMPL_IMAGE_##batched kiln_mask, ) kiln_workspace kiln_scratch, \
                          kiln_stream kiln_on)
-#define KILN_IMPL_OWN_SIZE_HEAD(launcher, batched) size_t launcher##_workspace_size(KILN_IMPL_IMAGE_##batched kiln_src0)
+#define KILN_IMPL_USER_SIZE_HEAD(name, batched) size_t name##_workspace_size(KILN_IMPL_IMAGE_##batched kiln_src0)
 /* clang-format on */
 
 #endif

@@ -13,17 +13,17 @@
 #include "user_forms.h"
 
 /* clang-format off */
-#define KILN_DEFINE_MAP(...) KILN_IMPL_OWN( \
-    KILN_IMPL_DEFINE_OWN, #__VA_ARGS__, KILN_IMPL_FIRST(__VA_ARGS__, ~), , kiln_impl_own_##__VA_ARGS__, , , , , )
-#define KILN_EXPORT_MAP(...) KILN_IMPL_OWN( \
-    KILN_IMPL_EXPORT_OWN, #__VA_ARGS__, KILN_IMPL_FIRST(__VA_ARGS__, ~), , kiln_impl_own_##__VA_ARGS__, , , , , )
-#define KILN_DECLARE_MAP(...) KILN_IMPL_OWN( \
-    KILN_IMPL_DECLARE_OWN, #__VA_ARGS__, KILN_IMPL_FIRST(__VA_ARGS__, ~), , kiln_impl_own_##__VA_ARGS__, , , , , )
+#define KILN_DEFINE_MAP(...) KILN_IMPL_USER( \
+    KILN_IMPL_DEFINE_USER, #__VA_ARGS__, KILN_IMPL_FIRST(__VA_ARGS__, ~), , kiln_impl_user_##__VA_ARGS__, , , , , )
+#define KILN_EXPORT_MAP(...) KILN_IMPL_USER( \
+    KILN_IMPL_EXPORT_USER, #__VA_ARGS__, KILN_IMPL_FIRST(__VA_ARGS__, ~), , kiln_impl_user_##__VA_ARGS__, , , , , )
+#define KILN_DECLARE_MAP(...) KILN_IMPL_USER( \
+    KILN_IMPL_DECLARE_USER, #__VA_ARGS__, KILN_IMPL_FIRST(__VA_ARGS__, ~), , kiln_impl_user_##__VA_ARGS__, , , , , )
 
 /* Makes the operands into lists of five words, and notes whether parameters are `given` and destinations `listed`.
  * Pasting keeps the user's macros out of the words, even where it is to the empty argument `none`. */
-#define KILN_IMPL_OWN(action, text, launcher, none, name, function, params, ins, outs, a, b, c, d, ...)        \
-    KILN_IMPL_CHECK_OWN(action, KILN_IMPL_WRONG_OWN, text,                                                     \
+#define KILN_IMPL_USER(action, text, launcher, none, name, function, params, ins, outs, a, b, c, d, ...)       \
+    KILN_IMPL_CHECK_USER(action, KILN_IMPL_WRONG_USER, text,                                                   \
         KILN_IMPL_IF(KILN_IMPL_FOUND ins##none, KILN_IMPL_WORDS_OF, KILN_IMPL_WORD_OF)(, ins##none),           \
         KILN_IMPL_IF(KILN_IMPL_FOUND outs##none, KILN_IMPL_WORDS_OF, KILN_IMPL_WORD_OF)(, outs##none),         \
         _##a, _##b, _##c, _##d, launcher, name, function, params, KILN_IMPL_IF(KILN_IMPL_VOID_##params, 0, 1), \
@@ -45,7 +45,7 @@
 #define KILN_IMPL_ZEROS_000 KILN_IMPL_FOUND()
 
 /* Each mistake leaves a token, which spoils the name that is probed. */
-#define KILN_IMPL_CHECK_OWN(action, wrong, text, ins, outs, a, b, c, d, ...)                                 \
+#define KILN_IMPL_CHECK_USER(action, wrong, text, ins, outs, a, b, c, d, ...)                                \
     KILN_IMPL_IF(KILN_IMPL_JOIN(KILN_IMPL_ALL_, KILN_IMPL_WRONG_WORDS ins KILN_IMPL_WRONG_WORDS outs         \
                      KILN_IMPL_IF(KILN_IMPL_JOIN(KILN_IMPL_BLANK, KILN_IMPL_FIRST outs), KILN_IMPL_WRONG, )  \
                      KILN_IMPL_UNKNOWN(KILN_IMPL_OPTION##a) KILN_IMPL_UNKNOWN(KILN_IMPL_OPTION##b)           \
@@ -58,17 +58,17 @@
 #define KILN_IMPL_SURPLUS(word) KILN_IMPL_IF(KILN_IMPL_BLANK##word, , KILN_IMPL_WRONG)
 #define KILN_IMPL_WRONG_WORDS(a, b, c, d, e) KILN_IMPL_FOUR(KILN_IMPL_WRONG_WORD, ~, a, b, c, d, e) KILN_IMPL_SURPLUS(e)
 #define KILN_IMPL_WRONG_WORD(with, i, word) KILN_IMPL_UNKNOWN(KILN_IMPL_WORD##word)
-#define KILN_IMPL_WRONG_OWN(text, ...)                                                                        \
+#define KILN_IMPL_WRONG_USER(text, ...)                                                                       \
     KILN_IMPL_ERROR("kiln (" text "): a map has 0 to 4 sources and 1 to 4 destinations, each a type such as " \
                     "float or uchar3; its options are masked, placed and batched")
 
-#define KILN_IMPL_DEFINE_OWN(text, ...) \
-    KILN_IMPL_WITH_BACKEND(KILN_IMPL_BIND_OWN)(text, KILN_IMPL_STATIC_API, __VA_ARGS__)
-#define KILN_IMPL_EXPORT_OWN(text, ...) KILN_IMPL_DECLARE_OWN(text, __VA_ARGS__) \
-    KILN_IMPL_WITH_BACKEND(KILN_IMPL_BIND_OWN)(text, KILN_IMPL_EXTERN_API, __VA_ARGS__)
-#define KILN_IMPL_DECLARE_OWN(...) KILN_IMPL_OWN_PROTOTYPE(__VA_ARGS__)
-#define KILN_IMPL_OWN_PROTOTYPE(text, ins, outs, masked, placed, batched, launcher, name, f, params, given, ...) \
-    KILN_IMPL_EXTERN_API KILN_IMPL_OWN_HEAD(launcher, params, given, ins, outs, masked, batched);
+#define KILN_IMPL_DEFINE_USER(text, ...) \
+    KILN_IMPL_WITH_BACKEND(KILN_IMPL_BIND_USER)(text, KILN_IMPL_STATIC_API, __VA_ARGS__)
+#define KILN_IMPL_EXPORT_USER(text, ...) KILN_IMPL_DECLARE_USER(text, __VA_ARGS__) \
+    KILN_IMPL_WITH_BACKEND(KILN_IMPL_BIND_USER)(text, KILN_IMPL_EXTERN_API, __VA_ARGS__)
+#define KILN_IMPL_DECLARE_USER(...) KILN_IMPL_USER_PROTOTYPE(__VA_ARGS__)
+#define KILN_IMPL_USER_PROTOTYPE(text, ins, outs, masked, placed, batched, launcher, name, f, params, given, ...) \
+    KILN_IMPL_EXTERN_API KILN_IMPL_USER_HEAD(launcher, params, given, ins, outs, masked, batched);
 /* clang-format on */
 
 #endif

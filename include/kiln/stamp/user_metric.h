@@ -9,11 +9,11 @@
 #define KILN_DEFINE_MATCHER(name, use, metric, type)                                                  \
     KILN_IMPL_IF(KILN_IMPL_USE_##use(KILN_IMPL_FOUND), KILN_IMPL_CHECK_MATCHER, KILN_IMPL_NO_SUCH_OP) \
     (#name ", " #use ", " #metric ", " #type, name, KILN_IMPL_USE_##use, KILN_IMPL_METRIC_OF(metric##_), _##type)
-#define KILN_IMPL_CHECK_MATCHER(text, name, use, metric, type)                             \
-    KILN_IMPL_IF_METRIC_TAKES(metric, type, KILN_IMPL_WITH_BACKEND(KILN_IMPL_OWN_MATCHER)) \
+#define KILN_IMPL_CHECK_MATCHER(text, name, use, metric, type)                              \
+    KILN_IMPL_IF_METRIC_TAKES(metric, type, KILN_IMPL_WITH_BACKEND(KILN_IMPL_USER_MATCHER)) \
     (text, name, use(KILN_IMPL_FIRST), use(KILN_IMPL_SECOND), metric, type)
-#define KILN_IMPL_OWN_MATCHER(text, name, form, binder, metric, type) \
-    binder((KILN_IMPL_STATIC_API, name, form, 0), kiln_impl_own_##name, type, type, form, 0, ~, metric)
+#define KILN_IMPL_USER_MATCHER(text, name, form, binder, metric, type) \
+    binder((KILN_IMPL_STATIC_API, name, form, 0), kiln_impl_user_##name, type, type, form, 0, ~, metric)
 
 /* X(form, binder) */
 #define KILN_IMPL_USE_distance(X)              X(KILN_IMPL_FORM_DISTANCE, KILN_IMPL_BIND_ROWS)
@@ -31,14 +31,15 @@
     KILN_IMPL_CHECK_DISTANCE(#name ", " #metric ", " #query_type ", " #train_type, name,                      \
         KILN_IMPL_IF(KILN_IMPL_GROUP_METRIC_##metric##_(KILN_IMPL_FOUND), KILN_IMPL_GROUP_METRIC_##metric##_, \
                      KILN_IMPL_METRIC_OF(metric##_)), _##query_type, _##train_type, group, max_length)
-#define KILN_IMPL_CHECK_DISTANCE(text, name, metric, a, b, group, length)                                                    \
-    KILN_IMPL_IF_METRIC_TAKES(metric, a, KILN_IMPL_IF_METRIC_TAKES(metric, b, KILN_IMPL_WITH_BACKEND(KILN_IMPL_BIND_GROUP))) \
-    (text, name, kiln_impl_own_##name, metric, a, b, group, length)
+#define KILN_IMPL_CHECK_DISTANCE(text, name, metric, a, b, group, length)                   \
+    KILN_IMPL_IF_METRIC_TAKES(metric, a,                                                    \
+        KILN_IMPL_IF_METRIC_TAKES(metric, b, KILN_IMPL_WITH_BACKEND(KILN_IMPL_BIND_GROUP))) \
+    (text, name, kiln_impl_user_##name, metric, a, b, group, length)
 
 /* A built-in metric's macro, or else the word itself, as the prefix of the user's functions. */
 #define KILN_IMPL_METRIC_OF(word) KILN_IMPL_IF(KILN_IMPL_METRIC_##word(KILN_IMPL_FOUND), KILN_IMPL_METRIC_##word, word)
-#define KILN_IMPL_IF_METRIC_TAKES(metric, type, yes)                                                               \
-    KILN_IMPL_IF(KILN_IMPL_JOIN(KILN_IMPL_IF(metric(KILN_IMPL_FOUND), metric(KILN_IMPL_FIRST), KILN_IMPL_NUMERIC), \
+#define KILN_IMPL_IF_METRIC_TAKES(metric, type, yes)                                                                  \
+    KILN_IMPL_IF(KILN_IMPL_JOIN(KILN_IMPL_IF(metric(KILN_IMPL_FOUND), metric(KILN_IMPL_FIRST), KILN_IMPL_IN_NUMERIC), \
                                 type##_), yes, KILN_IMPL_NOT_FOR_METRIC)
 #define KILN_IMPL_NOT_FOR_METRIC(text, ...) KILN_IMPL_ERROR("kiln (" text "): wrong type for this metric")
 /* clang-format on */

@@ -29,8 +29,8 @@
 
 /* Expands to: kind, sum, step, packed, packed step, tensor scans. */
 #define KILN_IMPL_PARTS(metric, a, b) \
-    KILN_IMPL_IF(metric(KILN_IMPL_FOUND), KILN_IMPL_BUILT_IN_PARTS, KILN_IMPL_OWN_PARTS)(metric, a, b)
-#define KILN_IMPL_OWN_PARTS(metric, a, b) KILN_IMPL_USER_WRITTEN, metric, metric##step, KILN_IMPL_UNPACKED
+    KILN_IMPL_IF(metric(KILN_IMPL_FOUND), KILN_IMPL_BUILT_IN_PARTS, KILN_IMPL_USER_PARTS)(metric, a, b)
+#define KILN_IMPL_USER_PARTS(metric, a, b) KILN_IMPL_USER_WRITTEN, metric, metric##step, KILN_IMPL_UNPACKED
 #define KILN_IMPL_BUILT_IN_PARTS(metric, a, b) \
     metric(KILN_IMPL_THIRD), KILN_IMPL_PICK(KILN_IMPL_PICK##b, KILN_IMPL_MIX##a, metric(KILN_IMPL_SECOND))
 #define KILN_IMPL_PICK(picker, ...) picker(__VA_ARGS__)
@@ -90,10 +90,10 @@
 /* The option is the metric. */
 #define KILN_IMPL_BIND_ROWS(...) KILN_IMPL_BIND_DISTANCES(kiln_impl_row_distances, false, __VA_ARGS__)
 #define KILN_IMPL_BIND_PAIRS(...) KILN_IMPL_BIND_DISTANCES(kiln_impl_pair_distances, true, __VA_ARGS__)
-#define KILN_IMPL_BIND_DISTANCES(body, all_pairs, stamp, name, type, to, form, batched, function, option)                \
-    KILN_IMPL_WITH_METRIC(name, option, type, type)                                                                      \
-    KILN_IMPL_METRIC_KERNEL(name, name, KILN_IMPL_PAIR_TILE_THREADS, KILN_IMPL_BLOCKS_FOR(name), kiln_impl_distance_job, \
-                            all_pairs ? KILN_IMPL_PAIR_TILE_SUMS : 1, body(job, &metric, sums))                          \
+#define KILN_IMPL_BIND_DISTANCES(body, all_pairs, stamp, name, type, to, form, batched, function, option) \
+    KILN_IMPL_WITH_METRIC(name, option, type, type)                                                       \
+    KILN_IMPL_METRIC_KERNEL(name, name, KILN_IMPL_PAIR_TILE_THREADS, KILN_IMPL_BLOCKS_FOR(name),          \
+        kiln_impl_distance_job, all_pairs ? KILN_IMPL_PAIR_TILE_SUMS : 1, body(job, &metric, sums))       \
     KILN_IMPL_LAUNCHER(stamp, return kiln_impl_launch_distances(&call, name##_entry, name##_traits(), all_pairs))
 
 /* The user's device functions `name_*`. Those that are kiln's own have `impl` in front. */

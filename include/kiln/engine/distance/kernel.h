@@ -42,8 +42,8 @@ KILN_IMPL_DEVICE void kiln_impl_pair_distances(const kiln_impl_distance_job *job
     kiln_impl_sum_pair_tile(metric, &tile, sums, counts);
     KILN_IMPL_UNROLL
     for (int n = 0; n < kiln_impl_thread_queries(&metric->traits) * trains; n++) {
-        const int query = kiln_impl_own_query(metric, n / trains);
-        const int train = kiln_impl_own_train(metric, &tile, column, n % trains);
+        const int query = kiln_impl_user_query(metric, n / trains);
+        const int train = kiln_impl_user_train(metric, &tile, column, n % trains);
         if (query >= tile.queries || train >= tile.trains)
             continue;
         const double finished = metric->traits.packed ? kiln_impl_finish_count(metric, sums, counts[n])
@@ -53,8 +53,8 @@ KILN_IMPL_DEVICE void kiln_impl_pair_distances(const kiln_impl_distance_job *job
         to_rescale |= kiln_impl_needs_rescaling(metric, finished) ? 1U << n : 0;
     }
     for (; to_rescale; to_rescale &= to_rescale - 1) {
-        const int n = (int)kiln_impl_lowest_bit(to_rescale), query = kiln_impl_own_query(metric, n / trains);
-        const int train = kiln_impl_own_train(metric, &tile, column, n % trains);
+        const int n = (int)kiln_impl_lowest_bit(to_rescale), query = kiln_impl_user_query(metric, n / trains);
+        const int train = kiln_impl_user_train(metric, &tile, column, n % trains);
         kiln_impl_store_distance(&job->dst, tile.first_query + query, tile.first_train + train,
                                  kiln_impl_rescale_in_tile(metric, &tile, sums, query, train), metric->traits.wide);
     }

@@ -44,15 +44,15 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_pair_tile_thread(void)
 }
 
 /* The tile's row for a thread's i-th query, and for the j-th train row of the threads in one column. */
-KILN_IMPL_DEVICE int kiln_impl_own_query(const kiln_impl_metric *metric, int i)
+KILN_IMPL_DEVICE int kiln_impl_user_query(const kiln_impl_metric *metric, int i)
 {
     return (int)(kiln_impl_pair_tile_thread() / KILN_IMPL_PAIR_TILE_ACROSS) *
                kiln_impl_thread_queries(&metric->traits) +
            i;
 }
 
-KILN_IMPL_DEVICE int kiln_impl_own_train(const kiln_impl_metric *metric, const kiln_impl_pair_tile *tile, int column,
-                                         int j)
+KILN_IMPL_DEVICE int kiln_impl_user_train(const kiln_impl_metric *metric, const kiln_impl_pair_tile *tile, int column,
+                                          int j)
 {
     return tile->grouped ? column * kiln_impl_thread_trains(&metric->traits) + j
                          : j * KILN_IMPL_PAIR_TILE_ACROSS + column;
@@ -87,7 +87,7 @@ KILN_IMPL_DEVICE void kiln_impl_stage_chunk(const kiln_impl_metric *metric, cons
     if (present <= 0)
         return;
     char *to = kiln_impl_shared() + (column * KILN_IMPL_CHUNK_PITCH + skip);
-    const int first = kiln_impl_own_train(metric, tile, column, 0),
+    const int first = kiln_impl_user_train(metric, tile, column, 0),
               stride = tile->grouped ? 1 : (int)KILN_IMPL_PAIR_TILE_ACROSS;
     kiln_impl_stage_rows_at(to + height * KILN_IMPL_CHUNK_PITCH,
                             kiln_impl_byte_at(&pairs->train, tile->first_train + first, at + skip),
@@ -132,7 +132,7 @@ KILN_IMPL_DEVICE void kiln_impl_step_pair_tile(const kiln_impl_metric *metric, v
     const int elements = metric->traits.packed ? 1 : bytes / (int)kiln_type_size(metric->traits.type);
     const int first_train =
         kiln_impl_pair_tile_queries(&metric->traits) + (int)(kiln_impl_pair_tile_thread() % KILN_IMPL_PAIR_TILE_ACROSS);
-    const char *query = kiln_impl_shared() + (kiln_impl_own_query(metric, 0) * KILN_IMPL_CHUNK_PITCH + at);
+    const char *query = kiln_impl_shared() + (kiln_impl_user_query(metric, 0) * KILN_IMPL_CHUNK_PITCH + at);
     const char *train = kiln_impl_shared() + (first_train * KILN_IMPL_CHUNK_PITCH + at);
     uint32_t a[8][4], b[4];
     KILN_IMPL_UNROLL
@@ -174,7 +174,7 @@ KILN_IMPL_DEVICE void kiln_impl_sum_pair_tile(const kiln_impl_metric *metric, co
         kiln_impl_prefetch_chunk(metric, tile, chunk + KILN_IMPL_CHUNK);
         kiln_impl_await_copies();
         kiln_impl_sync_block();
-        if (kiln_impl_own_query(metric, 0) >= tile->queries)
+        if (kiln_impl_user_query(metric, 0) >= tile->queries)
             continue;
         const int bytes = (int)kiln_impl_min(tile->pairs->bytes - chunk, KILN_IMPL_CHUNK);
         int at = 0;

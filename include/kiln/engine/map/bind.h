@@ -23,14 +23,15 @@
     }
 #define KILN_IMPL_SPEC_VIEW(role, name) KILN_IMPL_SPEC_##role;
 #define KILN_IMPL_SPEC_VALUE(type, name) KILN_IMPL_SPEC_##type;
-#define KILN_IMPL_SPEC_SRC         spec.sources = kiln_impl_append(spec.sources, source)
-#define KILN_IMPL_SPEC_IN          KILN_IMPL_SPEC_SRC
-#define KILN_IMPL_SPEC_DST         spec.destinations = kiln_impl_append(spec.destinations, destination)
-#define KILN_IMPL_SPEC_OUT         KILN_IMPL_SPEC_DST
-#define KILN_IMPL_SPEC_XY          spec.destinations = kiln_impl_append(spec.destinations, KILN_IMPL_PIXELS(KILN_DOUBLE, 2))
+#define KILN_IMPL_SPEC_ADD(list, code) spec.list = kiln_impl_append(spec.list, code)
+#define KILN_IMPL_SPEC_SRC         KILN_IMPL_SPEC_ADD(sources, source)
+#define KILN_IMPL_SPEC_IN          KILN_IMPL_SPEC_ADD(sources, source)
+#define KILN_IMPL_SPEC_DST         KILN_IMPL_SPEC_ADD(destinations, destination)
+#define KILN_IMPL_SPEC_OUT         KILN_IMPL_SPEC_ADD(destinations, destination)
+#define KILN_IMPL_SPEC_XY          KILN_IMPL_SPEC_ADD(destinations, KILN_IMPL_PIXELS(KILN_DOUBLE, 2))
 #define KILN_IMPL_SPEC_MASK        spec.flags |= KILN_IMPL_MASKED
-#define KILN_IMPL_SPEC_kiln_scalar spec.sources = kiln_impl_append(spec.sources, value | KILN_IMPL_IS_CONSTANT)
-#define KILN_IMPL_SPEC_double      spec.numbers = kiln_impl_append(spec.numbers, value)
+#define KILN_IMPL_SPEC_kiln_scalar KILN_IMPL_SPEC_ADD(sources, value | KILN_IMPL_IS_CONSTANT)
+#define KILN_IMPL_SPEC_double      KILN_IMPL_SPEC_ADD(numbers, value)
 #define KILN_IMPL_SPEC_int
 #define KILN_IMPL_CODE(word) KILN_IMPL_ELEMENTS(KILN_IMPL_TYPE##word)
 
@@ -39,8 +40,9 @@
     const kiln_scalar *const scalars[] = {form(KILN_IMPL_NOTHING, KILN_IMPL_LIST_SCALAR, KILN_IMPL_NOTHING) NULL}; \
     const double numbers[] = {form(KILN_IMPL_NOTHING, KILN_IMPL_LIST_NUMBER, KILN_IMPL_NOTHING) 0};                \
     (void)scalars, (void)numbers;
-#define KILN_IMPL_LIST_SCALAR(type, name) KILN_IMPL_IF(KILN_IMPL_SCALAR_IS_##type, KILN_IMPL_ALL, KILN_IMPL_NOTHING)(&name, )
-#define KILN_IMPL_LIST_NUMBER(type, name) KILN_IMPL_IF(KILN_IMPL_SCALAR_IS_##type, KILN_IMPL_NOTHING, KILN_IMPL_ALL)((double)name, )
+#define KILN_IMPL_LIST_SCALAR(type, name) KILN_IMPL_IF_SCALAR(type, KILN_IMPL_ALL, KILN_IMPL_NOTHING)(&name, )
+#define KILN_IMPL_LIST_NUMBER(type, name) KILN_IMPL_IF_SCALAR(type, KILN_IMPL_NOTHING, KILN_IMPL_ALL)((double)name, )
+#define KILN_IMPL_IF_SCALAR(type, yes, no) KILN_IMPL_IF(KILN_IMPL_SCALAR_IS_##type, yes, no)
 #define KILN_IMPL_SCALAR_IS_kiln_scalar KILN_IMPL_FOUND()
 
 /* Defines name_item(), whose statement has the arguments of a kiln_impl_item_fn. */
@@ -51,7 +53,7 @@
         __VA_ARGS__;                                                                                                 \
     })
 
-/* A kernel whose argument has the members `map` and `params`. The body is one of the engine's, such as kiln_impl_map. */
+/* A kernel whose argument has the members `map` and `params`. The body is kiln_impl_map or its like. */
 #define KILN_IMPL_MAP_KERNEL(name, blocks, job_type, body, spec, item, word) \
     KILN_IMPL_KERNEL(name, KILN_IMPL_MAP_THREADS, blocks, job_type,          \
                      body(kiln_impl_find_place(&job->map, spec, item, word, &job->params)))

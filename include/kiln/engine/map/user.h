@@ -22,7 +22,7 @@
     kiln_impl_put_item(kiln_p->dst[i], where, &kiln_out##i, KILN_IMPL_WORD##word(KILN_IMPL_CODE_FROM));
 
 /* Calls the function on item kiln_k, and leaves its results as item `where` of the destinations. */
-#define KILN_IMPL_OWN_ITEM(name, where, function, c_params, given, ins, outs, listed, placed)             \
+#define KILN_IMPL_USER_ITEM(name, where, function, c_params, given, ins, outs, listed, placed)          \
     KILN_IMPL_DEVICE void name(kiln_impl_packets *kiln_p, int kiln_k, const kiln_impl_context *kiln_at) \
     {                                                                                                   \
         (void)kiln_at;                                                                                  \
@@ -31,58 +31,58 @@
         KILN_IMPL_UNLESS_##listed(kiln_out0 =) function(KILN_IMPL_REST(~                                \
             KILN_IMPL_EACH_WORD(KILN_IMPL_AS_ARGUMENT, kiln_in, ins)                                    \
             KILN_IMPL_WHEN_##placed(, kiln_at->place)                                                   \
-            KILN_IMPL_WHEN_##given(, (const c_params *)kiln_at->params)                                   \
+            KILN_IMPL_WHEN_##given(, (const c_params *)kiln_at->params)                                 \
             KILN_IMPL_WHEN_##listed(KILN_IMPL_EACH_WORD(KILN_IMPL_AS_ARGUMENT, &kiln_out, outs))));     \
         KILN_IMPL_EACH_WORD(KILN_IMPL_AS_RESULT, where, outs)                                           \
     }
 
 /* Defines name_job, a kernel argument with the engine's job and the parameters, and checks the function. */
-#define KILN_IMPL_OWN_JOB(text, name, job_type, function, params, given, ins, outs, listed, placed)    \
-    KILN_IMPL_OWN_TYPE(name##_signature, params, given, ins, outs, listed, placed)                     \
-    typedef struct {                                                                                   \
-        job_type kiln_common;                                                                          \
-        KILN_IMPL_WHEN_##given(params kiln_params;)                                                    \
-    } name##_job;                                                                                      \
-    KILN_IMPL_ASSERT_TYPE(name##_signature, function, "kiln (" text "): the signature must be "        \
-                          KILN_IMPL_OWN_SIGNATURE(function, params, given, ins, outs, listed, placed)) \
-    KILN_IMPL_ASSERT(sizeof(name##_job) - sizeof(job_type) <= KILN_MAX_PARAMETERS,                     \
+#define KILN_IMPL_USER_JOB(text, name, job_type, function, params, given, ins, outs, listed, placed)    \
+    KILN_IMPL_USER_TYPE(name##_signature, params, given, ins, outs, listed, placed)                     \
+    typedef struct {                                                                                    \
+        job_type kiln_common;                                                                           \
+        KILN_IMPL_WHEN_##given(params kiln_params;)                                                     \
+    } name##_job;                                                                                       \
+    KILN_IMPL_ASSERT_TYPE(name##_signature, function, "kiln (" text "): the signature must be "         \
+                          KILN_IMPL_USER_SIGNATURE(function, params, given, ins, outs, listed, placed)) \
+    KILN_IMPL_ASSERT(sizeof(name##_job) - sizeof(job_type) <= KILN_MAX_PARAMETERS,                      \
                      "kiln (" text "): the parameters are larger than KILN_MAX_PARAMETERS")
-#define KILN_IMPL_OWN_PARAMS(given) KILN_IMPL_WHEN_##given(&job->kiln_params) KILN_IMPL_UNLESS_##given(NULL)
-#define KILN_IMPL_OWN_CODES(list) (0 KILN_IMPL_EACH_WORD(KILN_IMPL_AS_CODE, ~, list))
-#define KILN_IMPL_OWN_SPEC(name, ins, outs, masked, placed, batched, given)                    \
-    KILN_IMPL_FN kiln_impl_spec name##_spec(void)                                              \
-    {                                                                                          \
-        return kiln_impl_spec_of(KILN_IMPL_OWN_CODES(ins), KILN_IMPL_OWN_CODES(outs), 0,       \
-                                 masked * KILN_IMPL_MASKED | placed * KILN_IMPL_PLACED |       \
-                                 batched * KILN_IMPL_BATCHED | given * KILN_IMPL_USER_PARAMS); \
+#define KILN_IMPL_USER_PARAMS(given) KILN_IMPL_WHEN_##given(&job->kiln_params) KILN_IMPL_UNLESS_##given(NULL)
+#define KILN_IMPL_USER_CODES(list) (0 KILN_IMPL_EACH_WORD(KILN_IMPL_AS_CODE, ~, list))
+#define KILN_IMPL_USER_SPEC(name, ins, outs, masked, placed, batched, given)                  \
+    KILN_IMPL_FN kiln_impl_spec name##_spec(void)                                             \
+    {                                                                                         \
+        return kiln_impl_spec_of(KILN_IMPL_USER_CODES(ins), KILN_IMPL_USER_CODES(outs), 0,    \
+                                 masked * KILN_IMPL_MASKED | placed * KILN_IMPL_PLACED |      \
+                                 batched * KILN_IMPL_BATCHED | given * KILN_IMPL_HAS_PARAMS); \
     }
 
 /* Starts a launcher's body, with kiln_call and kiln_job. */
-#define KILN_IMPL_OWN_CALL(name, given, ins, masked, batched)                                                            \
-    kiln_impl_call kiln_call;                                                                                            \
-    name##_job kiln_job;                                                                                                 \
-    kiln_impl_begin_call(&kiln_call, kiln_on);                                                                           \
-    KILN_IMPL_EACH_WORD(KILN_IMPL_AS_SOURCE, KILN_IMPL_AS_BATCH_##batched, ins)                                          \
-    KILN_IMPL_WHEN_##masked(kiln_call.mask = kiln_impl_view_of(KILN_IMPL_AS_BATCH_##batched(kiln_mask), KILN_ARG_MASK);) \
-    KILN_IMPL_WHEN_##given(kiln_job.kiln_params = kiln_params;)                                                          \
+#define KILN_IMPL_USER_CALL(name, given, ins, masked, batched)                                        \
+    kiln_impl_call kiln_call;                                                                         \
+    name##_job kiln_job;                                                                              \
+    kiln_impl_begin_call(&kiln_call, kiln_on);                                                        \
+    KILN_IMPL_EACH_WORD(KILN_IMPL_AS_SOURCE, KILN_IMPL_AS_BATCH_##batched, ins)                       \
+    KILN_IMPL_WHEN_##masked(kiln_impl_add_mask(&kiln_call, KILN_IMPL_AS_BATCH_##batched(kiln_mask));) \
+    KILN_IMPL_WHEN_##given(kiln_job.kiln_params = kiln_params;)                                       \
     (void)&kiln_job;
 
-#define KILN_IMPL_OWN_BODY_0 kiln_impl_map_staged
-#define KILN_IMPL_OWN_BODY_1 kiln_impl_map_masked_staged
-#define KILN_IMPL_BIND_OWN(text, linkage, ins, outs, masked, placed, batched, launcher, name, function, params,       \
-                           given, listed)                                                                             \
-    KILN_IMPL_OWN_JOB(text, name, kiln_impl_map_job, function, params, given, ins, outs, listed, placed)              \
-    KILN_IMPL_OWN_SPEC(name, ins, outs, masked, placed, batched, given)                                               \
-    KILN_IMPL_FOR_DEVICE(KILN_IMPL_OWN_ITEM(name##_item, kiln_k, function, params, given, ins, outs, listed, placed)) \
-    KILN_IMPL_KERNEL(name, KILN_IMPL_MAP_THREADS, 0, name##_job, KILN_IMPL_OWN_BODY_##masked(                         \
-        kiln_impl_find_place(&job->kiln_common, name##_spec(), name##_item, NULL, KILN_IMPL_OWN_PARAMS(given))))      \
-    linkage KILN_IMPL_OWN_HEAD(launcher, params, given, ins, outs, masked, batched)                                   \
-    {                                                                                                                 \
-        KILN_IMPL_OWN_CALL(name, given, ins, masked, batched)                                                         \
-        KILN_IMPL_EACH_WORD(KILN_IMPL_AS_DESTINATION, KILN_IMPL_AS_BATCH_##batched, outs)                             \
-        KILN_IMPL_HOST_BODY(kiln_impl_map_plan kiln_plan;                                                             \
-                            kiln_impl_check_map(&kiln_plan, &kiln_call, &kiln_job.kiln_common, name##_spec());        \
-                            return kiln_impl_launch_map(&kiln_plan, name##_entry);)                                   \
+#define KILN_IMPL_USER_BODY_0 kiln_impl_map_staged
+#define KILN_IMPL_USER_BODY_1 kiln_impl_map_masked_staged
+#define KILN_IMPL_BIND_USER(text, linkage, ins, outs, masked, placed, batched, launcher, name, function, params,       \
+                           given, listed)                                                                              \
+    KILN_IMPL_USER_JOB(text, name, kiln_impl_map_job, function, params, given, ins, outs, listed, placed)              \
+    KILN_IMPL_USER_SPEC(name, ins, outs, masked, placed, batched, given)                                               \
+    KILN_IMPL_FOR_DEVICE(KILN_IMPL_USER_ITEM(name##_item, kiln_k, function, params, given, ins, outs, listed, placed)) \
+    KILN_IMPL_KERNEL(name, KILN_IMPL_MAP_THREADS, 0, name##_job, KILN_IMPL_USER_BODY_##masked(                         \
+        kiln_impl_find_place(&job->kiln_common, name##_spec(), name##_item, NULL, KILN_IMPL_USER_PARAMS(given))))      \
+    linkage KILN_IMPL_USER_HEAD(launcher, params, given, ins, outs, masked, batched)                                   \
+    {                                                                                                                  \
+        KILN_IMPL_USER_CALL(name, given, ins, masked, batched)                                                         \
+        KILN_IMPL_EACH_WORD(KILN_IMPL_AS_DESTINATION, KILN_IMPL_AS_BATCH_##batched, outs)                              \
+        KILN_IMPL_HOST_BODY(kiln_impl_map_plan kiln_plan;                                                              \
+                            kiln_impl_check_map(&kiln_plan, &kiln_call, &kiln_job.kiln_common, name##_spec());         \
+                            return kiln_impl_launch_map(&kiln_plan, name##_entry);)                                    \
     }
 /* clang-format on */
 

@@ -53,7 +53,7 @@
     KILN_IMPL_KERNEL(name##_tensor_##width, warps * KILN_IMPL_WARP_SIZE, blocks, kiln_impl_match_job,       \
         const kiln_impl_tensor_shape shape = {operand, width, tiles, group, steps, vectors, warps, blocks}; \
         kiln_impl_tensor_scan(job, &shape))
-#define KILN_IMPL_TENSOR_ENTRY(name, operand, width, ...) {{operand, width, __VA_ARGS__}, name##_tensor_##width##_entry},
+#define KILN_IMPL_TENSOR_ENTRY(name, mma, width, ...) {{mma, width, __VA_ARGS__}, name##_tensor_##width##_entry},
 
 /* The option says how the merged distances are written. */
 #define KILN_IMPL_AS_GIVEN false
@@ -64,11 +64,11 @@
     KILN_IMPL_LAUNCHER(stamp,                                                                \
                        return kiln_impl_launch_merge(&call, name##_entry, KILN_IMPL_TYPE##type, offset_a, offset_b))
 
-#define KILN_IMPL_BIND_FILTER(stamp, name, type, to, form, batched, function, variant)                                  \
-    KILN_IMPL_KERNEL(name, KILN_IMPL_MATCH_FILTER_THREADS, 0, kiln_impl_match_filter_job,                               \
-                     kiln_impl_match_filter(job, KILN_IMPL_TYPE##type == KILN_DOUBLE, variant))                         \
-    KILN_IMPL_LAUNCHER(stamp,                                                                                           \
-                       return kiln_impl_launch_match_filter(&call, name##_entry, KILN_IMPL_TYPE##type, variant, rules)) \
+#define KILN_IMPL_BIND_FILTER(stamp, name, type, to, form, batched, function, variant)                   \
+    KILN_IMPL_KERNEL(name, KILN_IMPL_MATCH_FILTER_THREADS, 0, kiln_impl_match_filter_job,                \
+                     kiln_impl_match_filter(job, KILN_IMPL_TYPE##type == KILN_DOUBLE, variant))          \
+    KILN_IMPL_LAUNCHER(stamp,                                                                            \
+        return kiln_impl_launch_match_filter(&call, name##_entry, KILN_IMPL_TYPE##type, variant, rules)) \
     KILN_IMPL_SIZER(stamp, return kiln_impl_match_filter_size(&call))
 /* clang-format on */
 

@@ -44,11 +44,11 @@ KILN_IMPL_DEVICE uint64_t kiln_impl_group_score(const kiln_impl_metric *metric, 
 KILN_IMPL_DEVICE void kiln_impl_score_rescaled(const kiln_impl_metric *metric, const kiln_impl_pair_tile *tile,
                                                void *sum, int group, int n)
 {
-    const int trains = kiln_impl_thread_trains(&metric->traits), query = kiln_impl_own_query(metric, n / trains);
+    const int trains = kiln_impl_thread_trains(&metric->traits), query = kiln_impl_user_query(metric, n / trains);
     if (query >= tile->queries)
         return;
     const double distance =
-        kiln_impl_rescale_in_tile(metric, tile, sum, query, kiln_impl_own_train(metric, tile, group, n % trains));
+        kiln_impl_rescale_in_tile(metric, tile, sum, query, kiln_impl_user_train(metric, tile, group, n % trains));
     char *place = kiln_impl_shared() + kiln_impl_score_place(&metric->traits, query, group);
     uint32_t score = 0;
     kiln_impl_load_shared(&score, place, 4);
@@ -61,14 +61,14 @@ KILN_IMPL_DEVICE void kiln_impl_share_scores(const kiln_impl_match_job *job, con
                                              bool masked)
 {
     const int group = (int)(kiln_impl_pair_tile_thread() % KILN_IMPL_PAIR_TILE_ACROSS),
-              first = kiln_impl_own_train(metric, tile, group, 0);
+              first = kiln_impl_user_train(metric, tile, group, 0);
     const int present = tile->trains - first;
-    if (kiln_impl_own_query(metric, 0) >= tile->queries)
+    if (kiln_impl_user_query(metric, 0) >= tile->queries)
         return;
     uint32_t masks[8][2], to_rescale = 0;
     KILN_IMPL_UNROLL
     for (int i = 0; i < (masked ? kiln_impl_thread_queries(&metric->traits) : 0); i++) {
-        const int query = kiln_impl_own_query(metric, i);
+        const int query = kiln_impl_user_query(metric, i);
         kiln_impl_load_ragged(masks[i],
                               kiln_impl_byte_at(&job->mask, tile->first_query + query, tile->first_train + first),
                               kiln_impl_thread_trains(&metric->traits), query < tile->queries ? present : 0, 1);
@@ -78,7 +78,7 @@ KILN_IMPL_DEVICE void kiln_impl_share_scores(const kiln_impl_match_job *job, con
         const uint64_t score =
             kiln_impl_group_score(metric, sums, counts, i, present, masked ? masks[i] : NULL, &to_rescale);
         const uint32_t words[2] = {(uint32_t)score, (uint32_t)(score >> 32)};
-        const int place = kiln_impl_score_place(&metric->traits, kiln_impl_own_query(metric, i), group);
+        const int place = kiln_impl_score_place(&metric->traits, kiln_impl_user_query(metric, i), group);
         kiln_impl_store_shared(kiln_impl_shared() + place, words, metric->traits.wide ? 8 : 4);
     }
     for (; to_rescale; to_rescale &= to_rescale - 1)

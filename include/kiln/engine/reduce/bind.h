@@ -34,14 +34,15 @@
     KILN_IMPL_SIZER(stamp, return kiln_impl_reduction_size(name##_reduction(), call.src))
 
 /* Rows and columns give the stamp's second type, and have another kernel for short lines. */
-#define KILN_IMPL_BIND_LINES(scope, body, stamp, name, type, to, form, batched, finalize, kind)                           \
-    KILN_IMPL_SPEC(name, form, 0, KILN_IMPL_CODE(type), KILN_IMPL_CODE(to), 0, 0, 0)                                      \
-    KILN_IMPL_REDUCTION(name, scope, KILN_IMPL_TYPE##type, kind)                                                          \
-    KILN_IMPL_KERNEL(name, KILN_IMPL_REDUCE_THREADS, KILN_IMPL_REDUCE_BLOCKS, kiln_impl_reduce_job,                       \
-                     body(KILN_IMPL_REDUCER(name, job, NULL, kind, finalize)))                                            \
-    KILN_IMPL_KERNEL(name##_lines, KILN_IMPL_LINE_THREADS, KILN_IMPL_LINE_BLOCKS, kiln_impl_reduce_job,                   \
-                     kiln_impl_reduce_lines(KILN_IMPL_REDUCER(name, job, NULL, kind, finalize)))                          \
-    KILN_IMPL_LAUNCHER(stamp, return kiln_impl_launch_lines(&call, name##_entry, name##_lines_entry, name##_reduction())) \
+#define KILN_IMPL_BIND_LINES(scope, body, stamp, name, type, to, form, batched, finalize, kind)         \
+    KILN_IMPL_SPEC(name, form, 0, KILN_IMPL_CODE(type), KILN_IMPL_CODE(to), 0, 0, 0)                    \
+    KILN_IMPL_REDUCTION(name, scope, KILN_IMPL_TYPE##type, kind)                                        \
+    KILN_IMPL_KERNEL(name, KILN_IMPL_REDUCE_THREADS, KILN_IMPL_REDUCE_BLOCKS, kiln_impl_reduce_job,     \
+                     body(KILN_IMPL_REDUCER(name, job, NULL, kind, finalize)))                          \
+    KILN_IMPL_KERNEL(name##_lines, KILN_IMPL_LINE_THREADS, KILN_IMPL_LINE_BLOCKS, kiln_impl_reduce_job, \
+                     kiln_impl_reduce_lines(KILN_IMPL_REDUCER(name, job, NULL, kind, finalize)))        \
+    KILN_IMPL_LAUNCHER(stamp,                                                                           \
+        return kiln_impl_launch_lines(&call, name##_entry, name##_lines_entry, name##_reduction()))     \
     KILN_IMPL_SIZER(stamp, return kiln_impl_reduction_size(name##_reduction(), call.src))
 
 /* Defines name_reduction() from name_spec(), and name_item(), which adds an element of one source or the difference of

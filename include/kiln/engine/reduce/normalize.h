@@ -26,20 +26,20 @@ KILN_IMPL_FN kiln_type kiln_impl_scaling_type(kiln_type from, kiln_type to)
 
 /* clang-format off */
 /* The option gives X(kind of accumulator, finalizer), which writes the scaling. The function applies that. */
-#define KILN_IMPL_BIND_NORMALIZE(stamp, name, type, to, form, batched, function, measure)                                   \
-    KILN_IMPL_SPEC(name##_measure, form, 0, KILN_IMPL_CODE(type),                                                           \
-                   KILN_IMPL_ELEMENTS(kiln_impl_scaling_type(KILN_IMPL_TYPE##type, KILN_IMPL_TYPE##to)), KILN_DOUBLE, 0, 0) \
-    KILN_IMPL_REDUCTION(name##_measure, KILN_IMPL_POOLED, KILN_IMPL_TYPE##type, measure(KILN_IMPL_FIRST))                   \
-    KILN_IMPL_KERNEL(name##_measure, KILN_IMPL_REDUCE_THREADS, KILN_IMPL_REDUCE_BLOCKS, kiln_impl_measure_job,              \
-        kiln_impl_reduce(KILN_IMPL_REDUCER(name##_measure, &job->reduce, job->params, measure(KILN_IMPL_FIRST),             \
-                                           measure(KILN_IMPL_SECOND))))                                                     \
-    KILN_IMPL_SPEC(name, form, 0, KILN_IMPL_CODE(type), KILN_IMPL_CODE(to), KILN_DOUBLE, 0,                                 \
-                   kiln_impl_is_narrow(KILN_IMPL_TYPE##to) ? KILN_IMPL_UNCLAMPED : 0)                                       \
-    KILN_IMPL_ITEM(name, kiln_impl_rescale(name##_spec(), function, p, k, at))                                              \
-    KILN_IMPL_MAP_KERNEL(name, KILN_IMPL_IF_MASKED(form, KILN_IMPL_MAP_GATHER_BLOCKS, 0), kiln_impl_rescale_job,            \
-                         KILN_IMPL_MAP_BODY(form), name##_spec(), name##_item, NULL)                                        \
-    KILN_IMPL_LAUNCHER(stamp, KILN_IMPL_VALUES(form) return kiln_impl_launch_normalize(                                     \
-        &call, name##_measure_entry, name##_measure_reduction(), name##_entry, name##_spec(), numbers))                     \
+#define KILN_IMPL_BIND_NORMALIZE(stamp, name, type, to, form, batched, function, measure)                        \
+    KILN_IMPL_SPEC(name##_measure, form, 0, KILN_IMPL_CODE(type),                                                \
+        KILN_IMPL_ELEMENTS(kiln_impl_scaling_type(KILN_IMPL_TYPE##type, KILN_IMPL_TYPE##to)), KILN_DOUBLE, 0, 0) \
+    KILN_IMPL_REDUCTION(name##_measure, KILN_IMPL_POOLED, KILN_IMPL_TYPE##type, measure(KILN_IMPL_FIRST))        \
+    KILN_IMPL_KERNEL(name##_measure, KILN_IMPL_REDUCE_THREADS, KILN_IMPL_REDUCE_BLOCKS, kiln_impl_measure_job,   \
+        kiln_impl_reduce(KILN_IMPL_REDUCER(name##_measure, &job->reduce, job->params, measure(KILN_IMPL_FIRST),  \
+                                           measure(KILN_IMPL_SECOND))))                                          \
+    KILN_IMPL_SPEC(name, form, 0, KILN_IMPL_CODE(type), KILN_IMPL_CODE(to), KILN_DOUBLE, 0,                      \
+                   kiln_impl_is_narrow(KILN_IMPL_TYPE##to) ? KILN_IMPL_UNCLAMPED : 0)                            \
+    KILN_IMPL_ITEM(name, kiln_impl_rescale(name##_spec(), function, p, k, at))                                   \
+    KILN_IMPL_MAP_KERNEL(name, KILN_IMPL_IF_MASKED(form, KILN_IMPL_MAP_GATHER_BLOCKS, 0), kiln_impl_rescale_job, \
+                         KILN_IMPL_MAP_BODY(form), name##_spec(), name##_item, NULL)                             \
+    KILN_IMPL_LAUNCHER(stamp, KILN_IMPL_VALUES(form) return kiln_impl_launch_normalize(                          \
+        &call, name##_measure_entry, name##_measure_reduction(), name##_entry, name##_spec(), numbers))          \
     KILN_IMPL_SIZER(stamp, return kiln_impl_normalize_size(name##_measure_reduction(), call.src))
 /* clang-format on */
 

@@ -6,31 +6,31 @@
 #include "bind.h"
 
 /* clang-format off */
-#define KILN_IMPL_BIND_OWN_REDUCE(text, linkage, ins, outs, masked, placed, batched, launcher, name, function, params, \
-                                  given, way)                                                                          \
-    KILN_IMPL_OWN_JOB(text, name, kiln_impl_reduce_job, function, params, given, ins, outs, 0, placed)                 \
-    KILN_IMPL_OWN_SPEC(name, ins, outs, masked, placed, batched, given)                                                \
-    KILN_IMPL_FOR_DEVICE(KILN_IMPL_OWN_ITEM(name##_value, 0, function, params, given, ins, outs, 0, placed))           \
-    KILN_IMPL_CALL_WITH(KILN_IMPL_IF(KILN_IMPL_JOIN(KILN_IMPL_IS, KILN_IMPL_FIRST way),                                \
-                                     KILN_IMPL_COMBINED, KILN_IMPL_ACCUMULATED),                                       \
-                        text, name, given, KILN_IMPL_FIRST outs, KILN_IMPL_ALL way)                                    \
-    linkage KILN_IMPL_OWN_REDUCE_HEAD(launcher, params, given, ins, masked, batched)                                   \
-    {                                                                                                                  \
-        KILN_IMPL_OWN_CALL(name, given, ins, masked, batched)                                                          \
-        kiln_impl_add_destination(&kiln_call, kiln_batch_of(kiln_result, 1, 0));                                       \
-        kiln_call.workspace = kiln_scratch;                                                                            \
-        KILN_IMPL_HOST_BODY(return kiln_impl_launch_reduce(&kiln_call, name##_entry, &kiln_job.kiln_common,            \
-                                                           name##_reduction(), kiln_impl_launch_images);)              \
-    }                                                                                                                  \
-    linkage KILN_IMPL_OWN_SIZE_HEAD(launcher, batched)                                                                 \
-    {                                                                                                                  \
-        const kiln_impl_view kiln_view = kiln_impl_view_of(KILN_IMPL_AS_BATCH_##batched(kiln_src0), KILN_ARG_SRC);     \
-        (void)kiln_view;                                                                                               \
-        KILN_IMPL_HOST_BODY(return kiln_impl_reduction_size(name##_reduction(), &kiln_view);)                          \
+#define KILN_IMPL_BIND_USER_REDUCE(text, linkage, ins, outs, masked, placed, batched, launcher, name, function,    \
+                                   params, given, way)                                                             \
+    KILN_IMPL_USER_JOB(text, name, kiln_impl_reduce_job, function, params, given, ins, outs, 0, placed)            \
+    KILN_IMPL_USER_SPEC(name, ins, outs, masked, placed, batched, given)                                           \
+    KILN_IMPL_FOR_DEVICE(KILN_IMPL_USER_ITEM(name##_value, 0, function, params, given, ins, outs, 0, placed))      \
+    KILN_IMPL_CALL_WITH(KILN_IMPL_IF(KILN_IMPL_JOIN(KILN_IMPL_IS, KILN_IMPL_FIRST way),                            \
+                                     KILN_IMPL_COMBINED, KILN_IMPL_ACCUMULATED),                                   \
+                        text, name, given, KILN_IMPL_FIRST outs, KILN_IMPL_ALL way)                                \
+    linkage KILN_IMPL_USER_REDUCE_HEAD(launcher, params, given, ins, masked, batched)                              \
+    {                                                                                                              \
+        KILN_IMPL_USER_CALL(name, given, ins, masked, batched)                                                     \
+        kiln_impl_add_destination(&kiln_call, kiln_batch_of(kiln_result, 1, 0));                                   \
+        kiln_call.workspace = kiln_scratch;                                                                        \
+        KILN_IMPL_HOST_BODY(return kiln_impl_launch_reduce(&kiln_call, name##_entry, &kiln_job.kiln_common,        \
+                                                           name##_reduction(), kiln_impl_launch_images);)          \
+    }                                                                                                              \
+    linkage KILN_IMPL_USER_SIZE_HEAD(launcher, batched)                                                            \
+    {                                                                                                              \
+        const kiln_impl_view kiln_view = kiln_impl_view_of(KILN_IMPL_AS_BATCH_##batched(kiln_src0), KILN_ARG_SRC); \
+        (void)kiln_view;                                                                                           \
+        KILN_IMPL_HOST_BODY(return kiln_impl_reduction_size(name##_reduction(), &kiln_view);)                      \
     }
 #define KILN_IMPL_IS_PAIR KILN_IMPL_FOUND()
 
-#define KILN_IMPL_OWN_ACCUMULATOR_ITEM(name, ...)                                                           \
+#define KILN_IMPL_USER_ACCUMULATOR_ITEM(name, ...)                                                          \
     KILN_IMPL_DEVICE void name##_item(kiln_impl_accumulator *kiln_t, kiln_impl_packets *kiln_p, int kiln_k, \
                                       const kiln_impl_context *kiln_at)                                     \
     {                                                                                                       \
@@ -40,15 +40,15 @@
     }
 
 /* One of kiln's accumulators for each channel of the function's value. The result is double. */
-#define KILN_IMPL_ACCUMULATED(text, name, given, word, way, pair)                                                    \
-    KILN_IMPL_FN kiln_impl_reduction name##_reduction(void)                                                          \
-    {                                                                                                                \
-        return kiln_impl_own_accumulation(name##_spec(), KILN_IMPL_WAY##way(KILN_IMPL_FIRST)(KILN_IMPL_FIRST));      \
-    }                                                                                                                \
-    KILN_IMPL_FOR_DEVICE(KILN_IMPL_OWN_ACCUMULATOR_ITEM(name, kiln_impl_add_values(                                  \
-        kiln_t, kiln_p->dst[0], name##_reduction(), KILN_IMPL_WAY##way(KILN_IMPL_FIRST)(KILN_IMPL_SECOND))))         \
-    KILN_IMPL_KERNEL(name, KILN_IMPL_REDUCE_THREADS, KILN_IMPL_REDUCE_BLOCKS, name##_job, kiln_impl_reduce(          \
-        KILN_IMPL_REDUCER(name, &job->kiln_common, KILN_IMPL_OWN_PARAMS(given), KILN_IMPL_WAY##way(KILN_IMPL_FIRST), \
+#define KILN_IMPL_ACCUMULATED(text, name, given, word, way, pair)                                                     \
+    KILN_IMPL_FN kiln_impl_reduction name##_reduction(void)                                                           \
+    {                                                                                                                 \
+        return kiln_impl_user_accumulation(name##_spec(), KILN_IMPL_WAY##way(KILN_IMPL_FIRST)(KILN_IMPL_FIRST));      \
+    }                                                                                                                 \
+    KILN_IMPL_FOR_DEVICE(KILN_IMPL_USER_ACCUMULATOR_ITEM(name, kiln_impl_add_values(                                  \
+        kiln_t, kiln_p->dst[0], name##_reduction(), KILN_IMPL_WAY##way(KILN_IMPL_FIRST)(KILN_IMPL_SECOND))))          \
+    KILN_IMPL_KERNEL(name, KILN_IMPL_REDUCE_THREADS, KILN_IMPL_REDUCE_BLOCKS, name##_job, kiln_impl_reduce(           \
+        KILN_IMPL_REDUCER(name, &job->kiln_common, KILN_IMPL_USER_PARAMS(given), KILN_IMPL_WAY##way(KILN_IMPL_FIRST), \
                           KILN_IMPL_WAY##way(KILN_IMPL_SECOND))))
 
 /* The accumulator is the function's value itself, and so is the result. */
@@ -90,14 +90,14 @@
             (void)kiln_of;                                                                                          \
             name##_add(kiln_t, kiln_other->words);                                                                  \
         }                                                                                                           \
-        KILN_IMPL_OWN_ACCUMULATOR_ITEM(name, name##_add(kiln_t, kiln_p->dst[0])))                                   \
+        KILN_IMPL_USER_ACCUMULATOR_ITEM(name, name##_add(kiln_t, kiln_p->dst[0])))                                  \
     KILN_IMPL_KERNEL(name, KILN_IMPL_REDUCE_THREADS, KILN_IMPL_REDUCE_BLOCKS, name##_job, kiln_impl_reduce(         \
-        kiln_impl_reducer_of(&job->kiln_common, name##_reduction(), KILN_IMPL_OWN_PARAMS(given), name##_item,       \
+        kiln_impl_reducer_of(&job->kiln_common, name##_reduction(), KILN_IMPL_USER_PARAMS(given), name##_item,      \
                              name##_start, NULL, kiln_impl_unchanged, name##_merge, kiln_impl_write_item)))
 /* clang-format on */
 
 /* The spec's destination is the function's value. */
-KILN_IMPL_FN kiln_impl_reduction kiln_impl_own_accumulation(kiln_impl_spec spec, int words)
+KILN_IMPL_FN kiln_impl_reduction kiln_impl_user_accumulation(kiln_impl_spec spec, int words)
 {
     const uint32_t value = spec.destinations;
     spec.destinations = KILN_IMPL_ELEMENTS(KILN_DOUBLE);

@@ -36,7 +36,7 @@ KILN_IMPL_DEVICE kiln_impl_divisor kiln_impl_span_for(const kiln_impl_reducer *r
  * parameters again, and a long chain of arithmetic on doubles would overlap with no other. */
 KILN_IMPL_DEVICE bool kiln_impl_undoes(const kiln_impl_reducer *r)
 {
-    return r->what.spec.flags & KILN_IMPL_USER_PARAMS || (r->what.words > 8 && !kiln_impl_is_integer(r->what.type));
+    return r->what.spec.flags & KILN_IMPL_HAS_PARAMS || (r->what.words > 8 && !kiln_impl_is_integer(r->what.type));
 }
 
 KILN_IMPL_DEVICE void kiln_impl_add_or_undo(const kiln_impl_reducer *r, kiln_impl_accumulator *by_slot,
