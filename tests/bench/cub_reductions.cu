@@ -18,23 +18,23 @@ template <typename T> struct two {
     T first, second;
 };
 
-/* Each of these has the tally of an element, a merge of two, and the result from the last. */
+/* Each of these has the accumulator of an element, a merge of two, and the result from the last. */
 template <typename T, reduce_kind kind> struct adding {
-    using tally = cuda::std::conditional_t<kind == R_count_nonzero, uint32_t, total<T>>;
-    static constexpr tally none = 0;
-    __device__ tally operator()(T a) const
+    using accumulator = cuda::std::conditional_t<kind == R_count_nonzero, uint32_t, total<T>>;
+    static constexpr accumulator none = 0;
+    __device__ accumulator operator()(T a) const
     {
-        return kind == R_sum ? a : kind == R_count_nonzero ? a != 0 : (tally)a * a;
+        return kind == R_sum ? a : kind == R_count_nonzero ? a != 0 : (accumulator)a * a;
     }
-    __device__ tally operator()(cuda::std::tuple<T, T> pair) const
+    __device__ accumulator operator()(cuda::std::tuple<T, T> pair) const
     {
-        const tally gap = (tally)cuda::std::get<0>(pair) - cuda::std::get<1>(pair);
+        const accumulator gap = (accumulator)cuda::std::get<0>(pair) - cuda::std::get<1>(pair);
         return gap < 0 ? -gap : gap;
     }
     using merge = cuda::std::plus<>;
     struct finish {
         double count;
-        __device__ double operator()(tally t) const
+        __device__ double operator()(accumulator t) const
         {
             return kind == R_norm_l2 ? sqrt((double)t) : (double)t;
         }
@@ -42,21 +42,21 @@ template <typename T, reduce_kind kind> struct adding {
 };
 
 template <typename T> struct extremes {
-    using tally = two<T>;
-    static constexpr tally none = {limits<T>::max(), limits<T>::lowest()};
-    __device__ tally operator()(T a) const
+    using accumulator = two<T>;
+    static constexpr accumulator none = {limits<T>::max(), limits<T>::lowest()};
+    __device__ accumulator operator()(T a) const
     {
         return {a, a};
     }
     struct merge {
-        __device__ tally operator()(tally a, tally b) const
+        __device__ accumulator operator()(accumulator a, accumulator b) const
         {
             return {a.first < b.first ? a.first : b.first, a.second > b.second ? a.second : b.second};
         }
     };
     struct finish {
         double count;
-        __device__ two<double> operator()(tally t) const
+        __device__ two<double> operator()(accumulator t) const
         {
             return {(double)t.first, (double)t.second};
         }
@@ -64,21 +64,21 @@ template <typename T> struct extremes {
 };
 
 template <typename T> struct moments {
-    using tally = two<total<T>>;
-    static constexpr tally none = {0, 0};
-    __device__ tally operator()(T a) const
+    using accumulator = two<total<T>>;
+    static constexpr accumulator none = {0, 0};
+    __device__ accumulator operator()(T a) const
     {
         return {a, (total<T>)a * a};
     }
     struct merge {
-        __device__ tally operator()(tally a, tally b) const
+        __device__ accumulator operator()(accumulator a, accumulator b) const
         {
             return {a.first + b.first, a.second + b.second};
         }
     };
     struct finish {
         double count;
-        __device__ two<double> operator()(tally t) const
+        __device__ two<double> operator()(accumulator t) const
         {
             return {t.first / count, sqrt(t.second / count - t.first / count * (t.first / count))};
         }

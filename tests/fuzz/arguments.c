@@ -146,8 +146,8 @@ static void call_on_descriptors(unsigned which, uint64_t queries, uint64_t lengt
     default: {
         const kiln_mat reverse = next_view(trains, 1, 1, KILN_INT), matches = next_view(length, 3, 1, KILN_INT);
         const kiln_mat kept = next_view(length, 1, 1, t), count = next_view(1, 1, 1, KILN_INT);
-        kiln_match_filter_cross_float(index, distance, reverse, kiln_match_rules_of(0.8, 9), matches, kept, count,
-                                      space, NULL);
+        (void)kiln_match_filter_cross_float(index, distance, reverse, kiln_match_rules_of(0.8, 9), matches, kept, count,
+                                            space, NULL);
     }
     }
 }

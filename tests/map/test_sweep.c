@@ -72,7 +72,7 @@ static void check_channels(const op_entry *op)
 static void channel_counts(void **state)
 {
     (void)state;
-    for_each_op(check_channels);
+    for_each_walk(check_channels);
 }
 
 /* Moves one operand through every phase while the others stay aligned. */

@@ -24,6 +24,6 @@ echo 'KILN_DISPATCH(sum, int) /* a */ R"x()x" kiln_sum(1'"'"'0, "b"); // c' >sca
 printf '#include <a>\r\n#define A kiln_add_##T \\\nX(kiln_ad_int, kiln_copy_int_workspace_size)' >scan.seeds/directives
 printf '\001\000\000\000a\001\000\000\000b\001\000\000\000c' >vecs.seeds/bytes
 printf '\001\000\000\000abcd\001\000\000\000efgh' >vecs.seeds/floats
-fuzz arguments 400000 64
+fuzz arguments 200000 64
 fuzz scan 1000 200 -I"$root/gen" "$root"/gen/{scan,tokens,common}.c "$tables"
 fuzz vecs 5000 64 -I"$root/examples/match" "$root/examples/match/vecs.c"

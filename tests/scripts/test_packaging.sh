@@ -85,6 +85,9 @@ echo '#include <kiln/kiln.h>' >>whole.cu
 diff <(compile -E -Ikiln/include parts.cu | grep -v '^#\|^ *$') <(compile -E -Ibundled whole.cu | grep -v '^#\|^ *$')
 cc -x c -std=c11 -pedantic -Wall -Wextra -Werror -fsyntax-only -Ibundled whole.cu
 
+# With no GPU, those two show that nvcc takes the headers, and the host backend tries the build systems.
+[ "$backend" = host ] || have_gpu || [ -n "${KILN_TEST_EVERY_BUILD-}" ] || exit 0
+
 echo "a renamed folder and the one header in one program"
 cp -r kiln/include/kiln renamed
 printf '#include "renamed/kiln.h"\nKILN_DEFINE(cmp_lt_scalar, float)\nvoid *other = (void *)kiln_cmp_lt_scalar_float;\n' >other.cu

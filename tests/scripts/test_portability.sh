@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Compiles a stamp of every engine with warnings as errors, under each compiler, architecture and mode that kiln supports.
 # usage: test_portability.sh host|cuda. KILN_TEST_OTHER_NVCC lists the nvcc of other toolkits, separated by colons.
-# nvcc gets the two architectures that differ most, unless KILN_TEST_ALL_ARCHITECTURES is set.
+# nvcc gets the two architectures that differ most, unless KILN_TEST_EVERY_BUILD is set.
 set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 work=$(mktemp -d)
@@ -26,7 +26,7 @@ fi
 # Each toolkit meets every architecture, standard and mode once, and pairs them differently.
 architectures=(90 75 80 86 87 89 100 120)
 modes=(-O3 -std=c++14 -std=c++17 -std=c++20 -rdc=true -G --use_fast_math -lineinfo)
-[ -n "${KILN_TEST_ALL_ARCHITECTURES-}" ] || architectures=(90 75)
+[ -n "${KILN_TEST_EVERY_BUILD-}" ] || architectures=(90 75)
 turn=0
 IFS=: read -ra others <<<"${KILN_TEST_OTHER_NVCC-}"
 for nvcc in nvcc "${others[@]}"; do

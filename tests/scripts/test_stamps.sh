@@ -12,10 +12,12 @@ if [ "$backend" = host ]; then
     stamp() { plain_c -DKILN_HOST -Wshadow -Wconversion "$@"; }
     stamp_cpp() { c++ -x c++ -std=c++14 -pedantic -Wall -Wextra -Werror -DKILN_HOST "$@"; }
     link() { cc "$@"; }
+    compilers=(stamp stamp_cpp) checked_only=-fsyntax-only
 else
     stamp() { nvcc -arch=sm_75 -Werror all-warnings -Xcompiler -Wall,-Wextra,-Wshadow "$@"; }
     stamp_cpp() { stamp "$@"; }
     link() { nvcc -arch=sm_75 "$@"; }
+    compilers=(stamp) checked_only=-ptx
 fi
 
 fail() {
@@ -85,7 +87,7 @@ first_error() {
 
 # C would convert each of these without a word.
 for signature in 'int f(uint8_t a)' 'uint8_t f(int8_t a)' 'uint8_t f(float a)' 'uint8_t f(uint8_t a, ...)'; do
-    for compiler in stamp stamp_cpp; do
+    for compiler in "${compilers[@]}"; do
         first_error $compiler "KILN_FN $signature { return a > 0; } KILN_DEFINE_MAP(mine, f, void, (uchar), uchar)" \
             'kiln (mine, f, void, (uchar), uchar): the signature must be uint8_t f(uint8_t'
     done
@@ -125,7 +127,7 @@ int all(kiln_mat m)
     return same(1);
 }
 END
-for compiler in stamp stamp_cpp; do
+for compiler in "${compilers[@]}"; do
     $compiler -I"$include" '-DCAST=(void)' -c ignored.cu
     ! $compiler -I"$include" -DCAST= -c ignored.cu >log 2>&1 || fail "it compiled"
     [ "$(grep -cE '(error|warning).*(nodiscard|unused.result)' log)" = 5 ] || fail "$(cat log)"
@@ -144,7 +146,7 @@ echo "after the macros of Qt, X11 and Windows, with a NAN and an INFINITY that o
     grep -v '^#' "$here/every_engine.cu"
     echo 'KILN_EXPORT(norm_diff_l1, uchar) KILN_DEFINE_DISTANCE(mine, cosine, float, float, 8, 64)'
 } >macros.cu
-stamp -I"$include" -c macros.cu
+stamp -I"$include" $checked_only macros.cu
 
 echo "a user's macros, and unused stamps"
 cat >clash.cu <<'END'

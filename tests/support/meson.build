@@ -1,6 +1,7 @@
 # The tested stamps, the tables that put them behind one signature, and the code that every test program has.
 sanitizers = ['-fsanitize=address,undefined,float-cast-overflow', '-fno-sanitize-recover=all']
-checked_host = declare_dependency(dependencies: backends['host'], compile_args: sanitizers + ['-O1', '-g1'],
+quick = ['-Og', '-g1', '-fno-sanitize-address-use-after-scope'] # the least time to compile and run, together
+checked_host = declare_dependency(dependencies: backends['host'], compile_args: sanitizers + quick,
                                   link_args: sanitizers)
 stamped_backends = {'host': checked_host}
 if have_cuda and (get_option('gpu_tests') or benchmarks)

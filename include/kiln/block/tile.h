@@ -118,8 +118,7 @@ KILN_IMPL_DEVICE void kiln_impl_load_ends(const kiln_impl_tile *tile, kiln_impl_
 }
 
 /* The threads stand in `pass` rows of tile->vectors, or in one row if they are fewer than that; this one is in `row`.
- * The tile is ready after a barrier, and if it is plain, kiln_impl_await_copies()
- * first. */
+ * The tile is ready after a barrier, which for a plain one must follow kiln_impl_await_copies(). */
 KILN_IMPL_DEVICE void kiln_impl_load_tile(const kiln_impl_tile *tile, kiln_impl_lanes lanes, uint32_t row,
                                           uint32_t pass)
 {

@@ -66,8 +66,7 @@
     KILN_IMPL_WITH_BACKEND(KILN_IMPL_BIND_USER)(text, KILN_IMPL_STATIC_API, __VA_ARGS__)
 #define KILN_IMPL_EXPORT_USER(text, ...) KILN_IMPL_DECLARE_USER(text, __VA_ARGS__) \
     KILN_IMPL_WITH_BACKEND(KILN_IMPL_BIND_USER)(text, KILN_IMPL_EXTERN_API, __VA_ARGS__)
-#define KILN_IMPL_DECLARE_USER(...) KILN_IMPL_USER_PROTOTYPE(__VA_ARGS__)
-#define KILN_IMPL_USER_PROTOTYPE(text, ins, outs, masked, placed, batched, launcher, name, f, params, given, ...) \
+#define KILN_IMPL_DECLARE_USER(text, ins, outs, masked, placed, batched, launcher, name, f, params, given, ...) \
     KILN_IMPL_EXTERN_API KILN_IMPL_USER_HEAD(launcher, params, given, ins, outs, masked, batched);
 /* clang-format on */
 

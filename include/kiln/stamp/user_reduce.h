@@ -50,9 +50,8 @@
     KILN_IMPL_WITH_BACKEND(KILN_IMPL_BIND_USER_REDUCE)(text, KILN_IMPL_STATIC_API, __VA_ARGS__)
 #define KILN_IMPL_EXPORT_REDUCE(text, ...) KILN_IMPL_DECLARE_REDUCE(text, __VA_ARGS__) \
     KILN_IMPL_WITH_BACKEND(KILN_IMPL_BIND_USER_REDUCE)(text, KILN_IMPL_EXTERN_API, __VA_ARGS__)
-#define KILN_IMPL_DECLARE_REDUCE(...) KILN_IMPL_REDUCE_PROTOTYPES(__VA_ARGS__)
-#define KILN_IMPL_REDUCE_PROTOTYPES(text, ins, outs, masked, placed, batched, launcher, name, f, params, given, way) \
-    KILN_IMPL_EXTERN_API KILN_IMPL_USER_REDUCE_HEAD(launcher, params, given, ins, masked, batched);                  \
+#define KILN_IMPL_DECLARE_REDUCE(text, ins, outs, masked, placed, batched, launcher, name, f, params, given, way) \
+    KILN_IMPL_EXTERN_API KILN_IMPL_USER_REDUCE_HEAD(launcher, params, given, ins, masked, batched);               \
     KILN_IMPL_EXTERN_API KILN_IMPL_USER_SIZE_HEAD(launcher, batched);
 /* clang-format on */
 

@@ -54,9 +54,9 @@ typedef struct {
     uint32_t held_rows;       /* of a tile that is all usual stretches */
     bool loads_along;         /* a thread's loads follow a row, since the tile has few */
     uint32_t tiles_ahead;     /* from a block to the one whose source it prefetches, or 0 */
-    kiln_impl_divisor pieces; /* cache lines in a row of that, or in all of a dense one */
+    kiln_impl_divisor pieces; /* cache lines in a row of that */
 
-    bool stores_runs;        /* a warp stores part of one row at a time; otherwise the block stores a few whole rows */
+    bool stores_runs;        /* a warp stores part of one row at a time; otherwise a thread stores elements */
     kiln_impl_divisor parts; /* of a tile's row in the destination: runs, or else elements */
 } kiln_impl_integral_job;
 

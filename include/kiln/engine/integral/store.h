@@ -24,11 +24,10 @@ KILN_IMPL_DEVICE kiln_impl_integral_target kiln_impl_target_of(const kiln_impl_i
 
 /* A lane's part of a run, from element x, where the row has `left` more. Entries past those are read from the next
  * row or the scratch space, and dropped. */
-KILN_IMPL_DEVICE void kiln_impl_store_entries(char *to, const char *from, int x, int left, uint32_t length,
-                                              kiln_type type)
+KILN_IMPL_DEVICE void kiln_impl_store_entries(char *to, const char *from, int x, int left, kiln_type type)
 {
     enum { most = 9 };
-    const uint32_t size = (uint32_t)kiln_type_size(type);
+    const uint32_t size = (uint32_t)kiln_type_size(type), length = kiln_impl_run_length(type);
     kiln_impl_total entries[most] = {{0, 0}};
     KILN_IMPL_UNROLL
     for (uint32_t d = 0; d < length; d += KILN_IMPL_WARP_SIZE)
@@ -62,7 +61,7 @@ KILN_IMPL_DEVICE void kiln_impl_store_runs(const kiln_impl_integral_tile *t, kil
         const int left = (int)(target.width - target.zeros) - x;
         const char *from = t->totals + (int)(y * job->down.apart + (uint32_t)x * t->size);
         char *to = (char *)kiln_impl_address_opaque(row + (uintptr_t)((ptrdiff_t)x * t->size));
-        kiln_impl_store_entries(to, from, x, left, kiln_impl_run_length(t->spec.to), t->spec.to);
+        kiln_impl_store_entries(to, from, x, left, t->spec.to);
     }
 }
 

@@ -17,11 +17,9 @@
 #define KILN_IMPL_INTEGRAL_MIN_RUN 96      /* elements; shorter rows would leave most of a run empty */
 #define KILN_IMPL_INTEGRAL_DIGIT_BITS 3    /* of a tile's number; a thread loads a digit's tile prefixes together */
 #define KILN_IMPL_INTEGRAL_MIN_CHAINED 16  /* tiles that must start between two links, to hide a chain's waits */
-#define KILN_IMPL_INTEGRAL_CLEAR_DEPTH                                                                             \
-    8                                  /* vectors of tile prefixes that a thread clears, to keep that launch small \
-                                        */
-#define KILN_IMPL_INTEGRAL_SKEW_BITS 3 /* eight strips to a band: a tile then waits little for those to its left */
-#define KILN_IMPL_INTEGRAL_MAX_SKEW 20 /* bands; a deeper skew has more pages in use, and is slow at some steps */
+#define KILN_IMPL_INTEGRAL_CLEAR_DEPTH 8   /* vectors that a thread clears, to keep that launch small */
+#define KILN_IMPL_INTEGRAL_SKEW_BITS 3     /* eight strips to a band: a tile then waits little for those to its left */
+#define KILN_IMPL_INTEGRAL_MAX_SKEW 20     /* bands; a deeper skew has more pages in use, and is slow at some steps */
 
 /* Elements across a usual tile. Doubles take twice the room, which comes off the width while lines stay long enough. */
 KILN_IMPL_FN int kiln_impl_usual_width(int channels, kiln_type to)

@@ -17,7 +17,7 @@ typedef struct {
     int64_t cell;
 } kiln_impl_match_budget;
 
-/* Every term is a least or greatest of sizes and their products, so none shrinks as a size grows. */
+/* Every term is a minimum or maximum of sizes and their products, so none shrinks as a size grows. */
 KILN_IMPL_HOST kiln_impl_match_budget kiln_impl_budget(int64_t queries, int64_t longest, int64_t images, int64_t k,
                                                        const kiln_impl_metric_traits *traits)
 {
@@ -25,7 +25,7 @@ KILN_IMPL_HOST kiln_impl_match_budget kiln_impl_budget(int64_t queries, int64_t 
     const int64_t finest = kiln_impl_divide_up(kiln_impl_min(longest, KILN_IMPL_SLICE_ROWS), KILN_IMPL_MIN_CELL_ROWS);
     const int64_t wanted = kiln_impl_max(kiln_impl_wanted_cells(k, traits->type != KILN_FLOAT), KILN_IMPL_USUAL_CELLS);
     kiln_impl_match_budget bytes;
-    bytes.table = 4 * (1 + kiln_impl_max(images, 1)); /* and the retry list' count */
+    bytes.table = 4 * (1 + kiln_impl_max(images, 1)); /* and the retry list's count */
     bytes.kept = images > 1 || longest > KILN_IMPL_SLICE_ROWS ? k * key : 0;
     bytes.buffers = 2 * kiln_impl_list_room(k) * key;
     bytes.own = bytes.kept + bytes.buffers + 4;

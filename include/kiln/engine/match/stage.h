@@ -130,7 +130,7 @@ KILN_IMPL_DEVICE int kiln_impl_row_sharers(const kiln_impl_tensor_shape *shape)
 }
 
 /* The row of a stage that this thread brings. A product gives lane t its rows 2t and 2t + 1, so the rows of a step are
- * dealt out such that each lane meets one group. */
+ * striped such that each lane meets one group. */
 KILN_IMPL_DEVICE uint32_t kiln_impl_stage_row(const kiln_impl_tensor_shape *shape)
 {
     const uint32_t slot = kiln_impl_thread() / (uint32_t)kiln_impl_row_sharers(shape), group = (uint32_t)shape->group;

@@ -177,8 +177,7 @@ KILN_IMPL_DEVICE void kiln_impl_transpose_slots(const kiln_impl_reducer *r, kiln
     }
 }
 
-/* A short row's accumulators are merged while they are still narrow, and for all its channels at once.
- */
+/* A short row's accumulators are merged while they are still narrow, and for all its channels at once. */
 KILN_IMPL_DEVICE void kiln_impl_finalize_short_row(const kiln_impl_reducer *r, kiln_impl_accumulator *by_slot)
 {
     const uint32_t channels = r->job->accumulators.value;

@@ -1,5 +1,5 @@
-/* The reduction engine's kernel for short rows or columns. A thread takes several whole lines at once, to keep enough
- * bytes in flight. */
+/* The reduction engine's kernel for short rows or columns. A few lanes share a line, or one has it alone, and each
+ * takes several lines at once, to keep enough bytes in flight. */
 #ifndef KILN_IMPL_ENGINE_REDUCE_LINES_H
 #define KILN_IMPL_ENGINE_REDUCE_LINES_H
 
@@ -13,7 +13,7 @@ KILN_IMPL_DEVICE void kiln_impl_add_element(const kiln_impl_reducer *r, kiln_imp
     r->item(t, &p, 0, &at);
 }
 
-/* Adds the next `count` elements of each line. */
+/* Adds the lane's next `count` elements of each line. */
 KILN_IMPL_DEVICE void kiln_impl_add_lines(const kiln_impl_reducer *r, kiln_impl_accumulator *accumulators,
                                           uintptr_t *lines, int count)
 {
@@ -22,7 +22,7 @@ KILN_IMPL_DEVICE void kiln_impl_add_lines(const kiln_impl_reducer *r, kiln_impl_
     KILN_IMPL_UNROLL
     for (int n = 0; n < count * each; n++) {
         kiln_impl_load(words[n], (const char *)lines[n % each], size);
-        lines[n % each] += r->job->map.src[0].view.step;
+        lines[n % each] += r->job->map.src[0].view.step << r->job->team_bits;
     }
     KILN_IMPL_UNROLL
     for (int n = 0; n < count * each; n++)
@@ -44,6 +44,19 @@ KILN_IMPL_DEVICE void kiln_impl_walk_lines(const kiln_impl_reducer *r, kiln_impl
         kiln_impl_add_lines(r, accumulators, lines, 1);
 }
 
+KILN_IMPL_DEVICE void kiln_impl_merge_lanes(const kiln_impl_reducer *r, kiln_impl_accumulator *accumulators)
+{
+    KILN_IMPL_NO_UNROLL
+    for (uint32_t delta = 1U << r->job->team_bits >> 1; delta; delta /= 2) {
+        KILN_IMPL_UNROLL
+        for (int i = 0; i < kiln_impl_lines_each(r->what); i++) {
+            kiln_impl_accumulator other = {{0}};
+            kiln_impl_shuffle_xor_words(other.words, accumulators[i].words, kiln_impl_narrow_words(r), delta);
+            r->merge(&accumulators[i], &other, r->what.type);
+        }
+    }
+}
+
 /* The source's step is along a line, and its stride from one team's line to the next. A thread keeps to one channel.
  * Where it has no line, it reads another's. */
 KILN_IMPL_DEVICE void kiln_impl_reduce_lines(kiln_impl_reducer r)
@@ -51,16 +64,16 @@ KILN_IMPL_DEVICE void kiln_impl_reduce_lines(kiln_impl_reducer r)
     const kiln_impl_reduce_job *job = r.job;
     const kiln_impl_operand *src = &job->map.src[0].view;
     const bool by_row = r.what.scope == KILN_IMPL_BY_ROW;
-    const uint32_t each = (uint32_t)kiln_impl_lines_each(r.what);
+    const uint32_t each = (uint32_t)kiln_impl_lines_each(r.what), lane_bits = by_row ? job->team_bits : 0;
     const uint32_t block_teams = by_row ? job->block_teams : (uint32_t)KILN_IMPL_LINE_THREADS;
-    const uint32_t thread = kiln_impl_thread();
-    const uint32_t place = by_row ? kiln_impl_divide(thread, &job->accumulators) : thread;
-    const uint32_t channel = by_row ? thread - place * job->accumulators.value : 0;
+    const uint32_t group = kiln_impl_thread() >> lane_bits, lane = kiln_impl_thread() - (group << lane_bits);
+    const uint32_t place = by_row ? kiln_impl_divide(group, &job->accumulators) : group;
+    const uint32_t channel = by_row ? group - place * job->accumulators.value : 0;
     const uint32_t first = kiln_impl_block() * each * block_teams + place;
     const uint32_t left = place < block_teams && first < job->teams ? job->teams - first : 0;
     kiln_impl_accumulator accumulators[KILN_IMPL_MAX_LINES];
     uintptr_t lines[KILN_IMPL_MAX_LINES];
-    lines[0] = (uintptr_t)src->data + (left ? first : 0) * src->stride +
+    lines[0] = (uintptr_t)src->data + (left ? first : 0) * src->stride + lane * src->step +
                (size_t)(channel * (uint32_t)kiln_impl_element_size(r.what.spec.sources));
     KILN_IMPL_UNROLL
     for (uint32_t i = 0; i < each; i++) {
@@ -68,9 +81,11 @@ KILN_IMPL_DEVICE void kiln_impl_reduce_lines(kiln_impl_reducer r)
         accumulators[i] = kiln_impl_empty_accumulator(&r, false);
     }
     kiln_impl_await_stream();
-    kiln_impl_walk_lines(&r, accumulators, lines, job->length);
+    kiln_impl_walk_lines(&r, accumulators, lines, (job->length + (1U << lane_bits) - 1 - lane) >> lane_bits);
+    if (by_row)
+        kiln_impl_merge_lanes(&r, accumulators);
     KILN_IMPL_UNROLL
-    for (uint32_t i = 0; i < each; i++) {
+    for (uint32_t i = 0; i < each && lane == 0; i++) {
         const kiln_impl_results to = {job, r.what, r.params, first + i * block_teams, channel, true};
         r.widen(&accumulators[i], r.what.type);
         if (i * block_teams < left)

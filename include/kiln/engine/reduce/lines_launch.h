@@ -110,7 +110,8 @@ KILN_IMPL_HOST void kiln_impl_launch_short_lines(kiln_impl_reduce_plan *plan)
     operand->stride = by_row ? src->step : kiln_type_size(src->type);
     job->length = (uint32_t)(by_row ? src->cols : src->rows);
     job->accumulators = kiln_impl_divisor_of(accumulators);
-    job->block_teams = (uint32_t)(KILN_IMPL_LINE_THREADS / accumulators);
+    job->team_bits = by_row ? kiln_impl_row_lane_bits(src->cols) : 0;
+    job->block_teams = ((uint32_t)KILN_IMPL_LINE_THREADS >> job->team_bits) / (uint32_t)accumulators;
     const int64_t each = kiln_impl_lines_each(plan->what);
     for (int64_t first = 0; first < teams; first += job->teams) {
         job->teams = (uint32_t)kiln_impl_min(teams - first, KILN_IMPL_SLICE / accumulators);

@@ -13,8 +13,7 @@ enum {
     KILN_IMPL_REDUCE_BYTES_AHEAD = 64,   /* that a thread prefetches while the kernel ahead of it ends */
     KILN_IMPL_REDUCE_PARTIALS = 1 << 13, /* in a workspace: several waves of blocks on a large card */
     KILN_IMPL_REDUCE_LONG_WALK = 1024,   /* iterations of one thread's work, below which merging is much of an image */
-    KILN_IMPL_HISTOGRAM_SHARE =
-        64 * KILN_IMPL_REDUCE_THREADS, /* bytes that pay for clearing and adding a block's bins */
+    KILN_IMPL_HISTOGRAM_SHARE = 64 * KILN_IMPL_REDUCE_THREADS, /* bytes that pay for a block's bins */
 
     KILN_IMPL_COLUMN_PARTIALS = 1 << 16, /* in a workspace; each column has its own */
     KILN_IMPL_COLUMN_STRIP = 16,         /* threads across a usual strip, which then reads two cache lines of a row */
@@ -55,6 +54,13 @@ KILN_IMPL_FN int kiln_impl_lines_each(kiln_impl_reduction what)
 {
     const int size = kiln_impl_element_size(what.spec.sources);
     return size == 8 ? 2 : size == 4 ? 4 : KILN_IMPL_MAX_LINES;
+}
+
+/* Log2 of the lanes that share a short row, each with four elements or more. A warp's load then spans few cache lines:
+ * the row sums of N x 21 floats take 21 us, not 47. */
+KILN_IMPL_FN uint32_t kiln_impl_row_lane_bits(int64_t cols)
+{
+    return cols >= 16 ? 2 : cols >= 8 ? 1 : 0;
 }
 
 /* Iterations that a thread needs to pay for its merge. A short row's merge is the cheapest, and any other is repeated
