@@ -10,4 +10,4 @@ folder=$root/build/for-gpu
 configure "$folder" -Dwerror=true -Dtests=enabled -Dexamples=enabled -Dbenchmarks=enabled -Dcuda=enabled -Darchs=90 \
     -Dcuda_args=-DFEW_TYPES
 ninja -C "$folder" -t targets all | cut -d: -f1 | grep -E '(-cuda|kiln-bench|own_metric).*\.p/.*\.o$' |
-    grep -v libstamps | xargs ninja -C "$folder" --quiet
+    grep -v libstamps | xargs ninja -C "$folder" --quiet -k 0

@@ -81,9 +81,10 @@ timings measure_reduction(const bench_case *c);
 /* reduce_check.cu. Whether the results are right, or roughly, which is within 0.1%. */
 bool is_reduced(const reduce_op *op, const reduce_args *args, bool roughly);
 
-/* own_functions.cu and motion.cu. False if a result was wrong. */
+/* own_functions.cu, motion.cu and batches.cu. False if a result was wrong. */
 bool report_own_maps(void);
 bool report_motion(void);
+bool report_batches(void);
 
 /* kernels.cu */
 void launch_floor(const void *src, void *dst, size_t bytes, cudaStream_t stream);

@@ -12,7 +12,7 @@ enum { EXIT_USAGE = 2, NAME_SIZE = 96, CHANNELS = 5 };
 
 static const char usage[] =
     "usage: kiln-bench [--csv FILE] [--sample N] [--list] [FILTER]\n"
-    "       kiln-bench --host-cost | --own | --motion\n"
+    "       kiln-bench --host-cost | --own | --motion | --batches\n"
     "\n"
     "A case is named op/type/channels/size/layout/mask, as in copy_masked/uchar/3/4k/roi/blobs.\n"
     "FILTER is an extended regular expression that picks cases by name; without one, all run.\n"
@@ -21,7 +21,8 @@ static const char usage[] =
     "  --list        print the picked cases' names, and run nothing\n"
     "  --host-cost   time what a call costs the CPU, beside a bare launch\n"
     "  --own         time some functions of a user's, and the tensor examples\n"
-    "  --motion      time the motion example's fused count\n";
+    "  --motion      time the motion example's fused count\n"
+    "  --batches     time some batched launchers\n";
 
 static void name_case(char *name, const bench_case *c, char separator)
 {
@@ -169,11 +170,15 @@ static int run_filter(const char *pattern, size_t sample, bool list, const char 
 
 int main(int argc, char **argv)
 {
-    static const struct option options[] = {
-        {"csv", required_argument, NULL, 'c'}, {"sample", required_argument, NULL, 's'},
-        {"list", no_argument, NULL, 'l'},      {"host-cost", no_argument, NULL, 't'},
-        {"own", no_argument, NULL, 'o'},       {"motion", no_argument, NULL, 'm'},
-        {"help", no_argument, NULL, 'h'},      {0}};
+    static const struct option options[] = {{"csv", required_argument, NULL, 'c'},
+                                            {"sample", required_argument, NULL, 's'},
+                                            {"list", no_argument, NULL, 'l'},
+                                            {"host-cost", no_argument, NULL, 't'},
+                                            {"own", no_argument, NULL, 'o'},
+                                            {"motion", no_argument, NULL, 'm'},
+                                            {"batches", no_argument, NULL, 'b'},
+                                            {"help", no_argument, NULL, 'h'},
+                                            {0}};
     const char *csv_path = NULL;
     size_t sample = SIZE_MAX;
     bool list = false, misused = false;
@@ -186,7 +191,7 @@ int main(int argc, char **argv)
         sample = option == 's' ? strtoul(optarg, &end, 10) : sample;
         misused |= end && (*end || sample == 0);
         list |= option == 'l';
-        instead = strchr("tom", option) ? option : instead;
+        instead = strchr("tomb", option) ? option : instead;
         misused |= option == '?';
     }
     if (misused || argc - optind > 1 || (instead && argc > 2)) {
@@ -197,7 +202,9 @@ int main(int argc, char **argv)
         return run_filter(optind < argc ? argv[optind] : ".", sample, list, csv_path);
     start();
     if (instead != 't')
-        return (instead == 'o' ? report_own_maps() : report_motion())
+        return (instead == 'o'   ? report_own_maps()
+                : instead == 'm' ? report_motion()
+                                 : report_batches())
                    ? EXIT_SUCCESS
                    : complain(EXIT_FAILURE, "kiln", "some results are wrong");
     report_host_cost();

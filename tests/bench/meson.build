@@ -1,5 +1,5 @@
 sources = ['main.c', 'measure.c', 'measure_reductions.c', 'operands.c', 'timing.c', 'kernels.cu', 'motion.cu',
-           'own_functions.cu', 'reduce_check.cu']
+           'own_functions.cu', 'batches.cu', 'reduce_check.cu']
 flags = ['-D_POSIX_C_SOURCE=200809L']
 peers = []
 found = []

@@ -33,7 +33,9 @@ bool report_count(const frame_size &size, mask_kind kind)
                             0,
                             0,
                             {scratch.at(1, false).data, size.bytes(1)},
-                            bench_stream()};
+                            bench_stream(),
+                            0,
+                            {}};
         return args;
     };
     for (int n = 0; n < copies; n++)

@@ -2,11 +2,11 @@
  * function on the CPU, on a sample of rows. */
 #include <kiln/memory.h>
 
+#include "../map/user_maps.h"
 #include "frames.h"
 #include "letterbox.h"
 #include "normalise.h"
 #include "npp_tensors.h"
-#include "user_maps.h"
 
 KILN_FN kiln_uchar3 inverted(kiln_uchar3 bgr)
 {

@@ -29,7 +29,7 @@
     {                                                            \
         int sources = 0, results = 0, numbers = 0;               \
         form(TAKE_VIEW_##batched, TAKE_ARGUMENT, TAKE_WORKSPACE) \
-        (void)sources, (void)results, (void)numbers;             \
+        (void)&sources, (void)&results, (void)&numbers;          \
         return launcher(KILN_IMPL_NAMES(form), args->stream);    \
     }
 
