@@ -79,7 +79,7 @@ KILN_IMPL_DEVICE void kiln_impl_store_if_selected(char *to, const char *staged, 
 KILN_IMPL_DEVICE void kiln_impl_store_selected(char *packet, const char *staged, uint32_t selected, bool one_run,
                                                int items, uint32_t code)
 {
-    const uint32_t thread = kiln_impl_thread(), lane = thread % KILN_IMPL_WARP_SIZE, count = (uint32_t)items;
+    const uint32_t thread = kiln_impl_thread_opaque(), lane = thread % KILN_IMPL_WARP_SIZE, count = (uint32_t)items;
     const uint32_t size = (uint32_t)kiln_impl_item_size(code);
     kiln_impl_store_shared(kiln_impl_shared() + (size_t)4 * thread, &selected, 4);
     kiln_impl_sync_warp();

@@ -76,7 +76,8 @@ KILN_IMPL_DEVICE void kiln_impl_store_staged(const kiln_impl_cursor *c, kiln_imp
     if (!c->job->staged)
         return;
     kiln_impl_sync_group(c->lanes);
-    kiln_impl_for_each(c->spec.destinations, kiln_impl_store_run, c, p, x - c->lane * (uint32_t)c->items, false);
+    kiln_impl_for_each(c->spec.destinations, kiln_impl_store_run, c, p,
+                       kiln_impl_word_opaque(x) - c->lane * (uint32_t)c->items, false);
 }
 
 KILN_IMPL_DEVICE void kiln_impl_map_staged_from(kiln_impl_cursor c, kiln_impl_starter *start)

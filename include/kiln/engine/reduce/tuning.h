@@ -36,8 +36,8 @@ KILN_IMPL_FN int kiln_impl_group_depth(kiln_impl_reduction what, int period)
 {
     const int packets = kiln_impl_group_packets(what, period);
     const int bytes = packets * kiln_impl_packet_items(what.spec) * kiln_impl_read_size(what.spec);
-    const bool crowded =
-        what.spec.flags & (KILN_IMPL_MASKED | KILN_IMPL_PLACED) || period * what.values * what.words > 40;
+    const bool crowded = what.spec.flags & (KILN_IMPL_MASKED | KILN_IMPL_PLACED) ||
+                         period * what.values * what.words > (what.spec.flags & KILN_IMPL_BATCHED ? 20 : 40);
     return bytes <= 16 && !crowded ? 4 : bytes <= 16 || (bytes <= 32 && !crowded) ? 2 : 1;
 }
 

@@ -253,7 +253,8 @@ KILN_IMPL_DEVICE void kiln_impl_walk_with(const kiln_impl_reducer *r, kiln_impl_
                                           uint32_t member, uint32_t members, int period)
 {
     kiln_impl_add_groups(r, by_slot, kiln_impl_cursor_in(r, image), member, members, period);
-    kiln_impl_add_edges(r, r->note ? by_slot + 1 : by_slot, kiln_impl_cursor_in(r, image), member, members, period);
+    kiln_impl_add_edges(r, r->note ? by_slot + 1 : by_slot, kiln_impl_cursor_in(r, image), member,
+                        kiln_impl_word_opaque(members), period);
 }
 
 KILN_IMPL_DEVICE void kiln_impl_walk(const kiln_impl_reducer *r, kiln_impl_accumulator *by_slot, uint32_t image,
