@@ -88,7 +88,7 @@ first_error() {
 # C would convert each of these without a word.
 for signature in 'int f(uint8_t a)' 'uint8_t f(int8_t a)' 'uint8_t f(float a)' 'uint8_t f(uint8_t a, ...)'; do
     for compiler in "${compilers[@]}"; do
-        first_error $compiler "KILN_FN $signature { return a > 0; } KILN_DEFINE_MAP(mine, f, void, (uchar), uchar)" \
+        first_error "$compiler" "KILN_FN $signature { return a > 0; } KILN_DEFINE_MAP(mine, f, void, (uchar), uchar)" \
             'kiln (mine, f, void, (uchar), uchar): the signature must be uint8_t f(uint8_t'
     done
 done

@@ -168,20 +168,23 @@ static void normalize(const scene *s)
     const long double scale = size > 0 ? (to_range ? fabs(wanted[1] - wanted[0]) : wanted[0]) / size : 0;
     const double base = to_range ? fmin(wanted[0], wanted[1]) : 0, origin = to_range && f.count > 0 ? f.least : 0;
     const double top = to_range ? fmax(wanted[0], wanted[1]) : wanted[0];
+    const double highest = to_range ? f.greatest : f.peak;
+    const double exact_top = size > 0 && (to_range || s->op->kind == R_normalize_max) ? highest : NAN;
+    const double exact_bottom = to_range ? origin : NAN, bottom = to_range ? base : -top;
     const bool in_float = size_of(src->type) <= 2 && s->op->to != KILN_INT && s->op->to != KILN_DOUBLE;
+    const double error = in_float ? 2e-7 : 1e-13;
     for (int64_t y = 0; y < src->rows; y++) {
         for (int64_t n = 0; n < src->cols * src->channels; n++) {
             const double x = element_of(src, y, 0, (int)n);
             const long double moved = (x - (long double)origin) * scale;
             if (!selects(s, y, n / src->channels, (int)(n % src->channels)))
                 continue;
-            if (x == INFINITY ||
-                (size > 0 && x == (to_range ? f.greatest : f.peak) && (to_range || s->op->kind == R_normalize_max)))
+            if (x == INFINITY || x == exact_top)
                 put(s, 0, y, 0, (int)n, top, 0);
-            else if (x == -INFINITY || (to_range && x == origin))
-                put(s, 0, y, 0, (int)n, to_range ? base : -top, 0);
+            else if (x == -INFINITY || x == exact_bottom)
+                put(s, 0, y, 0, (int)n, bottom, 0);
             else
-                put(s, 0, y, 0, (int)n, moved + base, (fabsl(moved) + fabs(base)) * (in_float ? 2e-7 : 1e-13) + 1e-300);
+                put(s, 0, y, 0, (int)n, moved + base, (fabsl(moved) + fabs(base)) * error + 1e-300);
         }
     }
 }

@@ -203,6 +203,7 @@ KILN_IMPL_DEVICE void kiln_impl_op_max(kiln_impl_terms *t)
     t->out[0] = kiln_impl_extreme(t->in[0], t->in[1], false);
 }
 
+/* NOLINTBEGIN(clang-analyzer-core.UndefinedBinaryOperatorResult): the rule keeps a count within 0 to 32 */
 /* Bits that leave the element are lost. */
 KILN_IMPL_DEVICE void kiln_impl_op_shift_left(kiln_impl_terms *t)
 {
@@ -214,6 +215,7 @@ KILN_IMPL_DEVICE void kiln_impl_op_shift_right(kiln_impl_terms *t)
 {
     t->out[0] = kiln_impl_integer((int64_t)kiln_impl_as_int(t->in[0]) >> kiln_impl_as_int(t->in[1]), t->in[0].bits);
 }
+/* NOLINTEND(clang-analyzer-core.UndefinedBinaryOperatorResult) */
 #endif
 
 #endif

@@ -111,7 +111,7 @@ KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_moves(kiln_impl_call *call, k
     if (segments > INT32_MAX / 2) /* about a terabyte */
         return call->status = kiln_impl_refusal(KILN_ARG_SRC, KILN_TOO_LARGE);
     job->segments = kiln_impl_divisor_of(segments);
-    char *origins[KILN_IMPL_MOVE_PLANES + 1];
+    char *origins[KILN_IMPL_MOVE_PLANES + 1] = {NULL};
     for (uint32_t i = 0; i < job->count; i++)
         origins[i] = job->slices[i].view.data;
     const int64_t most_rows = kiln_impl_max(KILN_IMPL_SLICE / segments, 1),

@@ -70,7 +70,7 @@
 #define KILN_IMPL_BIND_LOGIC(...) KILN_IMPL_WORDS_WITH(KILN_IMPL_GIVES_TRUTH | KILN_IMPL_TAKES_TRUTH, __VA_ARGS__)
 #define KILN_IMPL_WORDS_WITH(uchar_flags, stamp, name, type, to, form, batched, function, rule)              \
     KILN_IMPL_SPEC(name, form, batched, KILN_IMPL_CODE(type), KILN_IMPL_CODE(type), KILN_IMPL_TYPE##type, 0, \
-                   KILN_IMPL_TYPE##type == KILN_UCHAR ? uchar_flags : 0)                                     \
+                   (KILN_IMPL_TYPE##type == KILN_UCHAR) * (uchar_flags))                                     \
     KILN_IMPL_BIND_MAP(stamp, name, form, KILN_IMPL_MAP_BODY(form), name##_spec(), NULL, function,           \
                        rule(KILN_IMPL_SECOND, ~, ~))
 

@@ -54,7 +54,7 @@ KILN_IMPL_SHARED_HOST void kiln_impl_set_constants(const kiln_impl_map_plan *pla
 {
     kiln_impl_call *call = plan->call;
     const int channels = call->dst[0].mat.channels, period = channels <= 4 ? channels : 1;
-    for (int n = 0, i = call->sources; i < kiln_impl_count(plan->spec.sources) && !call->status; i++, n++) {
+    for (int n = 0, i = call->sources; *scalars && i < kiln_impl_count(plan->spec.sources) && !call->status; i++, n++) {
         const kiln_type type = kiln_impl_type_of(kiln_impl_code(plan->spec.sources, i));
         const int size = (int)kiln_type_size(type);
         unsigned char *pattern = (unsigned char *)plan->job->src[i].pattern;
