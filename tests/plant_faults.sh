@@ -75,12 +75,12 @@ for wanted; do
     printf '%s\n' "${faults[@]}" | grep -q "^$wanted" || { echo "No fault's name starts with $wanted: ${faults[*]}" >&2 && exit 2; }
 done
 
-cat >"$work/planted.h" <<'END'
+cat >backend/planted.h <<'END'
 #include <stdlib.h>
 static int planted;
 __attribute__((constructor)) static void choose_fault(void) { planted = atoi(getenv("FAULT")); }
 END
-sed -i "s|#include <string.h>|&\n#include \"$work/planted.h\"|" backend/compiler.h
+sed -i 's|#include <string.h>|&\n#include "planted.h"|' backend/compiler.h
 echo "Building with ${#faults[@]} faults."
 quietly meson setup "$work/build" "$work" -Dcuda=disabled -Dtests=enabled -Dexamples=disabled
 quietly ninja -C "$work/build"

@@ -154,6 +154,18 @@ static void reduce_regions(const scene *s)
     }
 }
 
+static double scaling_error(const reduce_op *op)
+{
+    const bool in_float = size_of(op->type) <= 2 && op->to != KILN_INT && op->to != KILN_DOUBLE;
+    return in_float ? 2e-7 : 1e-13;
+}
+
+/* The element that must become the end of the range exactly, or NaN. */
+static double element_at_the_top(const reduce_op *op, const facts *f)
+{
+    return op->kind == R_normalize_min_max ? f->greatest : op->kind == R_normalize_max ? f->peak : NAN;
+}
+
 static void normalize(const scene *s)
 {
     const kiln_mat *src = s->src;
@@ -168,11 +180,9 @@ static void normalize(const scene *s)
     const long double scale = size > 0 ? (to_range ? fabs(wanted[1] - wanted[0]) : wanted[0]) / size : 0;
     const double base = to_range ? fmin(wanted[0], wanted[1]) : 0, origin = to_range && f.count > 0 ? f.least : 0;
     const double top = to_range ? fmax(wanted[0], wanted[1]) : wanted[0];
-    const double highest = to_range ? f.greatest : f.peak;
-    const double exact_top = size > 0 && (to_range || s->op->kind == R_normalize_max) ? highest : NAN;
+    const double exact_top = size > 0 ? element_at_the_top(s->op, &f) : NAN;
     const double exact_bottom = to_range ? origin : NAN, bottom = to_range ? base : -top;
-    const bool in_float = size_of(src->type) <= 2 && s->op->to != KILN_INT && s->op->to != KILN_DOUBLE;
-    const double error = in_float ? 2e-7 : 1e-13;
+    const double error = scaling_error(s->op);
     for (int64_t y = 0; y < src->rows; y++) {
         for (int64_t n = 0; n < src->cols * src->channels; n++) {
             const double x = element_of(src, y, 0, (int)n);
