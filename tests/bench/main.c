@@ -168,6 +168,18 @@ static int run_filter(const char *pattern, size_t sample, bool list, const char 
     return code;
 }
 
+/* One of the reports that are not the sweep, by its option's letter. */
+static int report_instead(int option)
+{
+    start();
+    if (option == 't') {
+        report_host_cost();
+        return EXIT_SUCCESS;
+    }
+    const bool right = option == 'o' ? report_own_maps() : option == 'm' ? report_motion() : report_batches();
+    return right ? EXIT_SUCCESS : complain(EXIT_FAILURE, "kiln", "some results are wrong");
+}
+
 int main(int argc, char **argv)
 {
     static const struct option options[] = {{"csv", required_argument, NULL, 'c'},
@@ -200,13 +212,5 @@ int main(int argc, char **argv)
     }
     if (!instead)
         return run_filter(optind < argc ? argv[optind] : ".", sample, list, csv_path);
-    start();
-    if (instead != 't')
-        return (instead == 'o'   ? report_own_maps()
-                : instead == 'm' ? report_motion()
-                                 : report_batches())
-                   ? EXIT_SUCCESS
-                   : complain(EXIT_FAILURE, "kiln", "some results are wrong");
-    report_host_cost();
-    return EXIT_SUCCESS;
+    return report_instead(instead);
 }
