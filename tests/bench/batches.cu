@@ -62,7 +62,7 @@ bool report_batches(void)
 {
     const batch_size sizes[] = {
         {"62,500 8x8", 62500, 8, 1}, {"20,000 28x28", 20000, 28, 1}, {"128 224x224x3", 128, 224, 3}};
-    const cudaStream_t on = bench_stream();
+    cudaStream_t on = bench_stream();
     const batched_op ops[] = {
         {"add", 3, false, [=](auto a, auto b, auto dst, auto) { return kiln_add_batched_uchar(a, b, dst, on); },
          [=](auto a, auto b, auto dst, auto) { return kiln_add_uchar(a.first, b.first, dst.first, on); }},

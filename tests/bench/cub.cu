@@ -11,15 +11,21 @@ namespace
 template <op_kind kind>
 constexpr bool compares = kind == EQ || kind == NE || kind == LT || kind == LE || kind == GT || kind == GE;
 
+template <op_kind kind, typename T> __device__ bool holds(T a, T b)
+{
+    return kind == EQ   ? a == b
+           : kind == NE ? a != b
+           : kind == LT ? a < b
+           : kind == LE ? a <= b
+           : kind == GT ? a > b
+                        : a >= b;
+}
+
 template <op_kind kind, typename T> struct binary {
     __device__ auto operator()(T a, T b) const
     {
         if constexpr (compares<kind>) {
-            const bool holds = a < b    ? kind == NE || kind == LT || kind == LE
-                               : a > b  ? kind == NE || kind == GT || kind == GE
-                               : a == b ? kind == EQ || kind == LE || kind == GE
-                                        : kind == NE;
-            return static_cast<uint8_t>(holds ? 255 : 0);
+            return static_cast<uint8_t>(holds<kind>(a, b) ? 255 : 0);
         } else {
             return static_cast<T>(kind == COPY  ? a
                                   : kind == NOT ? ~a
