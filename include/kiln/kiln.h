@@ -8,9 +8,11 @@
 #ifndef KILN_IMPL_KILN_H
 #define KILN_IMPL_KILN_H
 
+#include "color.h"
 #include "elementwise.h"
 #include "layout.h"
 #include "match.h"
 #include "reduce.h"
+#include "sample.h"
 
 #endif

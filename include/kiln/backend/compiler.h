@@ -71,6 +71,13 @@
 #define KILN_IMPL_FN KILN_IMPL_HOST
 #endif
 
+/* Device code that is seldom run, and too long to copy into each caller. */
+#if KILN_IMPL_CUDA
+#define KILN_IMPL_COLD_DEVICE static __device__ __noinline__ KILN_IMPL_UNUSED
+#else
+#define KILN_IMPL_COLD_DEVICE KILN_IMPL_HOST
+#endif
+
 /* For a user's function that kernels call. If a __host__ __device__ function calls a host one, nvcc only warns, and the
  * kernel computes nonsense. From a __device__ function that is an error, and the device pass lets host code call it. */
 #if KILN_IMPL_CUDA && KILN_IMPL_DEVICE_PASS && defined(__NVCC__)

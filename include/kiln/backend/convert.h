@@ -21,6 +21,12 @@ KILN_IMPL_FN int64_t kiln_impl_round(double value)
 }
 
 #if KILN_IMPL_CUDA && KILN_IMPL_DEVICE_PASS
+/* A product that is rounded, and never fused with a later sum. */
+KILN_IMPL_FN double kiln_impl_product(double a, double b)
+{
+    return __dmul_rn(a, b);
+}
+
 /* These round half to even, and clamp. NaN gives 0. */
 KILN_IMPL_FN int32_t kiln_impl_double_to_int(double value)
 {
@@ -55,6 +61,12 @@ KILN_IMPL_FN float kiln_impl_half_to_float(uint32_t bits)
     return value;
 }
 #else
+KILN_IMPL_FN double kiln_impl_product(double a, double b)
+{
+    const volatile double rounded = a * b;
+    return rounded;
+}
+
 KILN_IMPL_FN int32_t kiln_impl_double_to_int(double value)
 {
     if (!(value > INT32_MIN && value < INT32_MAX))

@@ -40,6 +40,12 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_add_byte_squares(uint32_t sum, uint32_t word
     return is_signed ? (uint32_t)__dp4a((int)word, (int)word, (int)sum) : __dp4a(word, word, sum);
 }
 
+/* sum + the dot product of two 16-bit weights with the low or the high two of four bytes, all unsigned. */
+KILN_IMPL_DEVICE uint32_t kiln_impl_add_pair(uint32_t sum, uint32_t weights, uint32_t bytes, bool high)
+{
+    return high ? __dp2a_hi(weights, bytes, sum) : __dp2a_lo(weights, bytes, sum);
+}
+
 /* The same word, through which no product is fused with a later sum. ptxas sees through empty assembly and plain moves;
  * it turns this into at most one move. */
 KILN_IMPL_DEVICE uint32_t kiln_impl_stop_fusion(uint32_t word)
@@ -162,13 +168,18 @@ KILN_IMPL_DEVICE float kiln_impl_divide_floats(float a, float b)
     return __fdiv_rn(a, b);
 }
 
+/* Within one unit in the last place. */
+KILN_IMPL_DEVICE float kiln_impl_rough_reciprocal(float x)
+{
+    asm("rcp.approx.ftz.f32 %0, %0;" : "+f"(x));
+    return x;
+}
+
 /* For integers of up to 16 bits, these three are close enough to round to the same integer as the true result.
  * A quotient that ends in a half is exact, and one by zero is NaN. */
 KILN_IMPL_DEVICE float kiln_impl_rough_quotient(float a, float b)
 {
-    float inverse;
-    asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(inverse) : "f"(b));
-    const float guess = a * inverse;
+    const float inverse = kiln_impl_rough_reciprocal(b), guess = a * inverse;
     return fmaf(fmaf(-guess, b, a), inverse, guess);
 }
 

@@ -47,6 +47,12 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_add_byte_squares(uint32_t sum, uint32_t word
     return sum;
 }
 
+KILN_IMPL_DEVICE uint32_t kiln_impl_add_pair(uint32_t sum, uint32_t weights, uint32_t bytes, bool high)
+{
+    const uint32_t pair = high ? bytes >> 16 : bytes;
+    return sum + (weights & 0xFFFF) * (pair & 255) + (weights >> 16) * (pair >> 8 & 255);
+}
+
 KILN_IMPL_DEVICE uint32_t kiln_impl_stop_fusion(uint32_t word)
 {
     const volatile uint32_t stored = word;
@@ -128,6 +134,11 @@ KILN_IMPL_DEVICE double kiln_impl_max_double(double a, double b)
 KILN_IMPL_DEVICE float kiln_impl_divide_floats(float a, float b)
 {
     return a / b;
+}
+
+KILN_IMPL_DEVICE float kiln_impl_rough_reciprocal(float x)
+{
+    return x == 0 ? INFINITY : 1 / x;
 }
 
 KILN_IMPL_DEVICE float kiln_impl_rough_quotient(float a, float b)

@@ -3,6 +3,7 @@
 #define KILN_IMPL_BLOCK_BORDER_H
 
 #include "../backend/backend.h"
+#include "../core/geometry.h"
 
 #if KILN_IMPL_DEVICE_PASS
 typedef int64_t kiln_impl_border_fn(int64_t at, int64_t size);
@@ -55,6 +56,18 @@ KILN_IMPL_DEVICE int64_t kiln_impl_op_border_reflect_101(int64_t at, int64_t siz
 {
     const int64_t period = size > 1 ? 2 * size - 2 : 1, phase = kiln_impl_remainder(at < 0 ? -at : at, period);
     return phase < size ? phase : period - phase;
+}
+
+/* Any row or column, under a mode that is known only at run time. */
+KILN_IMPL_DEVICE int64_t kiln_impl_index_under(kiln_border_mode mode, int64_t at, int64_t size)
+{
+    if ((uint64_t)at < (uint64_t)size)
+        return at;
+    return mode == KILN_BORDER_CONSTANT    ? kiln_impl_op_border_constant(at, size)
+           : mode == KILN_BORDER_REPLICATE ? kiln_impl_op_border_replicate(at, size)
+           : mode == KILN_BORDER_REFLECT   ? kiln_impl_op_border_reflect(at, size)
+           : mode == KILN_BORDER_WRAP      ? kiln_impl_op_border_wrap(at, size)
+                                           : kiln_impl_op_border_reflect_101(at, size);
 }
 #endif
 

@@ -24,7 +24,7 @@ typedef struct {
     kiln_impl_view mask;
     int sources;
     int destinations;
-    int key; /* the source whose type picks among an operation's launchers */
+    int key; /* the source whose type picks among an operation's launchers; -1 for the destination */
     kiln_workspace workspace;
     kiln_stream stream;
     kiln_status status; /* the first refusal or CUDA error, after which checks and launches do nothing */
@@ -65,7 +65,7 @@ KILN_IMPL_HOST void kiln_impl_add_mask(kiln_impl_call *call, kiln_batch batch)
 
 KILN_IMPL_HOST const kiln_impl_view *kiln_impl_key_view(const kiln_impl_call *call)
 {
-    return call->sources ? &call->src[call->key] : &call->dst[0];
+    return call->sources && call->key >= 0 ? &call->src[call->key] : &call->dst[0];
 }
 
 KILN_IMPL_HOST bool kiln_impl_has_elements(const kiln_impl_view *view)

@@ -21,27 +21,37 @@ enum { KILN_OK = 0 };
     X(KILN_ARG_MASK, 9, "mask")               \
     X(KILN_ARG_SCALAR, 10, "scalar")          \
     X(KILN_ARG_WORKSPACE, 11, "workspace")    \
-    X(KILN_ARG_TENSOR, 12, "tensor")
+    X(KILN_ARG_TENSOR, 12, "tensor")          \
+    X(KILN_ARG_TRANSFORM, 13, "transform")    \
+    X(KILN_ARG_BORDER, 14, "border")          \
+    X(KILN_ARG_FRAME, 15, "frame")            \
+    X(KILN_ARG_CHROMA, 16, "frame's chroma plane")
 
-#define KILN_IMPL_CAUSES(X, argument)                                                                  \
-    X(KILN_BAD_TYPE, 1, argument ": wrong element type for this launcher")                             \
-    X(KILN_BAD_CHANNELS, 2, argument ": channel count is not 1 to 512")                                \
-    X(KILN_BAD_SHAPE, 3, argument ": negative size, or an ROI outside its parent")                     \
-    X(KILN_NULL_DATA, 4, argument ": null pointer")                                                    \
-    X(KILN_SHORT_STEP, 5, argument ": step is less than a row")                                        \
-    X(KILN_MISALIGNED, 6, argument ": address or step is not a multiple of the element size")          \
-    X(KILN_TOO_LARGE, 7, argument ": too large to address")                                            \
-    X(KILN_SIZE_MISMATCH, 8, argument ": rows, columns or images don't match the other operands")      \
-    X(KILN_CHANNEL_MISMATCH, 9, argument ": channel count doesn't match the other operands")           \
-    X(KILN_OVERLAP, 10, argument ": overlaps a destination, and not exactly in place")                 \
-    X(KILN_NOT_INTEGER, 11, argument ": shifts and bitwise operations on integers need whole numbers") \
-    X(KILN_NOT_UNIFORM, 12, argument ": more than four channels need four equal values")               \
-    X(KILN_NO_MEMORY, 13, argument ": out of memory")                                                  \
-    X(KILN_TOO_SMALL, 14, argument ": smaller than the launcher's _workspace_size")                    \
-    X(KILN_BAD_VALUE, 15, argument ": NaN, or outside the range that this launcher takes")             \
-    X(KILN_TOO_MANY_CHANNELS, 16, argument ": more channels than this launcher takes")                 \
-    X(KILN_UNREACHABLE, 17, argument ": memory that the kernels can't reach, such as the host's")      \
-    X(KILN_BAD_LAYOUT, 18, argument ": axes or strides that don't fit the layout, or that no view can express")
+#define KILN_IMPL_CAUSES(X, argument)                                                                           \
+    X(KILN_BAD_TYPE, 1, argument ": wrong element type for this launcher")                                      \
+    X(KILN_BAD_CHANNELS, 2, argument ": channel count is not 1 to 512")                                         \
+    X(KILN_BAD_SHAPE, 3, argument ": negative size, or an ROI outside its parent")                              \
+    X(KILN_NULL_DATA, 4, argument ": null pointer")                                                             \
+    X(KILN_SHORT_STEP, 5, argument ": step is less than a row")                                                 \
+    X(KILN_MISALIGNED, 6, argument ": address or step is not a multiple of the element size")                   \
+    X(KILN_TOO_LARGE, 7, argument ": too large to address")                                                     \
+    X(KILN_SIZE_MISMATCH, 8, argument ": rows, columns or images don't match the other operands")               \
+    X(KILN_CHANNEL_MISMATCH, 9, argument ": channel count doesn't match the other operands")                    \
+    X(KILN_OVERLAP, 10, argument ": overlaps a destination, and not exactly in place")                          \
+    X(KILN_NOT_INTEGER, 11, argument ": shifts and bitwise operations on integers need whole numbers")          \
+    X(KILN_NOT_UNIFORM, 12, argument ": more than four channels need four equal values")                        \
+    X(KILN_NO_MEMORY, 13, argument ": out of memory")                                                           \
+    X(KILN_TOO_SMALL, 14, argument ": smaller than the launcher's _workspace_size")                             \
+    X(KILN_BAD_VALUE, 15, argument ": NaN, or outside the range that this launcher takes")                      \
+    X(KILN_TOO_MANY_CHANNELS, 16, argument ": more channels than this launcher takes")                          \
+    X(KILN_UNREACHABLE, 17, argument ": memory that the kernels can't reach, such as the host's")               \
+    X(KILN_BAD_LAYOUT, 18, argument ": axes or strides that don't fit the layout, or that no view can express") \
+    X(KILN_SINGULAR, 19, argument ": singular, or not finite")                                                  \
+    X(KILN_EMPTY, 20, argument ": has no pixels, and the destination has")                                      \
+    X(KILN_BAD_CROP, 21, argument ": the crop is empty, or not inside the frame")                               \
+    X(KILN_BAD_PLACE, 22, argument ": the place in the tensor is empty")                                        \
+    X(KILN_NOT_AFFINE, 23, argument ": the last row is not 0, 0, 1; warp_perspective takes any")                \
+    X(KILN_ODD_WIDTH, 24, argument ": an odd number of columns, where pixels come in pairs")
 /* clang-format on */
 
 #define KILN_IMPL_ENUMERATOR(name, number, text) name = (number),
@@ -89,7 +99,7 @@ KILN_IMPL_HOST int kiln_status_cuda_error(kiln_status status)
 /* A message in static storage, such as "mask: step is less than a row". */
 KILN_IMPL_HOST const char *kiln_status_string(kiln_status status)
 {
-    enum { causes = KILN_BAD_LAYOUT };
+    enum { causes = KILN_ODD_WIDTH };
     static const char *const texts[][causes] = {KILN_IMPL_ARGUMENTS(KILN_IMPL_ARGUMENT_TEXTS)};
     if (status == KILN_OK)
         return "success";

@@ -47,6 +47,12 @@ KILN_IMPL_FN kiln_mat kiln_mat_wrap(const void *data, int64_t rows, int64_t cols
     return m;
 }
 
+/* For an argument that a call has no use for. */
+KILN_IMPL_FN kiln_mat kiln_mat_none(void)
+{
+    return kiln_mat_wrap(NULL, 0, 0, 1, KILN_UCHAR, 0);
+}
+
 KILN_IMPL_FN kiln_mat kiln_impl_no_view(kiln_mat m)
 {
     m.data = NULL;

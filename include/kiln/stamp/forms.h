@@ -38,6 +38,19 @@
 #define KILN_IMPL_FORM_BORDER(V, A, W)          V(SRC, src) A(int, top) A(int, left) V(DST, dst)
 #define KILN_IMPL_FORM_BORDER_FILL(V, A, W)     V(SRC, src) A(int, top) A(int, left) A(kiln_scalar, scalar) V(DST, dst)
 
+#define KILN_IMPL_FORM_WARP(V, A, W)            V(SRC, src) V(TRANSFORM, transform) A(kiln_border, border) V(DST, dst)
+#define KILN_IMPL_FORM_REMAP(V, A, W)           V(SRC, src) V(SRC, map_x) V(SRC, map_y) A(kiln_border, border) V(DST, dst)
+#define KILN_IMPL_FORM_FRAMES(V, A, W) \
+    A(const kiln_frame *, frames) A(int, count) A(kiln_tensor_format, format) V(TENSOR, dst)
+#define KILN_IMPL_FORM_BOXES(V, A, W)                                                          \
+    A(const kiln_frame *, frames) A(int, count) V(IN, boxes) V(IN, box_count) A(kiln_fit, fit) \
+    A(kiln_tensor_format, format) V(TENSOR, dst)
+
+#define KILN_IMPL_FORM_FROM_TWO_PLANES(V, A, W)   V(SRC, y) V(SRC, uv) A(kiln_yuv, yuv) V(DST, dst)
+#define KILN_IMPL_FORM_FROM_THREE_PLANES(V, A, W) V(SRC, y) V(SRC, u) V(SRC, v) A(kiln_yuv, yuv) V(DST, dst)
+#define KILN_IMPL_FORM_FROM_PACKED(V, A, W)       V(SRC, src) A(kiln_yuv, yuv) V(DST, dst)
+#define KILN_IMPL_FORM_TO_TWO_PLANES(V, A, W)     V(SRC, src) A(kiln_yuv, yuv) V(DST, y) V(DST, uv)
+
 #define KILN_IMPL_FORM_SOURCE(V, A, W)          V(SRC, src)
 #define KILN_IMPL_FORM_TOTAL(V, A, W)           V(SRC, src) V(OUT, result) W(KILN_IMPL_FORM_SOURCE)
 #define KILN_IMPL_FORM_TOTAL_MASKED(V, A, W)    V(SRC, src) V(OUT, result) V(MASK, mask) W(KILN_IMPL_FORM_SOURCE)

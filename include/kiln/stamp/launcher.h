@@ -30,6 +30,12 @@
     X(kiln_mat name, call.key = call.sources; kiln_impl_add_source(&call, kiln_batch_of(name, 1, 0)), 0)
 #define KILN_IMPL_ROLE_XY KILN_IMPL_ROLE_OUT
 
+/* A TRANSFORM is a value, and for a batch a matrix with a row for each image. A TENSOR is always a batch, and its type
+ * picks the launcher. */
+#define KILN_IMPL_ROLE_TRANSFORM(X, batched, name) \
+    KILN_IMPL_UNLESS_##batched(X(kiln_transform name, (void)name, 0)) KILN_IMPL_WHEN_##batched(KILN_IMPL_ROLE_IN(X, 0, name))
+#define KILN_IMPL_ROLE_TENSOR(X, batched, name) X(kiln_batch name, call.key = -1; kiln_impl_add_destination(&call, name), 0)
+
 /* A form's parameters, with commas between them. */
 #define KILN_IMPL_PARAMETERS(form, batched) \
     KILN_IMPL_REST(~ form(KILN_IMPL_VIEW_PARAMETER_##batched, KILN_IMPL_PARAMETER, KILN_IMPL_WORKSPACE_PARAMETER))

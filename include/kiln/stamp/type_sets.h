@@ -22,6 +22,10 @@
 #define KILN_IMPL_SET_SINGLE(X)        X(FLOAT, NONE, NONE, "float")
 #define KILN_IMPL_SET_DOUBLE_ONLY(X)   X(DOUBLE, NONE, NONE, "double")
 #define KILN_IMPL_SET_UNSIGNED_BYTE(X) X(UCHAR, NONE, NONE, "uchar")
+#define KILN_IMPL_SET_COLORS(X)        X(COLORS, NONE, NONE, "one of uchar, ushort, float")
+#define KILN_IMPL_SET_BYTE_OR_FLOAT(X) X(BYTE_OR_FLOAT, NONE, NONE, "uchar or float")
+#define KILN_IMPL_SET_SHORT_TO_BYTE(X) X(NONE, USHORT, UCHAR, "ushort, uchar")
+#define KILN_IMPL_SET_TENSORS(X)       X(TENSORS, NONE, NONE, "the tensor's type, one of uchar, float, half, bfloat16")
 #define KILN_IMPL_SET_ONE_OR_TWO(X)    X(NUMERIC, NUMERIC, NUMERIC, KILN_IMPL_NUMERIC_WORDS "; or two of them")
 #define KILN_IMPL_SET_BYTE_TO_ANY(X) \
     X(BYTES, BYTES, STORAGE, "uchar or schar, and then the table's type if that differs")
@@ -77,7 +81,20 @@
 #define KILN_IMPL_IN_TOTALS_int_ KILN_IMPL_FOUND()
 #define KILN_IMPL_IN_TOTALS_double_ KILN_IMPL_FOUND()
 
+#define KILN_IMPL_IN_COLORS_uchar_ KILN_IMPL_FOUND()
+#define KILN_IMPL_IN_COLORS_ushort_ KILN_IMPL_FOUND()
+#define KILN_IMPL_IN_COLORS_float_ KILN_IMPL_FOUND()
+
+#define KILN_IMPL_IN_BYTE_OR_FLOAT_uchar_ KILN_IMPL_FOUND()
+#define KILN_IMPL_IN_BYTE_OR_FLOAT_float_ KILN_IMPL_FOUND()
+
+#define KILN_IMPL_IN_TENSORS_uchar_ KILN_IMPL_FOUND()
+#define KILN_IMPL_IN_TENSORS_float_ KILN_IMPL_FOUND()
+#define KILN_IMPL_IN_TENSORS_half_ KILN_IMPL_FOUND()
+#define KILN_IMPL_IN_TENSORS_bfloat16_ KILN_IMPL_FOUND()
+
 #define KILN_IMPL_IN_UCHAR_uchar_ KILN_IMPL_FOUND()
+#define KILN_IMPL_IN_USHORT_ushort_ KILN_IMPL_FOUND()
 #define KILN_IMPL_IN_INT_int_ KILN_IMPL_FOUND()
 #define KILN_IMPL_IN_FLOAT_float_ KILN_IMPL_FOUND()
 #define KILN_IMPL_IN_DOUBLE_double_ KILN_IMPL_FOUND()

@@ -19,7 +19,15 @@
     KILN_IMPL_IF(KILN_IMPL_BLANK##c, KILN_IMPL_NOTHING, X)(with, 2, c) \
     KILN_IMPL_IF(KILN_IMPL_BLANK##d, KILN_IMPL_NOTHING, X)(with, 3, d)
 
-#define KILN_IMPL_AS_TYPE(word) KILN_IMPL_WORD##word(KILN_IMPL_FIRST)
+/* Whether a word, or any of a list, is one of user_sampled.h. Such a word's probe also holds its type. */
+#define KILN_IMPL_IF_SAMPLED(word, yes, no) KILN_IMPL_IF(KILN_IMPL_SAMPLER##word, yes, no)
+#define KILN_IMPL_IF_ANY_SAMPLED(list, yes, no) \
+    KILN_IMPL_IF(KILN_IMPL_JOIN(KILN_IMPL_NO_, KILN_IMPL_EACH_WORD(KILN_IMPL_MARK_SAMPLED, ~, list) KILN_IMPL_SAMPLED), no, yes)
+#define KILN_IMPL_MARK_SAMPLED(with, i, word) KILN_IMPL_IF_SAMPLED(word, KILN_IMPL_SOME, )
+#define KILN_IMPL_NO_KILN_IMPL_SAMPLED KILN_IMPL_FOUND()
+
+#define KILN_IMPL_AS_TYPE(word) KILN_IMPL_SECOND_OR(KILN_IMPL_SAMPLER##word, KILN_IMPL_WORD##word(KILN_IMPL_FIRST))
+#define KILN_IMPL_SECOND_OR(probe, otherwise) KILN_IMPL_SECOND(probe, otherwise)
 #define KILN_IMPL_AS_PARAMETER(star, i, word) , KILN_IMPL_AS_TYPE(word) star
 #define KILN_IMPL_AS_VIEW(prefix, i, word) prefix##i,
 
@@ -39,10 +47,11 @@
         KILN_IMPL_UNLESS_##listed(KILN_IMPL_CALL_WITH(KILN_IMPL_AS_TYPE, KILN_IMPL_FIRST outs))) " " #function "(" \
     KILN_IMPL_TEXT(KILN_IMPL_USER_PARAMETERS(params, given, ins, outs, listed, placed)) ")"
 
-#define KILN_IMPL_USER_HEAD(launcher, params, given, ins, outs, masked, batched)                          \
-    kiln_status launcher(KILN_IMPL_EACH_WORD(KILN_IMPL_AS_VIEW, KILN_IMPL_IMAGE_##batched kiln_src, ins)  \
-                         KILN_IMPL_WHEN_##given(params kiln_params, )                                     \
-                         KILN_IMPL_EACH_WORD(KILN_IMPL_AS_VIEW, KILN_IMPL_IMAGE_##batched kiln_dst, outs) \
+#define KILN_IMPL_USER_HEAD(launcher, params, given, ins, outs, masked, batched)                                  \
+    kiln_status launcher(KILN_IMPL_EACH_WORD(KILN_IMPL_AS_VIEW, KILN_IMPL_IMAGE_##batched kiln_src, ins)          \
+                         KILN_IMPL_WHEN_##given(params kiln_params, )                                             \
+                         KILN_IMPL_IF_ANY_SAMPLED(ins, KILN_IMPL_ALL, KILN_IMPL_NOTHING)(kiln_border kiln_edge, ) \
+                         KILN_IMPL_EACH_WORD(KILN_IMPL_AS_VIEW, KILN_IMPL_IMAGE_##batched kiln_dst, outs)         \
                          KILN_IMPL_WHEN_##masked(KILN_IMPL_IMAGE_##batched kiln_mask, ) kiln_stream kiln_on)
 
 #define KILN_IMPL_USER_REDUCE_HEAD(launcher, params, given, ins, masked, batched)                                    \

@@ -48,6 +48,7 @@
 #define KILN_IMPL_CHECK_USER(action, wrong, text, ins, outs, a, b, c, d, ...)                                \
     KILN_IMPL_IF(KILN_IMPL_JOIN(KILN_IMPL_ALL_, KILN_IMPL_WRONG_WORDS ins KILN_IMPL_WRONG_WORDS outs         \
                      KILN_IMPL_IF(KILN_IMPL_JOIN(KILN_IMPL_BLANK, KILN_IMPL_FIRST outs), KILN_IMPL_WRONG, )  \
+                     KILN_IMPL_EACH_WORD(KILN_IMPL_MARK_SAMPLED, ~, outs)                                    \
                      KILN_IMPL_UNKNOWN(KILN_IMPL_OPTION##a) KILN_IMPL_UNKNOWN(KILN_IMPL_OPTION##b)           \
                      KILN_IMPL_UNKNOWN(KILN_IMPL_OPTION##c) KILN_IMPL_SURPLUS(d) WORDS_ARE_RIGHT),           \
                  action, wrong)                                                                              \
@@ -58,9 +59,10 @@
 #define KILN_IMPL_SURPLUS(word) KILN_IMPL_IF(KILN_IMPL_BLANK##word, , KILN_IMPL_WRONG)
 #define KILN_IMPL_WRONG_WORDS(a, b, c, d, e) KILN_IMPL_FOUR(KILN_IMPL_WRONG_WORD, ~, a, b, c, d, e) KILN_IMPL_SURPLUS(e)
 #define KILN_IMPL_WRONG_WORD(with, i, word) KILN_IMPL_UNKNOWN(KILN_IMPL_WORD##word)
-#define KILN_IMPL_WRONG_USER(text, ...)                                                                       \
-    KILN_IMPL_ERROR("kiln (" text "): a map has 0 to 4 sources and 1 to 4 destinations, each a type such as " \
-                    "float or uchar3; its options are masked, placed and batched")
+#define KILN_IMPL_WRONG_USER(text, ...)                                                                             \
+    KILN_IMPL_ERROR("kiln (" text "): a map has 0 to 4 sources and 1 to 4 destinations, each a type such as "       \
+                    "float or uchar3; with <kiln/sample.h> a source may be sampled(type); its options are masked, " \
+                    "placed and batched")
 
 #define KILN_IMPL_DEFINE_USER(text, ...) \
     KILN_IMPL_WITH_BACKEND(KILN_IMPL_BIND_USER)(text, KILN_IMPL_STATIC_API, __VA_ARGS__)

@@ -36,10 +36,11 @@
 #define KILN_IMPL_WAY_max(X)   X(KILN_IMPL_MAX, kiln_impl_op_extreme)
 #define KILN_IMPL_WAY_PAIR(X)  X(~, ~)
 
-#define KILN_IMPL_CHECK_REDUCE(action, text, ins, outs, way, ...)                                                     \
-    KILN_IMPL_CHECK_USER(KILN_IMPL_IF(KILN_IMPL_JOIN(KILN_IMPL_BLANK, KILN_IMPL_FIRST ins), KILN_IMPL_WRONG_REDUCE,   \
-                            KILN_IMPL_IF(KILN_IMPL_JOIN(KILN_IMPL_WAY, KILN_IMPL_FIRST way)(KILN_IMPL_FOUND), action, \
-                                         KILN_IMPL_WRONG_REDUCE)),                                                    \
+#define KILN_IMPL_CHECK_REDUCE(action, text, ins, outs, way, ...)                                                   \
+    KILN_IMPL_CHECK_USER(KILN_IMPL_IF(KILN_IMPL_JOIN(KILN_IMPL_BLANK, KILN_IMPL_FIRST ins), KILN_IMPL_WRONG_REDUCE, \
+                            KILN_IMPL_IF(KILN_IMPL_JOIN(KILN_IMPL_WAY, KILN_IMPL_FIRST way)(KILN_IMPL_FOUND),       \
+                                         KILN_IMPL_IF_ANY_SAMPLED(ins, KILN_IMPL_WRONG_REDUCE, action),             \
+                                         KILN_IMPL_WRONG_REDUCE)),                                                  \
                         KILN_IMPL_WRONG_REDUCE, text, ins, outs, __VA_ARGS__, way)
 #define KILN_IMPL_WRONG_REDUCE(text, ...)                                                                          \
     KILN_IMPL_ERROR("kiln (" text "): a reduction has 1 to 4 sources and one value, each a type such as float or " \

@@ -8,12 +8,15 @@
 /* clang-format off */
 /* What a word becomes in each place. */
 #define KILN_IMPL_CODE_FROM(c_type, type, channels) KILN_IMPL_PIXELS(type, channels)
-#define KILN_IMPL_AS_CODE(with, i, word) | KILN_IMPL_WORD##word(KILN_IMPL_CODE_FROM) << 8 * i
+#define KILN_IMPL_AS_CODE(with, i, word) \
+    | (KILN_IMPL_WORD##word(KILN_IMPL_CODE_FROM) | KILN_IMPL_IF_SAMPLED(word, KILN_IMPL_IS_WHOLE, 0)) << 8 * i
 #define KILN_IMPL_AS_ARGUMENT(prefix, i, word) , prefix##i
 #define KILN_IMPL_AS_SOURCE(as_batch, i, word) kiln_impl_add_source(&kiln_call, as_batch(kiln_src##i));
 #define KILN_IMPL_AS_DESTINATION(as_batch, i, word) kiln_impl_add_destination(&kiln_call, as_batch(kiln_dst##i));
-#define KILN_IMPL_AS_INPUT(with, i, word) \
-    KILN_IMPL_AS_TYPE(word) kiln_in##i;   \
+#define KILN_IMPL_AS_CHECK(with, i, word) KILN_IMPL_IF_SAMPLED(word, KILN_IMPL_SAMPLED_CHECK, KILN_IMPL_NOTHING)(i, word)
+#define KILN_IMPL_AS_INPUT(with, i, word) KILN_IMPL_IF_SAMPLED(word, KILN_IMPL_SAMPLED_INPUT, KILN_IMPL_WALKED_INPUT)(i, word)
+#define KILN_IMPL_WALKED_INPUT(i, word) \
+    KILN_IMPL_AS_TYPE(word) kiln_in##i; \
     kiln_impl_get_item(&kiln_in##i, kiln_p->src[i], kiln_k, KILN_IMPL_WORD##word(KILN_IMPL_CODE_FROM));
 #define KILN_IMPL_AS_OUTPUT(with, i, word) \
     KILN_IMPL_AS_TYPE(word) kiln_out##i;   \
@@ -41,20 +44,22 @@
     KILN_IMPL_USER_TYPE(name##_signature, params, given, ins, outs, listed, placed)                     \
     typedef struct {                                                                                    \
         job_type kiln_common;                                                                           \
+        KILN_IMPL_IF_ANY_SAMPLED(ins, KILN_IMPL_SAMPLED_MEMBERS, )                                      \
         KILN_IMPL_WHEN_##given(params kiln_params;)                                                     \
     } name##_job;                                                                                       \
     KILN_IMPL_ASSERT_TYPE(name##_signature, function, "kiln (" text "): the signature must be "         \
                           KILN_IMPL_USER_SIGNATURE(function, params, given, ins, outs, listed, placed)) \
-    KILN_IMPL_ASSERT(sizeof(name##_job) - sizeof(job_type) <= KILN_MAX_PARAMETERS,                      \
+    KILN_IMPL_ASSERT(KILN_IMPL_WHEN_##given(sizeof(params) +) 0 <= KILN_MAX_PARAMETERS,                 \
                      "kiln (" text "): the parameters are larger than KILN_MAX_PARAMETERS")
 #define KILN_IMPL_USER_PARAMS(given) KILN_IMPL_WHEN_##given(&job->kiln_params) KILN_IMPL_UNLESS_##given(NULL)
 #define KILN_IMPL_USER_CODES(list) (0 KILN_IMPL_EACH_WORD(KILN_IMPL_AS_CODE, ~, list))
-#define KILN_IMPL_USER_SPEC(name, ins, outs, masked, placed, batched, given)                  \
-    KILN_IMPL_FN kiln_impl_spec name##_spec(void)                                             \
-    {                                                                                         \
-        return kiln_impl_spec_of(KILN_IMPL_USER_CODES(ins), KILN_IMPL_USER_CODES(outs), 0,    \
-                                 masked * KILN_IMPL_MASKED | placed * KILN_IMPL_PLACED |      \
-                                 batched * KILN_IMPL_BATCHED | given * KILN_IMPL_HAS_PARAMS); \
+#define KILN_IMPL_USER_SPEC(name, ins, outs, masked, placed, batched, given)                   \
+    KILN_IMPL_FN kiln_impl_spec name##_spec(void)                                              \
+    {                                                                                          \
+        return kiln_impl_spec_of(KILN_IMPL_USER_CODES(ins), KILN_IMPL_USER_CODES(outs), 0,     \
+                                 masked * KILN_IMPL_MASKED |                                   \
+                                 KILN_IMPL_IF_ANY_SAMPLED(ins, 1, placed) * KILN_IMPL_PLACED | \
+                                 batched * KILN_IMPL_BATCHED | given * KILN_IMPL_HAS_PARAMS);  \
     }
 
 /* Starts a launcher's body, with kiln_call and kiln_job. */
@@ -82,6 +87,7 @@
         KILN_IMPL_EACH_WORD(KILN_IMPL_AS_DESTINATION, KILN_IMPL_AS_BATCH_##batched, outs)                              \
         KILN_IMPL_HOST_BODY(kiln_impl_map_plan kiln_plan;                                                              \
                             kiln_impl_check_map(&kiln_plan, &kiln_call, &kiln_job.kiln_common, name##_spec());         \
+                            KILN_IMPL_EACH_WORD(KILN_IMPL_AS_CHECK, ~, ins)                                            \
                             return kiln_impl_launch_map(&kiln_plan, name##_entry);)                                    \
     }
 /* clang-format on */

@@ -1,0 +1,187 @@
+/* What the sampling engine is told. Its destinations have other sizes or shapes than its sources, so each block takes a
+ * tile of the destination, and finds the source pixels, or taps, that those need. It has four kernels:
+ *
+ *     resize.h  resizes with one, two or four taps along each axis
+ *     window.h  resizes with windows that grow with the ratio
+ *     warp.h    samples where a transform or a map says
+ *     tensor.h  converts, resizes, pads and normalises frames, with taps of its own or through window.h
+ *
+ * core/resample.h and core/blend.h have the arithmetic. window.h and warp.h take up to four channels in a launch. */
+#ifndef KILN_IMPL_ENGINE_SAMPLE_JOB_H
+#define KILN_IMPL_ENGINE_SAMPLE_JOB_H
+
+#include "../../block/operand.h"
+#include "../../core/frame.h"
+#include "tuning.h"
+
+/* The most rows of an image, and bytes in a row, so that indices fit 31 bits. */
+#define KILN_IMPL_SAMPLE_LIMIT ((int64_t)1 << 30)
+
+/* Blocks go through tiles across, then down, and then through the images. */
+typedef struct {
+    kiln_impl_divisor across; /* tiles in a row of them */
+    kiln_impl_divisor down;   /* rows of tiles in an image */
+} kiln_impl_tiling;
+
+/* Each job starts with this. */
+typedef struct {
+    kiln_impl_tiling tiling;
+    kiln_impl_operand src;
+    kiln_impl_operand dst;
+} kiln_impl_sample_views;
+
+typedef struct {
+    kiln_impl_sample_views views;
+    kiln_impl_axis across;
+    kiln_impl_axis down;
+    kiln_impl_divisor channels;
+    int32_t rows;     /* in a tile */
+    int32_t lead;     /* bytes by which the first tile starts before the row, so that its words are aligned */
+    bool shifted;     /* rows differ in their phase within a word, so each takes bytes from the next lane */
+    bool sparse;      /* destination rows share no source row, and each has slots of its own */
+    uint32_t vectors; /* of shared memory for each slot; 0 if the source is read where it is */
+} kiln_impl_resize_job;
+
+/* The most that a block of window.h holds at once. */
+typedef struct {
+    int32_t cols;        /* of its tile */
+    int32_t rows;        /* of its tile */
+    int32_t channels;    /* 1 to 4 */
+    int32_t taps_across; /* weights for each column, a multiple of four */
+    int32_t taps_down;   /* weights for each row */
+    int32_t chunk;       /* pixels of a source row */
+} kiln_impl_window_shape;
+
+typedef struct {
+    kiln_impl_sample_views views;
+    kiln_impl_axis across;
+    kiln_impl_axis down;
+    kiln_impl_window_shape shape;
+    int32_t view_channels;
+} kiln_impl_windowed_job;
+
+/* A source that is read at any position. Its address is apart from this, since it differs between images. */
+typedef struct {
+    size_t step; /* bytes between rows */
+    int32_t cols;
+    int32_t rows;
+    int32_t channels;    /* that are read, 1 to 4 */
+    int32_t pixel_bytes; /* from one pixel to the next */
+    kiln_border_mode mode;
+    kiln_impl_value value[4]; /* the border's, as elements */
+} kiln_impl_sampled;
+
+typedef enum { KILN_IMPL_AFFINE, KILN_IMPL_PERSPECTIVE, KILN_IMPL_REMAP } kiln_impl_warp_kind;
+
+typedef struct {
+    kiln_impl_sample_views views;
+    kiln_impl_sampled source;
+    int32_t cols;              /* of the destination */
+    int32_t rows;              /* of the destination */
+    kiln_transform inverse;    /* from destination to source, outside a batch */
+    kiln_impl_operand maps[2]; /* of x and of y; or in the first, a batch's transforms, whose stride is their step */
+    int32_t map_channels;      /* floats from one entry of a map to the next; or numbers in a transform */
+    bool float_transforms;     /* they aren't doubles */
+} kiln_impl_warp_job;
+
+typedef struct {
+    const char *pixels;
+    const char *chroma;
+    size_t step;        /* bytes between rows of pixels */
+    size_t chroma_step; /* and of chroma */
+    int32_t cols;
+    int32_t rows;
+    kiln_rect crop; /* boxes take the place of these two */
+    kiln_rect place;
+    uint8_t format;   /* a kiln_format */
+    uint8_t channels; /* of the pixels */
+    uint8_t decoder;  /* which of the job's */
+} kiln_impl_frame;
+
+typedef struct {
+    kiln_impl_sample_views views; /* the source is the boxes, if there are any */
+    int32_t cols;                 /* of the tensor */
+    int32_t rows;                 /* of the tensor */
+    int32_t channels;             /* of the tensor: 1 or 3 */
+    bool planar;                  /* each channel is an image of the destination */
+    bool rgb;                     /* red comes first */
+    float scale[3];               /* each of these three is for blue, green and red; or for gray */
+    float offset[3];
+    int32_t padding[3];
+    const char *box_count; /* null without boxes */
+    int32_t box_cols;      /* 4, or 5 where each box starts with its frame's number */
+    bool float_boxes;      /* they aren't ints */
+    kiln_fit fit;          /* of each box */
+    int32_t first_box;     /* of this launch */
+    int32_t first_frame;   /* of this launch */
+    int32_t frame_count;   /* of the call */
+    kiln_impl_yuv_decoder decoders[2 * (KILN_BT2020_FULL + 1)]; /* of each standard, for 8 bits and for 10 */
+    kiln_impl_frame frames[KILN_IMPL_TENSOR_FRAMES];
+} kiln_impl_tensor_job;
+
+/* A block's tile. */
+typedef struct {
+    int32_t column; /* in tiles */
+    int32_t row;    /* in tiles */
+    uint32_t image; /* of the launch */
+} kiln_impl_tile_index;
+
+#if KILN_IMPL_DEVICE_PASS
+KILN_IMPL_DEVICE kiln_impl_tile_index kiln_impl_find_tile(const kiln_impl_tiling *tiling)
+{
+    const uint32_t block = kiln_impl_block(), row = kiln_impl_divide(block, &tiling->across);
+    const uint32_t image = kiln_impl_divide(row, &tiling->down);
+    const kiln_impl_tile_index index = {(int32_t)(block - row * tiling->across.value),
+                                        (int32_t)(row - image * tiling->down.value), image};
+    return index;
+}
+
+KILN_IMPL_DEVICE kiln_impl_operand kiln_impl_image_of(const kiln_impl_operand *batch, uint32_t image)
+{
+    const kiln_impl_operand one = {batch->data + image * batch->stride, batch->step, 0};
+    return one;
+}
+
+KILN_IMPL_DEVICE int32_t kiln_impl_min_int(int32_t a, int32_t b)
+{
+    return a < b ? a : b;
+}
+
+KILN_IMPL_DEVICE int32_t kiln_impl_max_int(int32_t a, int32_t b)
+{
+    return a > b ? a : b;
+}
+
+/* These move one element, or one value of a working type. Shared memory needs only the alignment of a word. */
+KILN_IMPL_DEVICE kiln_impl_value kiln_impl_load_value(const char *from, int size)
+{
+    uint32_t words[2] = {0, 0};
+    kiln_impl_load(words, from, size);
+    return kiln_impl_value_from(words, kiln_impl_words_in(size));
+}
+
+KILN_IMPL_DEVICE void kiln_impl_store_value(char *to, kiln_impl_value value, int size)
+{
+    const uint32_t words[2] = {(uint32_t)value, (uint32_t)(value >> 32)};
+    kiln_impl_store(to, words, size);
+}
+
+KILN_IMPL_DEVICE kiln_impl_value kiln_impl_get_shared(const char *from, int size)
+{
+    uint32_t words[2] = {0, 0};
+    kiln_impl_load_shared(words, from, size < 4 ? size : 4);
+    if (size == 8)
+        kiln_impl_load_shared(words + 1, from + 4, 4);
+    return kiln_impl_value_from(words, kiln_impl_words_in(size));
+}
+
+KILN_IMPL_DEVICE void kiln_impl_put_shared(char *to, kiln_impl_value value, int size)
+{
+    const uint32_t words[2] = {(uint32_t)value, (uint32_t)(value >> 32)};
+    kiln_impl_store_shared(to, words, size < 4 ? size : 4);
+    if (size == 8)
+        kiln_impl_store_shared(to + 4, words + 1, 4);
+}
+#endif
+
+#endif

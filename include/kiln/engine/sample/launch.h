@@ -1,0 +1,240 @@
+/* The sampling engine's host side: checks a resize or a warp, picks its tiles, and launches them. */
+#ifndef KILN_IMPL_ENGINE_SAMPLE_LAUNCH_H
+#define KILN_IMPL_ENGINE_SAMPLE_LAUNCH_H
+
+#include "../../core/launch.h"
+#include "resize.h"
+#include "warp.h"
+#include "window.h"
+
+/* Checks the first source and the destination, which may differ in rows and columns alone. */
+KILN_IMPL_SHARED_HOST void kiln_impl_check_images(kiln_impl_call *call, kiln_type type)
+{
+    const kiln_impl_view *src = call->src, *dst = call->dst;
+    kiln_impl_check(call, src, type);
+    kiln_impl_check(call, dst, type);
+    kiln_impl_check_size(call, dst, src->images, dst->mat.rows, dst->mat.cols, src->mat.channels);
+    kiln_impl_check_sides(call, src);
+    kiln_impl_check_sides(call, dst);
+    kiln_impl_refuse_if(call, kiln_impl_has_elements(dst) && !kiln_impl_has_elements(src), KILN_ARG_SRC, KILN_EMPTY);
+}
+
+/* Cuts each image into tiles, and gives how many images one launch takes. */
+KILN_IMPL_HOST int64_t kiln_impl_plan_tiles(kiln_impl_tiling *tiling, kiln_impl_call *call, int64_t across,
+                                            int64_t down)
+{
+    kiln_impl_refuse_if(call, across * down > INT32_MAX, KILN_ARG_DST, KILN_TOO_LARGE);
+    tiling->across = kiln_impl_divisor_of(across);
+    tiling->down = kiln_impl_divisor_of(down);
+    return kiln_impl_max(KILN_IMPL_SLICE / (across * down), 1);
+}
+
+typedef struct {
+    kiln_impl_kernel *kernel;
+    kiln_impl_sample_views *job;
+    kiln_impl_operand *maps; /* the job's two, which move from image to image with its views; or null */
+    int64_t across;          /* tiles */
+    int64_t down;            /* tiles */
+    uint32_t threads;
+    int32_t shared_bytes;
+    size_t offset; /* bytes from a pixel's start to the launch's first channel */
+} kiln_impl_tiled_launch;
+
+KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_tiles(kiln_impl_call *call, const kiln_impl_tiled_launch *l)
+{
+    const int64_t images = call->dst[0].images, most = kiln_impl_plan_tiles(&l->job->tiling, call, l->across, l->down);
+    for (int64_t image = 0; image < images; image += most) {
+        const int64_t count = kiln_impl_min(images - image, most);
+        l->job->src = kiln_impl_operand_at(call->src, image, 0, 0);
+        l->job->dst = kiln_impl_operand_at(call->dst, image, 0, 0);
+        l->job->src.data += l->offset;
+        l->job->dst.data += l->offset;
+        for (int i = 0; l->maps && i < 2; i++)
+            l->maps[i].data = (char *)((uintptr_t)l->maps[i].data + (size_t)image * l->maps[i].stride);
+        kiln_impl_launch_kernel(call, l->kernel, l->job, count * l->across * l->down, 1, l->threads,
+                                (uint32_t)l->shared_bytes);
+        for (int i = 0; l->maps && i < 2; i++)
+            l->maps[i].data = (char *)((uintptr_t)l->maps[i].data - (size_t)image * l->maps[i].stride);
+    }
+    return call->status;
+}
+
+/* The most rows, up to `rows`, that leave `blocks` for each multiprocessor. */
+KILN_IMPL_HOST int64_t kiln_impl_rows_to_fill(kiln_impl_call *call, int64_t rows, int64_t across, int64_t blocks)
+{
+    const double all = (double)call->dst[0].mat.rows * (double)across * (double)call->dst[0].images;
+    return (int64_t)fmax(fmin((double)rows, all / (double)(blocks * kiln_impl_device_facts(call).multiprocessors)), 1);
+}
+
+/* The most source pixels that the taps of `count` neighbours span. Linear bytes round their positions to float. */
+KILN_IMPL_HOST int64_t kiln_impl_taps_span(const kiln_impl_axis *axis, int64_t count, int taps)
+{
+    return (int64_t)((double)(count - 1) * axis->ratio) + taps + 2 + (axis->from >> 22);
+}
+
+KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_resize(kiln_impl_call *call, kiln_impl_kernel *kernel,
+                                                          kiln_impl_method method, kiln_type type)
+{
+    const kiln_mat *src = &call->src[0].mat, *dst = &call->dst[0].mat;
+    kiln_impl_check_images(call, type);
+    if (kiln_impl_check_overlaps(call) || !kiln_impl_has_elements(call->dst))
+        return call->status;
+
+    const int taps = kiln_impl_tap_count(method);
+    const int64_t pixel = (int64_t)kiln_impl_pixel_bytes(src);
+    kiln_impl_resize_job job;
+    job.across = kiln_impl_axis_of(method, src->cols, dst->cols);
+    job.down = kiln_impl_axis_of(method, src->rows, dst->rows);
+    job.channels = kiln_impl_divisor_of(src->channels);
+    job.shifted = (dst->step | kiln_impl_operand_of(call->dst).stride) % 4 != 0;
+    job.lead = job.shifted ? 4 : (int32_t)((uintptr_t)dst->data % KILN_IMPL_SECTOR);
+    job.sparse = job.down.ratio >= taps || src->rows >> 22;
+
+    const int64_t tile_bytes = kiln_impl_resize_tile_bytes(type, job.shifted);
+    const int64_t span = kiln_impl_min(kiln_impl_taps_span(&job.across, (tile_bytes + 3) / pixel + 2, taps), src->cols);
+    const int64_t vectors = kiln_impl_divide_up(span * pixel, KILN_IMPL_VECTOR) + 1;
+    const int64_t across = kiln_impl_divide_up(dst->cols * pixel + job.lead, tile_bytes);
+    const int64_t room = KILN_IMPL_RESIZE_SHARED / (vectors * KILN_IMPL_VECTOR); /* slots */
+    job.sparse = job.sparse || room < taps + 2;
+    job.vectors = room < taps ? 0 : (uint32_t)vectors;
+    const double fitting = !job.vectors ? KILN_IMPL_RESIZE_ROWS
+                           : job.sparse ? (double)room / taps
+                                        : (double)(room - taps - 2) / job.down.ratio + 1;
+    job.rows = (int32_t)kiln_impl_rows_to_fill(call, (int64_t)fmin(fitting, KILN_IMPL_RESIZE_ROWS), across,
+                                               KILN_IMPL_RESIZE_FILL);
+    const int64_t count = job.sparse ? (int64_t)job.rows * taps : kiln_impl_taps_span(&job.down, job.rows, taps);
+    const kiln_impl_tiled_launch launch = {
+        kernel,
+        &job.views,
+        NULL,
+        across,
+        kiln_impl_divide_up(dst->rows, job.rows),
+        KILN_IMPL_RESIZE_THREADS,
+        (int32_t)(KILN_IMPL_RESIZE_SLOTS_AT + count * job.vectors * KILN_IMPL_VECTOR),
+        0};
+    return kiln_impl_launch_tiles(call, &launch);
+}
+
+/* Tiles as wide as one chunk serves, with a column for each warp; and as high as a few bands serve. */
+KILN_IMPL_HOST kiln_impl_window_shape kiln_impl_plan_windows(kiln_impl_call *call, const kiln_impl_windowed_job *job,
+                                                             kiln_impl_method method, kiln_type type, int channels)
+{
+    const int64_t warps = KILN_IMPL_WINDOW_THREADS / KILN_IMPL_WARP_SIZE, words = kiln_impl_working_words(type);
+    const int64_t taps_across = kiln_impl_most_taps(method, &job->across);
+    const int64_t taps_down = kiln_impl_most_taps(method, &job->down);
+    const int64_t chunk = KILN_IMPL_WINDOW_CHUNK / (channels * (int64_t)kiln_type_size(type));
+    const int64_t widest = KILN_IMPL_WINDOW_ELEMENTS * 4 / kiln_impl_sum_size(method, type, false) / channels;
+    const int64_t fitting = (int64_t)fmin((double)(chunk - taps_across) / job->across.ratio + 1, (double)widest);
+    const int64_t cols = kiln_impl_min(fitting >= warps ? fitting / warps * warps : warps / 2, job->across.to);
+    const double rows = (double)(KILN_IMPL_WINDOW_BANDS * KILN_IMPL_BAND - taps_down) / job->down.ratio + 1;
+    const int64_t highest = KILN_IMPL_WINDOW_ROWS * 4 / kiln_impl_sum_size(method, type, true) * (type != KILN_UCHAR) +
+                            KILN_IMPL_WINDOW_ROWS * (type == KILN_UCHAR) / (method == KILN_IMPL_AREA ? 2 : 1);
+    kiln_impl_window_shape shape;
+    shape.cols = (int32_t)cols;
+    shape.rows = (int32_t)kiln_impl_rows_to_fill(call, (int64_t)fmin(fmax(rows, 4), (double)highest),
+                                                 kiln_impl_divide_up(job->across.to, cols), KILN_IMPL_WINDOW_FILL);
+    shape.channels = channels;
+    shape.chunk = (int32_t)fmin((double)(cols - 1) * job->across.ratio + (double)taps_across + 1, (double)chunk);
+    shape.taps_across = (int32_t)kiln_impl_min(kiln_impl_round_up(kiln_impl_min(taps_across, chunk), 4),
+                                               KILN_IMPL_WINDOW_WEIGHTS / words / cols / 4 * 4);
+    shape.taps_down = (int32_t)kiln_impl_min(taps_down, KILN_IMPL_BAND);
+    return shape;
+}
+
+KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_windowed(kiln_impl_call *call, kiln_impl_kernel *kernel,
+                                                            kiln_impl_method method, kiln_type type)
+{
+    const kiln_mat *src = &call->src[0].mat, *dst = &call->dst[0].mat;
+    kiln_impl_check_images(call, type);
+    if (kiln_impl_check_overlaps(call) || !kiln_impl_has_elements(call->dst))
+        return call->status;
+    kiln_impl_windowed_job job;
+    job.across = kiln_impl_axis_of(method, src->cols, dst->cols);
+    job.down = kiln_impl_axis_of(method, src->rows, dst->rows);
+    job.view_channels = src->channels;
+    for (int first = 0; first < src->channels; first += 4) {
+        job.shape = kiln_impl_plan_windows(call, &job, method, type, (int)kiln_impl_min(src->channels - first, 4));
+        const kiln_impl_tiled_launch launch = {kernel,
+                                               &job.views,
+                                               NULL,
+                                               kiln_impl_divide_up(dst->cols, job.shape.cols),
+                                               kiln_impl_divide_up(dst->rows, job.shape.rows),
+                                               KILN_IMPL_WINDOW_THREADS,
+                                               kiln_impl_window_memory_of(&job.shape, method, type).end,
+                                               (size_t)first * kiln_type_size(type)};
+        kiln_impl_launch_tiles(call, &launch);
+    }
+    return call->status;
+}
+
+/* Two maps of one channel, or one of two and then an empty view. */
+KILN_IMPL_HOST void kiln_impl_plan_maps(kiln_impl_warp_job *job, kiln_impl_call *call)
+{
+    const kiln_impl_view *dst = call->dst, *maps = call->src + 1;
+    job->map_channels = maps[0].mat.channels == 2 && !kiln_impl_has_elements(maps + 1) ? 2 : 1;
+    for (int i = 0; i < 2; i++) {
+        const kiln_impl_view *map = maps + (job->map_channels == 1 ? i : 0);
+        if (map == maps + i) {
+            kiln_impl_check(call, map, KILN_FLOAT);
+            kiln_impl_check_size(call, map, dst->images, dst->mat.rows, dst->mat.cols, job->map_channels);
+        }
+        job->maps[i] = kiln_impl_operand_of(map);
+        job->maps[i].data = (char *)((uintptr_t)job->maps[i].data + (map == maps + i ? 0 : sizeof(float)));
+    }
+}
+
+/* A row of floats or doubles for each image. */
+KILN_IMPL_HOST void kiln_impl_plan_transforms(kiln_impl_warp_job *job, kiln_impl_call *call, kiln_impl_warp_kind kind)
+{
+    kiln_impl_view *view = call->src + 1;
+    view->argument = KILN_ARG_TRANSFORM;
+    job->float_transforms = view->mat.type == KILN_FLOAT;
+    job->map_channels = kind == KILN_IMPL_AFFINE && view->mat.cols == 6 ? 6 : 9;
+    kiln_impl_check_matrix(call, view, job->float_transforms ? KILN_FLOAT : KILN_DOUBLE, call->dst[0].images,
+                           job->map_channels, 1);
+    job->maps[0] = kiln_impl_operand_of(view);
+    job->maps[0].stride = view->mat.step;
+}
+
+/* `transform` is null for maps, and for a batch's transforms, which are the call's later sources. */
+KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_warp(kiln_impl_call *call, kiln_impl_kernel *kernel,
+                                                        kiln_impl_warp_kind kind, kiln_impl_method method,
+                                                        kiln_type type, const kiln_transform *transform,
+                                                        const kiln_border *border)
+{
+    const kiln_mat *dst = &call->dst[0].mat;
+    kiln_impl_warp_job job;
+    memset(&job, 0, sizeof job);
+    kiln_impl_check_images(call, type);
+    kiln_impl_plan_sampled(&job.source, call, call->src, border);
+    if (kind == KILN_IMPL_REMAP) {
+        kiln_impl_plan_maps(&job, call);
+    } else if (!transform) {
+        kiln_impl_plan_transforms(&job, call, kind);
+    } else {
+        job.inverse = kiln_transform_invert(*transform);
+        kiln_impl_refuse_if(call, !kiln_impl_is_finite(job.inverse.m[0][0]), KILN_ARG_TRANSFORM, KILN_SINGULAR);
+        kiln_impl_refuse_if(call, kind == KILN_IMPL_AFFINE && !kiln_impl_is_affine(transform), KILN_ARG_TRANSFORM,
+                            KILN_NOT_AFFINE);
+    }
+    if (kiln_impl_check_overlaps(call) || !kiln_impl_has_elements(call->dst))
+        return call->status;
+    job.cols = (int32_t)dst->cols;
+    job.rows = (int32_t)dst->rows;
+    for (int first = 0; first < dst->channels; first += 4) {
+        job.source.channels = (int32_t)kiln_impl_min(dst->channels - first, 4);
+        const int32_t box = kiln_impl_has_box(kind, method, type) ? 4 * KILN_IMPL_WARP_BOX : 0;
+        const kiln_impl_tiled_launch launch = {kernel,
+                                               &job.views,
+                                               job.maps,
+                                               kiln_impl_divide_up(dst->cols, KILN_IMPL_WARP_COLS),
+                                               kiln_impl_divide_up(dst->rows, kiln_impl_warp_rows(type)),
+                                               KILN_IMPL_WARP_THREADS,
+                                               kiln_impl_box_at(job.source.channels, type) + box,
+                                               (size_t)first * kiln_type_size(type)};
+        kiln_impl_launch_tiles(call, &launch);
+    }
+    return call->status;
+}
+
+#endif

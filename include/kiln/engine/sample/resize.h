@@ -1,0 +1,286 @@
+/* Resizes with a fixed number of taps, element by element, so that one kernel serves any number of channels.
+ *
+ * A block copies the source rows that its tile needs to slots in shared memory. A thread then walks down a few columns.
+ * It keeps the last source rows in registers, after their pass across, so an enlargement filters each only once. */
+#ifndef KILN_IMPL_ENGINE_SAMPLE_RESIZE_H
+#define KILN_IMPL_ENGINE_SAMPLE_RESIZE_H
+
+#include "job.h"
+
+/* What a destination row needs. Shared memory holds these, then a word for each slot, and then the slots. */
+typedef struct {
+    int32_t end;         /* of its slots */
+    uint32_t weights[8]; /* each of one word, or two */
+    int32_t first;       /* its first tap's source row */
+    int32_t padding[2];
+} kiln_impl_resize_row;
+
+enum {
+    KILN_IMPL_RESIZE_SPAN_AT = KILN_IMPL_RESIZE_ROWS * sizeof(kiln_impl_resize_row), /* bytes into shared memory */
+    KILN_IMPL_RESIZE_PLACES_AT = KILN_IMPL_RESIZE_SPAN_AT + KILN_IMPL_VECTOR,
+    KILN_IMPL_RESIZE_SLOTS_AT = KILN_IMPL_RESIZE_PLACES_AT + 4 * 4 * (KILN_IMPL_RESIZE_ROWS + 1)
+};
+
+/* Bytes of a row that a warp stores at once. In shifted rows its last lane only helps the one before. */
+KILN_IMPL_FN int32_t kiln_impl_resize_run(kiln_type type, bool shifted)
+{
+    return (KILN_IMPL_WARP_SIZE - shifted) * (type == KILN_DOUBLE ? 8 : 4);
+}
+
+KILN_IMPL_FN int32_t kiln_impl_resize_tile_bytes(kiln_type type, bool shifted)
+{
+    return kiln_impl_resize_run(type, shifted) * kiln_impl_resize_words(type) * KILN_IMPL_RESIZE_THREADS /
+           KILN_IMPL_WARP_SIZE;
+}
+
+#if KILN_IMPL_DEVICE_PASS
+#include "../../block/tile.h"
+
+typedef struct {
+    const kiln_impl_resize_job *job;
+    kiln_impl_method method;
+    kiln_type type;
+    int size;     /* bytes in an element */
+    int taps;     /* along each axis */
+    int per_word; /* elements */
+    bool shifted;
+    kiln_impl_operand src;
+    int32_t start;     /* the tile's first byte in a destination row; negative before it */
+    int32_t row_bytes; /* of the destination */
+    int32_t y;         /* the tile's first row */
+    int32_t rows;      /* in the tile */
+} kiln_impl_resizer;
+
+/* A thread's elements. Registers are indexed by element and then by tap. */
+typedef struct {
+    uint32_t offsets[4][4]; /* bytes into a slot, or into a source row */
+    kiln_impl_value weights[4][4];
+    kiln_impl_value rows[4][4]; /* the last source rows */
+} kiln_impl_columns_taps;
+
+KILN_IMPL_DEVICE kiln_impl_resize_row *kiln_impl_resize_row_at(int32_t row)
+{
+    return (kiln_impl_resize_row *)(void *)kiln_impl_shared() + row;
+}
+
+/* The taps of the element at this byte of a destination row, or of the nearest one inside it. */
+KILN_IMPL_DEVICE kiln_impl_taps kiln_impl_taps_at(const kiln_impl_resizer *r, int32_t byte, uint32_t *channel)
+{
+    const uint32_t element = (uint32_t)kiln_impl_inside(byte, r->row_bytes) / (uint32_t)r->size;
+    const uint32_t x = kiln_impl_divide(element, &r->job->channels);
+    *channel = element - x * r->job->channels.value;
+    return kiln_impl_taps_of(r->method, r->type, &r->job->across, (int32_t)x, true);
+}
+
+/* The first warp describes the tile's rows, and the second finds the bytes of a source row that it reads. */
+KILN_IMPL_DEVICE void kiln_impl_describe_tile(const kiln_impl_resizer *r)
+{
+    const int32_t thread = (int32_t)kiln_impl_thread(), last = thread - KILN_IMPL_WARP_SIZE;
+    if (thread < KILN_IMPL_WARP_SIZE) {
+        const kiln_impl_taps taps =
+            kiln_impl_taps_of(r->method, r->type, &r->job->down, r->y + kiln_impl_min_int(thread, r->rows - 1), false);
+        const int32_t top = (int32_t)kiln_impl_shuffle((uint32_t)taps.first, 0);
+        const int words = kiln_impl_working_words(r->type);
+        kiln_impl_resize_row *row = kiln_impl_resize_row_at(thread);
+        row->end = (r->job->sparse ? thread * r->taps : taps.first - top) + r->taps;
+        row->first = taps.first;
+        KILN_IMPL_UNROLL
+        for (int w = 0; w < r->taps * words; w++)
+            row->weights[w] = (uint32_t)(taps.weights[w / words] >> 32 * (w % words));
+    } else if (last < 2) {
+        uint32_t channel;
+        const int32_t byte = r->start + last * (kiln_impl_resize_tile_bytes(r->type, r->shifted) + 3);
+        const int32_t tap = kiln_impl_taps_at(r, byte, &channel).first + last * (r->taps - 1);
+        const int32_t pixel = kiln_impl_inside(tap, r->job->across.from) + last;
+        kiln_impl_put_shared(kiln_impl_shared() + (KILN_IMPL_RESIZE_SPAN_AT + 4 * last),
+                             (uint32_t)pixel * r->job->channels.value * (uint32_t)r->size, 4);
+    }
+}
+
+/* Starts to copy each slot's source row from byte `left` on, and notes where the walk will find it. */
+KILN_IMPL_DEVICE void kiln_impl_stage_slots(const kiln_impl_resizer *r, int32_t left, int32_t right)
+{
+    const kiln_impl_resize_job *job = r->job;
+    const kiln_impl_lanes lanes = {kiln_impl_thread() % KILN_IMPL_RESIZE_ROW_LANES, KILN_IMPL_RESIZE_ROW_LANES};
+    const int32_t after = job->across.from * (int32_t)job->channels.value * r->size - right;
+    const uint32_t count = (uint32_t)kiln_impl_resize_row_at(r->rows - 1)->end, taps = (uint32_t)r->taps;
+    KILN_IMPL_NO_UNROLL
+    for (uint32_t slot = kiln_impl_thread() / lanes.count; slot < count;
+         slot += KILN_IMPL_RESIZE_THREADS / lanes.count) {
+        const kiln_impl_resize_row *row = kiln_impl_resize_row_at(job->sparse ? (int32_t)(slot / taps) : 0);
+        const int32_t y = kiln_impl_inside(row->first + (int32_t)(job->sparse ? slot % taps : slot), job->down.from);
+        const uint32_t at = KILN_IMPL_RESIZE_SLOTS_AT + slot * job->vectors * KILN_IMPL_VECTOR;
+        const kiln_impl_tile tile = {{kiln_impl_byte_at(&r->src, y, left), 0, 0},
+                                     1,
+                                     right - left,
+                                     left,
+                                     after,
+                                     kiln_impl_shared() + at,
+                                     job->vectors,
+                                     r->size,
+                                     false};
+        const bool unused =
+            job->sparse && taps > 1 && kiln_impl_is_narrow(r->type) && !(row->weights[slot % taps] << 1);
+        if (lanes.index == 0)
+            kiln_impl_put_shared(kiln_impl_shared() + (KILN_IMPL_RESIZE_PLACES_AT + 4 * slot),
+                                 job->vectors ? at + (uint32_t)(kiln_impl_row_phase(&tile, 0) - left) : (uint32_t)y, 4);
+        if (job->vectors && !unused)
+            kiln_impl_load_tile(&tile, lanes, 0, 1);
+    }
+}
+
+/* The byte of a destination row at which the thread's word starts. */
+KILN_IMPL_DEVICE int32_t kiln_impl_word_start(const kiln_impl_resizer *r, int word)
+{
+    const int32_t thread = (int32_t)kiln_impl_thread(), warp = (int32_t)(kiln_impl_thread() / KILN_IMPL_WARP_SIZE);
+    return r->start + (warp * kiln_impl_resize_words(r->type) + word) * kiln_impl_resize_run(r->type, r->shifted) +
+           (thread - warp * KILN_IMPL_WARP_SIZE) * r->per_word * r->size;
+}
+
+KILN_IMPL_DEVICE void kiln_impl_find_columns(const kiln_impl_resizer *r, kiln_impl_columns_taps *c)
+{
+    KILN_IMPL_UNROLL
+    for (int k = 0; k < r->per_word * kiln_impl_resize_words(r->type); k++) {
+        uint32_t channel;
+        const int32_t byte = kiln_impl_word_start(r, k / r->per_word) + k % r->per_word * r->size;
+        const kiln_impl_taps taps = kiln_impl_taps_at(r, byte, &channel);
+        KILN_IMPL_UNROLL
+        for (int t = 0; t < r->taps; t++) {
+            const uint32_t x = (uint32_t)kiln_impl_inside(taps.first + t, r->job->across.from);
+            c->offsets[k][t] = kiln_impl_word_opaque((x * r->job->channels.value + channel) * (uint32_t)r->size);
+            c->weights[k][t] = taps.weights[t];
+        }
+    }
+}
+
+/* Takes a slot's source row through the pass across, in place of the oldest. */
+KILN_IMPL_DEVICE void kiln_impl_filter_slot(const kiln_impl_resizer *r, kiln_impl_columns_taps *c, int32_t slot,
+                                            bool staged)
+{
+    const uint32_t place =
+        (uint32_t)kiln_impl_get_shared(kiln_impl_shared() + (KILN_IMPL_RESIZE_PLACES_AT + 4 * slot), 4);
+    KILN_IMPL_UNROLL
+    for (int k = 0; k < r->per_word * kiln_impl_resize_words(r->type); k++) {
+        kiln_impl_value elements[4] = {0, 0, 0, 0};
+        KILN_IMPL_UNROLL
+        for (int t = 0; t < r->taps; t++) {
+            const uint32_t offset = c->offsets[k][t];
+            elements[t] = staged ? kiln_impl_get_shared(kiln_impl_shared() + (place + offset), r->size)
+                                 : kiln_impl_load_value(kiln_impl_byte_at(&r->src, place, offset), r->size);
+            c->rows[k][t] = t + 1 < r->taps ? c->rows[k][t + 1]
+                                            : kiln_impl_taps_across(r->method, r->type, c->weights[k], elements);
+        }
+    }
+}
+
+/* The pass down, for one of the thread's words. */
+KILN_IMPL_DEVICE kiln_impl_value kiln_impl_resized_word(const kiln_impl_resizer *r, kiln_impl_columns_taps *c,
+                                                        const kiln_impl_value *weights, int word)
+{
+    int32_t rounded[4] = {0, 0, 0, 0};
+    kiln_impl_value all = 0;
+    if (r->taps == 2 && r->type == KILN_UCHAR)
+        return kiln_impl_four_bytes_down(weights, c->rows);
+    KILN_IMPL_UNROLL
+    for (int k = 0; k < r->per_word; k++) {
+        const kiln_impl_value *rows = c->rows[word * r->per_word + k];
+        rounded[k] = kiln_impl_float_to_int(kiln_impl_float_in(kiln_impl_blend_taps(weights, rows, r->taps, r->type)));
+        all |= kiln_impl_taps_down(r->method, r->type, weights, rows) << 8 * r->size * k;
+    }
+    return r->taps > 1 && kiln_impl_is_narrow(r->type)
+               ? kiln_impl_pack_clamped(rounded, r->size, kiln_impl_lowest(r->type) < 0)
+               : all;
+}
+
+/* Stores what lies inside the row of a word that starts at byte `at`, and address `to`. Only a warp that is `plain` has
+ * all its words aligned and inside. */
+KILN_IMPL_DEVICE void kiln_impl_store_resized(const kiln_impl_resizer *r, char *to, int32_t at, kiln_impl_value word,
+                                              bool plain)
+{
+    const int bytes = r->per_word * r->size;
+    const uint32_t lane = kiln_impl_thread() % KILN_IMPL_WARP_SIZE;
+    if (!plain && r->shifted) {
+        const uint32_t head = (0U - (uint32_t)(uintptr_t)to) % 4;
+        word = kiln_impl_funnel_shift((uint32_t)word, kiln_impl_shuffle((uint32_t)word, lane + 1), 8 * head);
+        to += head;
+        at = lane == KILN_IMPL_WARP_SIZE - 1 ? r->row_bytes : at + (int32_t)head;
+    }
+    if (plain || (at >= 0 && at + bytes <= r->row_bytes)) {
+        kiln_impl_store_value(to, word, bytes);
+    } else if (r->per_word > 1 && at < r->row_bytes) {
+        KILN_IMPL_UNROLL
+        for (int n = 0; n < bytes; n += r->size)
+            if ((uint32_t)(at + n) < (uint32_t)r->row_bytes)
+                kiln_impl_store_value(to + n, word >> 8 * n, r->size);
+    }
+}
+
+KILN_IMPL_DEVICE void kiln_impl_walk_down(const kiln_impl_resizer *r, kiln_impl_columns_taps *c, char *to, bool staged,
+                                          bool plain)
+{
+    const int words = kiln_impl_working_words(r->type);
+    const int32_t at = kiln_impl_word_start(r, 0), run = kiln_impl_resize_run(r->type, r->shifted);
+    int32_t slot = 0;
+    KILN_IMPL_NO_UNROLL
+    for (int32_t y = 0; y < r->rows; y++, to += r->job->views.dst.step) {
+        uint32_t row[12] = {0};
+        kiln_impl_value weights[4] = {0, 0, 0, 0};
+        KILN_IMPL_UNROLL
+        for (int w = 0; w <= r->taps * words; w += 4)
+            kiln_impl_load_shared(row + w, (const char *)kiln_impl_resize_row_at(y) + (ptrdiff_t)4 * w,
+                                  KILN_IMPL_VECTOR);
+        KILN_IMPL_UNROLL
+        for (int t = 0; t < r->taps; t++)
+            weights[t] = kiln_impl_value_from(row + 1 + (ptrdiff_t)t * words, words);
+        KILN_IMPL_NO_UNROLL
+        for (; slot < (int32_t)row[0]; slot++)
+            kiln_impl_filter_slot(r, c, slot, staged);
+        KILN_IMPL_UNROLL
+        for (int w = 0; w < kiln_impl_resize_words(r->type); w++)
+            kiln_impl_store_resized(r, to + (ptrdiff_t)w * run, at + w * run, kiln_impl_resized_word(r, c, weights, w),
+                                    plain);
+    }
+}
+
+KILN_IMPL_DEVICE void kiln_impl_resize(const kiln_impl_resize_job *job, kiln_impl_method method, kiln_type type)
+{
+    const kiln_impl_tile_index tile = kiln_impl_find_tile(&job->views.tiling);
+    const kiln_impl_operand dst = kiln_impl_image_of(&job->views.dst, tile.image);
+    const int size = (int)kiln_type_size(type);
+    const bool shifted = size < 4 && job->shifted;
+    const kiln_impl_resizer r = {job,
+                                 method,
+                                 type,
+                                 size,
+                                 kiln_impl_tap_count(method),
+                                 size < 4 ? 4 / size : 1,
+                                 shifted,
+                                 kiln_impl_image_of(&job->views.src, tile.image),
+                                 tile.column * kiln_impl_resize_tile_bytes(type, shifted) - job->lead,
+                                 job->across.to * (int32_t)job->channels.value * size,
+                                 tile.row * job->rows,
+                                 kiln_impl_min_int(job->rows, job->down.to - tile.row * job->rows)};
+    kiln_impl_columns_taps columns = {{{0}}, {{0}}, {{0}}};
+    const char *span = kiln_impl_shared() + KILN_IMPL_RESIZE_SPAN_AT;
+    kiln_impl_describe_tile(&r);
+    kiln_impl_sync_block();
+    kiln_impl_await_stream();
+    kiln_impl_stage_slots(&r, (int32_t)kiln_impl_get_shared(span, 4), (int32_t)kiln_impl_get_shared(span + 4, 4));
+    kiln_impl_find_columns(&r, &columns);
+    kiln_impl_await_copies();
+    kiln_impl_sync_block();
+
+    const int32_t at = kiln_impl_word_start(&r, 0), last = kiln_impl_word_start(&r, kiln_impl_resize_words(type) - 1);
+    char *to = kiln_impl_byte_at(&dst, r.y, at);
+    if (!kiln_impl_warp_any(at < r.row_bytes))
+        return;
+    if (!job->vectors)
+        kiln_impl_walk_down(&r, &columns, to, false, false);
+    else if (shifted || kiln_impl_warp_any(at < 0 || last + r.per_word * size > r.row_bytes))
+        kiln_impl_walk_down(&r, &columns, to, true, false);
+    else
+        kiln_impl_walk_down(&r, &columns, to, true, true);
+}
+#endif
+
+#endif

@@ -1,0 +1,50 @@
+/* The sampling engine's tuning. Figures are from an H100. */
+#ifndef KILN_IMPL_ENGINE_SAMPLE_TUNING_H
+#define KILN_IMPL_ENGINE_SAMPLE_TUNING_H
+
+#include "../../core/resample.h"
+
+enum {
+    /* Resizing with a fixed number of taps */
+    KILN_IMPL_RESIZE_THREADS = 128,
+    KILN_IMPL_RESIZE_ROWS = 32,          /* the most in a tile; they share the work of finding a column's taps */
+    KILN_IMPL_RESIZE_SHARED = 20 * 1024, /* bytes of source in a tile, so that ten blocks share a multiprocessor */
+    KILN_IMPL_RESIZE_ROW_LANES = 8,      /* that copy one source row: a cache line at a time */
+    KILN_IMPL_RESIZE_FILL = 8,           /* blocks for each multiprocessor, below which tiles get fewer rows */
+
+    /* Resizing with windows */
+    KILN_IMPL_WINDOW_THREADS = 256,
+    KILN_IMPL_WINDOW_ELEMENTS = 128, /* the most in a tile's row, of bytes; wider types have fewer */
+    KILN_IMPL_WINDOW_ROWS = 32,      /* the most in a tile */
+    KILN_IMPL_WINDOW_BANDS = 3,      /* that a tile reads; with fewer, more rows are read by two tiles */
+    KILN_IMPL_WINDOW_CHUNK = 640,    /* bytes of a source row in shared memory */
+    KILN_IMPL_WINDOW_WEIGHTS = 1536, /* the most that a block keeps for the pass across */
+    KILN_IMPL_WINDOW_FILL = 3,       /* blocks for each multiprocessor, below which tiles get fewer rows */
+
+    /* Warps */
+    KILN_IMPL_WARP_THREADS = 256,
+    KILN_IMPL_WARP_COLS = 64,     /* in a tile, which is squarish so that its box stays small at any angle */
+    KILN_IMPL_WARP_BOX = 5376,    /* pixels in a staged box: a tile at 45 degrees, or shrunk to two thirds */
+    KILN_IMPL_WARP_BOX_DEPTH = 4, /* rows of the box that a thread has in flight */
+
+    /* to_tensor */
+    KILN_IMPL_TENSOR_THREADS = 128,    /* and columns in a tile */
+    KILN_IMPL_TENSOR_ROWS = 8,         /* in a tile */
+    KILN_IMPL_TENSOR_WINDOW_COLS = 32, /* in an antialiased tile; 224 is a multiple of both of these */
+    KILN_IMPL_TENSOR_WINDOW_ROWS = 16,
+    KILN_IMPL_TENSOR_FRAMES = 40 /* in a launch, whose arguments are limited to 4 KB */
+};
+
+/* Words that a thread of a resize stores in each row, or doubles. */
+KILN_IMPL_FN int kiln_impl_resize_words(kiln_type type)
+{
+    return kiln_type_size(type) == 1 || type == KILN_DOUBLE ? 1 : 2;
+}
+
+/* In a warp's tile. Its results take at most 16 KB. */
+KILN_IMPL_FN int kiln_impl_warp_rows(kiln_type type)
+{
+    return kiln_type_size(type) == 1 ? 32 : type == KILN_DOUBLE ? 8 : 16;
+}
+
+#endif

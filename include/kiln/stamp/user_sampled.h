@@ -1,0 +1,31 @@
+/* The operand word sampled(word), and the type that a user's function gets for it. */
+#ifndef KILN_IMPL_STAMP_USER_SAMPLED_H
+#define KILN_IMPL_STAMP_USER_SAMPLED_H
+
+#include "../core/geometry.h"
+#include "user_map.h"
+
+/* clang-format off */
+/* X(word) for each operand word. */
+#define KILN_IMPL_EACH_PIXEL_WORD(X)                                                                 \
+    KILN_IMPL_EACH_WIDTH(X, _uchar) KILN_IMPL_EACH_WIDTH(X, _schar) KILN_IMPL_EACH_WIDTH(X, _ushort) \
+    KILN_IMPL_EACH_WIDTH(X, _short) KILN_IMPL_EACH_WIDTH(X, _int) KILN_IMPL_EACH_WIDTH(X, _float)    \
+    KILN_IMPL_EACH_WIDTH(X, _double) KILN_IMPL_EACH_WIDTH(X, _half) KILN_IMPL_EACH_WIDTH(X, _bfloat16)
+#define KILN_IMPL_EACH_WIDTH(X, type) X(type) X(type##2) X(type##3) X(type##4)
+
+/* Defines kiln_sampler_uchar3 and so on. The last two members are kiln's. */
+#define KILN_IMPL_SAMPLER_TYPE(word)  \
+    typedef struct {                  \
+        int cols;                     \
+        int rows;                     \
+        const void *kiln_impl_source; \
+        const char *kiln_impl_data;   \
+    } kiln_sampler##word;
+KILN_IMPL_EACH_PIXEL_WORD(KILN_IMPL_SAMPLER_TYPE)
+
+/* The word describes its pixels as the word inside it does, and has the sampler's type. */
+#define KILN_IMPL_WORD_sampled(word) KILN_IMPL_WORD_##word
+#define KILN_IMPL_SAMPLER_sampled(word) ~, kiln_sampler_##word
+/* clang-format on */
+
+#endif
