@@ -2,13 +2,15 @@ sources = ['main.c', 'measure.c', 'measure_reductions.c', 'operands.c', 'timing.
            'own_functions.cu', 'batches.cu', 'reduce_check.cu']
 flags = ['-D_POSIX_C_SOURCE=200809L']
 peers = []
+sample_sources = ['sample.cu', 'sample_stamps.cu', 'kernels.cu', 'timing.c']
 found = []
 
 # A CUDA Toolkit may come without NPP, and CUDA 12.9 brought CUB's DeviceTransform.
 toolkit = fs.parent(fs.parent(nvcc.full_path()))
 npp_dir = get_option('npp_dir') == '' ? toolkit : get_option('npp_dir')
 if fs.is_file(npp_dir / 'include/npp.h')
-  sources += ['npp.c', 'npp_arithmetic.c', 'npp_reductions.c', 'npp_tensors.c']
+  sources += ['npp.c', 'npp_context.c', 'npp_arithmetic.c', 'npp_reductions.c', 'npp_tensors.c']
+  sample_sources += ['npp_context.c', 'npp_sample.c']
   found += '-DHAVE_NPP'
   flags += ['-isystem', npp_dir / 'include']
   foreach part : ['nppc', 'nppial', 'nppicc', 'nppidei', 'nppig', 'nppist', 'nppitc']
@@ -25,5 +27,7 @@ summary({'NPP': peers.length() > 0, 'CUB': have_cub}, section: 'Benchmark peers'
 executable('kiln-bench', sources, c_args: flags + found, cuda_args: ['-std=c++17'] + found,
            include_directories: ['../../examples/tensors', '../../examples/motion'],
            dependencies: [tables['cuda']['images'], tables['cuda']['all_reductions'], peers], link_language: 'cpp')
+executable('kiln-bench-sample', sample_sources, c_args: flags, cuda_args: ['-std=c++17'] + found,
+           dependencies: [tables['cuda']['none'], peers], link_language: 'cpp')
 executable('kiln-bench-match', 'match.c', 'match_kernels.cu', 'timing.c', c_args: '-D_POSIX_C_SOURCE=200809L',
            dependencies: tables['cuda']['match'], link_language: 'cpp')

@@ -2,25 +2,6 @@
  * channels alike uses the one-channel function on a wider image, so NPP is timed wherever it can do the job. */
 #include "npp_peer.h"
 
-NppStreamContext context_for(cudaStream_t stream)
-{
-    static NppStreamContext context;
-    if (context.hStream != stream) {
-        struct cudaDeviceProp card;
-        check_cuda(cudaGetDevice(&context.nCudaDeviceId));
-        check_cuda(cudaGetDeviceProperties(&card, context.nCudaDeviceId));
-        check_cuda(cudaStreamGetFlags(stream, &context.nStreamFlags));
-        context.hStream = stream;
-        context.nMultiProcessorCount = card.multiProcessorCount;
-        context.nMaxThreadsPerMultiProcessor = card.maxThreadsPerMultiProcessor;
-        context.nMaxThreadsPerBlock = card.maxThreadsPerBlock;
-        context.nSharedMemPerBlock = card.sharedMemPerBlock;
-        context.nCudaDevAttrComputeCapabilityMajor = card.major;
-        context.nCudaDevAttrComputeCapabilityMinor = card.minor;
-    }
-    return context;
-}
-
 /* These pick a function by `size`, in bytes, and by the channel count. */
 #define BY_SIZE(head, tail, ...)                        \
     (size == 1   ? CALL(head##_8u_##tail, __VA_ARGS__)  \

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Builds the benchmark and runs it with these arguments. --compile-cost times nvcc instead, and needs no GPU.
-# --match runs the matcher's benchmark, beside PyTorch if python3 has it.
+# --match runs the matcher's benchmark, and --resample that of resizes, warps and colour, beside PyTorch if python3 has it.
 set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 # shellcheck source=tests/scripts/setup.sh
@@ -18,12 +18,14 @@ need_packages gcc g++ meson ninja-build
 echo "Building the benchmark." >&2
 configure "$folder" -Dcuda=enabled -Dbenchmarks=enabled -Dtests=disabled -Dexamples=disabled -Darchs="$(local_arch)"
 quietly ninja -C "$folder"
-if [ "${1-}" = --match ]; then
-    peer=(python3 "$root/tests/bench/torch_match.py")
+if [ "${1-}" = --match ] || [ "${1-}" = --resample ]; then
+    part=sample
+    [ "$1" = --resample ] || part=match
+    peer=(python3 -B "$root/tests/bench/torch_$part.py")
     if ! python3 -c 'import torch; assert torch.cuda.is_available()' 2>/dev/null; then
-        echo "There is no PyTorch with CUDA, so only kiln is timed." >&2
+        echo "There is no PyTorch with CUDA, so it isn't timed." >&2
         peer=()
     fi
-    exec "${peer[@]}" "$folder/tests/bench/kiln-bench-match" "${@:2}"
+    exec "${peer[@]}" "$folder/tests/bench/kiln-bench-$part" "${@:2}"
 fi
 exec "$folder/tests/bench/kiln-bench" "$@"

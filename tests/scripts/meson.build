@@ -4,6 +4,7 @@ foreach name : backends.keys()
   test('stamps', files('test_stamps.sh'), args: [name, meson.project_source_root() / 'include'], suite: suites,
        timeout: 1200, priority: 1)
   test('packaging', files('test_packaging.sh'), args: [name, kiln_gen], suite: suites, timeout: 1200, priority: 1)
+  test('peers', files('test_peers.sh'), args: name, suite: suites, timeout: 1200)
   test('portability', files('test_portability.sh'), args: name, suite: suites, timeout: 1800, priority: 2)
 endforeach
 if have_cuda

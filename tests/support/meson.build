@@ -46,6 +46,7 @@ table_recipes = {
   'integral': ['reduce_ops.c', '-DPARTS=INTEGRAL_PARTS', ['integrals']],
   'all_reductions': ['reduce_ops.c', '-DPARTS=ALL_PARTS', ['reductions', 'integrals']],
   'match': ['', '', ['match']],
+  'none': ['', '', []],
 }
 
 as_c = {}

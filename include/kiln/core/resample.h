@@ -27,6 +27,13 @@ typedef struct {
     double ratio; /* from / to, rounded as the method's own library does */
 } kiln_impl_axis;
 
+/* The source pixels that a destination pixel reads, all inside the source. */
+typedef struct {
+    int32_t first;
+    int32_t end;
+    double total; /* of the kernel's values there */
+} kiln_impl_window;
+
 KILN_IMPL_FN kiln_impl_axis kiln_impl_axis_of(kiln_impl_method method, int64_t from, int64_t to)
 {
     const double ratio = method >= KILN_IMPL_AREA ? (double)from / (double)to : 1 / ((double)to / (double)from);
@@ -140,13 +147,6 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_four_bytes_down(const kiln_impl_value *weigh
                   64;
     return kiln_impl_pick_bytes(sums[0], sums[1], 0x7351);
 }
-
-/* The source pixels that a destination pixel reads, all inside the source. */
-typedef struct {
-    int32_t first;
-    int32_t end;
-    double total; /* of the kernel's values there */
-} kiln_impl_window;
 
 /* The triangle, or Keys' kernel with a = -0.5, at source pixel j for destination pixel x. */
 KILN_IMPL_DEVICE double kiln_impl_kernel_at(kiln_impl_method method, const kiln_impl_axis *axis, int32_t x, int32_t j)

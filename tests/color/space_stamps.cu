@@ -1,0 +1,3 @@
+#include "color_stamps.h"
+
+SPACE_STAMPS(KILN_EXPORT)

@@ -1,0 +1,4 @@
+#include "color_stamps.h"
+
+YUV_STAMPS(KILN_EXPORT)
+BATCHED_STAMPS(KILN_EXPORT_BATCHED)

@@ -1,0 +1,3 @@
+#include "sample_stamps.h"
+
+RESIZE_STAMPS(KILN_EXPORT, KILN_EXPORT_BATCHED)

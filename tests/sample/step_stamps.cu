@@ -1,0 +1,3 @@
+#include "sample_stamps.h"
+
+STEP_STAMPS(KILN_EXPORT)

@@ -1,0 +1,3 @@
+#include "sample_stamps.h"
+
+TENSOR_STAMPS(KILN_EXPORT)
