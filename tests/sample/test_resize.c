@@ -63,7 +63,9 @@ static void expect_resized(method way, kiln_mat src, kiln_mat dst)
     const int64_t width = dst.cols * dst.channels;
     const double taps = way < AREA ? 8 : 4.0 * (double)(src.cols / dst.cols + src.rows / dst.rows + 2);
     const bool fixed_point = src.type == KILN_UCHAR && (way == LINEAR || way > AREA);
-    const double slack = way <= CENTERED ? 0 : fixed_point ? 0.7 : working_error(src.type, taps);
+    const double slack = way <= CENTERED ? 0
+                         : fixed_point   ? 0.7
+                                         : fmax(working_error(src.type, taps), src.type == KILN_UCHAR ? 0.02 : 0);
     double *rows = pass_across(way, &src, dst.cols), *weights = malloc((size_t)src.rows * sizeof *weights);
     assert_non_null(weights);
     for (int64_t y = 0; y < dst.rows; y++) {

@@ -88,10 +88,12 @@
 
 #ifdef __CUDA_ARCH__
 #define KILN_IMPL_UNROLL _Pragma("unroll")
+#define KILN_IMPL_UNROLL_2 _Pragma("unroll 2")
 #define KILN_IMPL_UNROLL_4 _Pragma("unroll 4")
 #define KILN_IMPL_NO_UNROLL _Pragma("unroll 1")
 #else
 #define KILN_IMPL_UNROLL
+#define KILN_IMPL_UNROLL_2
 #define KILN_IMPL_UNROLL_4
 #define KILN_IMPL_NO_UNROLL
 #endif

@@ -143,6 +143,16 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_pack_clamped(const int32_t *values, int size
     return word;
 }
 
+KILN_IMPL_DEVICE int32_t kiln_impl_clamp_byte(int32_t value)
+{
+#if KILN_IMPL_ARCHITECTURE >= 90
+    asm("min.relu.s32 %0, %0, 255;" : "+r"(value));
+    return value;
+#else
+    return max(min(value, 255), 0);
+#endif
+}
+
 /* For a value that it knows to be small, the compiler would pick a conversion with a quarter of the throughput. */
 KILN_IMPL_DEVICE float kiln_impl_float_of_int(int32_t value)
 {

@@ -116,6 +116,11 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_pack_clamped(const int32_t *values, int size
     return word;
 }
 
+KILN_IMPL_DEVICE int32_t kiln_impl_clamp_byte(int32_t value)
+{
+    return value < 0 ? 0 : value > 255 ? 255 : value;
+}
+
 KILN_IMPL_DEVICE float kiln_impl_float_of_int(int32_t value)
 {
     return (float)value;

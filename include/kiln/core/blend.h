@@ -101,7 +101,8 @@ KILN_IMPL_DEVICE void kiln_impl_add_tap(kiln_impl_blend *blend, kiln_impl_value 
              : kiln_impl_bits_of(
                    fmaf(kiln_impl_float_in(weight), kiln_impl_float_in(tap), kiln_impl_float_in(blend->total)));
     blend->total = counts || kiln_impl_is_integer(type) ? total : blend->total;
-    blend->flat = counts && tap != blend->flat ? kiln_impl_working((double)KILN_IMPL_NAN, type) : blend->flat;
+    const bool differs = wide ? tap != blend->flat : (uint32_t)tap != (uint32_t)blend->flat;
+    blend->flat = counts && differs ? kiln_impl_working((double)KILN_IMPL_NAN, type) : blend->flat;
 }
 
 KILN_IMPL_DEVICE kiln_impl_value kiln_impl_finish_blend(kiln_impl_blend blend, kiln_type type, bool few_taps)

@@ -61,6 +61,12 @@ KILN_IMPL_FN int32_t kiln_impl_most_taps(kiln_impl_method method, const kiln_imp
     return (int32_t)kiln_impl_min((int64_t)(2 * kiln_impl_radius(method, axis)) + 2, axis->from);
 }
 
+/* Whether the mean of 2x2 bytes rounds a half up, as in OpenCV's own path for that, and not to even. */
+KILN_IMPL_FN bool kiln_impl_halves_round_up(int channels)
+{
+    return channels != 2 && channels <= 4;
+}
+
 #if KILN_IMPL_DEVICE_PASS
 typedef struct {
     int32_t first;              /* the first tap's pixel, which like the others may be outside the source */
@@ -101,7 +107,7 @@ KILN_IMPL_DEVICE kiln_impl_taps kiln_impl_taps_of(kiln_impl_method method, kiln_
     return taps;
 }
 
-/* The pass across, from elements. */
+/* The pass across, from elements. An opaque sum keeps nvcc from doing its products in 64 bits. */
 KILN_IMPL_DEVICE kiln_impl_value kiln_impl_taps_across(kiln_impl_method method, kiln_type type,
                                                        const kiln_impl_value *weights, const kiln_impl_value *elements)
 {
@@ -110,7 +116,9 @@ KILN_IMPL_DEVICE kiln_impl_value kiln_impl_taps_across(kiln_impl_method method, 
     if (count == 1)
         return elements[0];
     if (kiln_impl_is_fixed_point(method, type))
-        return ((uint32_t)weights[0] * (uint32_t)elements[0] + (uint32_t)weights[1] * (uint32_t)elements[1]) >> 4;
+        return kiln_impl_word_opaque((uint32_t)weights[0] * (uint32_t)elements[0] +
+                                     (uint32_t)weights[1] * (uint32_t)elements[1]) >>
+               4;
     KILN_IMPL_UNROLL
     for (int t = 0; t < count; t++)
         taps[t] = kiln_impl_to_working(elements[t], type);
@@ -207,14 +215,13 @@ KILN_IMPL_DEVICE kiln_impl_value kiln_impl_window_weight(kiln_impl_method method
 /* The byte that an antialiased pass gives. */
 KILN_IMPL_DEVICE uint32_t kiln_impl_window_byte(uint32_t sum)
 {
-    return (uint32_t)kiln_impl_clamp((int32_t)(sum + (1 << (KILN_IMPL_WINDOW_BITS - 1))) >> KILN_IMPL_WINDOW_BITS,
-                                     KILN_UCHAR);
+    return (uint32_t)kiln_impl_clamp_byte((int32_t)(sum + (1 << (KILN_IMPL_WINDOW_BITS - 1))) >> KILN_IMPL_WINDOW_BITS);
 }
 
-/* The mean of an area of bytes. OpenCV multiplies by a float, and rounds halves up only in its path for 2x2. */
+/* The mean of an area of bytes. OpenCV multiplies by a float. */
 KILN_IMPL_DEVICE uint32_t kiln_impl_area_byte(uint64_t sum, int32_t across, int32_t down, int channels)
 {
-    if (across == 2 && down == 2 && channels != 2 && channels <= 4)
+    if (across == 2 && down == 2 && kiln_impl_halves_round_up(channels))
         return ((uint32_t)sum + 2) >> 2;
     return (uint32_t)kiln_impl_float_to_int((float)sum * kiln_impl_divide_floats(1, (float)across * (float)down));
 }

@@ -10,7 +10,8 @@ typedef struct {
     int32_t y;      /* likewise */
     int32_t groups; /* of four pixels, in a row; 0 if the tile has no box that fits */
     int32_t rows;
-    int32_t pitch; /* words between rows */
+    int32_t pitch;    /* words between rows */
+    uint32_t inverse; /* 2^16 / groups, rounded up */
 } kiln_impl_source_box;
 
 #if KILN_IMPL_DEVICE_PASS
@@ -20,16 +21,18 @@ KILN_IMPL_DEVICE kiln_impl_source_box kiln_impl_box_around(kiln_point at, bool u
 {
     const int32_t bias = 1 << 30, side = 256;
     const bool near = usable && fabs(at.x) < bias - 2 && fabs(at.y) < bias - 2;
-    const uint32_t x = (uint32_t)((near ? kiln_impl_fixed_position(at.x) >> 16 : 0) + bias);
-    const uint32_t y = (uint32_t)((near ? kiln_impl_fixed_position(at.y) >> 16 : 0) + bias);
+    const int64_t slack = kiln_impl_thread() & 4 ? 256 : -256; /* for the rounding of the positions between */
+    const uint32_t x = (uint32_t)((near ? (kiln_impl_fixed_position(at.x) + slack) >> 16 : 0) + bias);
+    const uint32_t y = (uint32_t)((near ? (kiln_impl_fixed_position(at.y) + slack) >> 16 : 0) + bias);
     const uint32_t left = kiln_impl_warp_min(x) & ~3U, top = kiln_impl_warp_min(y);
     const uint32_t cols = ~kiln_impl_warp_min(~x) - left + 2, rows = ~kiln_impl_warp_min(~y) - top + 2;
-    kiln_impl_source_box box = {(int32_t)left - bias, (int32_t)top - bias, 0, (int32_t)rows, 0};
+    kiln_impl_source_box box = {(int32_t)left - bias, (int32_t)top - bias, 0, (int32_t)rows, 0, 0};
     if (kiln_impl_warp_any(!near) || cols > (uint32_t)side || rows > (uint32_t)side)
         return box;
     const int32_t groups = (int32_t)(cols + 3) / 4, banks = (4 * groups + 31) & ~31;
     box.pitch = steeply || banks * box.rows > KILN_IMPL_WARP_BOX ? 4 * (groups | 1) : banks;
     box.groups = box.pitch * box.rows <= KILN_IMPL_WARP_BOX ? groups : 0;
+    box.inverse = 0xFFFF / (uint32_t)groups + 1;
     return box;
 }
 
@@ -48,9 +51,8 @@ KILN_IMPL_DEVICE void kiln_impl_stage_edge_group(char *to, const kiln_impl_sampl
 }
 
 /* From the aligned words around four pixels to a word for each. */
-KILN_IMPL_DEVICE void kiln_impl_stage_group(char *to, uint32_t *words, uint32_t phase, int channels)
+KILN_IMPL_DEVICE void kiln_impl_widen_group(uint32_t *pixels, uint32_t *words, uint32_t phase, int channels)
 {
-    uint32_t pixels[4];
     KILN_IMPL_UNROLL
     for (int w = 0; w < channels; w++)
         words[w] = kiln_impl_funnel_shift(words[w], words[w + 1], 8 * phase);
@@ -58,31 +60,35 @@ KILN_IMPL_DEVICE void kiln_impl_stage_group(char *to, uint32_t *words, uint32_t 
     for (int k = 0; k < 4; k++)
         pixels[k] =
             kiln_impl_funnel_shift(words[k * channels / 4], words[k * channels / 4 + 1], (uint32_t)(8 * k * channels));
-    kiln_impl_store_shared(to, pixels, KILN_IMPL_VECTOR);
 }
 
-/* Stages one column of groups, in every `pass`th row from `row` on, where its words lie inside the source's rows. */
+/* Stages one column of groups, in every `pass`th row from `row` on, where its words lie inside the source's rows. Past
+ * the last row it loads that one again, which takes less than a branch. */
 KILN_IMPL_DEVICE void kiln_impl_stage_inner(char *column, const kiln_impl_source_box *box, const kiln_impl_sampled *s,
                                             const char *first, int32_t row, int32_t pass, int channels)
 {
-    const int32_t end = kiln_impl_min_int(box->rows, s->rows - box->y);
-    uintptr_t from = (uintptr_t)first + (size_t)(int64_t)(box->y + row) * s->step;
+    const int32_t last = kiln_impl_min_int(box->rows, s->rows - box->y) - 1;
     KILN_IMPL_NO_UNROLL
-    for (; row < end; row += KILN_IMPL_WARP_BOX_DEPTH * pass) {
+    for (; row <= last; row += KILN_IMPL_WARP_BOX_DEPTH * pass) {
         uint32_t words[KILN_IMPL_WARP_BOX_DEPTH][6] = {{0}}, phases[KILN_IMPL_WARP_BOX_DEPTH];
         KILN_IMPL_UNROLL
-        for (int d = 0; d < KILN_IMPL_WARP_BOX_DEPTH; d++, from += (uint32_t)pass * s->step) {
+        for (int d = 0; d < KILN_IMPL_WARP_BOX_DEPTH; d++) {
+            const uintptr_t from = (uintptr_t)kiln_impl_pixel_at(
+                s, first, 0, (uint32_t)(box->y + kiln_impl_min_int(row + d * pass, last)), 0);
             phases[d] = (uint32_t)from % 4;
             KILN_IMPL_UNROLL
             for (int w = 0; w <= channels; w++)
-                if (row + d * pass < end && (w < channels || phases[d]))
+                if (w < channels || phases[d])
                     kiln_impl_load(&words[d][w], (const char *)(from & ~(uintptr_t)3) + (ptrdiff_t)4 * w, 4);
         }
         KILN_IMPL_UNROLL
-        for (int d = 0; d < KILN_IMPL_WARP_BOX_DEPTH; d++)
-            if (row + d * pass < end)
-                kiln_impl_stage_group(column + (ptrdiff_t)(4 * (row + d * pass) * box->pitch), words[d], phases[d],
-                                      channels);
+        for (int d = 0; d < KILN_IMPL_WARP_BOX_DEPTH; d++) {
+            uint32_t pixels[4];
+            kiln_impl_widen_group(pixels, words[d], phases[d], channels);
+            if (row + d * pass <= last)
+                kiln_impl_store_shared(column + (ptrdiff_t)(4 * (row + d * pass) * box->pitch), pixels,
+                                       KILN_IMPL_VECTOR);
+        }
     }
 }
 
@@ -90,10 +96,10 @@ KILN_IMPL_DEVICE void kiln_impl_stage_inner(char *column, const kiln_impl_source
 KILN_IMPL_DEVICE void kiln_impl_stage_box(char *shared, const kiln_impl_source_box *box, const kiln_impl_sampled *s,
                                           const char *data)
 {
-    const int32_t first = (int32_t)(kiln_impl_thread() / (uint32_t)box->groups);
+    const int32_t first = (int32_t)(kiln_impl_thread() * box->inverse >> 16);
     const int32_t group = (int32_t)kiln_impl_thread() - first * box->groups, x = box->x + 4 * group;
-    const int32_t pass = (int32_t)(KILN_IMPL_WARP_THREADS / (uint32_t)box->groups);
-    const int32_t margin = ((uintptr_t)data | s->step) % 4 ? 3 : 0; /* pixels that hold the rest of a word */
+    const int32_t pass = (int32_t)(KILN_IMPL_WARP_THREADS * box->inverse >> 16);
+    const int32_t margin = ((uintptr_t)data | s->step) % 4 ? KILN_IMPL_WORD_MARGIN : 0;
     const bool inner = x >= margin && x <= s->cols - 4 - margin;
     const bool outer = s->mode == KILN_BORDER_CONSTANT && (x <= -4 || x >= s->cols);
     char *column = shared + (ptrdiff_t)(KILN_IMPL_VECTOR * group);
@@ -124,21 +130,21 @@ KILN_IMPL_DEVICE void kiln_impl_stage_box(char *shared, const kiln_impl_source_b
         kiln_impl_stage_inner(column, box, s, data + (ptrdiff_t)4 * x, top, pass, 4);
 }
 
-/* Rounding can put a perspective's position just outside the box of its tile's corners, so that one is `clamped`. */
+/* In a nearly singular perspective, rounding can put a position outside the box, so its address is `clamped`. */
 KILN_IMPL_DEVICE void kiln_impl_sample_box(kiln_impl_value *pixel, const char *shared, const kiln_impl_source_box *box,
                                            kiln_point at, bool clamped, int channels)
 {
-    int32_t x = (int32_t)((uint32_t)kiln_impl_fixed_position(at.x) - ((uint32_t)box->x << 16));
-    int32_t y = (int32_t)((uint32_t)kiln_impl_fixed_position(at.y) - ((uint32_t)box->y << 16));
+    const uint32_t x = (uint32_t)kiln_impl_bits_of_double(at.x + (KILN_IMPL_FIXING_SHIFT - box->x));
+    const uint32_t y = (uint32_t)kiln_impl_bits_of_double(at.y + (KILN_IMPL_FIXING_SHIFT - box->y));
+    const uint32_t pitch = 4 * (uint32_t)box->pitch, last = (uint32_t)(box->rows - 1) * pitch - 8;
+    const uint32_t offset = kiln_impl_add_pair(0, pitch << 16 | 4, kiln_impl_pick_bytes(x, y, 0x62), false);
+    const char *from = shared + (clamped && offset > last ? last : offset);
     uint32_t pairs[2][2];
-    x = clamped ? kiln_impl_inside(x, (4 * box->groups - 1) << 16) : x;
-    y = clamped ? kiln_impl_inside(y, (box->rows - 1) << 16) : y;
-    const char *from = shared + (ptrdiff_t)(4 * ((y >> 16) * box->pitch + (x >> 16)));
     KILN_IMPL_UNROLL
-    for (int t = 0; t < 2; t++, from += (ptrdiff_t)(4 * box->pitch))
+    for (int t = 0; t < 2; t++, from += pitch)
         kiln_impl_pair_up(pairs[t], (uint32_t)kiln_impl_get_shared(from, 4),
                           (uint32_t)kiln_impl_get_shared(from + 4, 4), 4);
-    kiln_impl_blend_bytes(pixel, pairs[0], pairs[1], (uint32_t)x & 0xFFFF, (uint32_t)y & 0xFFFF, channels);
+    kiln_impl_blend_bytes(pixel, pairs[0], pairs[1], x & 0xFFFF, y & 0xFFFF, channels);
 }
 #endif
 

@@ -58,7 +58,7 @@ KILN_IMPL_DEVICE void kiln_impl_read_box(kiln_impl_tensor_image *image, uint32_t
 
 /* With boxes, this must follow kiln_impl_await_stream(). */
 KILN_IMPL_DEVICE kiln_impl_tensor_image kiln_impl_find_tensor_image(const kiln_impl_tensor_job *job, uint32_t index,
-                                                             kiln_type type, bool boxed)
+                                                                    kiln_type type, bool boxed)
 {
     const size_t first_plane = (size_t)index * (size_t)(job->planar ? job->channels : 1);
     kiln_impl_tensor_image image = {
@@ -80,33 +80,57 @@ KILN_IMPL_DEVICE kiln_impl_frame_kind kiln_impl_kind_of(const kiln_impl_frame *f
                                         : KILN_IMPL_PACKED;
 }
 
-/* Starts to load a pixel of the crop, as blue, green and red, or as Y, U and V. The first is -1 outside the frame. */
-KILN_IMPL_DEVICE void kiln_impl_load_pixel(int32_t *raw, const kiln_impl_tensor_image *image, int32_t x, int32_t y,
-                                           kiln_impl_frame_kind kind)
+/* One column of a frame. */
+typedef struct {
+    uintptr_t pixels; /* the address in the first row of its blue, gray or Y */
+    uintptr_t chroma; /* likewise of its U */
+    uint32_t step;    /* of the pixels */
+    uint32_t chroma_step;
+    int32_t channel_step; /* bytes from blue to green, and from green to red */
+    uint32_t rows;        /* of the frame; 0 if the column is outside it */
+} kiln_impl_frame_column;
+
+/* Column x of the crop. Its fields are opaque, or nvcc would read the frame again for each pixel. */
+KILN_IMPL_DEVICE kiln_impl_frame_column kiln_impl_find_frame_column(const kiln_impl_tensor_image *image, int32_t x,
+                                                                    kiln_impl_frame_kind kind)
 {
     const kiln_impl_frame *f = image->frame;
-    const uint32_t column = (uint32_t)(image->crop.x + x), row = (uint32_t)(image->crop.y + y);
-    const uint32_t size = kind == KILN_IMPL_YUV_SHORTS ? 2 : 1, pixel = kind == KILN_IMPL_PACKED ? f->channels : size;
+    const uint32_t column = (uint32_t)(image->crop.x + x), size = kind == KILN_IMPL_YUV_SHORTS ? 2 : 1;
+    const uint32_t offset =
+        kind == KILN_IMPL_PACKED ? column * f->channels + (f->format == KILN_RGB ? 2 : 0) : column * size;
+    const kiln_impl_frame_column found = {
+        kiln_impl_address_opaque((uintptr_t)f->pixels + offset),
+        kind == KILN_IMPL_PACKED ? 0 : kiln_impl_address_opaque((uintptr_t)f->chroma + (size_t)((column & ~1U) * size)),
+        f->step,
+        f->chroma_step,
+        f->format == KILN_RGB ? -1 : f->format == KILN_BGR,
+        column < (uint32_t)f->cols ? (uint32_t)f->rows : 0};
+    return found;
+}
+
+/* Starts to load a pixel in a frame's row, as blue, green and red, or as Y, U and V. The first is -1 outside the frame.
+ */
+KILN_IMPL_DEVICE void kiln_impl_load_pixel(int32_t *raw, const kiln_impl_frame_column *column, uint32_t row, bool boxed,
+                                           kiln_impl_frame_kind kind)
+{
+    const int size = kind == KILN_IMPL_YUV_SHORTS ? 2 : 1;
+    const char *first = (const char *)(column->pixels + (uint64_t)row * column->step);
     raw[0] = -1;
     raw[1] = raw[2] = 0;
-    if (image->boxed && (column >= (uint32_t)f->cols || row >= (uint32_t)f->rows))
+    if (boxed && row >= column->rows)
         return;
-    const char *first = f->pixels + (row * f->step + (size_t)(column * pixel)), *second = first + (pixel > 1);
-    const char *third = first + (f->format == KILN_BGR ? 2 : 0);
-    if (kind != KILN_IMPL_PACKED) {
-        second = f->chroma + (row / 2 * f->chroma_step + (size_t)((column & ~1U) * size));
-        third = second + size;
-    } else if (f->format == KILN_RGB) {
-        first += 2;
-    }
-    raw[0] = (int32_t)kiln_impl_load_value(first, (int)size);
-    raw[1] = (int32_t)kiln_impl_load_value(second, (int)size);
-    raw[2] = (int32_t)kiln_impl_load_value(third, (int)size);
+    const char *second = kind == KILN_IMPL_PACKED
+                             ? first + column->channel_step
+                             : (const char *)(column->chroma + (uint64_t)(row / 2) * column->chroma_step);
+    raw[0] = (int32_t)kiln_impl_load_value(first, size);
+    raw[1] = (int32_t)kiln_impl_load_value(second, size);
+    raw[2] = (int32_t)kiln_impl_load_value(second + (kind == KILN_IMPL_PACKED ? column->channel_step : size), size);
 }
 
 /* From that to the tensor's channels, in place. */
 KILN_IMPL_DEVICE void kiln_impl_convert_pixel(int32_t *pixel, const kiln_impl_tensor_image *image,
-                                              const kiln_impl_yuv_decoder *decoder, kiln_impl_frame_kind kind)
+                                              const kiln_impl_yuv_decoder *decoder, kiln_impl_frame_kind kind,
+                                              bool gray)
 {
     const bool outside = image->boxed && pixel[0] < 0;
     const int unused = kind == KILN_IMPL_YUV_SHORTS ? 6 : 0; /* bits */
@@ -114,9 +138,9 @@ KILN_IMPL_DEVICE void kiln_impl_convert_pixel(int32_t *pixel, const kiln_impl_te
         kiln_impl_decode_yuv(pixel, decoder, pixel[0] >> unused, pixel[1] >> unused, pixel[2] >> unused);
         KILN_IMPL_UNROLL
         for (int c = 0; c < 3; c++)
-            pixel[c] = kiln_impl_clamp(pixel[c], KILN_UCHAR);
+            pixel[c] = kiln_impl_clamp_byte(pixel[c]);
     }
-    if (image->job->channels == 1)
+    if (gray)
         pixel[0] = kiln_impl_gray_of(pixel[0], pixel[1], pixel[2]);
     KILN_IMPL_UNROLL
     for (int c = 0; c < 3; c++)

@@ -5,13 +5,18 @@
 #include "../../block/border.h"
 #include "job.h"
 
+enum { KILN_IMPL_WORD_MARGIN = 3 }; /* pixels that hold the rest of any aligned word */
+
+/* 1.5 x 2^36. Adding it leaves a position's 65,536ths in the low bits of the sum. */
+#define KILN_IMPL_FIXING_SHIFT 103079215104.0
+
 #if KILN_IMPL_DEVICE_PASS
 /* A position in 65,536ths of a pixel, rounded to nearest. Within 2^35 pixels it is exact; beyond those, and for NaN,
- * it is merely far outside any source. Adding 1.5 x 2^36 leaves it in the low bits of the sum. */
+ * it is merely far outside any source. */
 KILN_IMPL_DEVICE int64_t kiln_impl_fixed_position(double position)
 {
-    const double shift = 103079215104.0;
-    return (int64_t)(kiln_impl_bits_of_double(position + shift) - kiln_impl_bits_of_double(shift));
+    return (int64_t)(kiln_impl_bits_of_double(position + KILN_IMPL_FIXING_SHIFT) -
+                     kiln_impl_bits_of_double(KILN_IMPL_FIXING_SHIFT));
 }
 
 /* The pixel at or before a position that isn't NaN, and the rest. One beyond 2^62 is taken as that. */
@@ -23,6 +28,19 @@ KILN_IMPL_DEVICE int64_t kiln_impl_split_position(double position, double *fract
     return (int64_t)whole;
 }
 
+KILN_IMPL_DEVICE const char *kiln_impl_pixel_at(const kiln_impl_sampled *s, const char *data, uint32_t x, uint32_t y,
+                                                int pixel_bytes)
+{
+    return (const char *)((uintptr_t)data + (uint64_t)y * s->step + (uint64_t)x * (uint32_t)pixel_bytes);
+}
+
+/* Whether every tap of a position is the border's value. */
+KILN_IMPL_DEVICE bool kiln_impl_is_all_border(const kiln_impl_sampled *s, double x, double y)
+{
+    return s->mode == KILN_BORDER_CONSTANT ? !(x > -2 && x < s->cols + 1 && y > -2 && y < s->rows + 1)
+                                           : x != x || y != y;
+}
+
 /* -1 stands for the border's value. */
 KILN_IMPL_COLD_DEVICE int32_t kiln_impl_far_index(kiln_border_mode mode, int64_t at, int32_t size)
 {
@@ -32,11 +50,12 @@ KILN_IMPL_COLD_DEVICE int32_t kiln_impl_far_index(kiln_border_mode mode, int64_t
 /* Up to four channels of bytes as a word, from a column and a row that kiln_impl_far_index() gave. */
 KILN_IMPL_DEVICE uint32_t kiln_impl_byte_pixel(const kiln_impl_sampled *s, const char *data, int32_t x, int32_t y)
 {
-    const char *from = data + ((size_t)(uint32_t)y * s->step + (uint32_t)x * (size_t)s->pixel_bytes) * ((x | y) >= 0);
+    const char *from = kiln_impl_pixel_at(s, data, (uint32_t)x, (uint32_t)y, s->pixel_bytes);
     uint32_t word = 0;
     KILN_IMPL_UNROLL
     for (int c = 0; c < 4; c++)
-        word |= (uint32_t)((x | y) >= 0 && c < s->channels ? kiln_impl_load_value(from + c, 1) : s->value[c]) << 8 * c;
+        word |= ((x | y) >= 0 && c < s->channels ? (uint32_t)kiln_impl_load_value(from + c, 1) : (uint32_t)s->value[c])
+                << 8 * c;
     return word;
 }
 
@@ -56,7 +75,7 @@ KILN_IMPL_COLD_DEVICE uint32_t kiln_impl_linear_bytes_anywhere(const kiln_impl_s
     int32_t index[2][2];
     uint32_t fractions[2], pairs[2][2];
     kiln_impl_value pixel[4];
-    if (x != x || y != y)
+    if (kiln_impl_is_all_border(s, x, y))
         return kiln_impl_byte_pixel(s, data, -1, -1);
     KILN_IMPL_UNROLL
     for (int axis = 0; axis < 2; axis++) {
@@ -77,22 +96,24 @@ KILN_IMPL_COLD_DEVICE uint32_t kiln_impl_linear_bytes_anywhere(const kiln_impl_s
     return (uint32_t)(pixel[0] | pixel[1] << 8 | pixel[2] << 16 | pixel[3] << 24);
 }
 
-/* The same, by aligned words where those lie inside the source. */
+/* The same, by aligned words where those lie inside the source. `channels` is a constant. */
 KILN_IMPL_DEVICE void kiln_impl_gather_bytes(kiln_impl_value *pixel, const kiln_impl_sampled *s, const char *data,
                                              double x, double y, int channels)
 {
-    const int32_t margin = 3; /* pixels that hold the rest of a word */
+
     const int64_t across = kiln_impl_fixed_position(x), down = kiln_impl_fixed_position(y);
-    const int32_t inner = s->pixel_bytes <= 4 ? kiln_impl_max_int(s->cols - 2 * margin - 1, 0) : 0;
+
     uint32_t words[2][3] = {{0}}, phases[2], pairs[2][2];
-    if ((uint64_t)across - ((uint64_t)margin << 16) >= (uint64_t)inner << 16 || (uint64_t)down >= (uint64_t)(s->rows - 1) << 16) {
+    const uint32_t column = (uint32_t)(across >> 16), row = (uint32_t)(down >> 16);
+    if (!channels || (across | down) >> 47 || column - KILN_IMPL_WORD_MARGIN >= s->inner_cols ||
+        row >= (uint32_t)s->rows - 1) {
         const uint32_t word = kiln_impl_linear_bytes_anywhere(s, data, x, y);
         KILN_IMPL_UNROLL
         for (int c = 0; c < 4; c++)
             pixel[c] = word >> 8 * c & 255;
         return;
     }
-    const char *from = data + ((uint32_t)(down >> 16) * s->step + (uint32_t)(across >> 16) * (uint32_t)channels);
+    const char *from = kiln_impl_pixel_at(s, data, column, row, channels);
     KILN_IMPL_UNROLL
     for (int t = 0; t < 2; t++, from += s->step) {
         phases[t] = (uint32_t)(uintptr_t)from % 4;
@@ -105,61 +126,90 @@ KILN_IMPL_DEVICE void kiln_impl_gather_bytes(kiln_impl_value *pixel, const kiln_
     for (int t = 0; t < 2; t++)
         kiln_impl_pair_up(pairs[t], kiln_impl_funnel_shift(words[t][0], words[t][1], 8 * phases[t]),
                           kiln_impl_funnel_shift(words[t][1], words[t][2], 8 * phases[t]), (uint32_t)channels);
-    kiln_impl_blend_bytes(pixel, pairs[0], pairs[1], (uint32_t)across & 0xFFFF, (uint32_t)down & 0xFFFF, 4);
+    kiln_impl_blend_bytes(pixel, pairs[0], pairs[1], (uint32_t)across & 0xFFFF, (uint32_t)down & 0xFFFF, channels);
 }
 
-/* The taps along one axis. An index of -1 stands for the border's value. */
-typedef struct {
-    int32_t index[4];
-    kiln_impl_value weights[4];
-} kiln_impl_line_taps;
-
-KILN_IMPL_DEVICE kiln_impl_line_taps kiln_impl_line_taps_at(const kiln_impl_sampled *s, double position, int32_t size,
-                                                            int taps, kiln_type type)
+KILN_IMPL_DEVICE kiln_impl_method kiln_impl_method_of(int taps)
 {
-    kiln_impl_line_taps line = {{0, 0, 0, 0}, {0, 0, 0, 0}};
-    const double start = taps == 1 ? position + 0.5 : position, whole = floor(start);
-    const int32_t first = kiln_impl_double_to_int(whole), before = taps == 4;
-    double fraction = start - whole;
-    if (first >= before && first <= size - taps + before && start == start) {
-        KILN_IMPL_UNROLL
-        for (int t = 0; t < taps; t++)
-            line.index[t] = first - before + t;
-    } else {
-        const int64_t far = kiln_impl_split_position(start == start ? start : 0, &fraction) - before;
-        KILN_IMPL_UNROLL
-        for (int t = 0; t < taps; t++)
-            line.index[t] = start == start ? kiln_impl_far_index(s->mode, far + t, size) : -1;
-    }
-    if (taps > 1)
-        kiln_impl_weigh_taps(line.weights, fraction, taps, type);
-    return line;
+    return taps == 1 ? KILN_IMPL_NEAREST : taps == 2 ? KILN_IMPL_LINEAR : KILN_IMPL_CUBIC;
 }
 
-/* One channel, from the rows of its taps. */
-KILN_IMPL_DEVICE kiln_impl_value kiln_impl_gather_channel(const kiln_impl_sampled *s, const char *data,
-                                                          const kiln_impl_line_taps *across,
-                                                          const kiln_impl_line_taps *down, int channel, int taps,
-                                                          kiln_type type)
+/* The taps along one axis, at any position but NaN. An index of -1 stands for the border's value. */
+KILN_IMPL_DEVICE void kiln_impl_far_taps(int32_t *index, kiln_impl_value *weights, const kiln_impl_sampled *s,
+                                         double position, int32_t size, int taps, kiln_type type)
 {
-    const int size = (int)kiln_type_size(type);
-    const kiln_impl_method method = taps == 1 ? KILN_IMPL_NEAREST : taps == 2 ? KILN_IMPL_LINEAR : KILN_IMPL_CUBIC;
-    kiln_impl_value elements[4][4], rows[4] = {0, 0, 0, 0};
-    KILN_IMPL_UNROLL
-    for (int n = 0; n < taps * taps; n++) {
-        const int32_t x = across->index[n % taps], y = down->index[n / taps];
-        const uintptr_t row = (uintptr_t)data + (uint32_t)y * s->step + (size_t)(channel * size);
-        elements[n / taps][n % taps] =
-            (x | y) < 0 ? s->value[channel]
-                        : kiln_impl_load_value((const char *)(row + (uint32_t)x * (uint32_t)s->pixel_bytes), size);
-    }
+    double fraction;
+    const int64_t first = kiln_impl_split_position(taps == 1 ? position + 0.5 : position, &fraction) - (taps == 4);
     KILN_IMPL_UNROLL
     for (int t = 0; t < taps; t++)
-        rows[t] = kiln_impl_taps_across(method, type, across->weights, elements[t]);
-    return kiln_impl_taps_down(method, type, down->weights, rows);
+        index[t] = kiln_impl_far_index(s->mode, first + t, size);
+    kiln_impl_weigh_taps(weights, fraction, taps, type);
 }
 
-/* The elements at a position, from one, two or four taps along each axis. */
+/* One channel at any position, tap by tap. */
+KILN_IMPL_DEVICE kiln_impl_value kiln_impl_far_channel(const kiln_impl_sampled *s, const char *data, int32_t index[][4],
+                                                       kiln_impl_value weights[][4], int channel, int taps,
+                                                       kiln_type type)
+{
+    const int size = (int)kiln_type_size(type);
+    const kiln_impl_value outside = size == 8 ? s->value[channel] : (uint32_t)s->value[channel];
+    kiln_impl_value elements[4] = {0, 0, 0, 0}, rows[4] = {0, 0, 0, 0};
+    KILN_IMPL_UNROLL
+    for (int n = 0; n < taps * taps; n++) {
+        const int32_t x = index[0][n % taps], y = index[1][n / taps];
+        const char *from =
+            kiln_impl_pixel_at(s, data + (ptrdiff_t)channel * size, (uint32_t)x, (uint32_t)y, s->pixel_bytes);
+        elements[n % taps] = (x | y) < 0 ? outside : kiln_impl_load_value(from, size);
+        if (n % taps == taps - 1)
+            rows[n / taps] = kiln_impl_taps_across(kiln_impl_method_of(taps), type, weights[0], elements);
+    }
+    return kiln_impl_taps_down(kiln_impl_method_of(taps), type, weights[1], rows);
+}
+
+/* The elements at any position. Its channels are a loop, to keep the code short and its registers few. */
+KILN_IMPL_DEVICE void kiln_impl_gather_anywhere(kiln_impl_value *pixel, const kiln_impl_sampled *s, const char *data,
+                                                double x, double y, int taps, kiln_type type)
+{
+    int32_t index[2][4];
+    kiln_impl_value weights[2][4];
+    KILN_IMPL_UNROLL
+    for (int c = 0; c < 4; c++)
+        pixel[c] = type == KILN_DOUBLE ? s->value[c] : (uint32_t)s->value[c];
+    if (kiln_impl_is_all_border(s, x, y))
+        return;
+    kiln_impl_far_taps(index[0], weights[0], s, x, s->cols, taps, type);
+    kiln_impl_far_taps(index[1], weights[1], s, y, s->rows, taps, type);
+    KILN_IMPL_NO_UNROLL
+    for (int channel = 0; channel < s->channels; channel++) {
+        const kiln_impl_value element = kiln_impl_far_channel(s, data, index, weights, channel, taps, type);
+        KILN_IMPL_UNROLL
+        for (int c = 0; c < 4; c++)
+            pixel[c] = c == channel ? element : pixel[c];
+    }
+}
+
+/* The same where all the taps are inside, from the first one's address. `channels` is a constant. */
+KILN_IMPL_DEVICE void kiln_impl_gather_inside(kiln_impl_value *pixel, const char *from, uint32_t step,
+                                              kiln_impl_value weights[][4], int taps, kiln_type type, int channels)
+{
+    const int size = (int)kiln_type_size(type);
+    kiln_impl_value rows[4][4] = {{0}};
+    KILN_IMPL_UNROLL
+    for (int n = 0; n < taps * channels; n++) {
+        const int row = n / channels, c = n % channels;
+        kiln_impl_value elements[4] = {0, 0, 0, 0};
+        KILN_IMPL_UNROLL
+        for (int t = 0; t < taps; t++)
+            elements[t] = kiln_impl_load_value(from + (size_t)row * step + (ptrdiff_t)(t * channels + c) * size, size);
+        rows[c][row] = kiln_impl_taps_across(kiln_impl_method_of(taps), type, weights[0], elements);
+    }
+    KILN_IMPL_UNROLL
+    for (int c = 0; c < channels; c++)
+        pixel[c] = kiln_impl_taps_down(kiln_impl_method_of(taps), type, weights[1], rows[c]);
+}
+
+/* The elements at a position, from one, two or four taps along each axis. The source's channels are the constant
+ * `channels`; or that is 0, and they are a part of a wider pixel. */
 KILN_IMPL_DEVICE void kiln_impl_gather(kiln_impl_value *pixel, const kiln_impl_sampled *s, const char *data, double x,
                                        double y, int taps, kiln_type type, int channels)
 {
@@ -167,12 +217,19 @@ KILN_IMPL_DEVICE void kiln_impl_gather(kiln_impl_value *pixel, const kiln_impl_s
         kiln_impl_gather_bytes(pixel, s, data, x, y, channels);
         return;
     }
-    const kiln_impl_line_taps across = kiln_impl_line_taps_at(s, x, s->cols, taps, type);
-    const kiln_impl_line_taps down = kiln_impl_line_taps_at(s, y, s->rows, taps, type);
-    KILN_IMPL_UNROLL
-    for (int c = 0; c < 4; c++)
-        if (c == 0 || c < channels)
-            pixel[c] = kiln_impl_gather_channel(s, data, &across, &down, c, taps, type);
+    const double left = floor(taps == 1 ? x + 0.5 : x), top = floor(taps == 1 ? y + 0.5 : y), before = taps == 4;
+    kiln_impl_value weights[2][4];
+    if (!(channels && left >= before && top >= before && left <= s->cols - taps + before &&
+          top <= s->rows - taps + before)) {
+        kiln_impl_gather_anywhere(pixel, s, data, x, y, taps, type);
+        return;
+    }
+    kiln_impl_weigh_taps(weights[0], x - left, taps, type);
+    kiln_impl_weigh_taps(weights[1], y - top, taps, type);
+    kiln_impl_gather_inside(pixel,
+                            kiln_impl_pixel_at(s, data, (uint32_t)left - (taps == 4), (uint32_t)top - (taps == 4),
+                                               channels * (int)kiln_type_size(type)),
+                            s->step, weights, taps, type, channels);
 }
 #endif
 
@@ -181,10 +238,12 @@ KILN_IMPL_DEVICE void kiln_impl_gather(kiln_impl_value *pixel, const kiln_impl_s
 
 KILN_IMPL_HOST void kiln_impl_check_sides(kiln_impl_call *call, const kiln_impl_view *view)
 {
-    kiln_impl_refuse_if(call,
-                        kiln_impl_has_elements(view) && (view->mat.rows > KILN_IMPL_SAMPLE_LIMIT ||
-                                                         kiln_impl_row_bytes(&view->mat) > KILN_IMPL_SAMPLE_LIMIT),
-                        view->argument, KILN_TOO_LARGE);
+    kiln_impl_refuse_if(
+        call,
+        kiln_impl_has_elements(view) &&
+            (view->mat.rows > KILN_IMPL_SAMPLE_LIMIT ||
+             (view->mat.rows > 1 ? view->mat.step : kiln_impl_row_bytes(&view->mat)) > KILN_IMPL_SAMPLE_LIMIT),
+        view->argument, KILN_TOO_LARGE);
 }
 
 /* Checks what sampling asks of a source that has passed kiln_impl_check(), and of its border. */
@@ -198,11 +257,13 @@ KILN_IMPL_SHARED_HOST void kiln_impl_plan_sampled(kiln_impl_sampled *s, kiln_imp
     kiln_impl_check_scalar(call, &border->value, m->channels);
     if (call->status)
         return;
-    s->step = m->step;
+    s->step = (uint32_t)m->step;
     s->cols = (int32_t)m->cols;
     s->rows = (int32_t)m->rows;
     s->channels = (int32_t)kiln_impl_min(m->channels, 4);
     s->pixel_bytes = (int32_t)kiln_impl_pixel_bytes(m);
+    s->inner_cols =
+        s->pixel_bytes <= 4 ? (uint32_t)kiln_impl_max(m->cols - 1 - (int64_t)2 * KILN_IMPL_WORD_MARGIN, 0) : 0;
     s->mode = border->mode;
     for (int c = 0; c < 4; c++)
         s->value[c] = kiln_impl_element_bits(border->value.v[c], kiln_impl_read_as(m->type)) &

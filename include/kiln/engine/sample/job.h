@@ -1,8 +1,9 @@
 /* What the sampling engine is told. Its destinations have other sizes or shapes than its sources, so each block takes a
- * tile of the destination, and finds the source pixels, or taps, that those need. It has four kernels:
+ * tile of the destination, and finds the source pixels, or taps, that those need. It has five kernels:
  *
  *     resize.h  resizes with one, two or four taps along each axis
  *     window.h  resizes with windows that grow with the ratio
+ *     area.h    takes the means of short windows of bytes, faster than that
  *     warp.h    samples where a transform or a map says
  *     tensor.h  converts, resizes, pads and normalises frames, with taps of its own or through window.h
  *
@@ -14,7 +15,7 @@
 #include "../../core/frame.h"
 #include "tuning.h"
 
-/* The most rows of an image, and bytes in a row, so that indices fit 31 bits. */
+/* The most rows of an image, and bytes in a row or between two, so that indices fit 31 bits. */
 #define KILN_IMPL_SAMPLE_LIMIT ((int64_t)1 << 30)
 
 /* Blocks go through tiles across, then down, and then through the images. */
@@ -60,13 +61,28 @@ typedef struct {
     int32_t view_channels;
 } kiln_impl_windowed_job;
 
+typedef struct {
+    kiln_impl_sample_views views;
+    kiln_impl_axis across;
+    kiln_impl_axis down;
+    kiln_impl_divisor channels;
+    kiln_impl_divisor new_cols; /* across.to */
+    kiln_impl_divisor new_rows; /* down.to */
+    int32_t cols;               /* in a tile, which has one row */
+    float row_unit;             /* the weight of a source row's new_rows-th part */
+    float column_unit;          /* the same for a column, whose whole weight is 1 */
+    float scale;                /* from a window's weighted sum to its mean */
+    float bias;                 /* that is added to the sum, so that halves round up; or 0 */
+} kiln_impl_area_job;
+
 /* A source that is read at any position. Its address is apart from this, since it differs between images. */
 typedef struct {
-    size_t step; /* bytes between rows */
+    uint32_t step; /* bytes between rows */
     int32_t cols;
     int32_t rows;
     int32_t channels;    /* that are read, 1 to 4 */
     int32_t pixel_bytes; /* from one pixel to the next */
+    uint32_t inner_cols; /* from the margin on, where two pixels of bytes can be read as aligned words */
     kiln_border_mode mode;
     kiln_impl_value value[4]; /* the border's, as elements */
 } kiln_impl_sampled;
@@ -87,8 +103,8 @@ typedef struct {
 typedef struct {
     const char *pixels;
     const char *chroma;
-    size_t step;        /* bytes between rows of pixels */
-    size_t chroma_step; /* and of chroma */
+    uint32_t step;        /* bytes between rows of pixels */
+    uint32_t chroma_step; /* and of chroma */
     int32_t cols;
     int32_t rows;
     kiln_rect crop; /* boxes take the place of these two */

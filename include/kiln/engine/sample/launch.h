@@ -3,6 +3,7 @@
 #define KILN_IMPL_ENGINE_SAMPLE_LAUNCH_H
 
 #include "../../core/launch.h"
+#include "area.h"
 #include "resize.h"
 #include "warp.h"
 #include "window.h"
@@ -90,7 +91,7 @@ KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_resize(kiln_impl_call *call, 
     job.lead = job.shifted ? 4 : (int32_t)((uintptr_t)dst->data % KILN_IMPL_SECTOR);
     job.sparse = job.down.ratio >= taps || src->rows >> 22;
 
-    const int64_t tile_bytes = kiln_impl_resize_tile_bytes(type, job.shifted);
+    const int64_t tile_bytes = kiln_impl_resize_tile_bytes(method, type, job.shifted);
     const int64_t span = kiln_impl_min(kiln_impl_taps_span(&job.across, (tile_bytes + 3) / pixel + 2, taps), src->cols);
     const int64_t vectors = kiln_impl_divide_up(span * pixel, KILN_IMPL_VECTOR) + 1;
     const int64_t across = kiln_impl_divide_up(dst->cols * pixel + job.lead, tile_bytes);
@@ -123,12 +124,11 @@ KILN_IMPL_HOST kiln_impl_window_shape kiln_impl_plan_windows(kiln_impl_call *cal
     const int64_t taps_across = kiln_impl_most_taps(method, &job->across);
     const int64_t taps_down = kiln_impl_most_taps(method, &job->down);
     const int64_t chunk = KILN_IMPL_WINDOW_CHUNK / (channels * (int64_t)kiln_type_size(type));
-    const int64_t widest = KILN_IMPL_WINDOW_ELEMENTS * 4 / kiln_impl_sum_size(method, type, false) / channels;
+    const int64_t widest = kiln_impl_window_elements(method, type) / channels;
     const int64_t fitting = (int64_t)fmin((double)(chunk - taps_across) / job->across.ratio + 1, (double)widest);
     const int64_t cols = kiln_impl_min(fitting >= warps ? fitting / warps * warps : warps / 2, job->across.to);
     const double rows = (double)(KILN_IMPL_WINDOW_BANDS * KILN_IMPL_BAND - taps_down) / job->down.ratio + 1;
-    const int64_t highest = KILN_IMPL_WINDOW_ROWS * 4 / kiln_impl_sum_size(method, type, true) * (type != KILN_UCHAR) +
-                            KILN_IMPL_WINDOW_ROWS * (type == KILN_UCHAR) / (method == KILN_IMPL_AREA ? 2 : 1);
+    const int64_t highest = KILN_IMPL_WINDOW_ROWS / (kiln_impl_sum_size(method, type, true) > 4 ? 2 : 1);
     kiln_impl_window_shape shape;
     shape.cols = (int32_t)cols;
     shape.rows = (int32_t)kiln_impl_rows_to_fill(call, (int64_t)fmin(fmax(rows, 4), (double)highest),
@@ -141,17 +141,59 @@ KILN_IMPL_HOST kiln_impl_window_shape kiln_impl_plan_windows(kiln_impl_call *cal
     return shape;
 }
 
+/* False, with nothing launched, for sizes that area.h doesn't take. */
+KILN_IMPL_HOST bool kiln_impl_launch_area(kiln_impl_call *call, kiln_impl_kernel *kernel,
+                                          const kiln_impl_windowed_job *w)
+{
+    const int64_t channels = w->view_channels, taps = kiln_impl_most_taps(KILN_IMPL_AREA, &w->down);
+    const int64_t widest =
+        (int64_t)((double)((KILN_IMPL_AREA_SPAN - KILN_IMPL_VECTOR) / channels - 2) / w->across.ratio);
+    if (taps > KILN_IMPL_AREA_TAPS || w->across.ratio > 2 * KILN_IMPL_AREA_TAPS || w->across.ratio < 1 ||
+        w->down.ratio < 1 || widest < 1 || w->across.from > INT32_MAX / (w->across.to + 1) ||
+        w->down.from > INT32_MAX / (w->down.to + 1))
+        return false;
+    const int64_t tiles = kiln_impl_divide_up(w->across.to, widest);
+    const double row_weight = w->down.from % w->down.to ? KILN_IMPL_AREA_ROW_WEIGHT : 1;
+    const bool halved = w->across.ratio == 2 && w->down.ratio == 2 && kiln_impl_halves_round_up((int)channels);
+    kiln_impl_area_job job = {w->views,
+                              w->across,
+                              w->down,
+                              kiln_impl_divisor_of(channels),
+                              kiln_impl_divisor_of(w->across.to),
+                              kiln_impl_divisor_of(w->down.to),
+                              (int32_t)kiln_impl_divide_up(w->across.to, tiles),
+                              (float)(row_weight / w->down.to),
+                              (float)(1.0 / w->across.to),
+                              1 / (float)(w->across.ratio * w->down.ratio * row_weight),
+                              halved ? 0.5F : 0};
+    const kiln_impl_tiled_launch launch = {kernel,
+                                           &job.views,
+                                           NULL,
+                                           kiln_impl_divide_up(w->across.to, job.cols),
+                                           w->down.to,
+                                           KILN_IMPL_AREA_THREADS,
+                                           (int32_t)(KILN_IMPL_AREA_ROWS_AT + taps * KILN_IMPL_AREA_PITCH),
+                                           0};
+    kiln_impl_launch_tiles(call, &launch);
+    return true;
+}
+
+/* `area_kernel` is null unless it is for the area of bytes. */
 KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_windowed(kiln_impl_call *call, kiln_impl_kernel *kernel,
-                                                            kiln_impl_method method, kiln_type type)
+                                                            kiln_impl_kernel *area_kernel, kiln_impl_method method,
+                                                            kiln_type type)
 {
     const kiln_mat *src = &call->src[0].mat, *dst = &call->dst[0].mat;
     kiln_impl_check_images(call, type);
     if (kiln_impl_check_overlaps(call) || !kiln_impl_has_elements(call->dst))
         return call->status;
     kiln_impl_windowed_job job;
+    memset(&job, 0, sizeof job);
     job.across = kiln_impl_axis_of(method, src->cols, dst->cols);
     job.down = kiln_impl_axis_of(method, src->rows, dst->rows);
     job.view_channels = src->channels;
+    if (area_kernel && kiln_impl_launch_area(call, area_kernel, &job))
+        return call->status;
     for (int first = 0; first < src->channels; first += 4) {
         job.shape = kiln_impl_plan_windows(call, &job, method, type, (int)kiln_impl_min(src->channels - first, 4));
         const kiln_impl_tiled_launch launch = {kernel,

@@ -27,9 +27,9 @@ KILN_IMPL_FN int32_t kiln_impl_resize_run(kiln_type type, bool shifted)
     return (KILN_IMPL_WARP_SIZE - shifted) * (type == KILN_DOUBLE ? 8 : 4);
 }
 
-KILN_IMPL_FN int32_t kiln_impl_resize_tile_bytes(kiln_type type, bool shifted)
+KILN_IMPL_FN int32_t kiln_impl_resize_tile_bytes(kiln_impl_method method, kiln_type type, bool shifted)
 {
-    return kiln_impl_resize_run(type, shifted) * kiln_impl_resize_words(type) * KILN_IMPL_RESIZE_THREADS /
+    return kiln_impl_resize_run(type, shifted) * kiln_impl_resize_words(method, type) * KILN_IMPL_RESIZE_THREADS /
            KILN_IMPL_WARP_SIZE;
 }
 
@@ -43,6 +43,7 @@ typedef struct {
     int size;     /* bytes in an element */
     int taps;     /* along each axis */
     int per_word; /* elements */
+    int words;    /* of a thread, in each row */
     bool shifted;
     kiln_impl_operand src;
     int32_t start;     /* the tile's first byte in a destination row; negative before it */
@@ -53,9 +54,9 @@ typedef struct {
 
 /* A thread's elements. Registers are indexed by element and then by tap. */
 typedef struct {
-    uint32_t offsets[4][4]; /* bytes into a slot, or into a source row */
-    kiln_impl_value weights[4][4];
-    kiln_impl_value rows[4][4]; /* the last source rows */
+    uint32_t offsets[8][4]; /* bytes into a slot, or into a source row */
+    kiln_impl_value weights[8][4];
+    kiln_impl_value rows[8][4]; /* the last source rows */
 } kiln_impl_columns_taps;
 
 KILN_IMPL_DEVICE kiln_impl_resize_row *kiln_impl_resize_row_at(int32_t row)
@@ -89,7 +90,7 @@ KILN_IMPL_DEVICE void kiln_impl_describe_tile(const kiln_impl_resizer *r)
             row->weights[w] = (uint32_t)(taps.weights[w / words] >> 32 * (w % words));
     } else if (last < 2) {
         uint32_t channel;
-        const int32_t byte = r->start + last * (kiln_impl_resize_tile_bytes(r->type, r->shifted) + 3);
+        const int32_t byte = r->start + last * (kiln_impl_resize_tile_bytes(r->method, r->type, r->shifted) + 3);
         const int32_t tap = kiln_impl_taps_at(r, byte, &channel).first + last * (r->taps - 1);
         const int32_t pixel = kiln_impl_inside(tap, r->job->across.from) + last;
         kiln_impl_put_shared(kiln_impl_shared() + (KILN_IMPL_RESIZE_SPAN_AT + 4 * last),
@@ -133,14 +134,14 @@ KILN_IMPL_DEVICE void kiln_impl_stage_slots(const kiln_impl_resizer *r, int32_t 
 KILN_IMPL_DEVICE int32_t kiln_impl_word_start(const kiln_impl_resizer *r, int word)
 {
     const int32_t thread = (int32_t)kiln_impl_thread(), warp = (int32_t)(kiln_impl_thread() / KILN_IMPL_WARP_SIZE);
-    return r->start + (warp * kiln_impl_resize_words(r->type) + word) * kiln_impl_resize_run(r->type, r->shifted) +
+    return r->start + (warp * r->words + word) * kiln_impl_resize_run(r->type, r->shifted) +
            (thread - warp * KILN_IMPL_WARP_SIZE) * r->per_word * r->size;
 }
 
 KILN_IMPL_DEVICE void kiln_impl_find_columns(const kiln_impl_resizer *r, kiln_impl_columns_taps *c)
 {
     KILN_IMPL_UNROLL
-    for (int k = 0; k < r->per_word * kiln_impl_resize_words(r->type); k++) {
+    for (int k = 0; k < r->per_word * r->words; k++) {
         uint32_t channel;
         const int32_t byte = kiln_impl_word_start(r, k / r->per_word) + k % r->per_word * r->size;
         const kiln_impl_taps taps = kiln_impl_taps_at(r, byte, &channel);
@@ -160,7 +161,7 @@ KILN_IMPL_DEVICE void kiln_impl_filter_slot(const kiln_impl_resizer *r, kiln_imp
     const uint32_t place =
         (uint32_t)kiln_impl_get_shared(kiln_impl_shared() + (KILN_IMPL_RESIZE_PLACES_AT + 4 * slot), 4);
     KILN_IMPL_UNROLL
-    for (int k = 0; k < r->per_word * kiln_impl_resize_words(r->type); k++) {
+    for (int k = 0; k < r->per_word * r->words; k++) {
         kiln_impl_value elements[4] = {0, 0, 0, 0};
         KILN_IMPL_UNROLL
         for (int t = 0; t < r->taps; t++) {
@@ -180,7 +181,7 @@ KILN_IMPL_DEVICE kiln_impl_value kiln_impl_resized_word(const kiln_impl_resizer 
     int32_t rounded[4] = {0, 0, 0, 0};
     kiln_impl_value all = 0;
     if (r->taps == 2 && r->type == KILN_UCHAR)
-        return kiln_impl_four_bytes_down(weights, c->rows);
+        return kiln_impl_four_bytes_down(weights, c->rows + (ptrdiff_t)4 * word);
     KILN_IMPL_UNROLL
     for (int k = 0; k < r->per_word; k++) {
         const kiln_impl_value *rows = c->rows[word * r->per_word + k];
@@ -236,7 +237,7 @@ KILN_IMPL_DEVICE void kiln_impl_walk_down(const kiln_impl_resizer *r, kiln_impl_
         for (; slot < (int32_t)row[0]; slot++)
             kiln_impl_filter_slot(r, c, slot, staged);
         KILN_IMPL_UNROLL
-        for (int w = 0; w < kiln_impl_resize_words(r->type); w++)
+        for (int w = 0; w < r->words; w++)
             kiln_impl_store_resized(r, to + (ptrdiff_t)w * run, at + w * run, kiln_impl_resized_word(r, c, weights, w),
                                     plain);
     }
@@ -254,9 +255,10 @@ KILN_IMPL_DEVICE void kiln_impl_resize(const kiln_impl_resize_job *job, kiln_imp
                                  size,
                                  kiln_impl_tap_count(method),
                                  size < 4 ? 4 / size : 1,
+                                 kiln_impl_resize_words(method, type),
                                  shifted,
                                  kiln_impl_image_of(&job->views.src, tile.image),
-                                 tile.column * kiln_impl_resize_tile_bytes(type, shifted) - job->lead,
+                                 tile.column * kiln_impl_resize_tile_bytes(method, type, shifted) - job->lead,
                                  job->across.to * (int32_t)job->channels.value * size,
                                  tile.row * job->rows,
                                  kiln_impl_min_int(job->rows, job->down.to - tile.row * job->rows)};
@@ -270,7 +272,7 @@ KILN_IMPL_DEVICE void kiln_impl_resize(const kiln_impl_resize_job *job, kiln_imp
     kiln_impl_await_copies();
     kiln_impl_sync_block();
 
-    const int32_t at = kiln_impl_word_start(&r, 0), last = kiln_impl_word_start(&r, kiln_impl_resize_words(type) - 1);
+    const int32_t at = kiln_impl_word_start(&r, 0), last = kiln_impl_word_start(&r, r.words - 1);
     char *to = kiln_impl_byte_at(&dst, r.y, at);
     if (!kiln_impl_warp_any(at < r.row_bytes))
         return;

@@ -28,68 +28,94 @@ typedef struct {
 } kiln_impl_tensor_column;
 
 KILN_IMPL_DEVICE void kiln_impl_put_pixel(const kiln_impl_tensor_image *image, const kiln_impl_tensor_column *column,
-                                          int32_t row, const int32_t *pixel)
+                                          int32_t row, const int32_t *pixel, bool gray)
 {
     KILN_IMPL_UNROLL
     for (int c = 0; c < 3; c++)
-        if (c == 0 || image->job->channels == 3)
+        if (c == 0 || !gray)
             kiln_impl_put_shared(column->channels[c] + (ptrdiff_t)(row * column->pitch),
                                  kiln_impl_normalized(image, pixel[c], c), (int)kiln_type_size(image->type));
 }
 
-/* Two source pixels and their weights. */
+/* Two source pixels, counted from `origin`, and their weights. */
 KILN_IMPL_DEVICE void kiln_impl_tensor_taps(uint32_t *words, kiln_impl_method method, int32_t from, int32_t to,
-                                            int32_t x, bool across)
+                                            int32_t x, int32_t origin, bool across)
 {
     const kiln_impl_axis axis = kiln_impl_axis_of(method, from, to);
     const kiln_impl_taps taps = kiln_impl_taps_of(method, KILN_UCHAR, &axis, x, across);
     KILN_IMPL_UNROLL
     for (int t = 0; t < 2; t++) {
-        words[t] = (uint32_t)kiln_impl_inside(taps.first + t, from);
+        words[t] = (uint32_t)(origin + kiln_impl_inside(taps.first + t, from));
         words[2 + t] = (uint32_t)taps.weights[t];
     }
 }
 
-/* A second tap of weight 0, as under an odd whole ratio, is neither loaded nor converted. */
-KILN_IMPL_DEVICE void kiln_impl_resize_pixel(int32_t *pixel, const kiln_impl_tensor_image *image,
-                                             const kiln_impl_yuv_decoder *decoder, const uint32_t *across,
-                                             const uint32_t *down, kiln_impl_method method, kiln_impl_frame_kind kind)
+/* How a thread reads its column. */
+typedef struct {
+    kiln_impl_frame_column taps[2];
+    kiln_impl_value weights[2];
+    kiln_impl_yuv_decoder decoder;
+    kiln_impl_frame_kind kind;
+    bool gray;
+} kiln_impl_column_reader;
+
+/* From one tap or from four, in the rows that `down` names. */
+KILN_IMPL_DEVICE void kiln_impl_read_pixel(int32_t *pixel, const kiln_impl_tensor_image *image,
+                                           const kiln_impl_column_reader *r, const uint32_t *down, int count)
 {
-    const int taps = kiln_impl_tap_count(method);
-    const kiln_impl_value weights[2][2] = {{across[2], across[3]}, {down[2], down[3]}};
+    const kiln_impl_value weights[2] = {down[2], down[3]};
     int32_t raw[4][3] = {{0}};
     KILN_IMPL_UNROLL
-    for (int n = 0; n < taps * taps; n++)
-        if ((n % 2 == 0 || across[3]) && (n < 2 || down[3]))
-            kiln_impl_load_pixel(raw[n], image, (int32_t)across[n % 2], (int32_t)down[n / 2], kind);
+    for (int n = 0; n < count; n++)
+        kiln_impl_load_pixel(raw[n], &r->taps[n % 2], down[n / 2], image->boxed, r->kind);
     KILN_IMPL_UNROLL
-    for (int n = 0; n < taps * taps; n++)
-        if ((n % 2 == 0 || across[3]) && (n < 2 || down[3]))
-            kiln_impl_convert_pixel(raw[n], image, decoder, kind);
+    for (int n = 0; n < count; n++)
+        kiln_impl_convert_pixel(raw[n], image, &r->decoder, r->kind, r->gray);
     KILN_IMPL_UNROLL
     for (int c = 0; c < 3; c++) {
         const kiln_impl_value upper[2] = {(uint32_t)raw[0][c], (uint32_t)raw[1][c]};
         const kiln_impl_value lower[2] = {(uint32_t)raw[2][c], (uint32_t)raw[3][c]};
-        const kiln_impl_value rows[2] = {kiln_impl_taps_across(method, KILN_UCHAR, weights[0], upper),
-                                         kiln_impl_taps_across(method, KILN_UCHAR, weights[0], lower)};
-        pixel[c] = (int32_t)kiln_impl_taps_down(method, KILN_UCHAR, weights[1], rows);
+        const kiln_impl_value rows[2] = {kiln_impl_taps_across(KILN_IMPL_LINEAR, KILN_UCHAR, r->weights, upper),
+                                         kiln_impl_taps_across(KILN_IMPL_LINEAR, KILN_UCHAR, r->weights, lower)};
+        pixel[c] = count == 1 ? raw[0][c] : (int32_t)kiln_impl_taps_down(KILN_IMPL_LINEAR, KILN_UCHAR, weights, rows);
     }
 }
 
-/* The tile's rows from `first` to `end`, in the place's column x. */
-KILN_IMPL_DEVICE void kiln_impl_resize_column(const kiln_impl_tensor_image *image,
-                                              const kiln_impl_tensor_column *column, const uint32_t *across,
-                                              int32_t first, int32_t end, kiln_impl_method method,
-                                              kiln_impl_frame_kind kind)
+/* The tile's rows from `first` to `end`. One tap is all that has weight where a crop keeps its size, or shrinks by an
+ * odd whole ratio, as 1080p does to 640 columns. */
+KILN_IMPL_DEVICE void kiln_impl_read_column(const kiln_impl_tensor_image *image, const kiln_impl_tensor_column *column,
+                                            const kiln_impl_column_reader *r, int32_t first, int32_t end,
+                                            kiln_impl_method method)
 {
-    const kiln_impl_yuv_decoder decoder = image->job->decoders[image->frame->decoder];
     KILN_IMPL_NO_UNROLL
     for (int32_t row = first; row < end; row++) {
         uint32_t down[4];
         int32_t pixel[3];
         kiln_impl_load_shared(down, kiln_impl_shared() + (ptrdiff_t)row * KILN_IMPL_VECTOR, KILN_IMPL_VECTOR);
-        kiln_impl_resize_pixel(pixel, image, &decoder, across, down, method, kind);
-        kiln_impl_put_pixel(image, column, row, pixel);
+        if (method != KILN_IMPL_LINEAR || ((uint32_t)r->weights[1] | down[3]) == 0)
+            kiln_impl_read_pixel(pixel, image, r, down, 1);
+        else
+            kiln_impl_read_pixel(pixel, image, r, down, 4);
+        kiln_impl_put_pixel(image, column, row, pixel, r->gray);
+    }
+}
+
+KILN_IMPL_DEVICE void kiln_impl_resize_column(const kiln_impl_tensor_image *image,
+                                              const kiln_impl_tensor_column *column, const uint32_t *across,
+                                              int32_t first, int32_t end, kiln_impl_method method,
+                                              kiln_impl_frame_kind kind)
+{
+    kiln_impl_column_reader r = {{kiln_impl_find_frame_column(image, (int32_t)across[0], kind),
+                                  kiln_impl_find_frame_column(image, (int32_t)across[1], kind)},
+                                 {across[2], across[3]},
+                                 image->job->decoders[image->frame->decoder],
+                                 kind,
+                                 false};
+    if (image->job->channels == 3) {
+        kiln_impl_read_column(image, column, &r, first, end, method);
+    } else {
+        r.gray = true;
+        kiln_impl_read_column(image, column, &r, first, end, method);
     }
 }
 
@@ -104,12 +130,12 @@ KILN_IMPL_DEVICE void kiln_impl_prefetch_taps(const kiln_impl_tensor_image *imag
     if (row < first || row >= end)
         return;
     kiln_impl_load_shared(down, kiln_impl_shared() + (ptrdiff_t)row * KILN_IMPL_VECTOR, KILN_IMPL_VECTOR);
-    const uint32_t y = (uint32_t)image->crop.y + (kiln_impl_thread() % 2 && down[3] ? down[1] : down[0]);
+    const uint32_t y = kiln_impl_thread() % 2 && down[3] ? down[1] : down[0];
     if (column >= (uint32_t)f->cols || y >= (uint32_t)f->rows)
         return;
-    kiln_impl_prefetch(f->pixels + (y * f->step + (size_t)(column * f->channels * size)));
+    kiln_impl_prefetch(f->pixels + ((size_t)y * f->step + (size_t)(column * f->channels * size)));
     if (f->chroma)
-        kiln_impl_prefetch(f->chroma + (y / 2 * f->chroma_step + (size_t)(column * size)));
+        kiln_impl_prefetch(f->chroma + ((size_t)(y / 2) * f->chroma_step + (size_t)(column * size)));
 }
 
 /* Fills the thread's column of the tile. */
@@ -120,23 +146,26 @@ KILN_IMPL_DEVICE void kiln_impl_fill_column(const kiln_impl_tensor_image *image,
     const int32_t thread = (int32_t)kiln_impl_thread(), first = part.height ? part.y + image->place.y - tile.y : 0;
     const int32_t x = part.width ? thread - (part.x + image->place.x - tile.x) : 0; /* in the part */
     const int32_t end = x >= 0 && x < part.width ? first + part.height : first;
-    uint32_t taps[4];
+    uint32_t taps[4] = {0, 0, 0, 0};
     if (thread < part.height) {
-        kiln_impl_tensor_taps(taps, method, image->crop.height, image->place.height, part.y + thread, false);
+        kiln_impl_tensor_taps(taps, method, image->crop.height, image->place.height, part.y + thread, image->crop.y,
+                              false);
         kiln_impl_store_shared(kiln_impl_shared() + (ptrdiff_t)(first + thread) * KILN_IMPL_VECTOR, taps,
                                KILN_IMPL_VECTOR);
     }
     if (end - first < tile.height) {
         KILN_IMPL_UNROLL
         for (int32_t row = 0; row < KILN_IMPL_TENSOR_ROWS; row++)
-            kiln_impl_put_pixel(image, column, row, image->job->padding);
+            kiln_impl_put_pixel(image, column, row, image->job->padding, image->job->channels == 1);
     }
     if (end > first)
-        kiln_impl_tensor_taps(taps, method, image->crop.width, image->place.width, part.x + x, true);
+        kiln_impl_tensor_taps(taps, method, image->crop.width, image->place.width, part.x + x, 0, true);
     kiln_impl_sync_block();
     if (end > first)
         kiln_impl_prefetch_taps(image, taps[0], first, end);
     kiln_impl_await_stream();
+    if (end == first)
+        return;
     if (kiln_impl_kind_of(image->frame) == KILN_IMPL_PACKED)
         kiln_impl_resize_column(image, column, taps, first, end, method, KILN_IMPL_PACKED);
     else if (kiln_impl_kind_of(image->frame) == KILN_IMPL_YUV_BYTES)

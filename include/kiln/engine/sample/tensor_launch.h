@@ -40,8 +40,10 @@ KILN_IMPL_HOST void kiln_impl_check_frame(kiln_impl_call *call, const kiln_frame
     kiln_impl_refuse_if(call, colored ? m->channels != 3 && m->channels != 4 : m->channels != 1, KILN_ARG_FRAME,
                         KILN_CHANNEL_MISMATCH);
     kiln_impl_refuse_if(call, kiln_impl_is_empty(m), KILN_ARG_FRAME, KILN_EMPTY);
-    if (yuv && !call->status)
+    if (yuv && !call->status) {
         kiln_impl_check_matrix(call, &chroma, type, (m->rows + 1) / 2, (m->cols + 1) / 2, 2);
+        kiln_impl_check_sides(call, &chroma);
+    }
     if (!boxed) {
         const kiln_mat crop = kiln_mat_roi(*m, f->crop.x, f->crop.y, f->crop.width, f->crop.height);
         kiln_impl_refuse_if(call, crop.rows < 1 || crop.cols < 1, KILN_ARG_FRAME, KILN_BAD_CROP);
@@ -97,8 +99,8 @@ KILN_IMPL_HOST void kiln_impl_list_frames(kiln_impl_tensor_job *job, const kiln_
         const bool yuv = kiln_impl_is_yuv(f->format), deep = f->format == KILN_P010;
         const kiln_impl_frame frame = {(const char *)f->pixels.data,
                                        yuv ? (const char *)f->chroma.data : NULL,
-                                       f->pixels.step,
-                                       yuv ? f->chroma.step : 0,
+                                       (uint32_t)f->pixels.step,
+                                       yuv ? (uint32_t)f->chroma.step : 0,
                                        (int32_t)f->pixels.cols,
                                        (int32_t)f->pixels.rows,
                                        f->crop,

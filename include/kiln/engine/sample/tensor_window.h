@@ -29,15 +29,18 @@ KILN_IMPL_DEVICE void kiln_impl_convert_rows(const kiln_impl_tensor_image *image
     const int32_t warp = (int32_t)(kiln_impl_thread() / KILN_IMPL_WARP_SIZE), channels = image->job->channels;
     KILN_IMPL_NO_UNROLL
     for (int32_t x = (int32_t)(kiln_impl_thread() % KILN_IMPL_WARP_SIZE); x < part.width; x += KILN_IMPL_WARP_SIZE) {
+        const kiln_impl_frame_column column = kiln_impl_find_frame_column(image, part.x + x, kind);
         int32_t pixels[depth][3];
         KILN_IMPL_UNROLL
         for (int d = 0; d < depth; d++)
-            kiln_impl_load_pixel(pixels[d], image, part.x + x,
-                                 part.y + kiln_impl_min_int(warp + d * warps, part.height - 1), kind);
+            kiln_impl_load_pixel(
+                pixels[d], &column,
+                (uint32_t)(image->crop.y + part.y + kiln_impl_min_int(warp + d * warps, part.height - 1)), image->boxed,
+                kind);
         KILN_IMPL_UNROLL
         for (int d = 0; d < depth; d++) {
             char *to = tile->shared + (kiln_impl_row_offset(tile, (uint32_t)(warp + d * warps), 0) + x * channels);
-            kiln_impl_convert_pixel(pixels[d], image, &decoder, kind);
+            kiln_impl_convert_pixel(pixels[d], image, &decoder, kind, channels == 1);
             KILN_IMPL_UNROLL
             for (int c = 0; c < 3; c++)
                 if (c < channels)
@@ -109,8 +112,8 @@ KILN_IMPL_DEVICE void kiln_impl_to_tensor_windowed(const kiln_impl_tensor_job *j
                                   across,
                                   down,
                                   kiln_impl_frame_windows(job->channels == 1 ? 1 : 3,
-                                                         kiln_impl_most_taps(method, &across),
-                                                         kiln_impl_most_taps(method, &down)),
+                                                          kiln_impl_most_taps(method, &across),
+                                                          kiln_impl_most_taps(method, &down)),
                                   part,
                                   job->channels,
                                   &image};

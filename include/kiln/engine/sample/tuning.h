@@ -14,6 +14,7 @@ enum {
 
     /* Resizing with windows */
     KILN_IMPL_WINDOW_THREADS = 256,
+    KILN_IMPL_WINDOW_BLOCKS = 3,     /* on a multiprocessor; with four, registers spill */
     KILN_IMPL_WINDOW_ELEMENTS = 128, /* the most in a tile's row, of bytes; wider types have fewer */
     KILN_IMPL_WINDOW_ROWS = 32,      /* the most in a tile */
     KILN_IMPL_WINDOW_BANDS = 3,      /* that a tile reads; with fewer, more rows are read by two tiles */
@@ -21,25 +22,34 @@ enum {
     KILN_IMPL_WINDOW_WEIGHTS = 1536, /* the most that a block keeps for the pass across */
     KILN_IMPL_WINDOW_FILL = 3,       /* blocks for each multiprocessor, below which tiles get fewer rows */
 
+    /* Areas of bytes */
+    KILN_IMPL_AREA_THREADS = 128,
+    KILN_IMPL_AREA_TAPS = 16, /* the most source rows for a tile, which fill 32 KB */
+
     /* Warps */
-    KILN_IMPL_WARP_THREADS = 256,
+    KILN_IMPL_WARP_THREADS = 128, /* 16 pixels each, which share the work of finding the box */
     KILN_IMPL_WARP_COLS = 64,     /* in a tile, which is squarish so that its box stays small at any angle */
     KILN_IMPL_WARP_BOX = 5376,    /* pixels in a staged box: a tile at 45 degrees, or shrunk to two thirds */
     KILN_IMPL_WARP_BOX_DEPTH = 4, /* rows of the box that a thread has in flight */
 
     /* to_tensor */
     KILN_IMPL_TENSOR_THREADS = 128,    /* and columns in a tile */
+    KILN_IMPL_TENSOR_BLOCKS = 8,       /* on a multiprocessor */
     KILN_IMPL_TENSOR_ROWS = 8,         /* in a tile */
     KILN_IMPL_TENSOR_WINDOW_COLS = 32, /* in an antialiased tile; 224 is a multiple of both of these */
     KILN_IMPL_TENSOR_WINDOW_ROWS = 16,
     KILN_IMPL_TENSOR_FRAMES = 40 /* in a launch, whose arguments are limited to 4 KB */
 };
 
-/* Words that a thread of a resize stores in each row, or doubles. */
-KILN_IMPL_FN int kiln_impl_resize_words(kiln_type type)
+/* Words that a thread of a resize stores in each row, or doubles. Cubic bytes have no registers for a second. */
+KILN_IMPL_FN int kiln_impl_resize_words(kiln_impl_method method, kiln_type type)
 {
-    return kiln_type_size(type) == 1 || type == KILN_DOUBLE ? 1 : 2;
+    return (kiln_type_size(type) == 1 && method == KILN_IMPL_CUBIC) || type == KILN_DOUBLE ? 1 : 2;
 }
+
+/* Blocks of a warp on a multiprocessor. Unbounded, ptxas spills a few registers to fit one more. */
+#define KILN_IMPL_WARP_BLOCKS(method, type) \
+    ((method) == KILN_IMPL_CUBIC || (type) == KILN_INT || (type) == KILN_DOUBLE ? 4 : (type) == KILN_UCHAR ? 8 : 7)
 
 /* In a warp's tile. Its results take at most 16 KB. */
 KILN_IMPL_FN int kiln_impl_warp_rows(kiln_type type)

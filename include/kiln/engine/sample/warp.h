@@ -10,8 +10,9 @@
 typedef struct {
     kiln_transform inverse;
     kiln_impl_source_box box;
-    int32_t padding; /* to whole vectors */
+
 } kiln_impl_warp_plan;
+KILN_IMPL_ASSERT(sizeof(kiln_impl_warp_plan) % KILN_IMPL_VECTOR == 0, "the results are aligned")
 
 /* Bytes between rows of results, with a vector that the row store may read. */
 KILN_IMPL_FN int32_t kiln_impl_results_pitch(int32_t channels, kiln_type type)
@@ -102,10 +103,12 @@ KILN_IMPL_DEVICE const char *kiln_impl_map_entry(const kiln_impl_warper *w, int 
 /* A thread waits for its map and then for its taps in each row, so the maps should be in L2 by then. */
 KILN_IMPL_DEVICE void kiln_impl_prefetch_maps(const kiln_impl_warper *w)
 {
-    const int32_t thread = (int32_t)kiln_impl_thread(), y = thread / 8;
+    const int32_t thread = (int32_t)kiln_impl_thread(), y = thread / 4;
     const int32_t x = kiln_impl_min_int(thread % 4 * (KILN_IMPL_WARP_COLS / 4), w->tile.width - 1);
-    if (y < w->tile.height)
-        kiln_impl_prefetch(thread & 4 ? kiln_impl_map_entry(w, 1, x, y) : kiln_impl_map_entry(w, 0, x, y));
+    KILN_IMPL_UNROLL
+    for (int axis = 0; axis < 2; axis++)
+        if (y < w->tile.height)
+            kiln_impl_prefetch(kiln_impl_map_entry(w, axis, x, y));
 }
 
 KILN_IMPL_DEVICE char *kiln_impl_results_row(int32_t row, int32_t channels, kiln_type type)
@@ -119,7 +122,7 @@ KILN_IMPL_DEVICE void kiln_impl_warp_from_box(const kiln_impl_warper *w, const k
 {
     char *to = kiln_impl_results_row(w->row, channels, w->type) + (ptrdiff_t)(w->x * channels);
     double y = w->tile.y + w->row;
-    KILN_IMPL_UNROLL_4
+    KILN_IMPL_UNROLL_2
     for (int32_t row = w->row; row < w->end; row++, to += kiln_impl_results_pitch(channels, w->type)) {
         kiln_impl_value pixel[4];
         kiln_impl_sample_box(pixel, kiln_impl_shared() + kiln_impl_box_at(channels, w->type), box,
@@ -132,56 +135,70 @@ KILN_IMPL_DEVICE void kiln_impl_warp_from_box(const kiln_impl_warper *w, const k
     }
 }
 
-/* A part of a pixel's channels goes straight to the destination. */
+/* `channels` is as for kiln_impl_gather(). A part of a pixel goes straight to the destination. */
 KILN_IMPL_DEVICE void kiln_impl_warp_by_gathers(const kiln_impl_warper *w, const kiln_transform *inverse,
-                                                const char *data, const kiln_impl_operand *dst)
+                                                const char *data, const kiln_impl_operand *dst, int channels)
 {
     const kiln_impl_sampled *s = &w->job->source;
     const int size = (int)kiln_type_size(w->type);
-    const bool whole = s->channels * size == s->pixel_bytes;
+    const char *maps[2] = {kiln_impl_map_entry(w, 0, w->x, w->row), kiln_impl_map_entry(w, 1, w->x, w->row)};
+    char *to = kiln_impl_results_row(w->row, channels, w->type) + (ptrdiff_t)(w->x * channels * size);
+    double y = w->tile.y + w->row;
     KILN_IMPL_NO_UNROLL
-    for (int32_t row = w->row; row < w->end; row++) {
+    for (int32_t row = w->row; row < w->end; row++, to += kiln_impl_results_pitch(channels, w->type)) {
         kiln_impl_value pixel[4] = {0, 0, 0, 0};
-        kiln_point at = kiln_impl_transformed(inverse, w->kind, w->tile.x + w->x, w->tile.y + row);
+        kiln_point at = kiln_impl_transformed(inverse, w->kind, w->tile.x + w->x, y);
+        y += 1;
         if (w->kind == KILN_IMPL_REMAP) {
-            at.x = (double)kiln_impl_float_in(kiln_impl_load_value(kiln_impl_map_entry(w, 0, w->x, row), 4));
-            at.y = (double)kiln_impl_float_in(kiln_impl_load_value(kiln_impl_map_entry(w, 1, w->x, row), 4));
+            at.x = (double)kiln_impl_float_in(kiln_impl_load_value(maps[0], 4));
+            at.y = (double)kiln_impl_float_in(kiln_impl_load_value(maps[1], 4));
+            maps[0] += w->job->maps[0].step;
+            maps[1] += w->job->maps[1].step;
         }
-        kiln_impl_gather(pixel, s, data, at.x, at.y, kiln_impl_tap_count(w->method), w->type, s->channels);
-        char *to = kiln_impl_results_row(row, s->channels, w->type) + (ptrdiff_t)(w->x * s->channels * size);
+        kiln_impl_gather(pixel, s, data, at.x, at.y, kiln_impl_tap_count(w->method), w->type, channels);
         KILN_IMPL_UNROLL
-        for (int c = 0; c < 4; c++)
-            if (whole && c < s->channels)
+        for (int c = 0; c < 4; c++) {
+            if (c < channels)
                 kiln_impl_put_shared(to + (ptrdiff_t)c * size, pixel[c], size);
-        if (whole)
-            continue;
-        KILN_IMPL_UNROLL
-        for (int c = 0; c < 4; c++)
-            if (c < s->channels)
+            if (!channels && c < s->channels)
                 kiln_impl_store_value(kiln_impl_byte_at(dst, row, w->x * s->pixel_bytes + c * size), pixel[c], size);
+        }
     }
 }
 
-KILN_IMPL_DEVICE void kiln_impl_warp_columns(const kiln_impl_warper *w, const kiln_transform *inverse,
-                                             const kiln_impl_operand *dst)
+/* `channels` is as for kiln_impl_gather(). */
+KILN_IMPL_DEVICE void kiln_impl_warp_column(const kiln_impl_warper *w, const kiln_transform *inverse,
+                                            const kiln_impl_source_box *box, const kiln_impl_operand *dst, int channels)
+{
+    if (channels && box->groups)
+        kiln_impl_warp_from_box(w, inverse, box, channels);
+    else
+        kiln_impl_warp_by_gathers(w, inverse, kiln_impl_image_of(&w->job->views.src, w->image).data, dst, channels);
+}
+
+KILN_IMPL_DEVICE void kiln_impl_warp_tile(const kiln_impl_warper *w, const kiln_transform *inverse,
+                                          const kiln_impl_operand *dst)
 {
     const kiln_impl_sampled *s = &w->job->source;
-    const char *data = kiln_impl_image_of(&w->job->views.src, w->image).data;
-    const kiln_impl_source_box box = ((const kiln_impl_warp_plan *)(void *)kiln_impl_shared())->box;
-    if (!kiln_impl_has_box(w->kind, w->method, w->type) || !box.groups) {
-        kiln_impl_warp_by_gathers(w, inverse, data, dst);
-        return;
+    const int32_t channels = s->pixel_bytes / (int32_t)kiln_type_size(w->type);
+    kiln_impl_source_box box = {0, 0, 0, 0, 0, 0};
+    if (kiln_impl_has_box(w->kind, w->method, w->type))
+        box = ((const kiln_impl_warp_plan *)(void *)kiln_impl_shared())->box;
+    if (box.groups) {
+        kiln_impl_stage_box(kiln_impl_shared() + kiln_impl_box_at(channels, w->type), &box, s,
+                            kiln_impl_image_of(&w->job->views.src, w->image).data);
+        kiln_impl_sync_block();
     }
-    kiln_impl_stage_box(kiln_impl_shared() + kiln_impl_box_at(s->channels, w->type), &box, s, data);
-    kiln_impl_sync_block();
-    if (s->channels == 1)
-        kiln_impl_warp_from_box(w, inverse, &box, 1);
-    else if (s->channels == 2)
-        kiln_impl_warp_from_box(w, inverse, &box, 2);
-    else if (s->channels == 3)
-        kiln_impl_warp_from_box(w, inverse, &box, 3);
+    if (channels == 1)
+        kiln_impl_warp_column(w, inverse, &box, dst, 1);
+    else if (channels == 2)
+        kiln_impl_warp_column(w, inverse, &box, dst, 2);
+    else if (channels == 3)
+        kiln_impl_warp_column(w, inverse, &box, dst, 3);
+    else if (channels == 4)
+        kiln_impl_warp_column(w, inverse, &box, dst, 4);
     else
-        kiln_impl_warp_from_box(w, inverse, &box, 4);
+        kiln_impl_warp_column(w, inverse, &box, dst, 0);
 }
 
 KILN_IMPL_DEVICE void kiln_impl_warp(const kiln_impl_warp_job *job, kiln_impl_warp_kind kind, kiln_impl_method method,
@@ -211,10 +228,11 @@ KILN_IMPL_DEVICE void kiln_impl_warp(const kiln_impl_warp_job *job, kiln_impl_wa
         kiln_impl_sync_block();
     }
     const kiln_transform inverse = batched && kind != KILN_IMPL_REMAP ? plan->inverse : job->inverse;
-    kiln_impl_warp_columns(&w, &inverse, &dst);
+    kiln_impl_warp_tile(&w, &inverse, &dst);
     kiln_impl_sync_block();
 
-    const kiln_impl_lanes lanes = {thread % (4 * (uint32_t)size), 4 * (uint32_t)size};
+    const kiln_impl_lanes lanes = {thread % (KILN_IMPL_WARP_THREADS / (uint32_t)rows),
+                                   KILN_IMPL_WARP_THREADS / (uint32_t)rows};
     const int32_t stored = (int32_t)(thread / lanes.count);
     if (stored < tile.height && job->source.channels * size == job->source.pixel_bytes)
         kiln_impl_store_row(kiln_impl_byte_at(&dst, stored, 0),

@@ -28,6 +28,12 @@ KILN_IMPL_FN int32_t kiln_impl_sum_size(kiln_impl_method method, kiln_type type,
     return type != KILN_UCHAR ? 8 * kiln_impl_working_words(type) : down && method == KILN_IMPL_AREA ? 8 : 4;
 }
 
+/* The most in a tile's row. */
+KILN_IMPL_FN int32_t kiln_impl_window_elements(kiln_impl_method method, kiln_type type)
+{
+    return KILN_IMPL_WINDOW_ELEMENTS * 4 / kiln_impl_sum_size(method, type, false);
+}
+
 KILN_IMPL_FN uint32_t kiln_impl_chunk_vectors(const kiln_impl_window_shape *s, kiln_type type)
 {
     return (uint32_t)(s->chunk * s->channels * (int32_t)kiln_type_size(type) + 2 * KILN_IMPL_VECTOR - 2) /
@@ -205,7 +211,7 @@ KILN_IMPL_DEVICE void kiln_impl_pass_across(const kiln_impl_windower *w, const c
     }
 }
 
-/* Adds the band's source rows, `start` to `end`. A lane has two elements in flight. */
+/* Adds the band's source rows, `start` to `end`, to the tile's row y. Lanes past its end repeat its last element. */
 KILN_IMPL_DEVICE void kiln_impl_pass_down(const kiln_impl_windower *w, kiln_impl_element_storer *store, int32_t y,
                                           int32_t start, int32_t end)
 {
@@ -213,24 +219,38 @@ KILN_IMPL_DEVICE void kiln_impl_pass_down(const kiln_impl_windower *w, kiln_impl
     const kiln_impl_window window = *kiln_impl_window_at(w->shape.cols + y);
     const int32_t first = kiln_impl_max_int(window.first, start), taps = kiln_impl_min_int(window.end, end) - first;
     const int32_t elements = w->tile.width * w->shape.channels, weight_size = 4 * kiln_impl_working_words(w->type);
-    const int32_t pitch = kiln_impl_band_pitch(&w->shape, w->method, w->type);
-    const char *table = kiln_impl_shared() + (memory.weights_down + y * w->shape.taps_down * weight_size);
-    KILN_IMPL_NO_UNROLL
-    for (int32_t e = (int32_t)(kiln_impl_thread() % KILN_IMPL_WARP_SIZE); taps > 0 && e < elements;
-         e += KILN_IMPL_WARP_SIZE) {
-        const char *from = kiln_impl_shared() +
-                           (memory.band + (first - start) * pitch + e * kiln_impl_sum_size(w->method, w->type, false));
-        char *kept =
-            kiln_impl_shared() + (memory.sums + (y * elements + e) * kiln_impl_sum_size(w->method, w->type, true));
-        kiln_impl_blend sum = kiln_impl_open_sum(w, kept, from, first == window.first, true);
-        KILN_IMPL_UNROLL_4
-        for (int32_t t = 0; t < taps; t++)
-            kiln_impl_add_to_sum(w, &sum, kiln_impl_get_shared(table + (ptrdiff_t)(t * weight_size), weight_size),
-                                 from + (ptrdiff_t)(t * pitch), true);
-        if (window.end <= end)
-            store(w, w->tile.y + y, e, kiln_impl_close_sum(w, sum, true));
-        else
-            kiln_impl_put_sum(w, kept, sum, true);
+    const int32_t pitch = kiln_impl_band_pitch(&w->shape, w->method, w->type),
+                  size = kiln_impl_sum_size(w->method, w->type, true);
+    const int32_t lane = (int32_t)(kiln_impl_thread() % KILN_IMPL_WARP_SIZE);
+    const int depth = kiln_impl_window_elements(w->method, w->type) / KILN_IMPL_WARP_SIZE;
+    const char *table = kiln_impl_shared() + (memory.weights_down + y * w->shape.taps_down * weight_size), *from[4];
+    char *kept = kiln_impl_shared() + (memory.sums + (y * elements + lane) * size);
+    kiln_impl_blend sums[4];
+    if (taps <= 0)
+        return;
+    KILN_IMPL_UNROLL
+    for (int d = 0; d < depth; d++) {
+        const int32_t e = lane + d * KILN_IMPL_WARP_SIZE;
+        from[d] =
+            kiln_impl_shared() + (memory.band + (first - start) * pitch +
+                                  kiln_impl_min_int(e, elements - 1) * kiln_impl_sum_size(w->method, w->type, false));
+        sums[d] = kiln_impl_open_sum(w, kept + (ptrdiff_t)((e - lane) * size), from[d],
+                                     first == window.first || e >= elements, true);
+    }
+    KILN_IMPL_UNROLL_2
+    for (int32_t t = 0; t < taps; t++) {
+        const kiln_impl_value weight = kiln_impl_get_shared(table + (ptrdiff_t)(t * weight_size), weight_size);
+        KILN_IMPL_UNROLL
+        for (int d = 0; d < depth; d++)
+            kiln_impl_add_to_sum(w, &sums[d], weight, from[d] + (ptrdiff_t)(t * pitch), true);
+    }
+    KILN_IMPL_UNROLL
+    for (int d = 0; d < depth; d++) {
+        const int32_t e = lane + d * KILN_IMPL_WARP_SIZE;
+        if (e < elements && window.end <= end)
+            store(w, w->tile.y + y, e, kiln_impl_close_sum(w, sums[d], true));
+        else if (e < elements)
+            kiln_impl_put_sum(w, kept + (ptrdiff_t)((e - lane) * size), sums[d], true);
     }
 }
 
