@@ -17,11 +17,9 @@ static void print_pixel(int image, int x, int y)
 
 int main(void)
 {
-    box crops[CROPS];
-    for (int i = 0; i < CROPS; i++) {
-        const box crop = {i, 2 * i, 224 - 6 * i, 56 + 4 * i};
-        crops[i] = crop;
-    }
+    kiln_rect crops[CROPS];
+    for (int i = 0; i < CROPS; i++)
+        crops[i] = kiln_rect_of(i, 2 * i, 224 - 6 * i, 56 + 4 * i);
     const kiln_mat host = kiln_mat_wrap(result, (int64_t)CROPS * 3 * SIDE, SIDE, 1, KILN_HALF, 0);
     kiln_mat frame = kiln_mat_wrap(NULL, 0, 0, 1, KILN_UCHAR, 0), tensor = frame;
 

@@ -14,7 +14,9 @@ for stamp in copy,float bit_and,uchar cmp_lt,short cmp_lt_scalar,short bit_and_s
     names+=("${stamp//,/_}")
     printf '#include <kiln/kiln.h>\nKILN_EXPORT(%s)\n' "$stamp" >"${stamp//,/_}.cu"
 done
-for stamp in elementwise:add,uchar layout:transpose,uchar reduce:sum,uchar; do
+for stamp in elementwise:add,uchar layout:transpose,uchar reduce:sum,uchar color:bgr_to_hsv,uchar color:nv12_to_bgr,uchar \
+    sample:{resize_{linear,cubic,area,cubic_antialiased},warp_perspective_{linear,cubic}},uchar \
+    sample:to_tensor_linear{,_antialiased},half; do
     names+=("${stamp//[,:]/_}")
     printf '#include <kiln/%s.h>\nKILN_EXPORT(%s)\n' "${stamp%:*}" "${stamp#*:}" >"${stamp//[,:]/_}.cu"
 done
@@ -35,7 +37,7 @@ done
 median() {
     sort -n "$1.ms" | sed -n 3p
 }
-printf '%-30s %8s %6s %10s\n' file ms ratio 'object KB'
+printf '%-44s %8s %6s %10s\n' file ms ratio 'object KB'
 for name in "${names[@]}"; do
     echo "$name $(median "$name") $(median empty) $(wc -c <"$name.o")"
-done | awk '{printf "%-30s %8d %6.2f %10d\n", $1, $2, $2 / $3, $4 / 1024}'
+done | awk '{printf "%-44s %8d %6.2f %10d\n", $1, $2, $2 / $3, $4 / 1024}'

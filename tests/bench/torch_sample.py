@@ -16,7 +16,9 @@ import torch
 from torch.nn import functional
 from torch_match import microseconds
 
-CASE = re.compile(r"(resize|warp|remap)\w*?_(nearest|linear|cubic|area)(_antialiased)?/(uchar|float)(\d)/(\d+)x(\d+)/(\d+)x(\d+)/dense")
+CASE = re.compile(
+    r"(resize|warp|remap)\w*?_(nearest|linear|cubic|area)(_antialiased)?/(uchar|float)(\d)/(\d+)x(\d+)/(\d+)x(\d+)/dense"
+)
 MODES = {"nearest": "nearest", "linear": "bilinear", "cubic": "bicubic", "area": "area"}
 ROTATION = 512 << 20  # bytes of sources, so that none is in L2
 

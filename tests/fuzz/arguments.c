@@ -14,7 +14,9 @@ static void check_launch(const kiln_impl_launch *launch);
     X(add_masked, short) X(border_reflect, uchar) X(transpose, float) X(flip_both, uchar) X(split, short)             \
     X(sum_masked, uchar) X(row_max, float) X(col_sum, uchar) X(histogram, uchar) X(normalize_l2, float)               \
     X(integral, uchar, int) X(rect_std_dev, int, int) X(pairwise_l1, float) X(knn_hamming, uchar) X(radius_l2, float) \
-    X(knn_merge, float) X(match_filter_cross, float)
+    X(knn_merge, float) X(match_filter_cross, float) X(resize_linear, uchar) X(resize_cubic, uchar)                   \
+    X(resize_area, uchar) X(resize_cubic_antialiased, uchar) X(remap_linear, uchar) X(nv12_to_bgr, uchar)             \
+    X(to_tensor_linear_antialiased, uchar)
 /* clang-format on */
 STAMPS(KILN_DEFINE)
 
@@ -152,18 +154,46 @@ static void call_on_descriptors(unsigned which, uint64_t queries, uint64_t lengt
     }
 }
 
+static void call_between_sizes(unsigned which, uint64_t h, uint64_t w, int c)
+{
+    const uint64_t rows = next_number(), cols = next_number();
+    const kiln_mat src = next_view(h, w, c, KILN_UCHAR), dst = next_view(rows, cols, c, KILN_UCHAR);
+    const kiln_mat y = next_view(h, w, 1, KILN_UCHAR), uv = next_view(h / 2 + h % 2, w / 2 + w % 2, 2, KILN_UCHAR);
+    kiln_status (*const resizes[])(kiln_mat, kiln_mat, kiln_stream) = {
+        kiln_resize_linear_uchar, kiln_resize_cubic_uchar, kiln_resize_area_uchar, kiln_resize_cubic_antialiased_uchar};
+    if (which < 4) {
+        (void)resizes[which](src, dst, NULL);
+    } else if (which == 4) {
+        (void)kiln_remap_linear_uchar(src, next_view(rows, cols, 2, KILN_FLOAT), kiln_mat_none(),
+                                      kiln_border_of((kiln_border_mode)next_byte()), dst, NULL);
+    } else if (which == 5) {
+        (void)kiln_nv12_to_bgr_uchar(y, uv, (kiln_yuv)next_byte(), src, NULL);
+    } else {
+        const kiln_tensor_format format = kiln_tensor_format_of(KILN_RGB, kiln_scalar_all(0), kiln_scalar_all(1), 0);
+        kiln_frame frame = kiln_frame_of_yuv(KILN_NV12, y, uv, KILN_BT709);
+        frame.crop.x = (int)next_number();
+        frame.crop.width = (int)next_number();
+        frame.place = kiln_place_fitted(frame.crop, KILN_CENTER_CROP, (int)cols, (int)rows);
+        (void)kiln_to_tensor_linear_antialiased_uchar(&frame, 1, format, kiln_batch_of(dst, 1, 0), NULL);
+    }
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    enum { ON_IMAGES = 12, ON_DESCRIPTORS = 5 };
+    enum { ON_IMAGES = 12, ON_DESCRIPTORS = 5, BETWEEN_SIZES = 7 };
     input = data;
     input_end = data + size;
     launches = views = 0;
-    const unsigned which = next_byte() % (ON_IMAGES + ON_DESCRIPTORS);
+    const unsigned which = next_byte() % (ON_IMAGES + ON_DESCRIPTORS + BETWEEN_SIZES);
     const uint64_t rows = next_number(), cols = next_number();
     const int channels = 1 + (int)(next_number() % KILN_MAX_CHANNELS);
     const kiln_workspace space = {(void *)(uintptr_t)4096, ((size_t)1 << 58) - next_number()};
-    if (!setjmp(enough))
+    if (setjmp(enough))
+        return 0;
+    if (which >= ON_IMAGES + ON_DESCRIPTORS)
+        call_between_sizes(which - ON_IMAGES - ON_DESCRIPTORS, rows, cols, channels);
+    else
         (which < ON_IMAGES ? call_on_images : call_on_descriptors)(which % ON_IMAGES, rows, cols, channels, space);
     return 0;
 }

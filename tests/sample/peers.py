@@ -19,7 +19,14 @@ library = ctypes.CDLL(sys.argv[1]) if len(sys.argv) > 1 else sys.exit(__doc__)
 
 
 class Mat(ctypes.Structure):
-    _fields_ = [("data", ctypes.c_void_p), ("step", ctypes.c_size_t), ("rows", ctypes.c_int64), ("cols", ctypes.c_int64), ("channels", ctypes.c_int), ("type", ctypes.c_int)]
+    _fields_ = [
+        ("data", ctypes.c_void_p),
+        ("step", ctypes.c_size_t),
+        ("rows", ctypes.c_int64),
+        ("cols", ctypes.c_int64),
+        ("channels", ctypes.c_int),
+        ("type", ctypes.c_int),
+    ]
 
 
 class Transform(ctypes.Structure):
@@ -40,7 +47,9 @@ def kiln(op: str, shape: tuple[int, ...], *arguments: object) -> np.ndarray:
         if isinstance(a, np.ndarray):
             views[i] = Mat(a.ctypes.data, a[0].nbytes, *a.shape[:2], a[0, 0].size, code), Mat()
             assert library.to_device(views[i][0], ctypes.byref(views[i][1])) == 0
-    status = getattr(library, f"kiln_{op}_{word}")(*(views[i][1] if i in views else a for i, a in enumerate(given)), None)
+    status = getattr(library, f"kiln_{op}_{word}")(
+        *(views[i][1] if i in views else a for i, a in enumerate(given)), None
+    )
     assert status == 0, f"{op}: status {status}"
     for host, device in views.values():
         assert library.from_device(ctypes.byref(device), host) == 0
@@ -99,7 +108,10 @@ def compare_reals() -> None:
     expect("resize_area", cv2.resize(image, (20, 11), interpolation=cv2.INTER_AREA), 1e-5, image)
     expect("resize_linear_antialiased", pillow(image, (20, 50), Image.Resampling.BILINEAR), 1e-5, image)
     expect("bgr_to_gray", cv2.cvtColor(image, cv2.COLOR_BGR2GRAY), 1e-6, image)
-    for space, code, back, bound in (("hsv", cv2.COLOR_BGR2HSV, cv2.COLOR_HSV2BGR, 1e-3), ("ycrcb", cv2.COLOR_BGR2YCrCb, cv2.COLOR_YCrCb2BGR, 1e-6)):
+    for space, code, back, bound in (
+        ("hsv", cv2.COLOR_BGR2HSV, cv2.COLOR_HSV2BGR, 1e-3),
+        ("ycrcb", cv2.COLOR_BGR2YCrCb, cv2.COLOR_YCrCb2BGR, 1e-6),
+    ):
         converted = cv2.cvtColor(image, code)
         expect(f"bgr_to_{space}", converted, bound, image)
         expect(f"{space}_to_bgr", cv2.cvtColor(converted, back), 1e-5, converted)

@@ -8,6 +8,12 @@ KILN_EXPORT_BATCHED(convert, float, bfloat16)
 KILN_EXPORT(flip_horizontal, short)
 KILN_EXPORT_BATCHED(border_reflect, uchar)
 KILN_EXPORT(transpose, uchar)
+KILN_EXPORT(resize_linear, uchar)
+KILN_EXPORT(resize_area, uchar)
+KILN_EXPORT_BATCHED(warp_affine_linear, uchar)
+KILN_EXPORT(to_tensor_linear, half)
+KILN_EXPORT(bgr_to_hsv, uchar)
+KILN_EXPORT(nv12_to_bgr, uchar)
 KILN_EXPORT(min_max_loc, float)
 KILN_EXPORT_BATCHED(sum, uchar)
 KILN_EXPORT(col_max, int)
@@ -23,5 +29,11 @@ KILN_FN float gap(float a, float b)
     return a - b;
 }
 
+KILN_FN float at_half(kiln_sampler_float image, float x)
+{
+    return kiln_sample_linear_float(image, x, 0.5);
+}
+
+KILN_EXPORT_MAP(halfway, at_half, void, (sampled(float), float), float)
 KILN_EXPORT_MAP(gaps, gap, void, (float, float), float)
 KILN_EXPORT_REDUCE(widest_gap, gap, void, (float, float), float, max)

@@ -58,6 +58,11 @@ one_error stamp 'KILN_DEFINE(shift_left, float)' 'takes one of uchar, schar, ush
 for operands in '(long), int' '(int), uchar5' '(int), ()' '(int, int, int, int, int), int' '(int), int, mask'; do
     one_error stamp "KILN_DEFINE_MAP(mine, f, void, $operands)" "kiln (mine, f, void, $operands): a map has 0 to 4"
 done
+one_error stamp 'KILN_DEFINE_MAP(mine, f, void, (int), sampled(int))' 'a map has 0 to 4'
+header=elementwise one_error stamp 'KILN_DEFINE_MAP(mine, f, void, (sampled(int)), int)' 'with <kiln/sample.h> a source may'
+one_error stamp 'KILN_DEFINE_REDUCE(mine, f, void, (sampled(int)), int, sum)' 'a reduction has 1'
+one_error stamp 'KILN_DEFINE(to_tensor_linear, short)' 'kiln (to_tensor_linear, short): wrong type'
+one_error stamp 'KILN_DEFINE(bgr_to_hsv, ushort)' 'kiln (bgr_to_hsv, ushort): wrong type'
 for operands in '(), int, sum' '(int), (int, int), sum' '(int), int, mean' '(int), int' '(int), int, max, mask'; do
     one_error stamp "KILN_DEFINE_REDUCE(mine, f, void, $operands)" "kiln (mine, f, void, $operands): a reduction has 1"
 done
@@ -225,7 +230,8 @@ link main.o part1.o part2.o -o program
 ./program
 
 echo "each family's header stamps on its own"
-for family in 'elementwise add, uchar' 'layout border_wrap, bfloat16' 'reduce sum, float' 'match distance_l1, float'; do
+for family in 'elementwise add, uchar' 'layout border_wrap, bfloat16' 'reduce sum, float' 'match distance_l1, float' \
+    'sample remap_nearest, half' 'color rgb_to_nv12, uchar'; do
     printf '#include <kiln/%s.h>\nKILN_EXPORT(%s)\n' "${family%% *}" "${family#* }" >family.cu
     stamp -I"$include" -c family.cu
 done

@@ -15,7 +15,7 @@ enum {
     /* Dense rows of up to this many bytes are moved as pixels. An N x 3 point cloud flips 3 times as fast. */
     KILN_IMPL_ROW_AS_PIXEL = 128,
     /* So are a dense batch's images of up to this many, which a block or a group apiece would leave mostly idle. Images
-     * of 28 x 28 take twice as long that way. */
+     * of 28 x 28 take twice as long that way. It may not exceed KILN_MAX_CHANNELS. */
     KILN_IMPL_IMAGE_AS_PIXEL = 512,
 
     KILN_IMPL_TRANSPOSE_THREADS = 256,

@@ -28,7 +28,9 @@ KILN_IMPL_ASSERT(sizeof(kiln_impl_tensor_job) <= 4096, "a kernel's arguments are
     KILN_IMPL_WINDOWS_WITH(stamp, name, type, method,                                                              \
                            KILN_IMPL_IF(KILN_IMPL_IN_UCHAR##type##_, name##_short_entry, NULL))
 #define KILN_IMPL_WINDOWS_WITH(stamp, name, type, method, area_kernel)                                   \
-    KILN_IMPL_KERNEL(name, KILN_IMPL_WINDOW_THREADS, KILN_IMPL_WINDOW_BLOCKS, kiln_impl_windowed_job,    \
+    KILN_IMPL_KERNEL(name, KILN_IMPL_WINDOW_THREADS,                                                     \
+                     KILN_IMPL_WINDOW_BLOCKS - (KILN_IMPL_TYPE##type == KILN_DOUBLE),                    \
+                     kiln_impl_windowed_job,                                                             \
                      kiln_impl_resize_windowed(job, method, KILN_IMPL_TYPE##type))                       \
     KILN_IMPL_LAUNCHER(stamp, return kiln_impl_launch_windowed(&call, name##_entry, area_kernel, method, \
                                                                KILN_IMPL_TYPE##type))

@@ -100,9 +100,7 @@ KILN_IMPL_COLD_DEVICE uint32_t kiln_impl_linear_bytes_anywhere(const kiln_impl_s
 KILN_IMPL_DEVICE void kiln_impl_gather_bytes(kiln_impl_value *pixel, const kiln_impl_sampled *s, const char *data,
                                              double x, double y, int channels)
 {
-
     const int64_t across = kiln_impl_fixed_position(x), down = kiln_impl_fixed_position(y);
-
     uint32_t words[2][3] = {{0}}, phases[2], pairs[2][2];
     const uint32_t column = (uint32_t)(across >> 16), row = (uint32_t)(down >> 16);
     if (!channels || (across | down) >> 47 || column - KILN_IMPL_WORD_MARGIN >= s->inner_cols ||

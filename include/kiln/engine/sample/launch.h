@@ -98,7 +98,7 @@ KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_resize(kiln_impl_call *call, 
     const int64_t room = KILN_IMPL_RESIZE_SHARED / (vectors * KILN_IMPL_VECTOR); /* slots */
     job.sparse = job.sparse || room < taps + 2;
     job.vectors = room < taps ? 0 : (uint32_t)vectors;
-    const double fitting = !job.vectors ? KILN_IMPL_RESIZE_ROWS
+    const double fitting = !job.vectors ? (double)KILN_IMPL_RESIZE_ROWS
                            : job.sparse ? (double)room / taps
                                         : (double)(room - taps - 2) / job.down.ratio + 1;
     job.rows = (int32_t)kiln_impl_rows_to_fill(call, (int64_t)fmin(fitting, KILN_IMPL_RESIZE_ROWS), across,
@@ -153,7 +153,7 @@ KILN_IMPL_HOST bool kiln_impl_launch_area(kiln_impl_call *call, kiln_impl_kernel
         w->down.from > INT32_MAX / (w->down.to + 1))
         return false;
     const int64_t tiles = kiln_impl_divide_up(w->across.to, widest);
-    const double row_weight = w->down.from % w->down.to ? KILN_IMPL_AREA_ROW_WEIGHT : 1;
+    const double row_weight = w->down.from % w->down.to ? (double)KILN_IMPL_AREA_ROW_WEIGHT : 1;
     const bool halved = w->across.ratio == 2 && w->down.ratio == 2 && kiln_impl_halves_round_up((int)channels);
     kiln_impl_area_job job = {w->views,
                               w->across,

@@ -14,7 +14,7 @@ enum {
 
     /* Resizing with windows */
     KILN_IMPL_WINDOW_THREADS = 256,
-    KILN_IMPL_WINDOW_BLOCKS = 3,     /* on a multiprocessor; with four, registers spill */
+    KILN_IMPL_WINDOW_BLOCKS = 3,     /* on a multiprocessor, or two for doubles; with more, registers spill */
     KILN_IMPL_WINDOW_ELEMENTS = 128, /* the most in a tile's row, of bytes; wider types have fewer */
     KILN_IMPL_WINDOW_ROWS = 32,      /* the most in a tile */
     KILN_IMPL_WINDOW_BANDS = 3,      /* that a tile reads; with fewer, more rows are read by two tiles */
@@ -48,8 +48,11 @@ KILN_IMPL_FN int kiln_impl_resize_words(kiln_impl_method method, kiln_type type)
 }
 
 /* Blocks of a warp on a multiprocessor. Unbounded, ptxas spills a few registers to fit one more. */
-#define KILN_IMPL_WARP_BLOCKS(method, type) \
-    ((method) == KILN_IMPL_CUBIC || (type) == KILN_INT || (type) == KILN_DOUBLE ? 4 : (type) == KILN_UCHAR ? 8 : 7)
+#define KILN_IMPL_WARP_BLOCKS(method, type)                                          \
+    ((type) == KILN_INT || (type) == KILN_DOUBLE ? 4 - ((method) == KILN_IMPL_CUBIC) \
+     : (method) == KILN_IMPL_CUBIC               ? 4                                 \
+     : (type) == KILN_UCHAR                      ? 8                                 \
+                                                 : 7)
 
 /* In a warp's tile. Its results take at most 16 KB. */
 KILN_IMPL_FN int kiln_impl_warp_rows(kiln_type type)

@@ -10,7 +10,6 @@
 typedef struct {
     kiln_transform inverse;
     kiln_impl_source_box box;
-
 } kiln_impl_warp_plan;
 KILN_IMPL_ASSERT(sizeof(kiln_impl_warp_plan) % KILN_IMPL_VECTOR == 0, "the results are aligned")
 
