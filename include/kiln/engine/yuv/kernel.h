@@ -175,7 +175,7 @@ KILN_IMPL_DEVICE void kiln_impl_encode_rows(const kiln_impl_yuv_run *run, bool r
     KILN_IMPL_UNROLL
     for (int line = 0; line < 3; line++)
         kiln_impl_stage_yuv(kiln_impl_yuv_line(0) + (ptrdiff_t)line * KILN_IMPL_YUV_RUN, run,
-                              line ? luma[line - 1] : chroma, KILN_IMPL_YUV_PIXELS);
+                            line ? luma[line - 1] : chroma, KILN_IMPL_YUV_PIXELS);
 }
 
 KILN_IMPL_DEVICE void kiln_impl_to_nv12(const kiln_impl_yuv_job *job, bool rgb)
