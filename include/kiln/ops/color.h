@@ -122,8 +122,8 @@ KILN_IMPL_DEVICE void kiln_impl_op_from_hsv(kiln_impl_color *c)
 
 KILN_IMPL_DEVICE void kiln_impl_op_to_ycrcb(kiln_impl_color *c)
 {
-    const int32_t blue = c->whole[0], red = c->whole[2], half = 1 << 13, neutral = (128 << 14) + half;
-    const int32_t y = (1868 * blue + 9617 * c->whole[1] + 4899 * red + half) >> 14;
+    const int32_t blue = c->whole[0], red = c->whole[2], rounding = 1 << 13, neutral = (128 << 14) + rounding;
+    const int32_t y = (1868 * blue + 9617 * c->whole[1] + 4899 * red + rounding) >> 14;
     c->whole[0] = y;
     c->whole[1] = ((red - y) * 11682 + neutral) >> 14;
     c->whole[2] = ((blue - y) * 9241 + neutral) >> 14;
@@ -136,10 +136,10 @@ KILN_IMPL_DEVICE void kiln_impl_op_to_ycrcb(kiln_impl_color *c)
 
 KILN_IMPL_DEVICE void kiln_impl_op_from_ycrcb(kiln_impl_color *c)
 {
-    const int32_t y = c->whole[0], cr = c->whole[1] - 128, cb = c->whole[2] - 128, half = 1 << 13;
-    c->whole[0] = y + ((29049 * cb + half) >> 14);
-    c->whole[1] = y + ((half - 5636 * cb - 11698 * cr) >> 14);
-    c->whole[2] = y + ((22987 * cr + half) >> 14);
+    const int32_t y = c->whole[0], cr = c->whole[1] - 128, cb = c->whole[2] - 128, rounding = 1 << 13;
+    c->whole[0] = y + ((29049 * cb + rounding) >> 14);
+    c->whole[1] = y + ((rounding - 5636 * cb - 11698 * cr) >> 14);
+    c->whole[2] = y + ((22987 * cr + rounding) >> 14);
 
     const float luma = c->real[0], redness = c->real[1] - 0.5F, blueness = c->real[2] - 0.5F;
     c->real[0] = fmaf(blueness, 1.773F, luma);

@@ -8,10 +8,10 @@
 #include "job.h"
 
 enum {
-    KILN_IMPL_AREA_SPAN = KILN_IMPL_AREA_THREADS * KILN_IMPL_VECTOR, /* bytes of a source row that a block adds */
-    KILN_IMPL_AREA_PITCH = KILN_IMPL_AREA_SPAN + KILN_IMPL_VECTOR,   /* between those rows in shared memory */
-    KILN_IMPL_AREA_ROWS_AT = 4 * KILN_IMPL_AREA_SPAN,                /* after a word for each byte's sum */
-    KILN_IMPL_AREA_ROW_WEIGHT = 1 << 15                              /* of a whole row, unless the ratio is whole */
+    KILN_IMPL_AREA_SPAN = KILN_IMPL_AREA_THREADS * (int)KILN_IMPL_VECTOR, /* bytes of a source row that a block adds */
+    KILN_IMPL_AREA_PITCH = KILN_IMPL_AREA_SPAN + KILN_IMPL_VECTOR,        /* between those rows in shared memory */
+    KILN_IMPL_AREA_ROWS_AT = 4 * KILN_IMPL_AREA_SPAN,                     /* after a word for each byte's sum */
+    KILN_IMPL_AREA_ROW_WEIGHT = 1 << 15 /* of a whole row, unless the ratio is whole */
 };
 
 #if KILN_IMPL_DEVICE_PASS
@@ -103,7 +103,7 @@ KILN_IMPL_DEVICE void kiln_impl_resize_area(const kiln_impl_area_job *job)
                                  left,
                                  job->across.from * (int)channels - right,
                                  kiln_impl_shared() + KILN_IMPL_AREA_ROWS_AT,
-                                 KILN_IMPL_AREA_PITCH / KILN_IMPL_VECTOR,
+                                 KILN_IMPL_AREA_PITCH / (int)KILN_IMPL_VECTOR,
                                  1,
                                  false};
     const kiln_impl_lanes lanes = {kiln_impl_thread(), KILN_IMPL_AREA_THREADS};

@@ -20,14 +20,14 @@ typedef struct {
 KILN_IMPL_DEVICE kiln_impl_source_box kiln_impl_box_around(kiln_point at, bool usable, bool steeply)
 {
     const int32_t bias = 1 << 30, side = 256;
-    const bool near = usable && fabs(at.x) < bias - 2 && fabs(at.y) < bias - 2;
+    const bool in_range = usable && fabs(at.x) < bias - 2 && fabs(at.y) < bias - 2;
     const int64_t slack = kiln_impl_thread() & 4 ? 256 : -256; /* for the rounding of the positions between */
-    const uint32_t x = (uint32_t)((near ? (kiln_impl_fixed_position(at.x) + slack) >> 16 : 0) + bias);
-    const uint32_t y = (uint32_t)((near ? (kiln_impl_fixed_position(at.y) + slack) >> 16 : 0) + bias);
+    const uint32_t x = (uint32_t)((in_range ? (kiln_impl_fixed_position(at.x) + slack) >> 16 : 0) + bias);
+    const uint32_t y = (uint32_t)((in_range ? (kiln_impl_fixed_position(at.y) + slack) >> 16 : 0) + bias);
     const uint32_t left = kiln_impl_warp_min(x) & ~3U, top = kiln_impl_warp_min(y);
     const uint32_t cols = ~kiln_impl_warp_min(~x) - left + 2, rows = ~kiln_impl_warp_min(~y) - top + 2;
     kiln_impl_source_box box = {(int32_t)left - bias, (int32_t)top - bias, 0, (int32_t)rows, 0, 0};
-    if (kiln_impl_warp_any(!near) || cols > (uint32_t)side || rows > (uint32_t)side)
+    if (kiln_impl_warp_any(!in_range) || cols > (uint32_t)side || rows > (uint32_t)side)
         return box;
     const int32_t groups = (int32_t)(cols + 3) / 4, banks = (4 * groups + 31) & ~31;
     box.pitch = steeply || banks * box.rows > KILN_IMPL_WARP_BOX ? 4 * (groups | 1) : banks;

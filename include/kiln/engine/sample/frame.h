@@ -40,16 +40,16 @@ KILN_IMPL_DEVICE void kiln_impl_read_box(kiln_impl_tensor_image *image, uint32_t
     const bool framed = number >= 0 && number < job->frame_count;
     const uint32_t own = (uint32_t)(framed ? number : 0) - (uint32_t)job->first_frame;
     int32_t sides[4];
-    bool near = true;
+    bool in_range = true;
     image->frame = own < KILN_IMPL_TENSOR_FRAMES ? &job->frames[own] : NULL;
     if (!framed || !image->frame)
         return;
     KILN_IMPL_UNROLL
     for (int n = 0; n < 4; n++) {
         sides[n] = kiln_impl_box_number(job, index, job->box_cols - 4 + n);
-        near = near && sides[n] > -KILN_IMPL_SAMPLE_LIMIT && sides[n] < KILN_IMPL_SAMPLE_LIMIT;
+        in_range = in_range && sides[n] > -KILN_IMPL_SAMPLE_LIMIT && sides[n] < KILN_IMPL_SAMPLE_LIMIT;
     }
-    if (!near || sides[2] - sides[0] > kiln_impl_max_int(image->frame->cols, KILN_IMPL_LONGEST_BOX) ||
+    if (!in_range || sides[2] - sides[0] > kiln_impl_max_int(image->frame->cols, KILN_IMPL_LONGEST_BOX) ||
         sides[3] - sides[1] > kiln_impl_max_int(image->frame->rows, KILN_IMPL_LONGEST_BOX))
         return;
     image->crop = kiln_rect_of(sides[0], sides[1], sides[2] - sides[0], sides[3] - sides[1]);

@@ -22,7 +22,9 @@ KILN_IMPL_DEVICE int64_t kiln_impl_fixed_position(double position)
 /* The pixel at or before a position that isn't NaN, and the rest. One beyond 2^62 is taken as that. */
 KILN_IMPL_DEVICE int64_t kiln_impl_split_position(double position, double *fraction)
 {
-    const double far = 4611686018427387904.0, bounded = position < -far ? -far : position > far ? far : position;
+    const double limit = 4611686018427387904.0, bounded = position < -limit  ? -limit
+                                                          : position > limit ? limit
+                                                                             : position;
     const double whole = floor(bounded);
     *fraction = bounded - whole;
     return (int64_t)whole;

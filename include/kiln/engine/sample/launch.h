@@ -127,7 +127,7 @@ KILN_IMPL_HOST kiln_impl_window_shape kiln_impl_plan_windows(kiln_impl_call *cal
     const int64_t widest = kiln_impl_window_elements(method, type) / channels;
     const int64_t fitting = (int64_t)fmin((double)(chunk - taps_across) / job->across.ratio + 1, (double)widest);
     const int64_t cols = kiln_impl_min(fitting >= warps ? fitting / warps * warps : warps / 2, job->across.to);
-    const double rows = (double)(KILN_IMPL_WINDOW_BANDS * KILN_IMPL_BAND - taps_down) / job->down.ratio + 1;
+    const double rows = (double)(KILN_IMPL_WINDOW_BANDS * (int64_t)KILN_IMPL_BAND - taps_down) / job->down.ratio + 1;
     const int64_t highest = KILN_IMPL_WINDOW_ROWS / (kiln_impl_sum_size(method, type, true) > 4 ? 2 : 1);
     kiln_impl_window_shape shape;
     shape.cols = (int32_t)cols;
@@ -147,7 +147,7 @@ KILN_IMPL_HOST bool kiln_impl_launch_area(kiln_impl_call *call, kiln_impl_kernel
 {
     const int64_t channels = w->view_channels, taps = kiln_impl_most_taps(KILN_IMPL_AREA, &w->down);
     const int64_t widest =
-        (int64_t)((double)((KILN_IMPL_AREA_SPAN - KILN_IMPL_VECTOR) / channels - 2) / w->across.ratio);
+        (int64_t)((double)((KILN_IMPL_AREA_SPAN - (int)KILN_IMPL_VECTOR) / channels - 2) / w->across.ratio);
     if (taps > KILN_IMPL_AREA_TAPS || w->across.ratio > 2 * KILN_IMPL_AREA_TAPS || w->across.ratio < 1 ||
         w->down.ratio < 1 || widest < 1 || w->across.from > INT32_MAX / (w->across.to + 1) ||
         w->down.from > INT32_MAX / (w->down.to + 1))

@@ -8,7 +8,7 @@
 
 /* Shared memory holds a vector for each row of the tile, with its two source rows and their weights; then the results,
  * as a line for each row of each plane, each with a vector that the row store may read. */
-enum { KILN_IMPL_TENSOR_LINES_AT = KILN_IMPL_TENSOR_ROWS * KILN_IMPL_VECTOR };
+enum { KILN_IMPL_TENSOR_LINES_AT = KILN_IMPL_TENSOR_ROWS * (int)KILN_IMPL_VECTOR };
 
 KILN_IMPL_FN int32_t kiln_impl_line_pitch(int32_t interleaved, kiln_type type)
 {

@@ -349,7 +349,7 @@ KILN_IMPL_DEVICE void kiln_impl_load_chunk(const kiln_impl_windower *w, kiln_imp
     char *to = tile->shared + kiln_impl_row_offset(tile, (uint32_t)row, 0);
     KILN_IMPL_NO_UNROLL
     for (int32_t e = group; row < part.height && e < part.width * channels;
-         e += KILN_IMPL_WINDOW_THREADS / KILN_IMPL_BAND)
+         e += KILN_IMPL_WINDOW_THREADS / (int)KILN_IMPL_BAND)
         kiln_impl_put_shared(
             to + (ptrdiff_t)e * size,
             kiln_impl_load_value(kiln_impl_byte_at(&from, row, e / channels * pixel + e % channels * size), size),
