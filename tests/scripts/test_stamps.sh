@@ -243,6 +243,7 @@ echo "every operation that takes batches has a batched stamp"
 sed -n 's/^| `\([a-z0-9_]*\)` | \([^|]*\) |.* yes |.*/\1 \2/p' "$here/../../docs/reference.md" | while read -r op types; do
     case $types in
     'a source and'*) echo "KILN_EXPORT_BATCHED($op, uchar, float)" ;;
+    'ushort, uchar'*) echo "KILN_EXPORT_BATCHED($op, ushort, uchar)" ;;
     *uchar*) echo "KILN_EXPORT_BATCHED($op, uchar)" ;;
     *) echo "KILN_EXPORT_BATCHED($op, float)" ;;
     esac
