@@ -22,11 +22,10 @@ KILN_IMPL_ASSERT(sizeof(kiln_impl_tensor_job) <= 4096, "a kernel's arguments are
     KILN_IMPL_LAUNCHER(stamp, return kiln_impl_launch_resize(&call, name##_entry, method, KILN_IMPL_TYPE##type))
 #define KILN_IMPL_BIND_WINDOWS(stamp, name, type, to, form, batched, function, method) \
     KILN_IMPL_WINDOWS_WITH(stamp, name, type, method, NULL)
-#define KILN_IMPL_BIND_AREA(stamp, name, type, to, form, batched, function, method)                                \
-    KILN_IMPL_IF(KILN_IMPL_IN_UCHAR##type##_, KILN_IMPL_ALL, KILN_IMPL_NOTHING)(                                   \
-        KILN_IMPL_KERNEL(name##_short, KILN_IMPL_AREA_THREADS, 0, kiln_impl_area_job, kiln_impl_resize_area(job))) \
-    KILN_IMPL_WINDOWS_WITH(stamp, name, type, method,                                                              \
-                           KILN_IMPL_IF(KILN_IMPL_IN_UCHAR##type##_, name##_short_entry, NULL))
+#define KILN_IMPL_BIND_AREA(stamp, name, type, to, form, batched, function, method) \
+    KILN_IMPL_KERNEL(name##_short, KILN_IMPL_AREA_THREADS, 0, kiln_impl_area_job,   \
+                     kiln_impl_resize_area(job, KILN_IMPL_TYPE##type))              \
+    KILN_IMPL_WINDOWS_WITH(stamp, name, type, method, name##_short_entry)
 #define KILN_IMPL_WINDOWS_WITH(stamp, name, type, method, area_kernel)                                   \
     KILN_IMPL_KERNEL(name, KILN_IMPL_WINDOW_THREADS,                                                     \
                      KILN_IMPL_WINDOW_BLOCKS - (KILN_IMPL_TYPE##type == KILN_DOUBLE),                    \
@@ -44,7 +43,7 @@ KILN_IMPL_ASSERT(sizeof(kiln_impl_tensor_job) <= 4096, "a kernel's arguments are
     KILN_IMPL_KERNEL(name, KILN_IMPL_WARP_THREADS, KILN_IMPL_WARP_BLOCKS(method, KILN_IMPL_TYPE##type),             \
                      kiln_impl_warp_job,                                                                            \
                      kiln_impl_warp(job, kind, method, KILN_IMPL_TYPE##type, batched))                              \
-    KILN_IMPL_LAUNCHER(stamp, return kiln_impl_launch_warp(&call, name##_entry, kind, method, KILN_IMPL_TYPE##type, \
+    KILN_IMPL_LAUNCHER(stamp, return kiln_impl_launch_warp(&call, name##_entry, kind, KILN_IMPL_TYPE##type,         \
                                                            given(batched), &border))
 
 #define KILN_IMPL_BIND_FRAME_TAPS(...)    KILN_IMPL_TENSOR_WITH(kiln_impl_to_tensor, TENSOR, 0, __VA_ARGS__)

@@ -1,4 +1,4 @@
-/* The source pixels that a tile of a linear warp of bytes reads, staged in shared memory as one word each, with their
+/* The source pixels that a tile of a warp of bytes reads, staged in shared memory as one word each, with their
  * border in place. Sampling then needs no test and no unaligned load. */
 #ifndef KILN_IMPL_ENGINE_SAMPLE_BOX_H
 #define KILN_IMPL_ENGINE_SAMPLE_BOX_H
@@ -17,11 +17,13 @@ typedef struct {
 #if KILN_IMPL_DEVICE_PASS
 /* The box around the positions of a warp's lanes, if all of those are `usable`. A pitch of whole banks has no conflicts
  * for lanes that run along a row, and an odd number of groups has the fewest for those that run `steeply`. */
-KILN_IMPL_DEVICE kiln_impl_source_box kiln_impl_box_around(kiln_point at, bool usable, bool steeply)
+KILN_IMPL_DEVICE kiln_impl_source_box kiln_impl_box_around(kiln_point at, bool usable, bool steeply, int taps)
 {
     const int32_t bias = 1 << 30, side = 256;
     const bool in_range = usable && fabs(at.x) < bias - 2 && fabs(at.y) < bias - 2;
-    const int64_t slack = kiln_impl_thread() & 4 ? 256 : -256; /* for the rounding of the positions between */
+    const int64_t reach =
+        256 + (taps == 4 ? 1 << 16 : 0); /* for the rounding of the positions between, and outer taps */
+    const int64_t slack = kiln_impl_thread() & 4 ? reach : -reach;
     const uint32_t x = (uint32_t)((in_range ? (kiln_impl_fixed_position(at.x) + slack) >> 16 : 0) + bias);
     const uint32_t y = (uint32_t)((in_range ? (kiln_impl_fixed_position(at.y) + slack) >> 16 : 0) + bias);
     const uint32_t left = kiln_impl_warp_min(x) & ~3U, top = kiln_impl_warp_min(y);
@@ -36,18 +38,31 @@ KILN_IMPL_DEVICE kiln_impl_source_box kiln_impl_box_around(kiln_point at, bool u
     return box;
 }
 
-/* A group that the words around it don't hold: at a side of the source, or outside it. */
-KILN_IMPL_DEVICE void kiln_impl_stage_edge_group(char *to, const kiln_impl_sampled *s, const char *data, int32_t x,
-                                                 int32_t y)
+/* Stages the groups that are outside the source, or whose columns aren't from `first` to `last`. Neighbouring threads
+ * take neighbouring rows, so that they share a side's work. */
+KILN_IMPL_DEVICE void kiln_impl_stage_edges(char *shared, const kiln_impl_source_box *box, const kiln_impl_sampled *s,
+                                            const char *data, int32_t first, int32_t last)
 {
-    const int32_t row = kiln_impl_far_index(s->mode, y, s->rows);
-    uint32_t pixels[4];
-    KILN_IMPL_UNROLL
-    for (int k = 0; k < 4; k++) {
-        const bool inside = (uint32_t)(x + k) < (uint32_t)s->cols;
-        pixels[k] = kiln_impl_byte_pixel(s, data, inside ? x + k : kiln_impl_far_index(s->mode, x + k, s->cols), row);
+    const uint32_t rows = (uint32_t)box->rows, inverse = 0xFFFFF / rows + 1;
+    KILN_IMPL_NO_UNROLL
+    for (uint32_t n = kiln_impl_thread(); n < rows * (uint32_t)box->groups; n += KILN_IMPL_WARP_THREADS) {
+        const int32_t group = (int32_t)(n * inverse >> 20), row = (int32_t)n - group * box->rows;
+        const int32_t x = box->x + 4 * group, y = box->y + row;
+        const bool inside = (uint32_t)y < (uint32_t)s->rows;
+        uint32_t pixels[4] = {s->byte_values, s->byte_values, s->byte_values, s->byte_values};
+        if (inside && x >= first && x <= last)
+            continue;
+        if (s->mode != KILN_BORDER_CONSTANT || (inside && x > -4 && x < s->cols)) {
+            int32_t index[5];
+            KILN_IMPL_UNROLL
+            for (int k = 0; k < 5; k++)
+                index[k] = kiln_impl_far_index(s->mode, k < 4 ? x + k : y, k < 4 ? s->cols : s->rows);
+            KILN_IMPL_UNROLL
+            for (int k = 0; k < 4; k++)
+                pixels[k] = kiln_impl_byte_pixel(s, data, index[k], index[4]);
+        }
+        kiln_impl_store_shared(shared + (ptrdiff_t)(4 * (row * box->pitch + 4 * group)), pixels, KILN_IMPL_VECTOR);
     }
-    kiln_impl_store_shared(to, pixels, KILN_IMPL_VECTOR);
 }
 
 /* From the aligned words around four pixels to a word for each. */
@@ -100,25 +115,11 @@ KILN_IMPL_DEVICE void kiln_impl_stage_box(char *shared, const kiln_impl_source_b
     const int32_t group = (int32_t)kiln_impl_thread() - first * box->groups, x = box->x + 4 * group;
     const int32_t pass = (int32_t)(KILN_IMPL_WARP_THREADS * box->inverse >> 16);
     const int32_t margin = ((uintptr_t)data | s->step) % 4 ? KILN_IMPL_WORD_MARGIN : 0;
-    const bool inner = x >= margin && x <= s->cols - 4 - margin;
-    const bool outer = s->mode == KILN_BORDER_CONSTANT && (x <= -4 || x >= s->cols);
+    const int32_t last = s->cols - 4 - margin, top = first + kiln_impl_max_int(-box->y, 0);
     char *column = shared + (ptrdiff_t)(KILN_IMPL_VECTOR * group);
-    int32_t top = first; /* this thread's first row inside the source */
-    if (first >= pass)
-        return;
-    const bool all_inside = inner && box->y >= 0 && box->rows <= s->rows - box->y;
-    KILN_IMPL_NO_UNROLL
-    for (int32_t row = first; !all_inside && row < box->rows; row += pass) {
-        const bool inside = (uint32_t)(box->y + row) < (uint32_t)s->rows;
-        const uint32_t value = kiln_impl_byte_pixel(s, data, -1, -1), values[4] = {value, value, value, value};
-        char *to = column + (ptrdiff_t)(4 * row * box->pitch);
-        top = box->y + row < 0 ? row + pass : top;
-        if (outer || (!inside && s->mode == KILN_BORDER_CONSTANT))
-            kiln_impl_store_shared(to, values, KILN_IMPL_VECTOR);
-        else if (!inside || !inner)
-            kiln_impl_stage_edge_group(to, s, data, x, box->y + row);
-    }
-    if (!inner)
+    if (box->x < margin || box->x + 4 * (box->groups - 1) > last || box->y < 0 || box->rows > s->rows - box->y)
+        kiln_impl_stage_edges(shared, box, s, data, margin, last);
+    if (first >= pass || x < margin || x > last)
         return;
     if (s->channels == 1)
         kiln_impl_stage_inner(column, box, s, data + x, top, pass, 1);
@@ -131,8 +132,9 @@ KILN_IMPL_DEVICE void kiln_impl_stage_box(char *shared, const kiln_impl_source_b
 }
 
 /* In a nearly singular perspective, rounding can put a position outside the box, so its address is `clamped`. */
-KILN_IMPL_DEVICE void kiln_impl_sample_box(kiln_impl_value *pixel, const char *shared, const kiln_impl_source_box *box,
-                                           kiln_point at, bool clamped, int channels)
+KILN_IMPL_DEVICE void kiln_impl_sample_box_linear(kiln_impl_value *pixel, const char *shared,
+                                                  const kiln_impl_source_box *box, kiln_point at, bool clamped,
+                                                  int channels)
 {
     const uint32_t x = (uint32_t)kiln_impl_bits_of_double(at.x + (KILN_IMPL_FIXING_SHIFT - box->x));
     const uint32_t y = (uint32_t)kiln_impl_bits_of_double(at.y + (KILN_IMPL_FIXING_SHIFT - box->y));
@@ -145,6 +147,29 @@ KILN_IMPL_DEVICE void kiln_impl_sample_box(kiln_impl_value *pixel, const char *s
         kiln_impl_pair_up(pairs[t], (uint32_t)kiln_impl_get_shared(from, 4),
                           (uint32_t)kiln_impl_get_shared(from + 4, 4), 4);
     kiln_impl_blend_bytes(pixel, pairs[0], pairs[1], x & 0xFFFF, y & 0xFFFF, channels);
+}
+
+/* The same with any number of taps. */
+KILN_IMPL_DEVICE void kiln_impl_sample_box(kiln_impl_value *pixel, const char *shared, const kiln_impl_source_box *box,
+                                           kiln_point at, bool clamped, int taps, int channels)
+{
+    if (taps == 2) {
+        kiln_impl_sample_box_linear(pixel, shared, box, at, clamped, channels);
+        return;
+    }
+    const double left = floor(taps == 1 ? at.x + 0.5 : at.x), top = floor(taps == 1 ? at.y + 0.5 : at.y);
+    const uint32_t pitch = (uint32_t)box->pitch, last = (uint32_t)(box->rows - taps + 1) * pitch - (uint32_t)taps;
+    const uint32_t x = (uint32_t)kiln_impl_double_to_int(left) - (uint32_t)(box->x + (taps == 4));
+    const uint32_t word = x + pitch * ((uint32_t)kiln_impl_double_to_int(top) - (uint32_t)(box->y + (taps == 4)));
+    const kiln_impl_tap_grid grid = {shared + (size_t)(4 * (clamped && word > last ? last : word)),
+                                     4 * pitch,
+                                     true,
+                                     true,
+                                     4,
+                                     taps,
+                                     KILN_UCHAR,
+                                     channels};
+    kiln_impl_blend_grid(pixel, &grid, at.x - left, at.y - top);
 }
 #endif
 

@@ -43,22 +43,37 @@ KILN_IMPL_DEVICE bool kiln_impl_is_all_border(const kiln_impl_sampled *s, double
                                            : x != x || y != y;
 }
 
-/* -1 stands for the border's value. */
-KILN_IMPL_COLD_DEVICE int32_t kiln_impl_far_index(kiln_border_mode mode, int64_t at, int32_t size)
+KILN_IMPL_COLD_DEVICE int32_t kiln_impl_outer_index(kiln_border_mode mode, int64_t at, int32_t size)
 {
     return (int32_t)kiln_impl_index_under(mode, at, size);
 }
 
-/* Up to four channels of bytes as a word, from a column and a row that kiln_impl_far_index() gave. */
+/* The row or column that stands in for any other. -1 stands for the border's value. */
+KILN_IMPL_DEVICE int32_t kiln_impl_far_index(kiln_border_mode mode, int64_t at, int32_t size)
+{
+    return (uint64_t)at < (uint64_t)size  ? (int32_t)at
+           : mode == KILN_BORDER_CONSTANT ? -1
+                                          : kiln_impl_outer_index(mode, at, size);
+}
+
+/* The address of a pixel whose column and row that gave. It is always inside the source, so that loads need no branch,
+ * and can all be in flight together. */
+KILN_IMPL_DEVICE const char *kiln_impl_far_pixel(const kiln_impl_sampled *s, const char *data, int32_t x, int32_t y)
+{
+    return kiln_impl_pixel_at(s, data, (uint32_t)kiln_impl_max_int(x, 0), (uint32_t)kiln_impl_max_int(y, 0),
+                              s->pixel_bytes);
+}
+
+/* Up to four channels of bytes as a word, from such a column and row. */
 KILN_IMPL_DEVICE uint32_t kiln_impl_byte_pixel(const kiln_impl_sampled *s, const char *data, int32_t x, int32_t y)
 {
-    const char *from = kiln_impl_pixel_at(s, data, (uint32_t)x, (uint32_t)y, s->pixel_bytes);
-    uint32_t word = 0;
+    const char *from = kiln_impl_far_pixel(s, data, x, y);
+    uint32_t bytes[4] = {0, 0, 0, 0};
     KILN_IMPL_UNROLL
     for (int c = 0; c < 4; c++)
-        word |= ((x | y) >= 0 && c < s->channels ? (uint32_t)kiln_impl_load_value(from + c, 1) : (uint32_t)s->value[c])
-                << 8 * c;
-    return word;
+        if (c == 0 || c < s->channels)
+            kiln_impl_load(&bytes[c], from + c, 1);
+    return (x | y) < 0 ? s->byte_values : bytes[0] | bytes[1] << 8 | bytes[2] << 16 | bytes[3] << 24;
 }
 
 /* Two neighbours' channels in turn, as kiln_impl_blend_bytes() takes them, from two words whose second pixel starts at
@@ -69,7 +84,7 @@ KILN_IMPL_DEVICE void kiln_impl_pair_up(uint32_t *pairs, uint32_t low, uint32_t 
     pairs[1] = kiln_impl_pick_bytes(low, high, 0x3322 + second * 0x1010);
 }
 
-/* Linear interpolation of bytes at any position, as a word. */
+/* Linear interpolation of bytes at any position but NaN, as a word. */
 KILN_IMPL_COLD_DEVICE uint32_t kiln_impl_linear_bytes_anywhere(const kiln_impl_sampled *s, const char *data, double x,
                                                                double y)
 {
@@ -77,8 +92,6 @@ KILN_IMPL_COLD_DEVICE uint32_t kiln_impl_linear_bytes_anywhere(const kiln_impl_s
     int32_t index[2][2];
     uint32_t fractions[2], pairs[2][2];
     kiln_impl_value pixel[4];
-    if (kiln_impl_is_all_border(s, x, y))
-        return kiln_impl_byte_pixel(s, data, -1, -1);
     KILN_IMPL_UNROLL
     for (int axis = 0; axis < 2; axis++) {
         double fraction;
@@ -107,7 +120,8 @@ KILN_IMPL_DEVICE void kiln_impl_gather_bytes(kiln_impl_value *pixel, const kiln_
     const uint32_t column = (uint32_t)(across >> 16), row = (uint32_t)(down >> 16);
     if (!channels || (across | down) >> 47 || column - KILN_IMPL_WORD_MARGIN >= s->inner_cols ||
         row >= (uint32_t)s->rows - 1) {
-        const uint32_t word = kiln_impl_linear_bytes_anywhere(s, data, x, y);
+        const uint32_t word =
+            kiln_impl_is_all_border(s, x, y) ? s->byte_values : kiln_impl_linear_bytes_anywhere(s, data, x, y);
         KILN_IMPL_UNROLL
         for (int c = 0; c < 4; c++)
             pixel[c] = word >> 8 * c & 255;
@@ -120,7 +134,7 @@ KILN_IMPL_DEVICE void kiln_impl_gather_bytes(kiln_impl_value *pixel, const kiln_
         KILN_IMPL_UNROLL
         for (int w = 0; w < 3; w++)
             if (w == 0 || (int)phases[t] + 2 * channels > 4 * w)
-                kiln_impl_load(&words[t][w], from - phases[t] + (ptrdiff_t)4 * w, 4);
+                kiln_impl_load(&words[t][w], (const char *)((uintptr_t)from & ~(uintptr_t)3) + (ptrdiff_t)4 * w, 4);
     }
     KILN_IMPL_UNROLL
     for (int t = 0; t < 2; t++)
@@ -157,9 +171,9 @@ KILN_IMPL_DEVICE kiln_impl_value kiln_impl_far_channel(const kiln_impl_sampled *
     KILN_IMPL_UNROLL
     for (int n = 0; n < taps * taps; n++) {
         const int32_t x = index[0][n % taps], y = index[1][n / taps];
-        const char *from =
-            kiln_impl_pixel_at(s, data + (ptrdiff_t)channel * size, (uint32_t)x, (uint32_t)y, s->pixel_bytes);
-        elements[n % taps] = (x | y) < 0 ? outside : kiln_impl_load_value(from, size);
+        const kiln_impl_value element =
+            kiln_impl_load_value(kiln_impl_far_pixel(s, data + (ptrdiff_t)channel * size, x, y), size);
+        elements[n % taps] = (x | y) < 0 ? outside : element;
         if (n % taps == taps - 1)
             rows[n / taps] = kiln_impl_taps_across(kiln_impl_method_of(taps), type, weights[0], elements);
     }
@@ -188,24 +202,63 @@ KILN_IMPL_DEVICE void kiln_impl_gather_anywhere(kiln_impl_value *pixel, const ki
     }
 }
 
-/* The same where all the taps are inside, from the first one's address. `channels` is a constant. */
-KILN_IMPL_DEVICE void kiln_impl_gather_inside(kiln_impl_value *pixel, const char *from, uint32_t step,
-                                              kiln_impl_value weights[][4], int taps, kiln_type type, int channels)
+/* Taps that are all present, in the source or in shared memory. Only the first three members aren't constants. */
+typedef struct {
+    const char *first;
+    uint32_t step;
+    bool whole; /* pixels are aligned to their size, or to a vector if they are larger */
+    bool shared;
+    int pixel_bytes;
+    int taps; /* along each axis */
+    kiln_type type;
+    int channels;
+} kiln_impl_tap_grid;
+
+/* Loads up to four taps from number `start` on, by channel and then by tap. */
+KILN_IMPL_DEVICE void kiln_impl_load_taps(kiln_impl_value elements[][4], const kiln_impl_tap_grid *g, int start,
+                                          bool whole)
 {
-    const int size = (int)kiln_type_size(type);
-    kiln_impl_value rows[4][4] = {{0}};
+    const int size = (int)kiln_type_size(g->type), piece = whole ? kiln_impl_access_size(g->pixel_bytes) : size;
     KILN_IMPL_UNROLL
-    for (int n = 0; n < taps * channels; n++) {
-        const int row = n / channels, c = n % channels;
-        kiln_impl_value elements[4] = {0, 0, 0, 0};
+    for (int n = 0; n < (g->taps == 1 ? 1 : 4); n++) {
+        const char *from =
+            g->first + (size_t)((start + n) / g->taps) * g->step + (ptrdiff_t)(n % g->taps) * g->pixel_bytes;
+        uint32_t words[8] = {0};
+        if (g->shared)
+            kiln_impl_load_shared(words, from, piece);
+        else if (piece > size)
+            kiln_impl_load_pieces(words, from, g->pixel_bytes, piece);
         KILN_IMPL_UNROLL
-        for (int t = 0; t < taps; t++)
-            elements[t] = kiln_impl_load_value(from + (size_t)row * step + (ptrdiff_t)(t * channels + c) * size, size);
-        rows[c][row] = kiln_impl_taps_across(kiln_impl_method_of(taps), type, weights[0], elements);
+        for (int c = 0; c < g->channels; c++)
+            elements[c][n] = piece == size ? kiln_impl_load_value(from + (ptrdiff_t)c * size, size)
+                                           : kiln_impl_value_at(words, c, size);
+    }
+}
+
+/* The elements at a position that is `across` and `down` past the pixel before it. */
+KILN_IMPL_DEVICE void kiln_impl_blend_grid(kiln_impl_value *pixel, const kiln_impl_tap_grid *g, double across,
+                                           double down)
+{
+    const kiln_impl_method method = kiln_impl_method_of(g->taps);
+    const int together = g->taps == 2 ? 2 : 1; /* rows */
+    kiln_impl_value weights[2][4], rows[4][4] = {{0}};
+    kiln_impl_weigh_taps(weights[0], across, g->taps, g->type);
+    kiln_impl_weigh_taps(weights[1], down, g->taps, g->type);
+    KILN_IMPL_UNROLL
+    for (int row = 0; row < g->taps; row += together) {
+        kiln_impl_value elements[4][4] = {{0}};
+        if (g->pixel_bytes % 3 && g->pixel_bytes > (int)kiln_type_size(g->type) && g->whole)
+            kiln_impl_load_taps(elements, g, row * g->taps, true);
+        else
+            kiln_impl_load_taps(elements, g, row * g->taps, false);
+        KILN_IMPL_UNROLL
+        for (int n = 0; n < together * g->channels; n++)
+            rows[n / together][row + n % together] = kiln_impl_taps_across(
+                method, g->type, weights[0], elements[n / together] + (ptrdiff_t)(n % together) * 2);
     }
     KILN_IMPL_UNROLL
-    for (int c = 0; c < channels; c++)
-        pixel[c] = kiln_impl_taps_down(kiln_impl_method_of(taps), type, weights[1], rows[c]);
+    for (int c = 0; c < g->channels; c++)
+        pixel[c] = kiln_impl_taps_down(method, g->type, weights[1], rows[c]);
 }
 
 /* The elements at a position, from one, two or four taps along each axis. The source's channels are the constant
@@ -218,18 +271,22 @@ KILN_IMPL_DEVICE void kiln_impl_gather(kiln_impl_value *pixel, const kiln_impl_s
         return;
     }
     const double left = floor(taps == 1 ? x + 0.5 : x), top = floor(taps == 1 ? y + 0.5 : y), before = taps == 4;
-    kiln_impl_value weights[2][4];
+    const int pixel_bytes = channels * (int)kiln_type_size(type);
     if (!(channels && left >= before && top >= before && left <= s->cols - taps + before &&
           top <= s->rows - taps + before)) {
         kiln_impl_gather_anywhere(pixel, s, data, x, y, taps, type);
         return;
     }
-    kiln_impl_weigh_taps(weights[0], x - left, taps, type);
-    kiln_impl_weigh_taps(weights[1], y - top, taps, type);
-    kiln_impl_gather_inside(pixel,
-                            kiln_impl_pixel_at(s, data, (uint32_t)left - (taps == 4), (uint32_t)top - (taps == 4),
-                                               channels * (int)kiln_type_size(type)),
-                            s->step, weights, taps, type, channels);
+    const kiln_impl_tap_grid grid = {
+        kiln_impl_pixel_at(s, data, (uint32_t)left - (taps == 4), (uint32_t)top - (taps == 4), pixel_bytes),
+        s->step,
+        s->whole,
+        false,
+        pixel_bytes,
+        taps,
+        type,
+        channels};
+    kiln_impl_blend_grid(pixel, &grid, x - left, y - top);
 }
 #endif
 
@@ -264,10 +321,16 @@ KILN_IMPL_SHARED_HOST void kiln_impl_plan_sampled(kiln_impl_sampled *s, kiln_imp
     s->pixel_bytes = (int32_t)kiln_impl_pixel_bytes(m);
     s->inner_cols =
         s->pixel_bytes <= 4 ? (uint32_t)kiln_impl_max(m->cols - 1 - (int64_t)2 * KILN_IMPL_WORD_MARGIN, 0) : 0;
+    s->whole = ((uintptr_t)m->data | m->step | kiln_impl_operand_of(view).stride) %
+                   (size_t)kiln_impl_access_size(s->pixel_bytes) ==
+               0;
     s->mode = border->mode;
-    for (int c = 0; c < 4; c++)
+    s->byte_values = 0;
+    for (int c = 0; c < 4; c++) {
         s->value[c] = kiln_impl_element_bits(border->value.v[c], kiln_impl_read_as(m->type)) &
                       UINT64_MAX >> (64 - 8 * kiln_type_size(m->type));
+        s->byte_values |= (uint32_t)(s->value[c] & 255) << 8 * c;
+    }
 }
 #endif
 

@@ -3,7 +3,7 @@
  *
  *     resize.h  resizes with one, two or four taps along each axis
  *     window.h  resizes with windows that grow with the ratio
- *     area.h    takes the means of short windows of bytes, faster than that
+ *     area.h    takes the means of short windows, faster than that
  *     warp.h    samples where a transform or a map says
  *     tensor.h  converts, resizes, pads and normalises frames, with taps of its own or through window.h
  *
@@ -40,6 +40,7 @@ typedef struct {
     int32_t lead;     /* bytes by which the first tile starts before the row, so that its words are aligned */
     bool shifted;     /* rows differ in their phase within a word, so each takes bytes from the next lane */
     bool sparse;      /* destination rows share no source row, and each has slots of its own */
+    uint32_t one;     /* 1, which the compiler doesn't know */
     uint32_t vectors; /* of shared memory for each slot; 0 if the source is read where it is */
 } kiln_impl_resize_job;
 
@@ -69,6 +70,7 @@ typedef struct {
     kiln_impl_divisor new_cols; /* across.to */
     kiln_impl_divisor new_rows; /* down.to */
     int32_t cols;               /* in a tile, which has one row */
+    double shares[2];           /* 1 / across.from and 1 / down.from; bytes use the next four instead */
     float row_unit;             /* the weight of a source row's new_rows-th part */
     float column_unit;          /* the same for a column, whose whole weight is 1 */
     float scale;                /* from a window's weighted sum to its mean */
@@ -83,7 +85,9 @@ typedef struct {
     int32_t channels;    /* that are read, 1 to 4 */
     int32_t pixel_bytes; /* from one pixel to the next */
     uint32_t inner_cols; /* from the margin on, where two pixels of bytes can be read as aligned words */
+    bool whole;          /* pixels can be read whole, or a vector at a time */
     kiln_border_mode mode;
+    uint32_t byte_values;     /* the border's, as a word of bytes */
     kiln_impl_value value[4]; /* the border's, as elements */
 } kiln_impl_sampled;
 
@@ -92,9 +96,11 @@ typedef enum { KILN_IMPL_AFFINE, KILN_IMPL_PERSPECTIVE, KILN_IMPL_REMAP } kiln_i
 typedef struct {
     kiln_impl_sample_views views;
     kiln_impl_sampled source;
-    int32_t cols;              /* of the destination */
-    int32_t rows;              /* of the destination */
-    kiln_transform inverse;    /* from destination to source, outside a batch */
+    int32_t cols;           /* of the destination */
+    int32_t rows;           /* of the destination */
+    int32_t tile_rows;      /* a power of two */
+    int32_t lead;           /* pixels by which the first tile starts before the row, so that the others are aligned */
+    kiln_transform inverse; /* from destination to source, outside a batch */
     kiln_impl_operand maps[2]; /* of x and of y; or in the first, a batch's transforms, whose stride is their step */
     int32_t map_channels;      /* floats from one entry of a map to the next; or numbers in a transform */
     bool float_transforms;     /* they aren't doubles */
@@ -166,6 +172,13 @@ KILN_IMPL_DEVICE int32_t kiln_impl_min_int(int32_t a, int32_t b)
 KILN_IMPL_DEVICE int32_t kiln_impl_max_int(int32_t a, int32_t b)
 {
     return a > b ? a : b;
+}
+
+/* Element k of a packet. */
+KILN_IMPL_DEVICE kiln_impl_value kiln_impl_value_at(const uint32_t *words, int k, int size)
+{
+    return size == 8 ? kiln_impl_value_from(words + (ptrdiff_t)2 * k, 2)
+                     : kiln_impl_piece(words, k, size) & UINT32_MAX >> (32 - 8 * size);
 }
 
 /* These move one element, or one value of a working type. Shared memory needs only the alignment of a word. */

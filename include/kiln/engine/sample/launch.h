@@ -60,11 +60,12 @@ KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_tiles(kiln_impl_call *call, c
     return call->status;
 }
 
-/* The most rows, up to `rows`, that leave `blocks` for each multiprocessor. */
+/* The rows of a tile, up to `rows`, with which each multiprocessor gets `blocks` or just under. */
 KILN_IMPL_HOST int64_t kiln_impl_rows_to_fill(kiln_impl_call *call, int64_t rows, int64_t across, int64_t blocks)
 {
     const double all = (double)call->dst[0].mat.rows * (double)across * (double)call->dst[0].images;
-    return (int64_t)fmax(fmin((double)rows, all / (double)(blocks * kiln_impl_device_facts(call).multiprocessors)), 1);
+    return (int64_t)fmax(
+        fmin((double)rows, ceil(all / (double)(blocks * kiln_impl_device_facts(call).multiprocessors))), 1);
 }
 
 /* The most source pixels that the taps of `count` neighbours span. Linear bytes round their positions to float. */
@@ -96,8 +97,9 @@ KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_resize(kiln_impl_call *call, 
     const int64_t vectors = kiln_impl_divide_up(span * pixel, KILN_IMPL_VECTOR) + 1;
     const int64_t across = kiln_impl_divide_up(dst->cols * pixel + job.lead, tile_bytes);
     const int64_t room = KILN_IMPL_RESIZE_SHARED / (vectors * KILN_IMPL_VECTOR); /* slots */
-    job.sparse = job.sparse || room < taps + 2;
-    job.vectors = room < taps ? 0 : (uint32_t)vectors;
+    job.one = 1;
+    job.sparse = job.sparse || (room < taps + 2 && job.across.ratio <= KILN_IMPL_RESIZE_STAGED);
+    job.vectors = room < taps || job.across.ratio > KILN_IMPL_RESIZE_STAGED ? 0 : (uint32_t)vectors;
     const double fitting = !job.vectors ? (double)KILN_IMPL_RESIZE_ROWS
                            : job.sparse ? (double)room / taps
                                         : (double)(room - taps - 2) / job.down.ratio + 1;
@@ -124,7 +126,8 @@ KILN_IMPL_HOST kiln_impl_window_shape kiln_impl_plan_windows(kiln_impl_call *cal
     const int64_t taps_across = kiln_impl_most_taps(method, &job->across);
     const int64_t taps_down = kiln_impl_most_taps(method, &job->down);
     const int64_t chunk = KILN_IMPL_WINDOW_CHUNK / (channels * (int64_t)kiln_type_size(type));
-    const int64_t widest = kiln_impl_window_elements(method, type) / channels;
+    const int64_t widest = kiln_impl_min(kiln_impl_window_elements(method, type) / channels,
+                                         KILN_IMPL_WINDOW_WEIGHTS / words / kiln_impl_round_up(taps_across, 4));
     const int64_t fitting = (int64_t)fmin((double)(chunk - taps_across) / job->across.ratio + 1, (double)widest);
     const int64_t cols = kiln_impl_min(fitting >= warps ? fitting / warps * warps : warps / 2, job->across.to);
     const double rows = (double)(KILN_IMPL_WINDOW_BANDS * (int64_t)KILN_IMPL_BAND - taps_down) / job->down.ratio + 1;
@@ -143,11 +146,12 @@ KILN_IMPL_HOST kiln_impl_window_shape kiln_impl_plan_windows(kiln_impl_call *cal
 
 /* False, with nothing launched, for sizes that area.h doesn't take. */
 KILN_IMPL_HOST bool kiln_impl_launch_area(kiln_impl_call *call, kiln_impl_kernel *kernel,
-                                          const kiln_impl_windowed_job *w)
+                                          const kiln_impl_windowed_job *w, kiln_type type)
 {
     const int64_t channels = w->view_channels, taps = kiln_impl_most_taps(KILN_IMPL_AREA, &w->down);
+    const int64_t pixel = channels * (int64_t)kiln_type_size(type);
     const int64_t widest =
-        (int64_t)((double)((KILN_IMPL_AREA_SPAN - (int)KILN_IMPL_VECTOR) / channels - 2) / w->across.ratio);
+        (int64_t)((double)((KILN_IMPL_AREA_SPAN - (int)KILN_IMPL_VECTOR) / pixel - 2) / w->across.ratio);
     if (taps > KILN_IMPL_AREA_TAPS || w->across.ratio > 2 * KILN_IMPL_AREA_TAPS || w->across.ratio < 1 ||
         w->down.ratio < 1 || widest < 1 || w->across.from > INT32_MAX / (w->across.to + 1) ||
         w->down.from > INT32_MAX / (w->down.to + 1))
@@ -162,6 +166,7 @@ KILN_IMPL_HOST bool kiln_impl_launch_area(kiln_impl_call *call, kiln_impl_kernel
                               kiln_impl_divisor_of(w->across.to),
                               kiln_impl_divisor_of(w->down.to),
                               (int32_t)kiln_impl_divide_up(w->across.to, tiles),
+                              {1.0 / w->across.from, 1.0 / w->down.from},
                               (float)(row_weight / w->down.to),
                               (float)(1.0 / w->across.to),
                               1 / (float)(w->across.ratio * w->down.ratio * row_weight),
@@ -178,7 +183,7 @@ KILN_IMPL_HOST bool kiln_impl_launch_area(kiln_impl_call *call, kiln_impl_kernel
     return true;
 }
 
-/* `area_kernel` is null unless it is for the area of bytes. */
+/* `area_kernel` is null for the other methods. */
 KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_windowed(kiln_impl_call *call, kiln_impl_kernel *kernel,
                                                             kiln_impl_kernel *area_kernel, kiln_impl_method method,
                                                             kiln_type type)
@@ -192,7 +197,7 @@ KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_windowed(kiln_impl_call *call
     job.across = kiln_impl_axis_of(method, src->cols, dst->cols);
     job.down = kiln_impl_axis_of(method, src->rows, dst->rows);
     job.view_channels = src->channels;
-    if (area_kernel && kiln_impl_launch_area(call, area_kernel, &job))
+    if (area_kernel && kiln_impl_launch_area(call, area_kernel, &job, type))
         return call->status;
     for (int first = 0; first < src->channels; first += 4) {
         job.shape = kiln_impl_plan_windows(call, &job, method, type, (int)kiln_impl_min(src->channels - first, 4));
@@ -238,11 +243,27 @@ KILN_IMPL_HOST void kiln_impl_plan_transforms(kiln_impl_warp_job *job, kiln_impl
     job->maps[0].stride = view->mat.step;
 }
 
+/* Gives the tiles across. */
+KILN_IMPL_HOST int64_t kiln_impl_plan_warp_tiles(kiln_impl_warp_job *job, kiln_impl_call *call, kiln_type type)
+{
+    const kiln_mat *dst = &call->dst[0].mat;
+    job->cols = (int32_t)dst->cols;
+    job->rows = (int32_t)dst->rows;
+    for (int32_t lead = KILN_IMPL_SECTOR - 1; lead >= 0 && dst->step % KILN_IMPL_VECTOR == 0; lead--)
+        if (((uintptr_t)dst->data - (size_t)lead * kiln_impl_pixel_bytes(dst)) % KILN_IMPL_SECTOR == 0)
+            job->lead = lead;
+    const int64_t across = kiln_impl_divide_up(dst->cols + job->lead, KILN_IMPL_WARP_COLS);
+    const int64_t rows = kiln_impl_rows_to_fill(call, kiln_impl_warp_rows(type), across, KILN_IMPL_WARP_FILL);
+    job->tile_rows = KILN_IMPL_WARP_THREADS / KILN_IMPL_WARP_COLS;
+    while (job->tile_rows < rows)
+        job->tile_rows *= 2;
+    return across;
+}
+
 /* `transform` is null for maps, and for a batch's transforms, which are the call's later sources. */
 KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_warp(kiln_impl_call *call, kiln_impl_kernel *kernel,
-                                                        kiln_impl_warp_kind kind, kiln_impl_method method,
-                                                        kiln_type type, const kiln_transform *transform,
-                                                        const kiln_border *border)
+                                                        kiln_impl_warp_kind kind, kiln_type type,
+                                                        const kiln_transform *transform, const kiln_border *border)
 {
     const kiln_mat *dst = &call->dst[0].mat;
     kiln_impl_warp_job job;
@@ -261,16 +282,15 @@ KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_warp(kiln_impl_call *call, ki
     }
     if (kiln_impl_check_overlaps(call) || !kiln_impl_has_elements(call->dst))
         return call->status;
-    job.cols = (int32_t)dst->cols;
-    job.rows = (int32_t)dst->rows;
+    const int64_t across = kiln_impl_plan_warp_tiles(&job, call, type);
     for (int first = 0; first < dst->channels; first += 4) {
         job.source.channels = (int32_t)kiln_impl_min(dst->channels - first, 4);
-        const int32_t box = kiln_impl_has_box(kind, method, type) ? 4 * KILN_IMPL_WARP_BOX : 0;
+        const int32_t box = kiln_impl_has_box(kind, type) ? 4 * KILN_IMPL_WARP_BOX : 0;
         const kiln_impl_tiled_launch launch = {kernel,
                                                &job.views,
                                                job.maps,
-                                               kiln_impl_divide_up(dst->cols, KILN_IMPL_WARP_COLS),
-                                               kiln_impl_divide_up(dst->rows, kiln_impl_warp_rows(type)),
+                                               across,
+                                               kiln_impl_divide_up(dst->rows, job.tile_rows),
                                                KILN_IMPL_WARP_THREADS,
                                                kiln_impl_box_at(job.source.channels, type) + box,
                                                (size_t)first * kiln_type_size(type)};

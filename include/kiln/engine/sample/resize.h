@@ -7,7 +7,8 @@
 
 #include "job.h"
 
-/* What a destination row needs. Shared memory holds these, then a word for each slot, and then the slots. */
+/* What a destination row needs. Shared memory holds these, then a word for each slot, the two words that stick out
+ * of each row, and the slots. */
 typedef struct {
     int32_t end;         /* of its slots */
     uint32_t weights[8]; /* each of one word, or two */
@@ -18,7 +19,8 @@ typedef struct {
 enum {
     KILN_IMPL_RESIZE_SPAN_AT = KILN_IMPL_RESIZE_ROWS * sizeof(kiln_impl_resize_row), /* bytes into shared memory */
     KILN_IMPL_RESIZE_PLACES_AT = KILN_IMPL_RESIZE_SPAN_AT + KILN_IMPL_VECTOR,
-    KILN_IMPL_RESIZE_SLOTS_AT = KILN_IMPL_RESIZE_PLACES_AT + 4 * 4 * (KILN_IMPL_RESIZE_ROWS + 1)
+    KILN_IMPL_RESIZE_ENDS_AT = KILN_IMPL_RESIZE_PLACES_AT + 4 * 4 * (KILN_IMPL_RESIZE_ROWS + 1),
+    KILN_IMPL_RESIZE_SLOTS_AT = KILN_IMPL_RESIZE_ENDS_AT + 2 * 4 * KILN_IMPL_RESIZE_ROWS
 };
 
 /* Bytes of a row that a warp stores at once. In shifted rows its last lane only helps the one before. */
@@ -50,6 +52,7 @@ typedef struct {
     int32_t row_bytes; /* of the destination */
     int32_t y;         /* the tile's first row */
     int32_t rows;      /* in the tile */
+    int32_t last;      /* slot */
 } kiln_impl_resizer;
 
 /* A thread's elements. Registers are indexed by element and then by tap. */
@@ -98,18 +101,32 @@ KILN_IMPL_DEVICE void kiln_impl_describe_tile(const kiln_impl_resizer *r)
     }
 }
 
+KILN_IMPL_DEVICE char *kiln_impl_slot_place(int32_t slot)
+{
+    return kiln_impl_shared() + (KILN_IMPL_RESIZE_PLACES_AT + 4 * slot);
+}
+
+/* A slot's source row. A narrow type's tap of no weight repeats the nearer middle one, to spare memory. */
+KILN_IMPL_DEVICE int32_t kiln_impl_slot_row(const kiln_impl_resizer *r, uint32_t slot)
+{
+    const uint32_t taps = (uint32_t)r->taps, tap = r->job->sparse ? slot % taps : slot;
+    const kiln_impl_resize_row *row = kiln_impl_resize_row_at(r->job->sparse ? (int32_t)(slot / taps) : 0);
+    const bool unused =
+        r->job->sparse && taps > 1 && !(row->weights[(tap + 1) * (uint32_t)kiln_impl_working_words(r->type) - 1] << 1);
+    return kiln_impl_inside(row->first + (int32_t)(unused ? taps / 2 - 1 : tap), r->job->down.from);
+}
+
 /* Starts to copy each slot's source row from byte `left` on, and notes where the walk will find it. */
 KILN_IMPL_DEVICE void kiln_impl_stage_slots(const kiln_impl_resizer *r, int32_t left, int32_t right)
 {
     const kiln_impl_resize_job *job = r->job;
     const kiln_impl_lanes lanes = {kiln_impl_thread() % KILN_IMPL_RESIZE_ROW_LANES, KILN_IMPL_RESIZE_ROW_LANES};
     const int32_t after = job->across.from * (int32_t)job->channels.value * r->size - right;
-    const uint32_t count = (uint32_t)kiln_impl_resize_row_at(r->rows - 1)->end, taps = (uint32_t)r->taps;
+    const uint32_t count = (uint32_t)kiln_impl_resize_row_at(r->rows - 1)->end;
     KILN_IMPL_NO_UNROLL
     for (uint32_t slot = kiln_impl_thread() / lanes.count; slot < count;
          slot += KILN_IMPL_RESIZE_THREADS / lanes.count) {
-        const kiln_impl_resize_row *row = kiln_impl_resize_row_at(job->sparse ? (int32_t)(slot / taps) : 0);
-        const int32_t y = kiln_impl_inside(row->first + (int32_t)(job->sparse ? slot % taps : slot), job->down.from);
+        const int32_t y = kiln_impl_slot_row(r, slot);
         const uint32_t at = KILN_IMPL_RESIZE_SLOTS_AT + slot * job->vectors * KILN_IMPL_VECTOR;
         const kiln_impl_tile tile = {{kiln_impl_byte_at(&r->src, y, left), 0, 0},
                                      1,
@@ -120,13 +137,10 @@ KILN_IMPL_DEVICE void kiln_impl_stage_slots(const kiln_impl_resizer *r, int32_t 
                                      job->vectors,
                                      r->size,
                                      false};
-        const bool unused =
-            job->sparse && taps > 1 && kiln_impl_is_narrow(r->type) && !(row->weights[slot % taps] << 1);
         if (lanes.index == 0)
-            kiln_impl_put_shared(kiln_impl_shared() + (KILN_IMPL_RESIZE_PLACES_AT + 4 * slot),
-                                 job->vectors ? at + (uint32_t)(kiln_impl_row_phase(&tile, 0) - left) : (uint32_t)y, 4);
-        if (job->vectors && !unused)
-            kiln_impl_load_tile(&tile, lanes, 0, 1);
+            kiln_impl_put_shared(kiln_impl_slot_place((int32_t)slot),
+                                 at + (uint32_t)(kiln_impl_row_phase(&tile, 0) - left), 4);
+        kiln_impl_load_tile(&tile, lanes, 0, 1);
     }
 }
 
@@ -154,12 +168,29 @@ KILN_IMPL_DEVICE void kiln_impl_find_columns(const kiln_impl_resizer *r, kiln_im
     }
 }
 
+/* The address of a byte in a slot's source row. One multiplication takes fewer instructions than an addition in 64
+ * bits. */
+KILN_IMPL_DEVICE const char *kiln_impl_source_byte(const kiln_impl_resizer *r, uint32_t y, uint32_t offset)
+{
+    const uintptr_t row = kiln_impl_address_opaque((uintptr_t)r->src.data + (uint64_t)y * (uint32_t)r->src.step);
+    return (const char *)(row + (uint64_t)offset * r->job->one);
+}
+
+KILN_IMPL_DEVICE void kiln_impl_prefetch_slot(const kiln_impl_resizer *r, const kiln_impl_columns_taps *c, int32_t slot)
+{
+    const uint32_t y = (uint32_t)kiln_impl_get_shared(kiln_impl_slot_place(kiln_impl_min_int(slot, r->last)), 4);
+    KILN_IMPL_UNROLL
+    for (int w = 0; w < r->words; w++)
+        kiln_impl_prefetch(kiln_impl_source_byte(r, y, c->offsets[w * r->per_word][0]));
+}
+
 /* Takes a slot's source row through the pass across, in place of the oldest. */
 KILN_IMPL_DEVICE void kiln_impl_filter_slot(const kiln_impl_resizer *r, kiln_impl_columns_taps *c, int32_t slot,
                                             bool staged)
 {
-    const uint32_t place =
-        (uint32_t)kiln_impl_get_shared(kiln_impl_shared() + (KILN_IMPL_RESIZE_PLACES_AT + 4 * slot), 4);
+    const uint32_t place = (uint32_t)kiln_impl_get_shared(kiln_impl_slot_place(slot), 4);
+    if (!staged && KILN_IMPL_RESIZE_AHEAD)
+        kiln_impl_prefetch_slot(r, c, slot + KILN_IMPL_RESIZE_AHEAD);
     KILN_IMPL_UNROLL
     for (int k = 0; k < r->per_word * r->words; k++) {
         kiln_impl_value elements[4] = {0, 0, 0, 0};
@@ -167,7 +198,7 @@ KILN_IMPL_DEVICE void kiln_impl_filter_slot(const kiln_impl_resizer *r, kiln_imp
         for (int t = 0; t < r->taps; t++) {
             const uint32_t offset = c->offsets[k][t];
             elements[t] = staged ? kiln_impl_get_shared(kiln_impl_shared() + (place + offset), r->size)
-                                 : kiln_impl_load_value(kiln_impl_byte_at(&r->src, place, offset), r->size);
+                                 : kiln_impl_load_value(kiln_impl_source_byte(r, place, offset), r->size);
             c->rows[k][t] = t + 1 < r->taps ? c->rows[k][t + 1]
                                             : kiln_impl_taps_across(r->method, r->type, c->weights[k], elements);
         }
@@ -193,39 +224,59 @@ KILN_IMPL_DEVICE kiln_impl_value kiln_impl_resized_word(const kiln_impl_resizer 
                : all;
 }
 
-/* Stores what lies inside the row of a word that starts at byte `at`, and address `to`. Only a warp that is `plain` has
- * all its words aligned and inside. */
-KILN_IMPL_DEVICE void kiln_impl_store_resized(const kiln_impl_resizer *r, char *to, int32_t at, kiln_impl_value word,
-                                              bool plain)
+KILN_IMPL_DEVICE char *kiln_impl_end_word(int32_t y, bool right)
+{
+    return kiln_impl_shared() + (KILN_IMPL_RESIZE_ENDS_AT + 8 * y + 4 * right);
+}
+
+/* Stores a word that starts at byte `at` of the tile's row y, and address `to`. One that sticks out of the row waits in
+ * shared memory, since storing its bytes here would slow the whole walk. */
+KILN_IMPL_DEVICE void kiln_impl_store_resized(const kiln_impl_resizer *r, char *to, int32_t at, int32_t y,
+                                              kiln_impl_value word, bool shifted)
 {
     const int bytes = r->per_word * r->size;
-    const uint32_t lane = kiln_impl_thread() % KILN_IMPL_WARP_SIZE;
-    if (!plain && r->shifted) {
-        const uint32_t head = (0U - (uint32_t)(uintptr_t)to) % 4;
+    const uint32_t lane = kiln_impl_thread() % KILN_IMPL_WARP_SIZE, head = (0U - (uint32_t)(uintptr_t)to) % 4;
+    if (shifted) {
         word = kiln_impl_funnel_shift((uint32_t)word, kiln_impl_shuffle((uint32_t)word, lane + 1), 8 * head);
         to += head;
-        at = lane == KILN_IMPL_WARP_SIZE - 1 ? r->row_bytes : at + (int32_t)head;
+        at = (lane == KILN_IMPL_WARP_SIZE - 1 ? r->row_bytes : at) + (int32_t)head;
     }
-    if (plain || (at >= 0 && at + bytes <= r->row_bytes)) {
+    const bool whole = at >= 0 && at + bytes <= r->row_bytes;
+    if (whole)
         kiln_impl_store_value(to, word, bytes);
-    } else if (r->per_word > 1 && at < r->row_bytes) {
+    if (r->per_word > 1 && !whole && at > -bytes && at < r->row_bytes)
+        kiln_impl_put_shared(kiln_impl_end_word(y, at >= 0), word, 4);
+}
+
+/* Each lane stores the bytes that its warp left at the two ends of one row, which starts at `to`. */
+KILN_IMPL_DEVICE void kiln_impl_store_ends(const kiln_impl_resizer *r, char *to, int32_t y)
+{
+    const int32_t head = (int32_t)((0U - (uint32_t)(uintptr_t)to) % 4), tail = head + ((r->row_bytes - head) & -4);
+    const int32_t first = kiln_impl_word_start(r, 0) - 4 * y + (r->shifted ? head : 0);
+    KILN_IMPL_NO_UNROLL
+    for (int32_t at = head - 4; at <= tail; at = at < tail ? tail : tail + 1) {
+        if (at < first || at >= first + r->words * kiln_impl_resize_run(r->type, r->shifted))
+            continue;
         KILN_IMPL_UNROLL
-        for (int n = 0; n < bytes; n += r->size)
+        for (int n = 0; n < 4; n += r->size)
             if ((uint32_t)(at + n) < (uint32_t)r->row_bytes)
-                kiln_impl_store_value(to + n, word >> 8 * n, r->size);
+                kiln_impl_store_value(to + (at + n), kiln_impl_get_shared(kiln_impl_end_word(y, at >= 0) + n, r->size),
+                                      r->size);
     }
 }
 
 KILN_IMPL_DEVICE void kiln_impl_walk_down(const kiln_impl_resizer *r, kiln_impl_columns_taps *c, char *to, bool staged,
-                                          bool plain)
+                                          bool shifted)
 {
     const int words = kiln_impl_working_words(r->type);
-    const int32_t at = kiln_impl_word_start(r, 0), run = kiln_impl_resize_run(r->type, r->shifted);
+    const int32_t at = kiln_impl_word_start(r, 0), run = kiln_impl_resize_run(r->type, shifted);
+    const bool plain =
+        !shifted && !kiln_impl_warp_any(at < 0 || at + (r->words - 1) * run + r->per_word * r->size > r->row_bytes);
     int32_t slot = 0;
     KILN_IMPL_NO_UNROLL
     for (int32_t y = 0; y < r->rows; y++, to += r->job->views.dst.step) {
         uint32_t row[12] = {0};
-        kiln_impl_value weights[4] = {0, 0, 0, 0};
+        kiln_impl_value weights[4] = {0, 0, 0, 0}, results[2];
         KILN_IMPL_UNROLL
         for (int w = 0; w <= r->taps * words; w += 4)
             kiln_impl_load_shared(row + w, (const char *)kiln_impl_resize_row_at(y) + (ptrdiff_t)4 * w,
@@ -238,8 +289,16 @@ KILN_IMPL_DEVICE void kiln_impl_walk_down(const kiln_impl_resizer *r, kiln_impl_
             kiln_impl_filter_slot(r, c, slot, staged);
         KILN_IMPL_UNROLL
         for (int w = 0; w < r->words; w++)
-            kiln_impl_store_resized(r, to + (ptrdiff_t)w * run, at + w * run, kiln_impl_resized_word(r, c, weights, w),
-                                    plain);
+            results[w] = kiln_impl_resized_word(r, c, weights, w);
+        if (plain) {
+            KILN_IMPL_UNROLL
+            for (int w = 0; w < r->words; w++)
+                kiln_impl_store_value(to + (ptrdiff_t)w * run, results[w], r->per_word * r->size);
+            continue;
+        }
+        KILN_IMPL_UNROLL
+        for (int w = 0; w < r->words; w++)
+            kiln_impl_store_resized(r, to + (ptrdiff_t)w * run, at + w * run, y, results[w], shifted);
     }
 }
 
@@ -249,39 +308,54 @@ KILN_IMPL_DEVICE void kiln_impl_resize(const kiln_impl_resize_job *job, kiln_imp
     const kiln_impl_operand dst = kiln_impl_image_of(&job->views.dst, tile.image);
     const int size = (int)kiln_type_size(type);
     const bool shifted = size < 4 && job->shifted;
-    const kiln_impl_resizer r = {job,
-                                 method,
-                                 type,
-                                 size,
-                                 kiln_impl_tap_count(method),
-                                 size < 4 ? 4 / size : 1,
-                                 kiln_impl_resize_words(method, type),
-                                 shifted,
-                                 kiln_impl_image_of(&job->views.src, tile.image),
-                                 tile.column * kiln_impl_resize_tile_bytes(method, type, shifted) - job->lead,
-                                 job->across.to * (int32_t)job->channels.value * size,
-                                 tile.row * job->rows,
-                                 kiln_impl_min_int(job->rows, job->down.to - tile.row * job->rows)};
+    kiln_impl_resizer r = {job,
+                           method,
+                           type,
+                           size,
+                           kiln_impl_tap_count(method),
+                           size < 4 ? 4 / size : 1,
+                           kiln_impl_resize_words(method, type),
+                           shifted,
+                           kiln_impl_image_of(&job->views.src, tile.image),
+                           tile.column * kiln_impl_resize_tile_bytes(method, type, shifted) - job->lead,
+                           job->across.to * (int32_t)job->channels.value * size,
+                           tile.row * job->rows,
+                           kiln_impl_min_int(job->rows, job->down.to - tile.row * job->rows),
+                           0};
     kiln_impl_columns_taps columns = {{{0}}, {{0}}, {{0}}};
     const char *span = kiln_impl_shared() + KILN_IMPL_RESIZE_SPAN_AT;
     kiln_impl_describe_tile(&r);
     kiln_impl_sync_block();
-    kiln_impl_await_stream();
-    kiln_impl_stage_slots(&r, (int32_t)kiln_impl_get_shared(span, 4), (int32_t)kiln_impl_get_shared(span + 4, 4));
+    r.last = kiln_impl_resize_row_at(r.rows - 1)->end - 1;
+    for (int32_t slot = (int32_t)kiln_impl_thread(); !job->vectors && slot <= r.last; slot += KILN_IMPL_RESIZE_THREADS)
+        kiln_impl_put_shared(kiln_impl_slot_place(slot), (uint32_t)kiln_impl_slot_row(&r, (uint32_t)slot), 4);
+    if (job->vectors) {
+        kiln_impl_await_stream();
+        kiln_impl_stage_slots(&r, (int32_t)kiln_impl_get_shared(span, 4), (int32_t)kiln_impl_get_shared(span + 4, 4));
+    }
     kiln_impl_find_columns(&r, &columns);
     kiln_impl_await_copies();
     kiln_impl_sync_block();
 
-    const int32_t at = kiln_impl_word_start(&r, 0), last = kiln_impl_word_start(&r, r.words - 1);
+    const int32_t at = kiln_impl_word_start(&r, 0), lane = (int32_t)(kiln_impl_thread() % KILN_IMPL_WARP_SIZE);
     char *to = kiln_impl_byte_at(&dst, r.y, at);
+    KILN_IMPL_NO_UNROLL
+    for (int32_t slot = 0; !job->vectors && slot < KILN_IMPL_RESIZE_AHEAD; slot++)
+        kiln_impl_prefetch_slot(&r, &columns, slot);
+    kiln_impl_await_stream();
     if (!kiln_impl_warp_any(at < r.row_bytes))
         return;
-    if (!job->vectors)
+    if (!job->vectors && shifted)
+        kiln_impl_walk_down(&r, &columns, to, false, true);
+    else if (!job->vectors)
         kiln_impl_walk_down(&r, &columns, to, false, false);
-    else if (shifted || kiln_impl_warp_any(at < 0 || last + r.per_word * size > r.row_bytes))
-        kiln_impl_walk_down(&r, &columns, to, true, false);
-    else
+    else if (shifted)
         kiln_impl_walk_down(&r, &columns, to, true, true);
+    else
+        kiln_impl_walk_down(&r, &columns, to, true, false);
+    kiln_impl_sync_warp();
+    if (size < 4 && lane < r.rows)
+        kiln_impl_store_ends(&r, kiln_impl_byte_at(&dst, r.y + lane, 0), lane);
 }
 #endif
 

@@ -10,7 +10,9 @@ enum {
     KILN_IMPL_RESIZE_ROWS = 32,          /* the most in a tile; they share the work of finding a column's taps */
     KILN_IMPL_RESIZE_SHARED = 20 * 1024, /* bytes of source in a tile, so that ten blocks share a multiprocessor */
     KILN_IMPL_RESIZE_ROW_LANES = 8,      /* that copy one source row: a cache line at a time */
-    KILN_IMPL_RESIZE_FILL = 8,           /* blocks for each multiprocessor, below which tiles get fewer rows */
+    KILN_IMPL_RESIZE_AHEAD = 4,          /* source rows by which prefetches lead, where the source isn't staged */
+    KILN_IMPL_RESIZE_STAGED = 1,
+    KILN_IMPL_RESIZE_FILL = 8, /* blocks for each multiprocessor, below which tiles get fewer rows */
 
     /* Resizing with windows */
     KILN_IMPL_WINDOW_THREADS = 256,
@@ -22,15 +24,16 @@ enum {
     KILN_IMPL_WINDOW_WEIGHTS = 1536, /* the most that a block keeps for the pass across */
     KILN_IMPL_WINDOW_FILL = 3,       /* blocks for each multiprocessor, below which tiles get fewer rows */
 
-    /* Areas of bytes */
+    /* Short areas */
     KILN_IMPL_AREA_THREADS = 128,
     KILN_IMPL_AREA_TAPS = 16, /* the most source rows for a tile, which fill 32 KB */
 
     /* Warps */
     KILN_IMPL_WARP_THREADS = 128, /* 16 pixels each, which share the work of finding the box */
     KILN_IMPL_WARP_COLS = 64,     /* in a tile, which is squarish so that its box stays small at any angle */
-    KILN_IMPL_WARP_BOX = 5376,    /* pixels in a staged box: a tile at 45 degrees, or shrunk to two thirds */
-    KILN_IMPL_WARP_BOX_DEPTH = 4, /* rows of the box that a thread has in flight */
+    KILN_IMPL_WARP_FILL = 8,      /* blocks for each multiprocessor, below which tiles get fewer rows */
+    KILN_IMPL_WARP_BOX = 5632,    /* pixels in a staged box: a tile at 45 degrees, or shrunk to two thirds */
+    KILN_IMPL_WARP_BOX_DEPTH = 8, /* rows of the box that a thread has in flight */
 
     /* to_tensor */
     KILN_IMPL_TENSOR_THREADS = 128,    /* and columns in a tile */

@@ -24,9 +24,9 @@ KILN_IMPL_FN int32_t kiln_impl_box_at(int32_t channels, kiln_type type)
     return (int32_t)sizeof(kiln_impl_warp_plan) + kiln_impl_warp_rows(type) * kiln_impl_results_pitch(channels, type);
 }
 
-KILN_IMPL_FN bool kiln_impl_has_box(kiln_impl_warp_kind kind, kiln_impl_method method, kiln_type type)
+KILN_IMPL_FN bool kiln_impl_has_box(kiln_impl_warp_kind kind, kiln_type type)
 {
-    return kind != KILN_IMPL_REMAP && method == KILN_IMPL_LINEAR && type == KILN_UCHAR;
+    return kind != KILN_IMPL_REMAP && type == KILN_UCHAR;
 }
 
 #if KILN_IMPL_DEVICE_PASS
@@ -80,7 +80,7 @@ KILN_IMPL_DEVICE void kiln_impl_plan_tile(const kiln_impl_warper *w, kiln_impl_w
     const uint32_t lane = kiln_impl_thread();
     if (batched && lane == 0)
         plan->inverse = inverse;
-    if (!kiln_impl_has_box(w->kind, w->method, w->type))
+    if (!kiln_impl_has_box(w->kind, w->type))
         return;
     const double x = w->tile.x + (lane & 1 ? w->tile.width - 1 : 0),
                  y = w->tile.y + (lane & 2 ? w->tile.height - 1 : 0);
@@ -88,7 +88,7 @@ KILN_IMPL_DEVICE void kiln_impl_plan_tile(const kiln_impl_warper *w, kiln_impl_w
     const kiln_impl_source_box box =
         kiln_impl_box_around(kiln_impl_transformed(&inverse, w->kind, x, y),
                              (signs == 0 || signs == UINT32_MAX) && w->job->source.pixel_bytes <= 4,
-                             fabs(inverse.m[1][0]) > fabs(inverse.m[0][0]) / 2);
+                             fabs(inverse.m[1][0]) > fabs(inverse.m[0][0]) / 2, kiln_impl_tap_count(w->method));
     if (lane == 0)
         plan->box = box;
 }
@@ -99,15 +99,32 @@ KILN_IMPL_DEVICE const char *kiln_impl_map_entry(const kiln_impl_warper *w, int 
     return kiln_impl_byte_at(&map, w->tile.y + y, (int64_t)(w->tile.x + x) * 4 * w->job->map_channels);
 }
 
-/* A thread waits for its map and then for its taps in each row, so the maps should be in L2 by then. */
-KILN_IMPL_DEVICE void kiln_impl_prefetch_maps(const kiln_impl_warper *w)
+KILN_IMPL_DEVICE kiln_point kiln_impl_load_position(const char *x, const char *y)
 {
-    const int32_t thread = (int32_t)kiln_impl_thread(), y = thread / 4;
-    const int32_t x = kiln_impl_min_int(thread % 4 * (KILN_IMPL_WARP_COLS / 4), w->tile.width - 1);
-    KILN_IMPL_UNROLL
-    for (int axis = 0; axis < 2; axis++)
-        if (y < w->tile.height)
-            kiln_impl_prefetch(kiln_impl_map_entry(w, axis, x, y));
+    const kiln_point at = {(double)kiln_impl_float_in(kiln_impl_load_value(x, 4)),
+                           (double)kiln_impl_float_in(kiln_impl_load_value(y, 4))};
+    return at;
+}
+
+/* A thread that gathers waits for its map and then for its taps in each row, so both should be in L2 by then. Each
+ * thread asks for those of one pixel, and those pixels are spread over the tile. */
+KILN_IMPL_DEVICE void kiln_impl_prefetch_tile(const kiln_impl_warper *w, const kiln_transform *inverse,
+                                              const char *data)
+{
+    const kiln_impl_sampled *s = &w->job->source;
+    const uint32_t per_row = KILN_IMPL_WARP_THREADS / (uint32_t)kiln_impl_warp_rows(w->type);
+    const int32_t y = (int32_t)(kiln_impl_thread() / per_row);
+    const int32_t x = (int32_t)(kiln_impl_thread() % per_row * (uint32_t)(w->tile.width - 1) / (per_row - 1));
+    kiln_point at = kiln_impl_transformed(inverse, w->kind, w->tile.x + x, w->tile.y + y);
+    if (y >= w->tile.height)
+        return;
+    if (w->kind == KILN_IMPL_REMAP) {
+        kiln_impl_prefetch(kiln_impl_map_entry(w, 0, x, y));
+        kiln_impl_prefetch(kiln_impl_map_entry(w, 1, x, y));
+        at = kiln_impl_load_position(kiln_impl_map_entry(w, 0, x, y), kiln_impl_map_entry(w, 1, x, y));
+    }
+    if (at.x >= 0 && at.x < s->cols && at.y >= -1 && at.y + 1 < s->rows)
+        kiln_impl_prefetch(kiln_impl_pixel_at(s, data, (uint32_t)at.x, (uint32_t)(at.y + 1), s->pixel_bytes));
 }
 
 KILN_IMPL_DEVICE char *kiln_impl_results_row(int32_t row, int32_t channels, kiln_type type)
@@ -126,7 +143,7 @@ KILN_IMPL_DEVICE void kiln_impl_warp_from_box(const kiln_impl_warper *w, const k
         kiln_impl_value pixel[4];
         kiln_impl_sample_box(pixel, kiln_impl_shared() + kiln_impl_box_at(channels, w->type), box,
                              kiln_impl_transformed(inverse, w->kind, w->tile.x + w->x, y),
-                             w->kind == KILN_IMPL_PERSPECTIVE, channels);
+                             w->kind == KILN_IMPL_PERSPECTIVE, kiln_impl_tap_count(w->method), channels);
         KILN_IMPL_UNROLL
         for (int c = 0; c < channels; c++)
             kiln_impl_put_shared(to + c, pixel[c], 1);
@@ -149,8 +166,7 @@ KILN_IMPL_DEVICE void kiln_impl_warp_by_gathers(const kiln_impl_warper *w, const
         kiln_point at = kiln_impl_transformed(inverse, w->kind, w->tile.x + w->x, y);
         y += 1;
         if (w->kind == KILN_IMPL_REMAP) {
-            at.x = (double)kiln_impl_float_in(kiln_impl_load_value(maps[0], 4));
-            at.y = (double)kiln_impl_float_in(kiln_impl_load_value(maps[1], 4));
+            at = kiln_impl_load_position(maps[0], maps[1]);
             maps[0] += w->job->maps[0].step;
             maps[1] += w->job->maps[1].step;
         }
@@ -167,12 +183,13 @@ KILN_IMPL_DEVICE void kiln_impl_warp_by_gathers(const kiln_impl_warper *w, const
 
 /* `channels` is as for kiln_impl_gather(). */
 KILN_IMPL_DEVICE void kiln_impl_warp_column(const kiln_impl_warper *w, const kiln_transform *inverse,
-                                            const kiln_impl_source_box *box, const kiln_impl_operand *dst, int channels)
+                                            const kiln_impl_source_box *box, const char *data,
+                                            const kiln_impl_operand *dst, int channels)
 {
     if (channels && box->groups)
         kiln_impl_warp_from_box(w, inverse, box, channels);
     else
-        kiln_impl_warp_by_gathers(w, inverse, kiln_impl_image_of(&w->job->views.src, w->image).data, dst, channels);
+        kiln_impl_warp_by_gathers(w, inverse, data, dst, channels);
 }
 
 KILN_IMPL_DEVICE void kiln_impl_warp_tile(const kiln_impl_warper *w, const kiln_transform *inverse,
@@ -180,34 +197,37 @@ KILN_IMPL_DEVICE void kiln_impl_warp_tile(const kiln_impl_warper *w, const kiln_
 {
     const kiln_impl_sampled *s = &w->job->source;
     const int32_t channels = s->pixel_bytes / (int32_t)kiln_type_size(w->type);
+    const char *data =
+        (const char *)kiln_impl_address_opaque((uintptr_t)kiln_impl_image_of(&w->job->views.src, w->image).data);
     kiln_impl_source_box box = {0, 0, 0, 0, 0, 0};
-    if (kiln_impl_has_box(w->kind, w->method, w->type))
+    if (kiln_impl_has_box(w->kind, w->type))
         box = ((const kiln_impl_warp_plan *)(void *)kiln_impl_shared())->box;
     if (box.groups) {
-        kiln_impl_stage_box(kiln_impl_shared() + kiln_impl_box_at(channels, w->type), &box, s,
-                            kiln_impl_image_of(&w->job->views.src, w->image).data);
+        kiln_impl_stage_box(kiln_impl_shared() + kiln_impl_box_at(channels, w->type), &box, s, data);
         kiln_impl_sync_block();
+    } else {
+        kiln_impl_prefetch_tile(w, inverse, data);
     }
     if (channels == 1)
-        kiln_impl_warp_column(w, inverse, &box, dst, 1);
+        kiln_impl_warp_column(w, inverse, &box, data, dst, 1);
     else if (channels == 2)
-        kiln_impl_warp_column(w, inverse, &box, dst, 2);
+        kiln_impl_warp_column(w, inverse, &box, data, dst, 2);
     else if (channels == 3)
-        kiln_impl_warp_column(w, inverse, &box, dst, 3);
+        kiln_impl_warp_column(w, inverse, &box, data, dst, 3);
     else if (channels == 4)
-        kiln_impl_warp_column(w, inverse, &box, dst, 4);
+        kiln_impl_warp_column(w, inverse, &box, data, dst, 4);
     else
-        kiln_impl_warp_column(w, inverse, &box, dst, 0);
+        kiln_impl_warp_column(w, inverse, &box, data, dst, 0);
 }
 
 KILN_IMPL_DEVICE void kiln_impl_warp(const kiln_impl_warp_job *job, kiln_impl_warp_kind kind, kiln_impl_method method,
                                      kiln_type type, bool batched)
 {
     const kiln_impl_tile_index index = kiln_impl_find_tile(&job->views.tiling);
-    const int32_t rows = kiln_impl_warp_rows(type), each = rows * KILN_IMPL_WARP_COLS / KILN_IMPL_WARP_THREADS;
-    const int32_t left = index.column * KILN_IMPL_WARP_COLS, top = index.row * rows,
-                  size = (int32_t)kiln_type_size(type);
-    const kiln_rect tile = {left, top, kiln_impl_min_int(job->cols - left, KILN_IMPL_WARP_COLS),
+    const int32_t rows = job->tile_rows, each = rows * KILN_IMPL_WARP_COLS / KILN_IMPL_WARP_THREADS;
+    const int32_t right = (index.column + 1) * KILN_IMPL_WARP_COLS - job->lead, size = (int32_t)kiln_type_size(type);
+    const int32_t left = kiln_impl_max_int(right - KILN_IMPL_WARP_COLS, 0), top = index.row * rows;
+    const kiln_rect tile = {left, top, kiln_impl_min_int(job->cols, right) - left,
                             kiln_impl_min_int(job->rows - top, rows)};
     const uint32_t thread = kiln_impl_thread();
     const int32_t x = (int32_t)(thread % KILN_IMPL_WARP_COLS), row = (int32_t)(thread / KILN_IMPL_WARP_COLS) * each;
@@ -218,10 +238,8 @@ KILN_IMPL_DEVICE void kiln_impl_warp(const kiln_impl_warp_job *job, kiln_impl_wa
     kiln_impl_operand dst = kiln_impl_image_of(&job->views.dst, index.image);
     dst.data = kiln_impl_byte_at(&dst, top, (int64_t)left * job->source.pixel_bytes);
 
-    if (kind == KILN_IMPL_REMAP)
-        kiln_impl_prefetch_maps(&w);
     kiln_impl_await_stream();
-    if (kind != KILN_IMPL_REMAP && (batched || kiln_impl_has_box(kind, method, type))) {
+    if (kind != KILN_IMPL_REMAP && (batched || kiln_impl_has_box(kind, type))) {
         if (thread < KILN_IMPL_WARP_SIZE)
             kiln_impl_plan_tile(&w, plan, batched);
         kiln_impl_sync_block();
@@ -230,8 +248,8 @@ KILN_IMPL_DEVICE void kiln_impl_warp(const kiln_impl_warp_job *job, kiln_impl_wa
     kiln_impl_warp_tile(&w, &inverse, &dst);
     kiln_impl_sync_block();
 
-    const kiln_impl_lanes lanes = {thread % (KILN_IMPL_WARP_THREADS / (uint32_t)rows),
-                                   KILN_IMPL_WARP_THREADS / (uint32_t)rows};
+    const uint32_t per_row = KILN_IMPL_WARP_THREADS / (uint32_t)kiln_impl_warp_rows(type);
+    const kiln_impl_lanes lanes = {thread % per_row, per_row};
     const int32_t stored = (int32_t)(thread / lanes.count);
     if (stored < tile.height && job->source.channels * size == job->source.pixel_bytes)
         kiln_impl_store_row(kiln_impl_byte_at(&dst, stored, 0),

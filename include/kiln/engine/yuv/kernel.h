@@ -46,15 +46,20 @@ KILN_IMPL_DEVICE char *kiln_impl_run_at(const kiln_impl_yuv_run *run, const kiln
                          (size_t)((uint32_t)run->x / 2 * (uint32_t)pair_bytes));
 }
 
-/* Loads the thread's bytes of such a row, where `present` bytes are left from its first. */
-KILN_IMPL_DEVICE void kiln_impl_load_yuv(uint32_t *words, const kiln_impl_yuv_run *run, const kiln_impl_operand *view,
-                                         int32_t y, int pair_bytes, int32_t present, int grain)
+/* Starts to load the thread's bytes of such a row, where `present` bytes are left from its first. Away from the row's
+ * ends those are the aligned pieces around them, and the result is their phase, for kiln_impl_finish_load(). */
+KILN_IMPL_DEVICE uint32_t kiln_impl_load_yuv(uint32_t *words, const kiln_impl_yuv_run *run,
+                                             const kiln_impl_operand *view, int32_t y, int pair_bytes, int32_t present,
+                                             int grain)
 {
     const int bytes = KILN_IMPL_YUV_PIXELS / 2 * pair_bytes, size = kiln_impl_access_size(bytes);
     const char *from = kiln_impl_run_at(run, view, y, pair_bytes) + (ptrdiff_t)(run->lane * bytes);
+    if ((run->x || run->lane) && present >= bytes + size)
+        return kiln_impl_start_load(words, from, bytes, grain);
     KILN_IMPL_UNROLL
     for (int at = 0; at < bytes; at += size)
         kiln_impl_load_ragged(words + at / 4, from + at, size, present - at, grain);
+    return 0;
 }
 
 KILN_IMPL_DEVICE char *kiln_impl_yuv_line(int line)
@@ -104,8 +109,8 @@ KILN_IMPL_DEVICE void kiln_impl_decode_row(int32_t *values, const kiln_impl_yuv_
     }
 }
 
-KILN_IMPL_DEVICE void kiln_impl_decode_rows(const kiln_impl_yuv_run *run, uint32_t rows[][4], const uint32_t *chroma,
-                                            kiln_impl_yuv_format format, bool rgb, int channels)
+KILN_IMPL_DEVICE void kiln_impl_decode_rows(const kiln_impl_yuv_run *run, uint32_t rows[][KILN_IMPL_PACKET_WORDS],
+                                            const uint32_t *chroma, kiln_impl_yuv_format format, bool rgb, int channels)
 {
     KILN_IMPL_UNROLL
     for (int r = 0; r < 2; r++) {
@@ -121,21 +126,28 @@ KILN_IMPL_DEVICE void kiln_impl_from_yuv(const kiln_impl_yuv_job *job, kiln_impl
     const int planes = kiln_impl_plane_count(format), size = format == KILN_IMPL_P010 ? 2 : 1;
     const int pixel = planes == 1 ? 2 : size, pair = planes == 3 ? 1 : 2 * size; /* bytes of luma, and of chroma */
     const kiln_impl_lanes lanes = {(uint32_t)run.lane % 16, 16};
-    uint32_t rows[2][4], chroma[4] = {0, 0, 0, 0};
+    uint32_t rows[2][KILN_IMPL_PACKET_WORDS] = {{0}}, chroma[2][KILN_IMPL_PACKET_WORDS] = {{0}}, phases[4];
     kiln_impl_await_stream();
     if (run.rows == 0)
         return;
     KILN_IMPL_UNROLL
     for (int r = 0; r < 2; r++)
-        kiln_impl_load_yuv(rows[r], &run, &job->planes[0], run.y + (r < run.rows ? r : 0), 2 * pixel, run.left * pixel,
-                           size);
+        phases[r] = kiln_impl_load_yuv(rows[r], &run, &job->planes[0], run.y + (r < run.rows ? r : 0), 2 * pixel,
+                                       run.left * pixel, size);
     KILN_IMPL_UNROLL
     for (int p = 1; p < planes; p++)
-        kiln_impl_load_yuv(chroma + p - 1, &run, &job->planes[p], run.y / 2, pair, ((run.left + 1) >> 1) * pair, size);
+        phases[1 + p] = kiln_impl_load_yuv(chroma[p - 1], &run, &job->planes[p], run.y / 2, pair,
+                                           ((run.left + 1) >> 1) * pair, size);
+    KILN_IMPL_UNROLL
+    for (int n = 0; n <= planes; n++)
+        kiln_impl_finish_load(n < 2 ? rows[n] : chroma[n - 2], phases[n],
+                              KILN_IMPL_YUV_PIXELS / 2 * (n < 2 ? 2 * pixel : pair), size);
+    if (planes == 3)
+        chroma[0][1] = chroma[1][0];
     if (job->channels == 3)
-        kiln_impl_decode_rows(&run, rows, chroma, format, rgb, 3);
+        kiln_impl_decode_rows(&run, rows, chroma[0], format, rgb, 3);
     else
-        kiln_impl_decode_rows(&run, rows, chroma, format, rgb, 4);
+        kiln_impl_decode_rows(&run, rows, chroma[0], format, rgb, 4);
     kiln_impl_sync_warp();
     if (run.lane / 16 < run.rows)
         kiln_impl_store_row(kiln_impl_run_at(&run, &job->color, run.y + run.lane / 16, 2 * job->channels),
@@ -147,12 +159,15 @@ KILN_IMPL_DEVICE void kiln_impl_from_yuv(const kiln_impl_yuv_job *job, kiln_impl
 KILN_IMPL_DEVICE void kiln_impl_encode_rows(const kiln_impl_yuv_run *run, bool rgb, int channels)
 {
     const kiln_impl_yuv_encoder *encoder = &run->job->encoder;
-    uint32_t rows[2][KILN_IMPL_YUV_PIXELS];
+    uint32_t rows[2][KILN_IMPL_PACKET_WORDS] = {{0}}, phases[2];
     int32_t luma[2][KILN_IMPL_YUV_PIXELS], chroma[KILN_IMPL_YUV_PIXELS];
     KILN_IMPL_UNROLL
     for (int r = 0; r < 2; r++)
-        kiln_impl_load_yuv(rows[r], run, &run->job->color, run->y + (r < run->rows ? r : 0), 2 * channels,
-                           run->left * channels, 1);
+        phases[r] = kiln_impl_load_yuv(rows[r], run, &run->job->color, run->y + (r < run->rows ? r : 0), 2 * channels,
+                                       run->left * channels, 1);
+    KILN_IMPL_UNROLL
+    for (int r = 0; r < 2; r++)
+        kiln_impl_finish_load(rows[r], phases[r], KILN_IMPL_YUV_PIXELS * channels, 1);
     KILN_IMPL_UNROLL
     for (int k = 0; k < KILN_IMPL_YUV_PIXELS; k += 2) {
         int32_t sums[3] = {0, 0, 0};
