@@ -57,7 +57,8 @@ plant rescaled-scan engine/match/scan.h 's/if (query >= tile->queries)/if (query
 plant ties engine/match/job.h 's/return (a.score << 32 | a.tag) </return FAULT ? a.score < b.score : (a.score << 32 | a.tag) </' match.values match.sweep
 plant stale-partials engine/reduce/kernel.h 's/if (job->resumes)/if (job->resumes || FAULT)/' reduce.user
 plant edge-resized engine/sample/resize.h 's/at + bytes <= r->row_bytes/& + (FAULT)/' sample.resize
-plant edge-box engine/sample/box.h 's/x <= s->cols - 4 - margin/& + (FAULT)/' sample.warp
+plant edge-shrunk engine/sample/shrink.h 's/at >= job->margin/at + (FAULT) >= job->margin/' sample.resize
+plant edge-box engine/sample/box.h 's/last = s->cols - 4 - margin/& + (FAULT)/' sample.warp
 plant edge-gather engine/sample/gather.h 's/row >= (uint32_t)s->rows - 1/& + (FAULT)/' sample.warp
 plant edge-frame engine/sample/frame.h 's/row >= column->rows/& + (FAULT)/' sample.tensor
 plant odd-chroma engine/yuv/kernel.h 's/sums\[c\] <<= /&!(FAULT) \&\& /' color.yuv
@@ -67,6 +68,7 @@ spare=1 drop_barriers map/selection map.sweep
 drop_barriers layout/transpose layout.transpose
 drop_barriers layout/move layout.moves
 drop_barriers sample/resize sample.resize
+drop_barriers sample/shrink sample.resize
 drop_barriers sample/window sample.resize
 drop_barriers sample/area sample.resize
 drop_barriers sample/warp sample.warp

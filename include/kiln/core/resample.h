@@ -125,6 +125,12 @@ KILN_IMPL_DEVICE kiln_impl_value kiln_impl_taps_across(kiln_impl_method method, 
     return kiln_impl_blend_taps(weights, taps, count, type);
 }
 
+/* The same for linear bytes, from two weights of 16 bits, and the lower or the `upper` two bytes of a word. */
+KILN_IMPL_DEVICE uint32_t kiln_impl_pair_across(uint32_t weights, uint32_t bytes, bool upper)
+{
+    return kiln_impl_add_pair(0, weights, bytes, upper) >> 4;
+}
+
 /* The pass down, from the results of that one to an element. */
 KILN_IMPL_DEVICE kiln_impl_value kiln_impl_taps_down(kiln_impl_method method, kiln_type type,
                                                      const kiln_impl_value *weights, const kiln_impl_value *rows)

@@ -7,7 +7,7 @@
 /* clang-format off */
 #define KILN_IMPL_OP_resize_nearest(X)            X(STORAGE, UNARY, TAPS, none, NEAREST)
 #define KILN_IMPL_OP_resize_nearest_centered(X)   X(STORAGE, UNARY, TAPS, none, NEAREST_CENTERED)
-#define KILN_IMPL_OP_resize_linear(X)             X(STORAGE, UNARY, TAPS, none, LINEAR)
+#define KILN_IMPL_OP_resize_linear(X)             X(STORAGE, UNARY, TWO_TAPS, none, LINEAR)
 #define KILN_IMPL_OP_resize_cubic(X)              X(STORAGE, UNARY, TAPS, none, CUBIC)
 #define KILN_IMPL_OP_resize_area(X)               X(STORAGE, UNARY, AREA, none, AREA)
 #define KILN_IMPL_OP_resize_linear_antialiased(X) X(STORAGE, UNARY, WINDOWS, none, LINEAR_ANTIALIASED)

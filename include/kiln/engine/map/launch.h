@@ -25,10 +25,10 @@ KILN_IMPL_HOST void kiln_impl_plan_phases(const kiln_impl_map_plan *plan, const 
 
 /* Shares a row among groups of lanes. Smaller groups leave less of a short row's last run idle, but scatter a warp's
  * accesses over more rows. */
-KILN_IMPL_HOST void kiln_impl_plan_runs(kiln_impl_map_job *job, int64_t packet_lanes, int64_t edge_lanes)
+KILN_IMPL_HOST void kiln_impl_plan_runs(kiln_impl_map_job *job, int most_bits, int64_t packet_lanes, int64_t edge_lanes)
 {
     int64_t lowest = INT64_MAX;
-    for (int bits = KILN_IMPL_WARP_BITS; bits >= 0; bits--) {
+    for (int bits = most_bits; bits >= 0; bits--) {
         const int64_t lanes = (int64_t)1 << bits, packet_runs = (packet_lanes + lanes - 1) >> bits;
         const int64_t runs = packet_runs + ((edge_lanes + lanes - 1) >> bits);
         if (runs * (lanes + KILN_IMPL_MAP_RUN_COST) < lowest) {
@@ -66,7 +66,7 @@ KILN_IMPL_HOST void kiln_impl_plan_rows(const kiln_impl_map_plan *plan, const ki
     const int64_t packets = kiln_impl_is_striped(spec) && whole < KILN_IMPL_MAP_MIN_STRIPED ? 0 : whole;
     job->packets = (uint32_t)packets;
     job->edge_items = (uint32_t)(box->width - packets * items);
-    kiln_impl_plan_runs(job, kiln_impl_divide_up(packets, kiln_impl_depth(spec, items)),
+    kiln_impl_plan_runs(job, kiln_impl_most_lane_bits(spec), kiln_impl_divide_up(packets, kiln_impl_depth(spec, items)),
                         kiln_impl_divide_up(job->edge_items, kiln_impl_edge_depth(spec)));
 }
 

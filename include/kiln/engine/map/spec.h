@@ -26,7 +26,8 @@ enum {
     KILN_IMPL_COUNTED = 32,      /* the function reads its channel */
     KILN_IMPL_GIVES_TRUTH = 64,  /* the destination may be bool, which gets the lowest bit of each byte */
     KILN_IMPL_TAKES_TRUTH = 128, /* for a bool destination, the function on words sees each source byte as 0 or 1 */
-    KILN_IMPL_HAS_PARAMS = 256   /* the function is a user's, and reads parameters */
+    KILN_IMPL_HAS_PARAMS = 256,  /* the function is a user's, and reads parameters */
+    KILN_IMPL_SAMPLES = 512      /* the function is a user's, and has a sampler */
 };
 
 /* Plain integers, which the compiler folds more readily than arrays. */

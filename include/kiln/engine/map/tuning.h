@@ -35,6 +35,13 @@ KILN_IMPL_FN int kiln_impl_edge_depth(kiln_impl_spec spec)
     return spec.flags & KILN_IMPL_BORDERED ? 1 : 2;
 }
 
+/* log2 of the most lanes in a group. A function that only samples does better with two rows in a warp, which read fewer
+ * of the source's: a turn by ten degrees takes 16% less. */
+KILN_IMPL_FN int kiln_impl_most_lane_bits(kiln_impl_spec spec)
+{
+    return KILN_IMPL_WARP_BITS - (kiln_impl_is_striped(spec) && spec.flags & KILN_IMPL_SAMPLES);
+}
+
 /* Memory has to read a sector that is partly written, and asking for it early is worth up to a quarter of the speed
  * under a random mask. Wide items with sources to read do better without, if their warps are aligned to cache lines. */
 KILN_IMPL_FN bool kiln_impl_prefetches(kiln_impl_spec spec, int items)

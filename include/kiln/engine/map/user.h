@@ -57,8 +57,9 @@
     KILN_IMPL_FN kiln_impl_spec name##_spec(void)                                              \
     {                                                                                          \
         return kiln_impl_spec_of(KILN_IMPL_USER_CODES(ins), KILN_IMPL_USER_CODES(outs), 0,     \
-                                 masked * KILN_IMPL_MASKED |                                   \
                                  KILN_IMPL_IF_ANY_SAMPLED(ins, 1, placed) * KILN_IMPL_PLACED | \
+                                 KILN_IMPL_IF_ANY_SAMPLED(ins, 1, 0) * KILN_IMPL_SAMPLES |     \
+                                 masked * KILN_IMPL_MASKED |                                   \
                                  batched * KILN_IMPL_BATCHED | given * KILN_IMPL_HAS_PARAMS);  \
     }
 

@@ -116,7 +116,7 @@ KILN_IMPL_DEVICE void kiln_impl_blend_area_rows(const kiln_impl_area_job *job, c
     }
     KILN_IMPL_UNROLL
     for (int w = 0; w < count * each; w++)
-        words[w] = (uint32_t)(kiln_impl_finish_blend(blends[w / each], type, false) >> 32 * (w % each));
+        words[w] = (uint32_t)(kiln_impl_finish_blend(blends[w / each], type, true) >> 32 * (w % each));
     KILN_IMPL_UNROLL
     for (int w = 0; w < count * each; w += 4)
         kiln_impl_store_shared(kiln_impl_shared() +
@@ -134,7 +134,7 @@ KILN_IMPL_DEVICE kiln_impl_value kiln_impl_blend_area_columns(const kiln_impl_ar
     for (uint32_t n = 0; n < across->count; n++, from += (size_t)size * job->channels.value)
         kiln_impl_add_tap(&blend, kiln_impl_cover_weight(across, n, job->across.to, job->shares[0], type),
                           kiln_impl_get_shared(from, size), type);
-    return kiln_impl_to_element(kiln_impl_finish_blend(blend, type, false), type);
+    return kiln_impl_to_element(kiln_impl_finish_blend(blend, type, true), type);
 }
 
 KILN_IMPL_DEVICE void kiln_impl_resize_area(const kiln_impl_area_job *job, kiln_type type)

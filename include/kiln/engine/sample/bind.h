@@ -5,6 +5,7 @@
 #include "../../stamp/stamp.h"
 #include "area.h"
 #include "resize.h"
+#include "shrink.h"
 #include "tensor.h"
 #include "tensor_window.h"
 #include "warp.h"
@@ -17,9 +18,17 @@ KILN_IMPL_ASSERT(sizeof(kiln_impl_tensor_job) <= 4096, "a kernel's arguments are
 /* clang-format off */
 /* The option of each binder is a kiln_impl_method. */
 #define KILN_IMPL_BIND_TAPS(stamp, name, type, to, form, batched, function, method) \
-    KILN_IMPL_KERNEL(name, KILN_IMPL_RESIZE_THREADS, 0, kiln_impl_resize_job,       \
-                     kiln_impl_resize(job, method, KILN_IMPL_TYPE##type))           \
-    KILN_IMPL_LAUNCHER(stamp, return kiln_impl_launch_resize(&call, name##_entry, method, KILN_IMPL_TYPE##type))
+    KILN_IMPL_TAPS_WITH(stamp, name, type, method, NULL)
+#define KILN_IMPL_BIND_TWO_TAPS(stamp, name, type, to, form, batched, function, method)                            \
+    KILN_IMPL_IF(KILN_IMPL_IN_UCHAR##type##_, KILN_IMPL_ALL, KILN_IMPL_NOTHING)(                                   \
+        KILN_IMPL_KERNEL(name##_shrink, KILN_IMPL_SHRINK_THREADS, KILN_IMPL_SHRINK_BLOCKS, kiln_impl_shrink_job,   \
+                         kiln_impl_shrink(job)))                                                                   \
+    KILN_IMPL_TAPS_WITH(stamp, name, type, method, KILN_IMPL_IF(KILN_IMPL_IN_UCHAR##type##_, name##_shrink_entry, NULL))
+#define KILN_IMPL_TAPS_WITH(stamp, name, type, method, shrink_kernel)                                    \
+    KILN_IMPL_KERNEL(name, KILN_IMPL_RESIZE_THREADS, 0, kiln_impl_resize_job,                            \
+                     kiln_impl_resize(job, method, KILN_IMPL_TYPE##type))                                \
+    KILN_IMPL_LAUNCHER(stamp, return kiln_impl_launch_resize(&call, name##_entry, shrink_kernel, method, \
+                                                             KILN_IMPL_TYPE##type))
 #define KILN_IMPL_BIND_WINDOWS(stamp, name, type, to, form, batched, function, method) \
     KILN_IMPL_WINDOWS_WITH(stamp, name, type, method, NULL)
 #define KILN_IMPL_BIND_AREA(stamp, name, type, to, form, batched, function, method) \
@@ -40,7 +49,7 @@ KILN_IMPL_ASSERT(sizeof(kiln_impl_tensor_job) <= 4096, "a kernel's arguments are
 #define KILN_IMPL_OWN_TRANSFORM(batched) KILN_IMPL_UNLESS_##batched(&transform) KILN_IMPL_WHEN_##batched(NULL)
 #define KILN_IMPL_NO_TRANSFORM(batched) NULL
 #define KILN_IMPL_WARP_WITH(kind, given, stamp, name, type, to, form, batched, function, method)                    \
-    KILN_IMPL_KERNEL(name, KILN_IMPL_WARP_THREADS, KILN_IMPL_WARP_BLOCKS(method, KILN_IMPL_TYPE##type),             \
+    KILN_IMPL_KERNEL(name, KILN_IMPL_WARP_THREADS, KILN_IMPL_WARP_BLOCKS(kind, method, KILN_IMPL_TYPE##type),       \
                      kiln_impl_warp_job,                                                                            \
                      kiln_impl_warp(job, kind, method, KILN_IMPL_TYPE##type, batched))                              \
     KILN_IMPL_LAUNCHER(stamp, return kiln_impl_launch_warp(&call, name##_entry, kind, KILN_IMPL_TYPE##type,         \

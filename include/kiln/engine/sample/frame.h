@@ -179,12 +179,6 @@ KILN_IMPL_DEVICE kiln_rect kiln_impl_placed_part(kiln_rect place, kiln_rect tile
                                    : kiln_rect_of(0, 0, 0, 0);
 }
 
-KILN_IMPL_DEVICE kiln_rect kiln_impl_tensor_tile(const kiln_impl_tensor_job *job, kiln_impl_tile_index index,
-                                                 int32_t cols, int32_t rows)
-{
-    return kiln_rect_of(index.column * cols, index.row * rows, kiln_impl_min_int(job->cols - index.column * cols, cols),
-                        kiln_impl_min_int(job->rows - index.row * rows, rows));
-}
 #endif
 
 #endif

@@ -84,6 +84,23 @@ KILN_IMPL_DEVICE void kiln_impl_pair_up(uint32_t *pairs, uint32_t low, uint32_t 
     pairs[1] = kiln_impl_pick_bytes(low, high, 0x3322 + second * 0x1010);
 }
 
+/* Starts to load two neighbours as the aligned words around them, and gives their phase. */
+KILN_IMPL_DEVICE uint32_t kiln_impl_start_pair(uint32_t *words, const char *from, int channels)
+{
+    const uint32_t phase = (uint32_t)(uintptr_t)from % 4;
+    KILN_IMPL_UNROLL
+    for (int w = 0; w < 3; w++)
+        if (w == 0 || (int)phase + 2 * channels > 4 * w)
+            kiln_impl_load(&words[w], (const char *)((uintptr_t)from & ~(uintptr_t)3) + (ptrdiff_t)4 * w, 4);
+    return phase;
+}
+
+KILN_IMPL_DEVICE void kiln_impl_finish_pair(uint32_t *pairs, const uint32_t *words, uint32_t phase, int channels)
+{
+    kiln_impl_pair_up(pairs, kiln_impl_funnel_shift(words[0], words[1], 8 * phase),
+                      kiln_impl_funnel_shift(words[1], words[2], 8 * phase), (uint32_t)channels);
+}
+
 /* Linear interpolation of bytes at any position but NaN, as a word. */
 KILN_IMPL_COLD_DEVICE uint32_t kiln_impl_linear_bytes_anywhere(const kiln_impl_sampled *s, const char *data, double x,
                                                                double y)
@@ -129,17 +146,11 @@ KILN_IMPL_DEVICE void kiln_impl_gather_bytes(kiln_impl_value *pixel, const kiln_
     }
     const char *from = kiln_impl_pixel_at(s, data, column, row, channels);
     KILN_IMPL_UNROLL
-    for (int t = 0; t < 2; t++, from += s->step) {
-        phases[t] = (uint32_t)(uintptr_t)from % 4;
-        KILN_IMPL_UNROLL
-        for (int w = 0; w < 3; w++)
-            if (w == 0 || (int)phases[t] + 2 * channels > 4 * w)
-                kiln_impl_load(&words[t][w], (const char *)((uintptr_t)from & ~(uintptr_t)3) + (ptrdiff_t)4 * w, 4);
-    }
+    for (int t = 0; t < 2; t++, from += s->step)
+        phases[t] = kiln_impl_start_pair(words[t], from, channels);
     KILN_IMPL_UNROLL
     for (int t = 0; t < 2; t++)
-        kiln_impl_pair_up(pairs[t], kiln_impl_funnel_shift(words[t][0], words[t][1], 8 * phases[t]),
-                          kiln_impl_funnel_shift(words[t][1], words[t][2], 8 * phases[t]), (uint32_t)channels);
+        kiln_impl_finish_pair(pairs[t], words[t], phases[t], channels);
     kiln_impl_blend_bytes(pixel, pairs[0], pairs[1], (uint32_t)across & 0xFFFF, (uint32_t)down & 0xFFFF, channels);
 }
 

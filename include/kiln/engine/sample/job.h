@@ -1,7 +1,8 @@
 /* What the sampling engine is told. Its destinations have other sizes or shapes than its sources, so each block takes a
- * tile of the destination, and finds the source pixels, or taps, that those need. It has five kernels:
+ * tile of the destination, and finds the source pixels, or taps, that those need. It has six kernels:
  *
  *     resize.h  resizes with one, two or four taps along each axis
+ *     shrink.h  shrinks bytes linearly, faster than that
  *     window.h  resizes with windows that grow with the ratio
  *     area.h    takes the means of short windows, faster than that
  *     warp.h    samples where a transform or a map says
@@ -40,9 +41,17 @@ typedef struct {
     int32_t lead;     /* bytes by which the first tile starts before the row, so that its words are aligned */
     bool shifted;     /* rows differ in their phase within a word, so each takes bytes from the next lane */
     bool sparse;      /* destination rows share no source row, and each has slots of its own */
-    uint32_t one;     /* 1, which the compiler doesn't know */
     uint32_t vectors; /* of shared memory for each slot; 0 if the source is read where it is */
 } kiln_impl_resize_job;
+
+typedef struct {
+    kiln_impl_sample_views views;
+    kiln_impl_axis across;
+    kiln_impl_axis down;
+    int32_t channels;
+    int32_t lead;   /* as for a warp */
+    int32_t margin; /* bytes at each end of a source row whose words may stick out of it */
+} kiln_impl_shrink_job;
 
 /* The most that a block of window.h holds at once. */
 typedef struct {
@@ -172,6 +181,15 @@ KILN_IMPL_DEVICE int32_t kiln_impl_min_int(int32_t a, int32_t b)
 KILN_IMPL_DEVICE int32_t kiln_impl_max_int(int32_t a, int32_t b)
 {
     return a > b ? a : b;
+}
+
+/* A tile of `cols` by `rows`, where the first starts `lead` pixels before the image, and each is cut to the image. */
+KILN_IMPL_DEVICE kiln_rect kiln_impl_pixel_tile(kiln_impl_tile_index index, int32_t cols, int32_t rows, int32_t lead,
+                                                int32_t image_cols, int32_t image_rows)
+{
+    const int32_t right = (index.column + 1) * cols - lead, left = kiln_impl_max_int(right - cols, 0);
+    return kiln_rect_of(left, index.row * rows, kiln_impl_min_int(right, image_cols) - left,
+                        kiln_impl_min_int(image_rows - index.row * rows, rows));
 }
 
 /* Element k of a packet. */

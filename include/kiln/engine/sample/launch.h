@@ -5,6 +5,7 @@
 #include "../../core/launch.h"
 #include "area.h"
 #include "resize.h"
+#include "shrink.h"
 #include "warp.h"
 #include "window.h"
 
@@ -74,13 +75,48 @@ KILN_IMPL_HOST int64_t kiln_impl_taps_span(const kiln_impl_axis *axis, int64_t c
     return (int64_t)((double)(count - 1) * axis->ratio) + taps + 2 + (axis->from >> 22);
 }
 
+/* Pixels by which the first tile starts before the row, so that the others start at sectors. */
+KILN_IMPL_HOST int32_t kiln_impl_tile_lead(const kiln_mat *dst)
+{
+    for (int32_t lead = 0; lead < KILN_IMPL_SECTOR && dst->step % KILN_IMPL_VECTOR == 0; lead++)
+        if (((uintptr_t)dst->data - (size_t)lead * kiln_impl_pixel_bytes(dst)) % KILN_IMPL_SECTOR == 0)
+            return lead;
+    return 0;
+}
+
+KILN_IMPL_HOST kiln_status kiln_impl_launch_shrink(kiln_impl_call *call, kiln_impl_kernel *kernel)
+{
+    const kiln_mat *src = &call->src[0].mat, *dst = &call->dst[0].mat;
+    const size_t ends =
+        (uintptr_t)src->data | src->step | kiln_impl_operand_of(call->src).stride | kiln_impl_row_bytes(src);
+    kiln_impl_shrink_job job;
+    job.across = kiln_impl_axis_of(KILN_IMPL_LINEAR, src->cols, dst->cols);
+    job.down = kiln_impl_axis_of(KILN_IMPL_LINEAR, src->rows, dst->rows);
+    job.channels = src->channels;
+    job.lead = kiln_impl_tile_lead(dst);
+    job.margin = ends % 4 ? 3 : 0;
+    const kiln_impl_tiled_launch launch = {kernel,
+                                           &job.views,
+                                           NULL,
+                                           kiln_impl_divide_up(dst->cols + job.lead, KILN_IMPL_SHRINK_THREADS),
+                                           kiln_impl_divide_up(dst->rows, KILN_IMPL_SHRINK_ROWS),
+                                           KILN_IMPL_SHRINK_THREADS,
+                                           KILN_IMPL_SHRINK_SHARED,
+                                           0};
+    return kiln_impl_launch_tiles(call, &launch);
+}
+
+/* `shrink_kernel` is null unless the resize is of linear bytes. */
 KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_resize(kiln_impl_call *call, kiln_impl_kernel *kernel,
-                                                          kiln_impl_method method, kiln_type type)
+                                                          kiln_impl_kernel *shrink_kernel, kiln_impl_method method,
+                                                          kiln_type type)
 {
     const kiln_mat *src = &call->src[0].mat, *dst = &call->dst[0].mat;
     kiln_impl_check_images(call, type);
     if (kiln_impl_check_overlaps(call) || !kiln_impl_has_elements(call->dst))
         return call->status;
+    if (shrink_kernel && src->channels <= 4 && dst->cols < src->cols && dst->rows < src->rows)
+        return kiln_impl_launch_shrink(call, shrink_kernel);
 
     const int taps = kiln_impl_tap_count(method);
     const int64_t pixel = (int64_t)kiln_impl_pixel_bytes(src);
@@ -97,14 +133,14 @@ KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_resize(kiln_impl_call *call, 
     const int64_t vectors = kiln_impl_divide_up(span * pixel, KILN_IMPL_VECTOR) + 1;
     const int64_t across = kiln_impl_divide_up(dst->cols * pixel + job.lead, tile_bytes);
     const int64_t room = KILN_IMPL_RESIZE_SHARED / (vectors * KILN_IMPL_VECTOR); /* slots */
-    job.one = 1;
-    job.sparse = job.sparse || (room < taps + 2 && job.across.ratio <= KILN_IMPL_RESIZE_STAGED);
-    job.vectors = room < taps || job.across.ratio > KILN_IMPL_RESIZE_STAGED ? 0 : (uint32_t)vectors;
+    const bool staged = room >= taps && (kiln_type_size(type) == 1 || job.across.ratio <= 1);
+    job.sparse = job.sparse || (staged && room < taps + 2);
+    job.vectors = staged ? (uint32_t)vectors : 0;
     const double fitting = !job.vectors ? (double)KILN_IMPL_RESIZE_ROWS
                            : job.sparse ? (double)room / taps
                                         : (double)(room - taps - 2) / job.down.ratio + 1;
     job.rows = (int32_t)kiln_impl_rows_to_fill(call, (int64_t)fmin(fitting, KILN_IMPL_RESIZE_ROWS), across,
-                                               KILN_IMPL_RESIZE_FILL);
+                                               staged ? KILN_IMPL_RESIZE_FILL : KILN_IMPL_RESIZE_DIRECT_FILL);
     const int64_t count = job.sparse ? (int64_t)job.rows * taps : kiln_impl_taps_span(&job.down, job.rows, taps);
     const kiln_impl_tiled_launch launch = {
         kernel,
@@ -244,16 +280,16 @@ KILN_IMPL_HOST void kiln_impl_plan_transforms(kiln_impl_warp_job *job, kiln_impl
 }
 
 /* Gives the tiles across. */
-KILN_IMPL_HOST int64_t kiln_impl_plan_warp_tiles(kiln_impl_warp_job *job, kiln_impl_call *call, kiln_type type)
+KILN_IMPL_HOST int64_t kiln_impl_plan_warp_tiles(kiln_impl_warp_job *job, kiln_impl_call *call,
+                                                 kiln_impl_warp_kind kind, kiln_type type)
 {
     const kiln_mat *dst = &call->dst[0].mat;
     job->cols = (int32_t)dst->cols;
     job->rows = (int32_t)dst->rows;
-    for (int32_t lead = KILN_IMPL_SECTOR - 1; lead >= 0 && dst->step % KILN_IMPL_VECTOR == 0; lead--)
-        if (((uintptr_t)dst->data - (size_t)lead * kiln_impl_pixel_bytes(dst)) % KILN_IMPL_SECTOR == 0)
-            job->lead = lead;
+    job->lead = kiln_impl_tile_lead(dst);
     const int64_t across = kiln_impl_divide_up(dst->cols + job->lead, KILN_IMPL_WARP_COLS);
-    const int64_t rows = kiln_impl_rows_to_fill(call, kiln_impl_warp_rows(type), across, KILN_IMPL_WARP_FILL);
+    const int64_t rows =
+        kiln_impl_rows_to_fill(call, kiln_impl_warp_rows(kind == KILN_IMPL_REMAP, type), across, KILN_IMPL_WARP_FILL);
     job->tile_rows = KILN_IMPL_WARP_THREADS / KILN_IMPL_WARP_COLS;
     while (job->tile_rows < rows)
         job->tile_rows *= 2;
@@ -282,7 +318,7 @@ KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_warp(kiln_impl_call *call, ki
     }
     if (kiln_impl_check_overlaps(call) || !kiln_impl_has_elements(call->dst))
         return call->status;
-    const int64_t across = kiln_impl_plan_warp_tiles(&job, call, type);
+    const int64_t across = kiln_impl_plan_warp_tiles(&job, call, kind, type);
     for (int first = 0; first < dst->channels; first += 4) {
         job.source.channels = (int32_t)kiln_impl_min(dst->channels - first, 4);
         const int32_t box = kiln_impl_has_box(kind, type) ? 4 * KILN_IMPL_WARP_BOX : 0;
@@ -292,7 +328,7 @@ KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_warp(kiln_impl_call *call, ki
                                                across,
                                                kiln_impl_divide_up(dst->rows, job.tile_rows),
                                                KILN_IMPL_WARP_THREADS,
-                                               kiln_impl_box_at(job.source.channels, type) + box,
+                                               kiln_impl_box_at(kind, job.source.channels, type) + box,
                                                (size_t)first * kiln_type_size(type)};
         kiln_impl_launch_tiles(call, &launch);
     }

@@ -1,7 +1,8 @@
 /* Resizes with a fixed number of taps, element by element, so that one kernel serves any number of channels.
  *
  * A block copies the source rows that its tile needs to slots in shared memory. A thread then walks down a few columns.
- * It keeps the last source rows in registers, after their pass across, so an enlargement filters each only once. */
+ * It keeps the last source rows in registers, after their pass across, so an enlargement filters each only once.
+ * Elements wider than a byte that shrink are read where they are, and a slot is then only a row's number. */
 #ifndef KILN_IMPL_ENGINE_SAMPLE_RESIZE_H
 #define KILN_IMPL_ENGINE_SAMPLE_RESIZE_H
 
@@ -52,7 +53,6 @@ typedef struct {
     int32_t row_bytes; /* of the destination */
     int32_t y;         /* the tile's first row */
     int32_t rows;      /* in the tile */
-    int32_t last;      /* slot */
 } kiln_impl_resizer;
 
 /* A thread's elements. Registers are indexed by element and then by tap. */
@@ -106,7 +106,7 @@ KILN_IMPL_DEVICE char *kiln_impl_slot_place(int32_t slot)
     return kiln_impl_shared() + (KILN_IMPL_RESIZE_PLACES_AT + 4 * slot);
 }
 
-/* A slot's source row. A narrow type's tap of no weight repeats the nearer middle one, to spare memory. */
+/* A slot's source row. A tap of no weight repeats the one before the position, to spare memory. */
 KILN_IMPL_DEVICE int32_t kiln_impl_slot_row(const kiln_impl_resizer *r, uint32_t slot)
 {
     const uint32_t taps = (uint32_t)r->taps, tap = r->job->sparse ? slot % taps : slot;
@@ -168,29 +168,13 @@ KILN_IMPL_DEVICE void kiln_impl_find_columns(const kiln_impl_resizer *r, kiln_im
     }
 }
 
-/* The address of a byte in a slot's source row. One multiplication takes fewer instructions than an addition in 64
- * bits. */
-KILN_IMPL_DEVICE const char *kiln_impl_source_byte(const kiln_impl_resizer *r, uint32_t y, uint32_t offset)
-{
-    const uintptr_t row = kiln_impl_address_opaque((uintptr_t)r->src.data + (uint64_t)y * (uint32_t)r->src.step);
-    return (const char *)(row + (uint64_t)offset * r->job->one);
-}
-
-KILN_IMPL_DEVICE void kiln_impl_prefetch_slot(const kiln_impl_resizer *r, const kiln_impl_columns_taps *c, int32_t slot)
-{
-    const uint32_t y = (uint32_t)kiln_impl_get_shared(kiln_impl_slot_place(kiln_impl_min_int(slot, r->last)), 4);
-    KILN_IMPL_UNROLL
-    for (int w = 0; w < r->words; w++)
-        kiln_impl_prefetch(kiln_impl_source_byte(r, y, c->offsets[w * r->per_word][0]));
-}
-
 /* Takes a slot's source row through the pass across, in place of the oldest. */
 KILN_IMPL_DEVICE void kiln_impl_filter_slot(const kiln_impl_resizer *r, kiln_impl_columns_taps *c, int32_t slot,
                                             bool staged)
 {
     const uint32_t place = (uint32_t)kiln_impl_get_shared(kiln_impl_slot_place(slot), 4);
-    if (!staged && KILN_IMPL_RESIZE_AHEAD)
-        kiln_impl_prefetch_slot(r, c, slot + KILN_IMPL_RESIZE_AHEAD);
+    const char *row =
+        staged ? NULL : (const char *)kiln_impl_address_opaque((uintptr_t)kiln_impl_byte_at(&r->src, place, 0));
     KILN_IMPL_UNROLL
     for (int k = 0; k < r->per_word * r->words; k++) {
         kiln_impl_value elements[4] = {0, 0, 0, 0};
@@ -198,7 +182,7 @@ KILN_IMPL_DEVICE void kiln_impl_filter_slot(const kiln_impl_resizer *r, kiln_imp
         for (int t = 0; t < r->taps; t++) {
             const uint32_t offset = c->offsets[k][t];
             elements[t] = staged ? kiln_impl_get_shared(kiln_impl_shared() + (place + offset), r->size)
-                                 : kiln_impl_load_value(kiln_impl_source_byte(r, place, offset), r->size);
+                                 : kiln_impl_load_value(row + offset, r->size);
             c->rows[k][t] = t + 1 < r->taps ? c->rows[k][t + 1]
                                             : kiln_impl_taps_across(r->method, r->type, c->weights[k], elements);
         }
@@ -232,11 +216,11 @@ KILN_IMPL_DEVICE char *kiln_impl_end_word(int32_t y, bool right)
 /* Stores a word that starts at byte `at` of the tile's row y, and address `to`. One that sticks out of the row waits in
  * shared memory, since storing its bytes here would slow the whole walk. */
 KILN_IMPL_DEVICE void kiln_impl_store_resized(const kiln_impl_resizer *r, char *to, int32_t at, int32_t y,
-                                              kiln_impl_value word, bool shifted)
+                                              kiln_impl_value word)
 {
     const int bytes = r->per_word * r->size;
     const uint32_t lane = kiln_impl_thread() % KILN_IMPL_WARP_SIZE, head = (0U - (uint32_t)(uintptr_t)to) % 4;
-    if (shifted) {
+    if (r->shifted) {
         word = kiln_impl_funnel_shift((uint32_t)word, kiln_impl_shuffle((uint32_t)word, lane + 1), 8 * head);
         to += head;
         at = (lane == KILN_IMPL_WARP_SIZE - 1 ? r->row_bytes : at) + (int32_t)head;
@@ -265,18 +249,17 @@ KILN_IMPL_DEVICE void kiln_impl_store_ends(const kiln_impl_resizer *r, char *to,
     }
 }
 
+/* Only a warp that is `plain` has all its words aligned and inside the row. */
 KILN_IMPL_DEVICE void kiln_impl_walk_down(const kiln_impl_resizer *r, kiln_impl_columns_taps *c, char *to, bool staged,
-                                          bool shifted)
+                                          bool plain)
 {
     const int words = kiln_impl_working_words(r->type);
-    const int32_t at = kiln_impl_word_start(r, 0), run = kiln_impl_resize_run(r->type, shifted);
-    const bool plain =
-        !shifted && !kiln_impl_warp_any(at < 0 || at + (r->words - 1) * run + r->per_word * r->size > r->row_bytes);
+    const int32_t at = kiln_impl_word_start(r, 0), run = kiln_impl_resize_run(r->type, !plain && r->shifted);
     int32_t slot = 0;
     KILN_IMPL_NO_UNROLL
     for (int32_t y = 0; y < r->rows; y++, to += r->job->views.dst.step) {
         uint32_t row[12] = {0};
-        kiln_impl_value weights[4] = {0, 0, 0, 0}, results[2];
+        kiln_impl_value weights[4] = {0, 0, 0, 0};
         KILN_IMPL_UNROLL
         for (int w = 0; w <= r->taps * words; w += 4)
             kiln_impl_load_shared(row + w, (const char *)kiln_impl_resize_row_at(y) + (ptrdiff_t)4 * w,
@@ -288,17 +271,13 @@ KILN_IMPL_DEVICE void kiln_impl_walk_down(const kiln_impl_resizer *r, kiln_impl_
         for (; slot < (int32_t)row[0]; slot++)
             kiln_impl_filter_slot(r, c, slot, staged);
         KILN_IMPL_UNROLL
-        for (int w = 0; w < r->words; w++)
-            results[w] = kiln_impl_resized_word(r, c, weights, w);
-        if (plain) {
-            KILN_IMPL_UNROLL
-            for (int w = 0; w < r->words; w++)
-                kiln_impl_store_value(to + (ptrdiff_t)w * run, results[w], r->per_word * r->size);
-            continue;
+        for (int w = 0; w < r->words; w++) {
+            const kiln_impl_value word = kiln_impl_resized_word(r, c, weights, w);
+            if (plain)
+                kiln_impl_store_value(to + (ptrdiff_t)w * run, word, r->per_word * r->size);
+            else
+                kiln_impl_store_resized(r, to + (ptrdiff_t)w * run, at + w * run, y, word);
         }
-        KILN_IMPL_UNROLL
-        for (int w = 0; w < r->words; w++)
-            kiln_impl_store_resized(r, to + (ptrdiff_t)w * run, at + w * run, y, results[w], shifted);
     }
 }
 
@@ -308,51 +287,47 @@ KILN_IMPL_DEVICE void kiln_impl_resize(const kiln_impl_resize_job *job, kiln_imp
     const kiln_impl_operand dst = kiln_impl_image_of(&job->views.dst, tile.image);
     const int size = (int)kiln_type_size(type);
     const bool shifted = size < 4 && job->shifted;
-    kiln_impl_resizer r = {job,
-                           method,
-                           type,
-                           size,
-                           kiln_impl_tap_count(method),
-                           size < 4 ? 4 / size : 1,
-                           kiln_impl_resize_words(method, type),
-                           shifted,
-                           kiln_impl_image_of(&job->views.src, tile.image),
-                           tile.column * kiln_impl_resize_tile_bytes(method, type, shifted) - job->lead,
-                           job->across.to * (int32_t)job->channels.value * size,
-                           tile.row * job->rows,
-                           kiln_impl_min_int(job->rows, job->down.to - tile.row * job->rows),
-                           0};
+    const kiln_impl_resizer r = {job,
+                                 method,
+                                 type,
+                                 size,
+                                 kiln_impl_tap_count(method),
+                                 size < 4 ? 4 / size : 1,
+                                 kiln_impl_resize_words(method, type),
+                                 shifted,
+                                 kiln_impl_image_of(&job->views.src, tile.image),
+                                 tile.column * kiln_impl_resize_tile_bytes(method, type, shifted) - job->lead,
+                                 job->across.to * (int32_t)job->channels.value * size,
+                                 tile.row * job->rows,
+                                 kiln_impl_min_int(job->rows, job->down.to - tile.row * job->rows)};
     kiln_impl_columns_taps columns = {{{0}}, {{0}}, {{0}}};
     const char *span = kiln_impl_shared() + KILN_IMPL_RESIZE_SPAN_AT;
     kiln_impl_describe_tile(&r);
     kiln_impl_sync_block();
-    r.last = kiln_impl_resize_row_at(r.rows - 1)->end - 1;
-    for (int32_t slot = (int32_t)kiln_impl_thread(); !job->vectors && slot <= r.last; slot += KILN_IMPL_RESIZE_THREADS)
-        kiln_impl_put_shared(kiln_impl_slot_place(slot), (uint32_t)kiln_impl_slot_row(&r, (uint32_t)slot), 4);
-    if (job->vectors) {
-        kiln_impl_await_stream();
+    kiln_impl_await_stream();
+    if (job->vectors)
         kiln_impl_stage_slots(&r, (int32_t)kiln_impl_get_shared(span, 4), (int32_t)kiln_impl_get_shared(span + 4, 4));
-    }
+    KILN_IMPL_NO_UNROLL
+    for (uint32_t slot = kiln_impl_thread(); !job->vectors && slot < (uint32_t)kiln_impl_resize_row_at(r.rows - 1)->end;
+         slot += KILN_IMPL_RESIZE_THREADS)
+        kiln_impl_put_shared(kiln_impl_slot_place((int32_t)slot), (uint32_t)kiln_impl_slot_row(&r, slot), 4);
     kiln_impl_find_columns(&r, &columns);
     kiln_impl_await_copies();
     kiln_impl_sync_block();
 
     const int32_t at = kiln_impl_word_start(&r, 0), lane = (int32_t)(kiln_impl_thread() % KILN_IMPL_WARP_SIZE);
     char *to = kiln_impl_byte_at(&dst, r.y, at);
-    KILN_IMPL_NO_UNROLL
-    for (int32_t slot = 0; !job->vectors && slot < KILN_IMPL_RESIZE_AHEAD; slot++)
-        kiln_impl_prefetch_slot(&r, &columns, slot);
-    kiln_impl_await_stream();
     if (!kiln_impl_warp_any(at < r.row_bytes))
         return;
-    if (!job->vectors && shifted)
-        kiln_impl_walk_down(&r, &columns, to, false, true);
-    else if (!job->vectors)
-        kiln_impl_walk_down(&r, &columns, to, false, false);
-    else if (shifted)
+    if (job->vectors && !shifted &&
+        !kiln_impl_warp_any(at < 0 || kiln_impl_word_start(&r, r.words - 1) + r.per_word * size > r.row_bytes)) {
         kiln_impl_walk_down(&r, &columns, to, true, true);
-    else
+        return;
+    }
+    if (job->vectors)
         kiln_impl_walk_down(&r, &columns, to, true, false);
+    else
+        kiln_impl_walk_down(&r, &columns, to, false, false);
     kiln_impl_sync_warp();
     if (size < 4 && lane < r.rows)
         kiln_impl_store_ends(&r, kiln_impl_byte_at(&dst, r.y + lane, 0), lane);

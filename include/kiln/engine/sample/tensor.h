@@ -178,7 +178,8 @@ KILN_IMPL_DEVICE void kiln_impl_to_tensor(const kiln_impl_tensor_job *job, kiln_
                                           bool boxed)
 {
     const kiln_impl_tile_index index = kiln_impl_find_tile(&job->views.tiling);
-    const kiln_rect tile = kiln_impl_tensor_tile(job, index, KILN_IMPL_TENSOR_THREADS, KILN_IMPL_TENSOR_ROWS);
+    const kiln_rect tile =
+        kiln_impl_pixel_tile(index, KILN_IMPL_TENSOR_THREADS, KILN_IMPL_TENSOR_ROWS, 0, job->cols, job->rows);
     const int32_t size = (int32_t)kiln_type_size(type), interleaved = job->planar ? 1 : job->channels;
     const uint32_t thread = kiln_impl_thread();
     char *lines = kiln_impl_shared() + KILN_IMPL_TENSOR_LINES_AT;

@@ -96,8 +96,8 @@ KILN_IMPL_DEVICE void kiln_impl_to_tensor_windowed(const kiln_impl_tensor_job *j
                                                    kiln_type type, bool boxed)
 {
     const kiln_impl_tile_index index = kiln_impl_find_tile(&job->views.tiling);
-    const kiln_rect tile =
-        kiln_impl_tensor_tile(job, index, KILN_IMPL_TENSOR_WINDOW_COLS, KILN_IMPL_TENSOR_WINDOW_ROWS);
+    const kiln_rect tile = kiln_impl_pixel_tile(index, KILN_IMPL_TENSOR_WINDOW_COLS, KILN_IMPL_TENSOR_WINDOW_ROWS, 0,
+                                                job->cols, job->rows);
     kiln_impl_await_stream();
     const kiln_impl_tensor_image image = kiln_impl_find_tensor_image(job, index.image, type, boxed);
     const kiln_rect part = kiln_impl_placed_part(image.place, tile);

@@ -10,9 +10,15 @@ enum {
     KILN_IMPL_RESIZE_ROWS = 32,          /* the most in a tile; they share the work of finding a column's taps */
     KILN_IMPL_RESIZE_SHARED = 20 * 1024, /* bytes of source in a tile, so that ten blocks share a multiprocessor */
     KILN_IMPL_RESIZE_ROW_LANES = 8,      /* that copy one source row: a cache line at a time */
-    KILN_IMPL_RESIZE_AHEAD = 4,          /* source rows by which prefetches lead, where the source isn't staged */
-    KILN_IMPL_RESIZE_STAGED = 1,
-    KILN_IMPL_RESIZE_FILL = 8, /* blocks for each multiprocessor, below which tiles get fewer rows */
+    KILN_IMPL_RESIZE_FILL = 7, /* blocks for each multiprocessor, below which tiles get fewer rows: as many as fit */
+    KILN_IMPL_RESIZE_DIRECT_FILL =
+        16, /* the same where the source isn't staged, and only more warps hide its latency */
+
+    /* Shrinking bytes linearly */
+    KILN_IMPL_SHRINK_THREADS = 128, /* and columns in a tile */
+    KILN_IMPL_SHRINK_BLOCKS = 10,   /* on a multiprocessor; unbounded, ptxas waits for a few loads at a time */
+    KILN_IMPL_SHRINK_ROWS = 8,      /* in a tile */
+    KILN_IMPL_SHRINK_DEPTH = 4,     /* of those, that a thread has in flight */
 
     /* Resizing with windows */
     KILN_IMPL_WINDOW_THREADS = 256,
@@ -51,16 +57,16 @@ KILN_IMPL_FN int kiln_impl_resize_words(kiln_impl_method method, kiln_type type)
 }
 
 /* Blocks of a warp on a multiprocessor. Unbounded, ptxas spills a few registers to fit one more. */
-#define KILN_IMPL_WARP_BLOCKS(method, type)                                          \
-    ((type) == KILN_INT || (type) == KILN_DOUBLE ? 4 - ((method) == KILN_IMPL_CUBIC) \
-     : (method) == KILN_IMPL_CUBIC               ? 4                                 \
-     : (type) == KILN_UCHAR                      ? 8                                 \
-                                                 : 7)
+#define KILN_IMPL_WARP_BLOCKS(kind, method, type)                                      \
+    ((type) == KILN_INT || (type) == KILN_DOUBLE ? 4 - ((method) == KILN_IMPL_CUBIC)   \
+     : (method) == KILN_IMPL_CUBIC               ? 4                                   \
+     : (type) == KILN_UCHAR                      ? 8 + 2 * ((kind) == KILN_IMPL_REMAP) \
+                                                 : 9 - ((kind) == KILN_IMPL_PERSPECTIVE))
 
-/* In a warp's tile. Its results take at most 16 KB. */
-KILN_IMPL_FN int kiln_impl_warp_rows(kiln_type type)
+/* In a warp's tile. Its results take at most 16 KB. A remap waits twice in each row, so it does better with fewer. */
+KILN_IMPL_FN int kiln_impl_warp_rows(bool remap, kiln_type type)
 {
-    return kiln_type_size(type) == 1 ? 32 : type == KILN_DOUBLE ? 8 : 16;
+    return kiln_type_size(type) == 1 && !remap ? 32 : type == KILN_DOUBLE ? 8 : 16;
 }
 
 #endif

@@ -19,9 +19,10 @@ KILN_IMPL_FN int32_t kiln_impl_results_pitch(int32_t channels, kiln_type type)
     return KILN_IMPL_WARP_COLS * channels * (int32_t)kiln_type_size(type) + KILN_IMPL_VECTOR;
 }
 
-KILN_IMPL_FN int32_t kiln_impl_box_at(int32_t channels, kiln_type type)
+KILN_IMPL_FN int32_t kiln_impl_box_at(kiln_impl_warp_kind kind, int32_t channels, kiln_type type)
 {
-    return (int32_t)sizeof(kiln_impl_warp_plan) + kiln_impl_warp_rows(type) * kiln_impl_results_pitch(channels, type);
+    return (int32_t)sizeof(kiln_impl_warp_plan) +
+           kiln_impl_warp_rows(kind == KILN_IMPL_REMAP, type) * kiln_impl_results_pitch(channels, type);
 }
 
 KILN_IMPL_FN bool kiln_impl_has_box(kiln_impl_warp_kind kind, kiln_type type)
@@ -112,7 +113,8 @@ KILN_IMPL_DEVICE void kiln_impl_prefetch_tile(const kiln_impl_warper *w, const k
                                               const char *data)
 {
     const kiln_impl_sampled *s = &w->job->source;
-    const uint32_t per_row = KILN_IMPL_WARP_THREADS / (uint32_t)kiln_impl_warp_rows(w->type);
+    const uint32_t per_row =
+        KILN_IMPL_WARP_THREADS / (uint32_t)kiln_impl_warp_rows(w->kind == KILN_IMPL_REMAP, w->type);
     const int32_t y = (int32_t)(kiln_impl_thread() / per_row);
     const int32_t x = (int32_t)(kiln_impl_thread() % per_row * (uint32_t)(w->tile.width - 1) / (per_row - 1));
     kiln_point at = kiln_impl_transformed(inverse, w->kind, w->tile.x + x, w->tile.y + y);
@@ -141,7 +143,7 @@ KILN_IMPL_DEVICE void kiln_impl_warp_from_box(const kiln_impl_warper *w, const k
     KILN_IMPL_UNROLL_2
     for (int32_t row = w->row; row < w->end; row++, to += kiln_impl_results_pitch(channels, w->type)) {
         kiln_impl_value pixel[4];
-        kiln_impl_sample_box(pixel, kiln_impl_shared() + kiln_impl_box_at(channels, w->type), box,
+        kiln_impl_sample_box(pixel, kiln_impl_shared() + kiln_impl_box_at(w->kind, channels, w->type), box,
                              kiln_impl_transformed(inverse, w->kind, w->tile.x + w->x, y),
                              w->kind == KILN_IMPL_PERSPECTIVE, kiln_impl_tap_count(w->method), channels);
         KILN_IMPL_UNROLL
@@ -203,7 +205,7 @@ KILN_IMPL_DEVICE void kiln_impl_warp_tile(const kiln_impl_warper *w, const kiln_
     if (kiln_impl_has_box(w->kind, w->type))
         box = ((const kiln_impl_warp_plan *)(void *)kiln_impl_shared())->box;
     if (box.groups) {
-        kiln_impl_stage_box(kiln_impl_shared() + kiln_impl_box_at(channels, w->type), &box, s, data);
+        kiln_impl_stage_box(kiln_impl_shared() + kiln_impl_box_at(w->kind, channels, w->type), &box, s, data);
         kiln_impl_sync_block();
     } else {
         kiln_impl_prefetch_tile(w, inverse, data);
@@ -225,10 +227,8 @@ KILN_IMPL_DEVICE void kiln_impl_warp(const kiln_impl_warp_job *job, kiln_impl_wa
 {
     const kiln_impl_tile_index index = kiln_impl_find_tile(&job->views.tiling);
     const int32_t rows = job->tile_rows, each = rows * KILN_IMPL_WARP_COLS / KILN_IMPL_WARP_THREADS;
-    const int32_t right = (index.column + 1) * KILN_IMPL_WARP_COLS - job->lead, size = (int32_t)kiln_type_size(type);
-    const int32_t left = kiln_impl_max_int(right - KILN_IMPL_WARP_COLS, 0), top = index.row * rows;
-    const kiln_rect tile = {left, top, kiln_impl_min_int(job->cols, right) - left,
-                            kiln_impl_min_int(job->rows - top, rows)};
+    const int32_t size = (int32_t)kiln_type_size(type);
+    const kiln_rect tile = kiln_impl_pixel_tile(index, KILN_IMPL_WARP_COLS, rows, job->lead, job->cols, job->rows);
     const uint32_t thread = kiln_impl_thread();
     const int32_t x = (int32_t)(thread % KILN_IMPL_WARP_COLS), row = (int32_t)(thread / KILN_IMPL_WARP_COLS) * each;
     const kiln_impl_warper w = {job,  kind,        method,
@@ -236,7 +236,7 @@ KILN_IMPL_DEVICE void kiln_impl_warp(const kiln_impl_warp_job *job, kiln_impl_wa
                                 x,    row,         x < tile.width ? kiln_impl_min_int(row + each, tile.height) : 0};
     kiln_impl_warp_plan *plan = (kiln_impl_warp_plan *)(void *)kiln_impl_shared();
     kiln_impl_operand dst = kiln_impl_image_of(&job->views.dst, index.image);
-    dst.data = kiln_impl_byte_at(&dst, top, (int64_t)left * job->source.pixel_bytes);
+    dst.data = kiln_impl_byte_at(&dst, tile.y, (int64_t)tile.x * job->source.pixel_bytes);
 
     kiln_impl_await_stream();
     if (kind != KILN_IMPL_REMAP && (batched || kiln_impl_has_box(kind, type))) {
@@ -248,7 +248,7 @@ KILN_IMPL_DEVICE void kiln_impl_warp(const kiln_impl_warp_job *job, kiln_impl_wa
     kiln_impl_warp_tile(&w, &inverse, &dst);
     kiln_impl_sync_block();
 
-    const uint32_t per_row = KILN_IMPL_WARP_THREADS / (uint32_t)kiln_impl_warp_rows(type);
+    const uint32_t per_row = KILN_IMPL_WARP_THREADS / (uint32_t)kiln_impl_warp_rows(kind == KILN_IMPL_REMAP, type);
     const kiln_impl_lanes lanes = {thread % per_row, per_row};
     const int32_t stored = (int32_t)(thread / lanes.count);
     if (stored < tile.height && job->source.channels * size == job->source.pixel_bytes)
