@@ -115,7 +115,8 @@ static void wrong_batches_are_refused(void **state)
         bad.strides[FIRST_DST] = bad.dst[0].step; /* the destination's images share rows */
         assert_refused(op->run(&bad), KILN_ARG_DST, KILN_OVERLAP);
         bad = good;
-        bad.src[0].data = (char *)good.dst[0].data + good.strides[FIRST_DST]; /* on the second image alone */
+        char *second = (char *)good.dst[0].data + good.strides[FIRST_DST];
+        bad.src[0].data = second + (0 - (uintptr_t)second) % sizeof(double); /* aligned, and not on the first image */
         bad.strides[0] = 0;
         if (has_source)
             assert_refused(op->run(&bad), KILN_ARG_SRC, KILN_OVERLAP);

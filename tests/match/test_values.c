@@ -1,5 +1,6 @@
 /* Searches whose answers are worked out in advance. */
 #include <float.h>
+#include <string.h>
 
 #include "match_cases.h"
 
@@ -199,6 +200,15 @@ static void cosine_is_right_for_vectors_of_any_size(void **state)
     }
 }
 
+/* Puts a view of the mirror back as it was at mirror_save(). */
+static void restore_rows(kiln_mat view)
+{
+    const kiln_mat to = mirror_of(view), from = saved_copy_of(view);
+    for (int64_t y = 0; y < view.rows; y++)
+        memcpy(kiln_mat_at(&to, 0, y), kiln_mat_at(&from, 0, y),
+               (size_t)(view.cols * view.channels) * size_of(view.type));
+}
+
 /* Scaling a row by a power of two changes no cosine, so the results must be those of the rows as they were. */
 static void cosine_ignores_the_scale_of_each_row(void **state)
 {
@@ -207,7 +217,8 @@ static void cosine_ignores_the_scale_of_each_row(void **state)
         const match_op *op = find_match_op(trial % 2 ? USE_knn : USE_pairwise, METRIC_cosine, KILN_FLOAT);
         arena_match(&c, op, (match_shape){ON_GPU ? 150 : 9, ON_GPU ? 3000 : 150, 3 + 14 * trial, 4, SPREAD, true});
         mirror_fill(kiln_mat_roi(c.trains[0], 0, 5, c.trains[0].cols, 1), 0);
-        mirror_match(op, &c.args);
+        c.args.workspace = dirty_workspace(op->workspace_size(&c.args));
+        mirror_save();
         const kiln_mat sets[] = {c.args.query, c.trains[0]};
         for (int set = 0; set < 2; set++) {
             for (int64_t y = 0; y < sets[set].rows; y++) {
@@ -216,15 +227,13 @@ static void cosine_ignores_the_scale_of_each_row(void **state)
                     mirror_set(sets[set], y, x, ldexp(mirror_value(sets[set], y, x), exponent));
             }
         }
-        c.args.workspace = dirty_workspace(op->workspace_size(&c.args));
-        mirror_save();
-        mirror_fill(c.args.distance, -1);
         arena_upload();
-        const kiln_mat wanted = saved_copy_of(c.args.distance);
-        for (int64_t n = 0; n < wanted.rows * wanted.cols; n++)
-            mirror_put(c.args.distance, n / wanted.cols, n % wanted.cols, 0,
-                       read_element(&wanted, n / wanted.cols, n % wanted.cols, 0));
         assert_ok(op->run(&c.args));
+        restore_rows(sets[0]);
+        restore_rows(sets[1]);
+        mirror_match(op, &c.args);
+        mirror_adopt(sets[0]);
+        mirror_adopt(sets[1]);
         arena_verify(op->name);
     }
 }

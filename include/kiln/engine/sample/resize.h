@@ -175,17 +175,19 @@ KILN_IMPL_DEVICE void kiln_impl_filter_slot(const kiln_impl_resizer *r, kiln_imp
     const uint32_t place = (uint32_t)kiln_impl_get_shared(kiln_impl_slot_place(slot), 4);
     const char *row =
         staged ? NULL : (const char *)kiln_impl_address_opaque((uintptr_t)kiln_impl_byte_at(&r->src, place, 0));
+    kiln_impl_value elements[8][4] = {{0}};
     KILN_IMPL_UNROLL
-    for (int k = 0; k < r->per_word * r->words; k++) {
-        kiln_impl_value elements[4] = {0, 0, 0, 0};
-        KILN_IMPL_UNROLL
-        for (int t = 0; t < r->taps; t++) {
-            const uint32_t offset = c->offsets[k][t];
-            elements[t] = staged ? kiln_impl_get_shared(kiln_impl_shared() + (place + offset), r->size)
-                                 : kiln_impl_load_value(row + offset, r->size);
-            c->rows[k][t] = t + 1 < r->taps ? c->rows[k][t + 1]
-                                            : kiln_impl_taps_across(r->method, r->type, c->weights[k], elements);
-        }
+    for (int n = 0; n < r->per_word * r->words * r->taps; n++) {
+        const uint32_t offset = c->offsets[n / r->taps][n % r->taps];
+        elements[n / r->taps][n % r->taps] = staged
+                                                 ? kiln_impl_get_shared(kiln_impl_shared() + (place + offset), r->size)
+                                                 : kiln_impl_load_value(row + offset, r->size);
+    }
+    KILN_IMPL_UNROLL
+    for (int n = 0; n < r->per_word * r->words * r->taps; n++) {
+        const int k = n / r->taps, t = n % r->taps;
+        c->rows[k][t] =
+            t + 1 < r->taps ? c->rows[k][t + 1] : kiln_impl_taps_across(r->method, r->type, c->weights[k], elements[k]);
     }
 }
 

@@ -1,4 +1,4 @@
-/* The sampling engine's tuning. Figures are from an H100. */
+/* The sampling engine's tuning. Figures are from an H200, which has an H100's cores and faster memory. */
 #ifndef KILN_IMPL_ENGINE_SAMPLE_TUNING_H
 #define KILN_IMPL_ENGINE_SAMPLE_TUNING_H
 
@@ -11,13 +11,12 @@ enum {
     KILN_IMPL_RESIZE_SHARED = 20 * 1024, /* bytes of source in a tile, so that ten blocks share a multiprocessor */
     KILN_IMPL_RESIZE_ROW_LANES = 8,      /* that copy one source row: a cache line at a time */
     KILN_IMPL_RESIZE_FILL = 7, /* blocks for each multiprocessor, below which tiles get fewer rows: as many as fit */
-    KILN_IMPL_RESIZE_DIRECT_FILL =
-        16, /* the same where the source isn't staged, and only more warps hide its latency */
+    KILN_IMPL_RESIZE_DIRECT_FILL = 16, /* the same for a source that isn't staged, whose latency warps must hide */
 
-    /* Shrinking bytes linearly */
+    /* Shrinking bytes linearly. 4K BGR to 1080p takes 10.4 us so, and 15.9 in resize.h. */
     KILN_IMPL_SHRINK_THREADS = 128, /* and columns in a tile */
-    KILN_IMPL_SHRINK_BLOCKS = 10,   /* on a multiprocessor; unbounded, ptxas waits for a few loads at a time */
-    KILN_IMPL_SHRINK_ROWS = 8,      /* in a tile */
+    KILN_IMPL_SHRINK_BLOCKS = 8,    /* on a multiprocessor; unbounded, ptxas waits for a few loads at a time */
+    KILN_IMPL_SHRINK_ROWS = 16,     /* in a tile; with 8 a 4K frame takes 10% longer, and a small one 10% less */
     KILN_IMPL_SHRINK_DEPTH = 4,     /* of those, that a thread has in flight */
 
     /* Resizing with windows */
@@ -30,18 +29,18 @@ enum {
     KILN_IMPL_WINDOW_WEIGHTS = 1536, /* the most that a block keeps for the pass across */
     KILN_IMPL_WINDOW_FILL = 3,       /* blocks for each multiprocessor, below which tiles get fewer rows */
 
-    /* Short areas */
+    /* Short areas. 4K BGR to 640x360 takes 12.5 us so, and 32.5 in window.h. */
     KILN_IMPL_AREA_THREADS = 128,
     KILN_IMPL_AREA_TAPS = 16, /* the most source rows for a tile, which fill 32 KB */
 
-    /* Warps */
-    KILN_IMPL_WARP_THREADS = 128, /* 16 pixels each, which share the work of finding the box */
+    /* Warps. Turning 4K BGR linearly takes 29 us with a staged box, and 45 by gathers. */
+    KILN_IMPL_WARP_THREADS = 128, /* up to 16 pixels each, which share the work of finding the box */
     KILN_IMPL_WARP_COLS = 64,     /* in a tile, which is squarish so that its box stays small at any angle */
     KILN_IMPL_WARP_FILL = 8,      /* blocks for each multiprocessor, below which tiles get fewer rows */
     KILN_IMPL_WARP_BOX = 5632,    /* pixels in a staged box: a tile at 45 degrees, or shrunk to two thirds */
     KILN_IMPL_WARP_BOX_DEPTH = 8, /* rows of the box that a thread has in flight */
 
-    /* to_tensor */
+    /* to_tensor. 32 NV12 frames of 1080p take 45 us to 640x640, and 77 if taps of no weight are read. */
     KILN_IMPL_TENSOR_THREADS = 128,    /* and columns in a tile */
     KILN_IMPL_TENSOR_BLOCKS = 8,       /* on a multiprocessor */
     KILN_IMPL_TENSOR_ROWS = 8,         /* in a tile */
