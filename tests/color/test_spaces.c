@@ -80,14 +80,19 @@ static const conversion conversions[] = {
     THREE(add_alpha, NULL, 3, 4, 3, 4, 0)        THREE(drop_alpha, NULL, 4, 3, 4, 3, 0)};
 /* clang-format on */
 
+static double allowed_error(const conversion *c, int channel)
+{
+    if (!c->define || c->define == from_gray)
+        return 0;
+    if (c->type != KILN_FLOAT)
+        return c->type == KILN_UCHAR ? 1 : 2;
+    return c->define != hsv ? 2e-6 : channel == 0 ? 2e-3 : 2e-5;
+}
+
 /* Both views are on the host. */
 static void expect_pixel(const conversion *c, const kiln_mat *src, const kiln_mat *dst, int64_t y, int64_t x)
 {
     const double top = c->type == KILN_FLOAT ? 1 : c->type == KILN_UCHAR ? 255 : 65535;
-    const double bound = !c->define || c->define == from_gray ? 0
-                         : c->type == KILN_FLOAT              ? 2e-6
-                         : c->type == KILN_UCHAR              ? 1
-                                                              : 2;
     double v[4] = {0, 0, 0, top};
     for (int n = 0; n < src->channels; n++)
         v[n] = value_of(read_element(src, y, x, c->swapped == 1 && n < 3 ? 2 - n : n), c->type);
@@ -96,8 +101,7 @@ static void expect_pixel(const conversion *c, const kiln_mat *src, const kiln_ma
     for (int n = 0; n < dst->channels; n++) {
         const double got = value_of(read_element(dst, y, x, c->swapped == 2 && n < 3 ? 2 - n : n), c->type);
         const double error = got - (top > 1 ? fmin(fmax(v[n], 0), top) : v[n]), turn = top > 1 ? 180 : 360;
-        const double allowed = c->define == hsv && top == 1 ? 100 * bound * (n == 0 ? 10 : 0.1) : bound;
-        if (!(fabs(c->define == hsv && n == 0 ? remainder(error, turn) : error) <= allowed))
+        if (!(fabs(c->define == hsv && n == 0 ? remainder(error, turn) : error) <= allowed_error(c, n)))
             fail_msg("conversion %d, channel %d: %.9g, not %.9g", (int)(c - conversions), n, got, v[n]);
     }
 }

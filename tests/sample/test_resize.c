@@ -13,6 +13,16 @@ typedef enum { NEAREST, CENTERED, LINEAR, CUBIC, AREA, SMOOTH_LINEAR, SMOOTH_CUB
     ,
 static resize_fn *const resizes[METHODS][STORAGE_TYPES] = {EACH_RESIZE(TYPES_OF, NAME)};
 
+/* That of source pixel j, before the weights are scaled to add up to 1. */
+static double raw_weight(method way, double j, double center, double ratio)
+{
+    const double distance = fabs(j + 0.5 - center) / (way > AREA ? fmax(ratio, 1) : 1);
+    if (way == AREA)
+        return fmax(fmin(j + 1, center + ratio / 2) - fmax(j, center - ratio / 2), 0);
+    return way == LINEAR || way == SMOOTH_LINEAR ? fmax(1 - distance, 0)
+                                                 : keys_kernel(distance, way == CUBIC ? -0.75 : -0.5);
+}
+
 /* The weights of all n source pixels for destination pixel x of m. */
 static void weigh(double *weights, method way, int64_t n, int64_t m, int64_t x)
 {
@@ -24,14 +34,9 @@ static void weigh(double *weights, method way, int64_t n, int64_t m, int64_t x)
         return;
     }
     for (int64_t j = (int64_t)(center - 2 * stretch) - 2; j <= (int64_t)(center + 2 * stretch) + 2; j++) {
-        const double distance = fabs((double)j + 0.5 - center) / (way > AREA ? stretch : 1);
-        const double weight =
-            way == AREA ? fmin((double)j + 1, center + ratio / 2) - fmax((double)j, center - ratio / 2)
-            : way == LINEAR || way == SMOOTH_LINEAR ? 1 - distance
-                                                    : keys_kernel(distance, way == CUBIC ? -0.75 : -0.5);
-        const bool counts = (way < AREA || (j >= 0 && j < n)) && (weight > 0 || way == CUBIC || way == SMOOTH_CUBIC);
-        weights[j < 0 ? 0 : j >= n ? n - 1 : j] += counts ? weight : 0;
-        total += counts ? weight : 0;
+        const double weight = way < AREA || (j >= 0 && j < n) ? raw_weight(way, (double)j, center, ratio) : 0;
+        weights[j < 0 ? 0 : j >= n ? n - 1 : j] += weight;
+        total += weight;
     }
     for (int64_t j = 0; j < n; j++)
         weights[j] /= total;
@@ -61,7 +66,8 @@ static double *pass_across(method way, const kiln_mat *src, int64_t cols)
 static void expect_resized(method way, kiln_mat src, kiln_mat dst)
 {
     const int64_t width = dst.cols * dst.channels;
-    const double taps = way < AREA ? 8 : 4.0 * (double)(src.cols / dst.cols + src.rows / dst.rows + 2);
+    const int64_t ratios = src.cols / dst.cols + src.rows / dst.rows;
+    const double taps = way < AREA ? 8 : 4.0 * (double)(ratios + 2);
     const bool fixed_point = src.type == KILN_UCHAR && (way == LINEAR || way > AREA);
     const double slack = way <= CENTERED ? 0
                          : fixed_point   ? 0.7

@@ -16,9 +16,9 @@ typedef enum {
 
 typedef struct {
     kiln_format format;
-    kiln_mat pixels; /* the Y plane of NV12 and P010 */
+    kiln_yuv yuv;    /* the standard of NV12 and P010 */
+    kiln_mat pixels; /* their Y plane */
     kiln_mat chroma; /* their UV plane */
-    kiln_yuv yuv;    /* their standard */
     kiln_rect crop;  /* of the frame */
     kiln_rect place; /* to which the crop is resized. What sticks out of the tensor is cut off. */
 } kiln_frame;
@@ -41,7 +41,7 @@ typedef enum {
 /* A whole frame, which has no place yet. */
 KILN_IMPL_FN kiln_frame kiln_frame_of_yuv(kiln_format format, kiln_mat y, kiln_mat uv, kiln_yuv yuv)
 {
-    const kiln_frame frame = {format, y, uv, yuv, {0, 0, (int)y.cols, (int)y.rows}, {0, 0, 0, 0}};
+    const kiln_frame frame = {format, yuv, y, uv, {0, 0, (int)y.cols, (int)y.rows}, {0, 0, 0, 0}};
     return frame;
 }
 

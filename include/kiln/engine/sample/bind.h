@@ -10,7 +10,9 @@
 #include "tensor_window.h"
 #include "warp.h"
 #if KILN_IMPL_HOST_PASS
+#include "resize_launch.h"
 #include "tensor_launch.h"
+#include "warp_launch.h"
 #endif
 
 KILN_IMPL_ASSERT(sizeof(kiln_impl_tensor_job) <= 4096, "a kernel's arguments are limited to 4 KB")

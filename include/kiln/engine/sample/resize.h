@@ -97,7 +97,7 @@ KILN_IMPL_DEVICE void kiln_impl_describe_tile(const kiln_impl_resizer *r)
         const int32_t tap = kiln_impl_taps_at(r, byte, &channel).first + last * (r->taps - 1);
         const int32_t pixel = kiln_impl_inside(tap, r->job->across.from) + last;
         kiln_impl_put_shared(kiln_impl_shared() + (KILN_IMPL_RESIZE_SPAN_AT + 4 * last),
-                             (uint32_t)pixel * r->job->channels.value * (uint32_t)r->size, 4);
+                             (uint32_t)(pixel * (int32_t)r->job->channels.value * r->size), 4);
     }
 }
 

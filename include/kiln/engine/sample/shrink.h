@@ -5,7 +5,7 @@
 #define KILN_IMPL_ENGINE_SAMPLE_SHRINK_H
 
 #include "../../block/row_store.h"
-#include "gather.h"
+#include "taps.h"
 
 /* Shared memory holds a vector for each row of the tile, with its two source rows and their weights; then the results,
  * each row with a vector that the row store may read. */

@@ -362,9 +362,8 @@ KILN_IMPL_DEVICE void kiln_impl_store_windowed(const kiln_impl_windower *w, int3
     const int32_t size = (int32_t)kiln_type_size(w->type), channels = w->shape.channels;
     if (channels != w->view_channels)
         element = element / channels * w->view_channels + element % channels;
-    kiln_impl_store_value(kiln_impl_byte_at(&((const kiln_impl_image_pair *)w->context)->dst, y,
-                                            (int64_t)((w->tile.x * w->view_channels + element) * size)),
-                          value, size);
+    const int32_t at = (w->tile.x * w->view_channels + element) * size;
+    kiln_impl_store_value(kiln_impl_byte_at(&((const kiln_impl_image_pair *)w->context)->dst, y, at), value, size);
 }
 
 KILN_IMPL_DEVICE void kiln_impl_resize_windowed(const kiln_impl_windowed_job *job, kiln_impl_method method,

@@ -93,6 +93,7 @@ KILN_IMPL_DEVICE void kiln_impl_decode_row(int32_t *values, const kiln_impl_yuv_
 {
     const bool packed = kiln_impl_plane_count(format) == 1, deep = format == KILN_IMPL_P010;
     const int luma_at = format == KILN_IMPL_UYVY, swapped = format == KILN_IMPL_NV21;
+    const uint32_t *colors = packed ? row : chroma;
     KILN_IMPL_UNROLL
     for (int k = 0; k < KILN_IMPL_YUV_PIXELS; k++) {
         const int pair = k / 2, u = packed                     ? 4 * pair + 1 - luma_at
@@ -101,8 +102,7 @@ KILN_IMPL_DEVICE void kiln_impl_decode_row(int32_t *values, const kiln_impl_yuv_
         const int v = packed ? u + 2 : format == KILN_IMPL_I420 ? u + KILN_IMPL_YUV_PIXELS / 2 : u ^ 1;
         int32_t bgr[3];
         kiln_impl_decode_yuv(bgr, &job->decoder, kiln_impl_yuv_sample(row, packed ? 2 * k + luma_at : k, deep),
-                             kiln_impl_yuv_sample(packed ? row : chroma, u, deep),
-                             kiln_impl_yuv_sample(packed ? row : chroma, v, deep));
+                             kiln_impl_yuv_sample(colors, u, deep), kiln_impl_yuv_sample(colors, v, deep));
         KILN_IMPL_UNROLL
         for (int c = 0; c < channels; c++)
             values[k * channels + c] = c == 3 ? 255 : bgr[rgb ? 2 - c : c];

@@ -5,24 +5,39 @@
 #include "../../core/launch.h"
 #include "job.h"
 
-/* The planes are the call's sources, or its destinations if it `encodes`. The first source sets the size. */
+/* Plane p of a format. The call's first source sets the size. */
+KILN_IMPL_HOST void kiln_impl_check_plane(kiln_impl_call *call, const kiln_impl_view *view, kiln_impl_yuv_format format,
+                                          int p)
+{
+    const int count = kiln_impl_plane_count(format);
+    const int64_t rows = call->src[0].mat.rows, cols = call->src[0].mat.cols;
+    kiln_impl_check(call, view, format == KILN_IMPL_P010 ? KILN_USHORT : KILN_UCHAR);
+    kiln_impl_check_size(call, view, call->src[0].images, p ? rows - rows / 2 : rows, p ? cols - cols / 2 : cols,
+                         p + 1 == count && count < 3 ? 2 : 1);
+}
+
+KILN_IMPL_HOST void kiln_impl_check_color(kiln_impl_call *call, const kiln_impl_view *view)
+{
+    const kiln_impl_view *first = call->src;
+    kiln_impl_check(call, view, KILN_UCHAR);
+    kiln_impl_check_size(call, view, first->images, first->mat.rows, first->mat.cols, 3 + (view->mat.channels == 4));
+}
+
+/* The planes are the call's sources, or its destinations if it `encodes`. */
 KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_yuv(kiln_impl_call *call, kiln_impl_kernel *kernel,
                                                        kiln_impl_yuv_format format, kiln_yuv yuv, bool encodes)
 {
     const kiln_impl_view *first = call->src, *planes = encodes ? call->dst : call->src;
     const kiln_impl_view *color = encodes ? call->src : call->dst;
     const int count = kiln_impl_plane_count(format);
-    const int64_t rows = first->mat.rows, cols = first->mat.cols,
-                  limit = (int64_t)1 << 28; /* so that a row's bytes fit 31 bits */
-    for (int n = 0; n <= count; n++) {
-        const int p = encodes ? n - 1 : n; /* sources first */
-        const bool is_color = p < 0 || p == count, halved = !is_color && p > 0;
-        const kiln_impl_view *view = is_color ? color : planes + p;
-        const int channels = is_color ? 3 + (view->mat.channels == 4) : p + 1 == count && count < 3 ? 2 : 1;
-        kiln_impl_check(call, view, !is_color && format == KILN_IMPL_P010 ? KILN_USHORT : KILN_UCHAR);
-        kiln_impl_check_size(call, view, first->images, halved ? rows - rows / 2 : rows,
-                             halved ? cols - cols / 2 : cols, channels);
-    }
+    const int64_t rows = first->mat.rows, cols = first->mat.cols;
+    const int64_t limit = (int64_t)1 << 28; /* so that a row's bytes fit 31 bits */
+    if (encodes)
+        kiln_impl_check_color(call, color);
+    for (int p = 0; p < count; p++)
+        kiln_impl_check_plane(call, planes + p, format, p);
+    if (!encodes)
+        kiln_impl_check_color(call, color);
     kiln_impl_refuse_if(call, count == 1 && cols % 2 != 0, KILN_ARG_SRC, KILN_ODD_WIDTH);
     kiln_impl_refuse_if(call, (unsigned)yuv > KILN_BT2020_FULL, KILN_ARG_SCALAR, KILN_BAD_VALUE);
     if (kiln_impl_check_overlaps(call) || !kiln_impl_has_elements(first))
