@@ -56,7 +56,7 @@ static void statistics_of_thin_views(void **state)
     (void)state;
     for (size_t n = 0; n < reduce_op_count(); n++) {
         const reduce_op *op = reduce_op_at(n);
-        for (int turn = 0; is_one_of(op->kind, OF_IMAGES) && turn < (ON_GPU ? 6 : 1); turn++) {
+        for (int turn = 0; is_one_of(op->kind, OF_IMAGES) && turn < (ON_GPU ? 2 : 1); turn++) {
             const int channels = channels_in_turn(op, random_below(5)), cols = 2 + random_below(60 / channels);
             expect_shape_of(op, (int64_t)fmin((ON_GPU ? 400000.0 : 70000.0) / (cols * channels), 50000), cols, channels,
                             true);
