@@ -165,6 +165,22 @@ static void rows_around_a_tile(void **state)
                    ends[n / 40] - 35 + n % 40);
 }
 
+/* Shrinking bytes reads words, none of which may stick out of a row in any phase. */
+static void shrinking_at_the_ends_of_rows(void **state)
+{
+    (void)state;
+    for (int n = 0; n < 4 * 4 * 4 * 2; n++) {
+        const int channels = 1 + n % 4, cols = 8 + n / 64;
+        arena_reset();
+        const kiln_mat src = arena_view(5, cols, channels, KILN_UCHAR, n / 4 % 4, 8 * (n / 16 % 2) + n / 32 % 2);
+        const kiln_mat dst = scattered_view(4, cols - 1, channels, KILN_UCHAR);
+        arena_upload();
+        assert_ok(resizes[LINEAR][KILN_UCHAR](src, dst, NULL));
+        adopt_and_verify(dst);
+        expect_resized(LINEAR, mirror_of(src), mirror_of(dst));
+    }
+}
+
 static void extreme_ratios(void **state)
 {
     static const int64_t sizes[][4] = {{2, 20000, 3, 3},   {2500, 3, 2, 5},   {1, 1, 70, 600},     {150, 700, 1, 1},
@@ -237,5 +253,6 @@ static void batches(void **state)
 }
 
 TEST_GROUP(cmocka_unit_test(known_rows), cmocka_unit_test(every_method_and_type), cmocka_unit_test(several_tiles),
-           cmocka_unit_test(rows_around_a_tile), cmocka_unit_test(extreme_ratios), cmocka_unit_test(flat_stays_flat),
+           cmocka_unit_test(rows_around_a_tile), cmocka_unit_test(shrinking_at_the_ends_of_rows),
+           cmocka_unit_test(extreme_ratios), cmocka_unit_test(flat_stays_flat),
            cmocka_unit_test(the_same_size_is_a_copy), cmocka_unit_test(batches))
