@@ -8,12 +8,12 @@ enum {
     /* Resizing with a fixed number of taps */
     KILN_IMPL_RESIZE_THREADS = 128,
     KILN_IMPL_RESIZE_ROWS = 32,          /* the most in a tile; they share the work of finding a column's taps */
-    KILN_IMPL_RESIZE_SHARED = 20 * 1024, /* bytes of source in a tile, so that ten blocks share a multiprocessor */
+    KILN_IMPL_RESIZE_SHARED = 20 * 1024, /* bytes of source in a tile, so that registers limit the blocks first */
     KILN_IMPL_RESIZE_ROW_LANES = 8,      /* that copy one source row: a cache line at a time */
     KILN_IMPL_RESIZE_FILL = 7, /* blocks for each multiprocessor, below which tiles get fewer rows: as many as fit */
     KILN_IMPL_RESIZE_DIRECT_FILL = 16, /* the same for a source that isn't staged, whose latency warps must hide */
 
-    /* Shrinking bytes linearly. 4K BGR to 1080p takes 10.4 us so, and 15.9 in resize.h. */
+    /* Shrinking bytes linearly. 4K BGR to 1080p takes 10.4 us in shrink.h, and 15.9 in resize.h. */
     KILN_IMPL_SHRINK_THREADS = 128, /* and columns in a tile */
     KILN_IMPL_SHRINK_BLOCKS = 8,    /* on a multiprocessor; unbounded, ptxas waits for a few loads at a time */
     KILN_IMPL_SHRINK_ROWS = 16,     /* in a tile; with 8 a 4K frame takes 10% longer, and a small one 10% less */
@@ -29,7 +29,7 @@ enum {
     KILN_IMPL_WINDOW_WEIGHTS = 1536, /* the most that a block keeps for the pass across */
     KILN_IMPL_WINDOW_FILL = 3,       /* blocks for each multiprocessor, below which tiles get fewer rows */
 
-    /* Short areas. 4K BGR to 640x360 takes 12.5 us so, and 32.5 in window.h. */
+    /* Short areas. 4K BGR to 640x360 takes 12.5 us in area.h, and 32.5 in window.h. */
     KILN_IMPL_AREA_THREADS = 128,
     KILN_IMPL_AREA_TAPS = 16, /* the most source rows for a tile, which fill 32 KB */
 
