@@ -79,7 +79,7 @@ static void images_past_four_gigabytes(void **state)
     enum { side = 66000, last = 200, gray = 200 };
     const kiln_border zero = kiln_border_of(KILN_BORDER_CONSTANT);
     const kiln_tensor_format plain = kiln_tensor_format_of(KILN_GRAY, kiln_scalar_all(0), kiln_scalar_all(1), 0);
-    kiln_mat huge;
+    kiln_mat huge = kiln_mat_none();
     (void)state;
     if (kiln_mat_alloc(&huge, side, side, 1, KILN_UCHAR))
         skip();

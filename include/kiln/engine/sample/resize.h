@@ -18,7 +18,7 @@ typedef struct {
 } kiln_impl_resize_row;
 
 enum {
-    KILN_IMPL_RESIZE_SPAN_AT = KILN_IMPL_RESIZE_ROWS * sizeof(kiln_impl_resize_row), /* bytes into shared memory */
+    KILN_IMPL_RESIZE_SPAN_AT = KILN_IMPL_RESIZE_ROWS * (int)sizeof(kiln_impl_resize_row), /* all in bytes */
     KILN_IMPL_RESIZE_PLACES_AT = KILN_IMPL_RESIZE_SPAN_AT + KILN_IMPL_VECTOR,
     KILN_IMPL_RESIZE_ENDS_AT = KILN_IMPL_RESIZE_PLACES_AT + 4 * 4 * (KILN_IMPL_RESIZE_ROWS + 1),
     KILN_IMPL_RESIZE_SLOTS_AT = KILN_IMPL_RESIZE_ENDS_AT + 2 * 4 * KILN_IMPL_RESIZE_ROWS
