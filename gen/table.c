@@ -32,6 +32,7 @@
 static const operation elementwise[] = {KILN_IMPL_ELEMENTWISE_OPS(ROW)};
 static const operation layouts[] = {KILN_IMPL_LAYOUT_OPS(ROW)};
 static const operation samples[] = {KILN_IMPL_SAMPLE_OPS(ROW)};
+static const operation filters[] = {KILN_IMPL_FILTER_OPS(ROW)};
 static const operation colors[] = {KILN_IMPL_COLOR_OPS(ROW)};
 static const operation reductions[] = {KILN_IMPL_REDUCE_OPS(ROW)};
 static const operation descriptors[] = {KILN_IMPL_MATCH_OPS(ROW)};
@@ -40,6 +41,7 @@ const family families[] = {{"[Element-wise operations](operations.md)", "element
                            {"[Layout](operations.md#layout)", "layout", layouts, COUNT(layouts)},
                            {"[Resizes, warps and to_tensor](images.md)", "sample", samples, COUNT(samples)},
                            {"[Colour](images.md#colour)", "color", colors, COUNT(colors)},
+                           {"[Filters and morphology](filters.md)", "filter", filters, COUNT(filters)},
                            {"[Reductions and integrals](reductions.md)", "reduce", reductions, COUNT(reductions)},
                            {"[Distances and matching](matching.md)", "match", descriptors, COUNT(descriptors)}};
 const size_t family_count = COUNT(families);

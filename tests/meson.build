@@ -19,7 +19,7 @@ endif
 #   kernels  its .cu files
 #   tables   the launchers that it links, from support/
 folders = {}
-foreach folder : ['core', 'map', 'layout', 'sample', 'color', 'reduce', 'integral', 'distance', 'match', 'integration']
+foreach folder : ['core', 'map', 'layout', 'sample', 'filter', 'color', 'reduce', 'integral', 'distance', 'match', 'integration']
   subdir(folder)
 endforeach
 

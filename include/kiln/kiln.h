@@ -10,6 +10,7 @@
 
 #include "color.h"
 #include "elementwise.h"
+#include "filter.h"
 #include "layout.h"
 #include "match.h"
 #include "reduce.h"

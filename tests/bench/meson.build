@@ -3,6 +3,7 @@ sources = ['main.c', 'measure.c', 'measure_reductions.c', 'operands.c', 'timing.
 flags = ['-D_POSIX_C_SOURCE=200809L']
 peers = []
 sample_sources = ['sample.cu', 'sample_stamps.cu', 'kernels.cu', 'timing.c']
+filter_sources = ['filter.cu', 'filter_stamps.cu', 'kernels.cu', 'timing.c']
 found = []
 
 # A CUDA Toolkit may come without NPP, and CUDA 12.9 brought CUB's DeviceTransform.
@@ -11,9 +12,10 @@ npp_dir = get_option('npp_dir') == '' ? toolkit : get_option('npp_dir')
 if fs.is_file(npp_dir / 'include/npp.h')
   sources += ['npp.c', 'npp_context.c', 'npp_arithmetic.c', 'npp_reductions.c', 'npp_tensors.c']
   sample_sources += ['npp_context.c', 'npp_sample.c']
+  filter_sources += ['npp_context.c', 'npp_filter.c']
   found += '-DHAVE_NPP'
   flags += ['-isystem', npp_dir / 'include']
-  foreach part : ['nppc', 'nppial', 'nppicc', 'nppidei', 'nppig', 'nppist', 'nppitc']
+  foreach part : ['nppc', 'nppial', 'nppicc', 'nppidei', 'nppif', 'nppig', 'nppim', 'nppist', 'nppitc']
     peers += cc.find_library(part, dirs: [npp_dir / 'lib64', npp_dir / 'lib'])
   endforeach
 endif
@@ -28,6 +30,8 @@ executable('kiln-bench', sources, c_args: flags + found, cuda_args: ['-std=c++17
            include_directories: ['../../examples/tensors', '../../examples/motion'],
            dependencies: [tables['cuda']['images'], tables['cuda']['all_reductions'], peers], link_language: 'cpp')
 executable('kiln-bench-sample', sample_sources, c_args: flags, cuda_args: ['-std=c++17'] + found,
+           dependencies: [tables['cuda']['none'], peers], link_language: 'cpp')
+executable('kiln-bench-filter', filter_sources, c_args: flags, cuda_args: ['-std=c++17'] + found,
            dependencies: [tables['cuda']['none'], peers], link_language: 'cpp')
 executable('kiln-bench-match', 'match.c', 'match_kernels.cu', 'timing.c', c_args: '-D_POSIX_C_SOURCE=200809L',
            dependencies: tables['cuda']['match'], link_language: 'cpp')

@@ -1,46 +1,14 @@
 /* Times resizes, warps, colour conversions and to_tensor beside the floor and NPP. The tests check their results.
  * usage: kiln-bench-sample [REGULAR_EXPRESSION] */
-#include <regex.h>
-
-#include <cstdio>
-#include <functional>
-#include <string>
 #include <vector>
 
-#include "bench.h"
+#include "image_bench.h"
 #include "sample_bench.h"
 #include "sample_stamps.h"
 
 namespace
 {
-struct size {
-    int cols, rows;
-};
-
-const size uhd = {3840, 2160}, hd = {1920, 1080}, vga = {640, 480};
-const size_t pool_bytes = (size_t)2 << 30;
-char *pool_start;
-regex_t filter;
-
 using launcher = std::function<kiln_status(const sample_args &)>;
-
-/* Hands out a case's views from the pool. An ROI starts at (1, 1) of a parent with a pitch of 256 bytes. */
-struct allocator {
-    std::string layout;
-    size_t used;  /* of the pool */
-    size_t bytes; /* in the views */
-
-    kiln_mat take(size s, int channels, kiln_type type)
-    {
-        const size_t element = kiln_type_size(type), pixel = channels * element, row = s.cols * pixel;
-        const size_t step = layout == "roi" ? (row + pixel + 255) / 256 * 256 : layout == "odd" ? row + element : row;
-        const kiln_mat m = kiln_mat_wrap(pool_start + used + (layout == "roi" ? step + pixel : 0), s.rows, s.cols,
-                                         channels, type, step);
-        used += whole_pages(step * (s.rows + 1));
-        bytes += row * s.rows;
-        return m;
-    }
-};
 
 struct sample_case {
     std::string op;
@@ -94,20 +62,6 @@ sample_args lay_out(const sample_case &c, allocator &a)
     return args;
 }
 
-double time_calls(size_t bytes, const std::function<void(int)> &call)
-{
-    const auto run = [](const void *f, int number) { (*static_cast<const std::function<void(int)> *>(f))(number); };
-    return time_batches(run, &call, calls_for(bytes));
-}
-
-void require(kiln_status status)
-{
-    if (status) {
-        (void)fprintf(stderr, "kiln-bench-sample: %s\n", kiln_status_string(status));
-        exit(EXIT_FAILURE);
-    }
-}
-
 std::string name_of(const std::string &op, kiln_type type, int channels, size from, size to, const std::string &layout)
 {
     const auto text = [](size s) { return std::to_string(s.cols) + "x" + std::to_string(s.rows); };
@@ -118,21 +72,10 @@ std::string name_of(const std::string &op, kiln_type type, int channels, size fr
            std::to_string(channels) + "/" + text(from) + "/" + text(to) + "/" + layout;
 }
 
-void print_row(const std::string &name, size_t bytes, double kiln, double npp)
-{
-    const size_t half = whole_pages(bytes / 2), sets = sets_for(bytes);
-    const double floor = time_calls(bytes, [&](int n) {
-        char *from = pool_start + n % sets * 2 * half;
-        launch_floor(from, from + half, bytes / 2, bench_stream());
-    });
-    printf("%-66s %8.1f %8.1f %8.1f\n", name.c_str(), floor, kiln, npp);
-    (void)fflush(stdout);
-}
-
 void time_case(const sample_case &c, const std::string &layout)
 {
     const std::string name = name_of(c.op, c.type, c.channels, c.from, c.to, layout);
-    if (regexec(&filter, name.c_str(), 0, nullptr, 0) != 0)
+    if (!is_wanted(name))
         return;
     allocator a = {layout, 0, 0};
     fill_noise(pool_start, pool_bytes / 2, bench_stream());
@@ -156,7 +99,7 @@ void time_tensor(const std::string &op, bool nv12, size from, int side, const st
     const bool smooth = op.find("antialiased") != std::string::npos;
     const std::string name = name_of(op + (nv12 ? "/nv12" : "/bgr"), KILN_UCHAR, 3, from, {side, side}, layout);
     const kiln_tensor_format format = kiln_tensor_format_of(KILN_RGB, kiln_scalar_all(0), kiln_scalar_all(255), 114);
-    if (regexec(&filter, name.c_str(), 0, nullptr, 0) != 0)
+    if (!is_wanted(name))
         return;
     allocator a = {layout, 0, 0};
     std::vector<kiln_frame> all;
@@ -249,12 +192,7 @@ void time_warps_and_colors()
 
 int main(int argc, char **argv)
 {
-    if (argc > 2 || regcomp(&filter, argc == 2 ? argv[1] : ".", REG_EXTENDED | REG_NOSUB) != 0) {
-        (void)fprintf(stderr, "usage: %s [REGULAR_EXPRESSION]\n", argv[0]);
-        return EXIT_FAILURE;
-    }
-    check_cuda(cudaMalloc(&pool_start, pool_bytes));
-    printf("%-66s %8s %8s %8s\n", "microseconds", "floor", "kiln", "npp");
+    open_bench(argc, argv);
     time_resizes();
     time_warps_and_colors();
     for (const char *layout : {"dense", "roi", "odd"})

@@ -1,10 +1,5 @@
 /* The host backend stops a kernel that breaks the rules. The other tests rely on that to see stray reads. */
-#include <signal.h>
-#include <stdlib.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-#include "arena.h"
+#include "child.h"
 
 typedef enum { NONE, READ_PADDING, READ_BEFORE, WRITE_SOURCE, MISALIGN, PAST_SHARED, SKIP_BARRIER } fault;
 
@@ -24,31 +19,23 @@ static void misbehave(fault what)
 
 KILN_IMPL_KERNEL(faulty, 64, 0, fault, misbehave(*job))
 
-/* Runs the kernel in a child, and checks how that ends and what it says. */
+static int run_faulty(const void *what)
+{
+    fault job = *(const fault *)what;
+    const kiln_impl_region view = {(uintptr_t)&image[0][4], 32, 16, 2, 0, 1, false};
+    const kiln_impl_launch launch = {faulty_entry, &job, 2, 1, 64, 16, NULL, &view, 1};
+    return kiln_impl_enqueue(&launch);
+}
+
 static void expect_outcome(fault what, const char *message)
 {
-    int pipe_ends[2], status = 0;
-    assert_int_equal(pipe(pipe_ends), 0);
-    const pid_t child = fork();
-    if (child == 0) {
-        const kiln_impl_region view = {(uintptr_t)&image[0][4], 32, 16, 2, 0, 1, false};
-        const kiln_impl_launch launch = {faulty_entry, &what, 2, 1, 64, 16, NULL, &view, 1};
-        dup2(pipe_ends[1], STDERR_FILENO);
-        _exit(kiln_impl_enqueue(&launch));
-    }
-    char said[200] = {0};
-    close(pipe_ends[1]);
-    assert_int_equal(waitpid(child, &status, 0), child);
-    assert_true(read(pipe_ends[0], said, sizeof said - 1) >= 0);
-    close(pipe_ends[0]);
-    assert_true(what == NONE ? status == 0 : WIFSIGNALED(status) && WTERMSIG(status) == SIGABRT);
-    assert_non_null(strstr(said, message));
+    expect_child(run_faulty, &what, message);
 }
 
 static void each_fault_is_named(void **state)
 {
     (void)state;
-    expect_outcome(NONE, "");
+    expect_outcome(NONE, NULL);
     expect_outcome(READ_PADDING, "a load from outside the views");
     expect_outcome(READ_BEFORE, "a load from outside the views");
     expect_outcome(WRITE_SOURCE, "a store outside the destinations");

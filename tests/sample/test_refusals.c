@@ -1,5 +1,6 @@
 /* Bad calls name their cause, and write nothing. */
 #include "images.h"
+#include "sample_stamps.h"
 
 static const kiln_border zero = {KILN_BORDER_CONSTANT, {{0, 0, 0, 0}}};
 static const kiln_transform same = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};

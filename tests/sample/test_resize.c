@@ -1,6 +1,7 @@
 /* Resizes, against values worked out on paper and a reference in double. peers.py compares bytes with OpenCV and
  * Pillow. */
 #include "images.h"
+#include "sample_stamps.h"
 
 typedef kiln_status resize_fn(kiln_mat src, kiln_mat dst, kiln_stream stream);
 typedef enum { NEAREST, CENTERED, LINEAR, CUBIC, AREA, SMOOTH_LINEAR, SMOOTH_CUBIC, METHODS } method;

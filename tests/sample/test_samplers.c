@@ -1,5 +1,6 @@
 /* Sampled sources of a user's function give what remap gives, and are checked like any source. */
 #include "images.h"
+#include "sample_stamps.h"
 
 static kiln_mat random_map(int64_t rows, int64_t cols, int64_t side)
 {

@@ -1,5 +1,6 @@
 /* What only a GPU shows: kernels that start before the one ahead ends, graphs, and images past 2^32 bytes. */
 #include "images.h"
+#include "sample_stamps.h"
 
 typedef struct {
     kiln_mat y, uv, a, b, small, transform, boxes, count;

@@ -1,5 +1,6 @@
 /* to_tensor, against the separate steps: convert, crop, resize, pad, reorder and normalise. */
 #include "images.h"
+#include "sample_stamps.h"
 
 typedef kiln_status resize_fn(kiln_mat src, kiln_mat dst, kiln_stream stream);
 typedef kiln_status frames_fn(const kiln_frame *frames, int count, kiln_tensor_format format, kiln_batch dst,

@@ -1,5 +1,6 @@
 /* Warps and remaps, against values worked out on paper and a reference in double. */
 #include "images.h"
+#include "sample_stamps.h"
 
 typedef kiln_status warp_fn(kiln_mat src, kiln_transform transform, kiln_border border, kiln_mat dst,
                             kiln_stream stream);

@@ -3,8 +3,8 @@
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/../../include/kiln"
 
-layers=(. interop ops engine/sample engine/yuv engine/match engine/distance engine/integral engine/reduce engine/layout
-    engine/map block stamp core backend)
+layers=(. interop ops engine/stencil engine/sample engine/yuv engine/match engine/distance engine/integral engine/reduce
+    engine/layout engine/map block stamp core backend)
 declare -A depth
 for i in "${!layers[@]}"; do
     depth[${layers[i]}]=$i

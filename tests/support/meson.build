@@ -89,7 +89,7 @@ foreach name, backend : stamped_backends
 
   if cmocka.found()
     support = static_library(f'support-@name@', 'main.c', 'arena.c', 'op_cases.c', 'reduce_cases.c', 'reduce_reference.c',
-                             'match_cases.c', 'match_lists.c', c_args: ['-O2', '-g1'], dependencies: plain,
+                             'match_cases.c', 'match_lists.c', 'images.c', c_args: ['-O2', '-g1'], dependencies: plain,
                              build_by_default: false)
     test_support += {name: declare_dependency(link_with: support, dependencies: [backend, plain, cmocka, dependency('threads')])}
   endif

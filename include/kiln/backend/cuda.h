@@ -113,6 +113,12 @@ KILN_IMPL_DEVICE char *kiln_impl_shared(void)
     return kiln_impl_shared_memory;
 }
 
+/* The same from a multiple of 16 bytes on, which lets the compiler join accesses through typed pointers. */
+KILN_IMPL_DEVICE char *kiln_impl_aligned_shared(int32_t offset)
+{
+    return (char *)__builtin_assume_aligned(kiln_impl_shared() + offset, 16);
+}
+
 KILN_IMPL_DEVICE void kiln_impl_sync_block(void)
 {
     __syncthreads();

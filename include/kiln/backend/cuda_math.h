@@ -88,6 +88,14 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_min_pairs(uint32_t a, uint32_t b)
     return a;
 }
 
+/* The lesser or the greater of any 16-bit halves. From sm_90, two of these in a row are one instruction. */
+KILN_IMPL_DEVICE uint32_t kiln_impl_extreme_pairs(uint32_t a, uint32_t b, bool is_signed, bool minimum)
+{
+    if (is_signed)
+        return minimum ? __vmins2(a, b) : __vmaxs2(a, b);
+    return minimum ? __vminu2(a, b) : __vmaxu2(a, b);
+}
+
 /* Byte i of the result is byte n of high:low, where n is hexadecimal digit i of `picks` and below 8. */
 KILN_IMPL_DEVICE uint32_t kiln_impl_pick_bytes(uint32_t low, uint32_t high, uint32_t picks)
 {

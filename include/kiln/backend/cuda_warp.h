@@ -101,6 +101,8 @@ KILN_IMPL_DEVICE void kiln_impl_multiply(kiln_impl_mma_type operand, uint32_t *s
             KILN_IMPL_MMA("m16n8k16.row.col.f32.f16.f16.f32", c, left, right);
         else if (operand == KILN_IMPL_BYTES)
             KILN_IMPL_MMA("m16n8k32.row.col.s32.s8.s8.s32", c, left, right);
+        else if (operand == KILN_IMPL_UNSIGNED_BYTES)
+            KILN_IMPL_MMA("m16n8k32.row.col.s32.u8.u8.s32", c, left, right);
 #if KILN_IMPL_ARCHITECTURE <= 90
         else
             KILN_IMPL_MMA("m16n8k256.row.col.s32.b1.b1.s32.and.popc", c, left, right);

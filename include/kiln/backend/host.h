@@ -87,6 +87,11 @@ KILN_IMPL_DEVICE char *kiln_impl_shared(void)
     return kiln_impl_running->shared;
 }
 
+KILN_IMPL_DEVICE char *kiln_impl_aligned_shared(int32_t offset)
+{
+    return kiln_impl_shared() + offset;
+}
+
 KILN_IMPL_DEVICE void kiln_impl_sync_block(void)
 {
     kiln_impl_arrive(&kiln_impl_running->block_barrier, kiln_impl_running->launch->threads);

@@ -76,9 +76,15 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_max_float_bits(uint32_t a, uint32_t b)
     return x > y || y != y || (x == y && signbit(y)) ? a : b;
 }
 
+KILN_IMPL_DEVICE uint32_t kiln_impl_extreme_pairs(uint32_t a, uint32_t b, bool is_signed, bool minimum)
+{
+    const uint32_t signs = is_signed ? 0x80008000U : 0, x = a ^ signs, y = b ^ signs;
+    return (((x < y) == minimum ? a : b) & 0xFFFF0000U) | ((((x & 0xFFFF) < (y & 0xFFFF)) == minimum ? a : b) & 0xFFFF);
+}
+
 KILN_IMPL_DEVICE uint32_t kiln_impl_min_pairs(uint32_t a, uint32_t b)
 {
-    return ((a < b ? a : b) & 0xFFFF0000U) | (((a & 0xFFFF) < (b & 0xFFFF) ? a : b) & 0xFFFF);
+    return kiln_impl_extreme_pairs(a, b, false, true);
 }
 
 KILN_IMPL_DEVICE uint32_t kiln_impl_pick_bytes(uint32_t low, uint32_t high, uint32_t picks)

@@ -91,8 +91,9 @@ KILN_IMPL_HOST uint32_t kiln_impl_add_products(kiln_impl_mma_type operand, uint3
     if (operand == KILN_IMPL_HALVES)
         return kiln_impl_bits_of(kiln_impl_float_of(sum) + kiln_impl_half_to_float(a) * kiln_impl_half_to_float(b) +
                                  kiln_impl_half_to_float(a >> 16) * kiln_impl_half_to_float(b >> 16));
+    const uint32_t sign = operand == KILN_IMPL_BYTES ? 128 : 0;
     for (int shift = 0; shift < 32; shift += 8)
-        sum += (((a >> shift & 255) ^ 128) - 128) * (((b >> shift & 255) ^ 128) - 128);
+        sum += (((a >> shift & 255) ^ sign) - sign) * (((b >> shift & 255) ^ sign) - sign);
     return sum;
 }
 

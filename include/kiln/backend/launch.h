@@ -28,8 +28,9 @@ typedef struct {
     uint32_t multiprocessors;
 } kiln_impl_facts;
 
-/* What the tensor cores multiply: bits, by counting those that both have set; signed bytes; or halves. */
-typedef enum { KILN_IMPL_BITS, KILN_IMPL_BYTES, KILN_IMPL_HALVES } kiln_impl_mma_type;
+/* What the tensor cores multiply: bits, by counting those that both have set; signed bytes; halves; or unsigned
+ * bytes. */
+typedef enum { KILN_IMPL_BITS, KILN_IMPL_BYTES, KILN_IMPL_HALVES, KILN_IMPL_UNSIGNED_BYTES } kiln_impl_mma_type;
 
 /* One-bit products are absent before sm_80 like the others, and after sm_90 they are emulated, slowly. */
 KILN_IMPL_FN bool kiln_impl_has_products(kiln_impl_mma_type operand, int architecture)

@@ -5,7 +5,39 @@
 #include "../backend/backend.h"
 #include "../core/geometry.h"
 
+/* A mode as two linear maps, for indices that are at most a window outside. A constant border replicates, and the
+ * caller puts its value in. */
+typedef struct {
+    int32_t size;
+    int32_t slope;
+    int32_t before; /* what index 0 would become under the map for those below it */
+    int32_t after;  /* and under the map for those from `size` on */
+} kiln_impl_fold;
+
+KILN_IMPL_HOST kiln_impl_fold kiln_impl_fold_of(kiln_border_mode mode, int32_t size)
+{
+    const int32_t last = size - 1;
+    const kiln_impl_fold clamp = {size, 0, 0, last}, wrap = {size, 1, size, -size};
+    const kiln_impl_fold reflect = {size, -1, -1, last + size}, reflect_101 = {size, -1, 0, 2 * last};
+    if (size == 1 || mode <= KILN_BORDER_REPLICATE)
+        return clamp;
+    return mode == KILN_BORDER_WRAP ? wrap : mode == KILN_BORDER_REFLECT ? reflect : reflect_101;
+}
+
 #if KILN_IMPL_DEVICE_PASS
+KILN_IMPL_DEVICE bool kiln_impl_is_outside(const kiln_impl_fold *fold, int32_t at)
+{
+    return (uint32_t)at >= (uint32_t)fold->size;
+}
+
+KILN_IMPL_DEVICE int32_t kiln_impl_folded(const kiln_impl_fold *fold, int32_t at)
+{
+    KILN_IMPL_NO_UNROLL
+    while (kiln_impl_is_outside(fold, at))
+        at = (at < 0 ? fold->before : fold->after) + fold->slope * at;
+    return at;
+}
+
 typedef int64_t kiln_impl_border_fn(int64_t at, int64_t size);
 
 /* The same for any row or column. */

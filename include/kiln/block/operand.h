@@ -20,6 +20,12 @@ KILN_IMPL_DEVICE char *kiln_impl_byte_at(const kiln_impl_operand *rows, int64_t 
     return (char *)((uintptr_t)rows->data + (size_t)y * rows->step + (size_t)offset);
 }
 
+KILN_IMPL_DEVICE kiln_impl_operand kiln_impl_image_of(const kiln_impl_operand *batch, uint32_t image)
+{
+    const kiln_impl_operand one = {batch->data + image * batch->stride, batch->step, 0};
+    return one;
+}
+
 KILN_IMPL_DEVICE uint32_t kiln_impl_load_word(const char *from)
 {
     uint32_t word = 0;

@@ -14,6 +14,16 @@ KILN_IMPL_FN int64_t kiln_impl_max(int64_t a, int64_t b)
     return a > b ? a : b;
 }
 
+KILN_IMPL_FN int32_t kiln_impl_min_int(int32_t a, int32_t b)
+{
+    return a < b ? a : b;
+}
+
+KILN_IMPL_FN int32_t kiln_impl_max_int(int32_t a, int32_t b)
+{
+    return a > b ? a : b;
+}
+
 KILN_IMPL_FN int64_t kiln_impl_divide_up(int64_t n, int64_t d)
 {
     /* NOLINTNEXTLINE(clang-analyzer-core.*): it takes sizes that are positive for zero */

@@ -25,7 +25,8 @@ enum { KILN_OK = 0 };
     X(KILN_ARG_TRANSFORM, 13, "transform")    \
     X(KILN_ARG_BORDER, 14, "border")          \
     X(KILN_ARG_FRAME, 15, "frame")            \
-    X(KILN_ARG_CHROMA, 16, "frame's chroma plane")
+    X(KILN_ARG_CHROMA, 16, "frame's chroma plane") \
+    X(KILN_ARG_WINDOW, 17, "window")
 
 #define KILN_IMPL_CAUSES(X, argument)                                                                           \
     X(KILN_BAD_TYPE, 1, argument ": wrong element type for this launcher")                                      \
@@ -37,7 +38,7 @@ enum { KILN_OK = 0 };
     X(KILN_TOO_LARGE, 7, argument ": too large to address")                                                     \
     X(KILN_SIZE_MISMATCH, 8, argument ": rows, columns or images don't match the other operands")               \
     X(KILN_CHANNEL_MISMATCH, 9, argument ": channel count doesn't match the other operands")                    \
-    X(KILN_OVERLAP, 10, argument ": overlaps a destination, and not exactly in place")                          \
+    X(KILN_OVERLAP, 10, argument ": overlaps a destination, and can't be used in place like this")                          \
     X(KILN_NOT_INTEGER, 11, argument ": shifts and bitwise operations on integers need whole numbers")          \
     X(KILN_NOT_UNIFORM, 12, argument ": more than four channels need four equal values")                        \
     X(KILN_NO_MEMORY, 13, argument ": out of memory")                                                           \
@@ -51,7 +52,9 @@ enum { KILN_OK = 0 };
     X(KILN_BAD_CROP, 21, argument ": the crop is empty, or not inside the frame")                               \
     X(KILN_BAD_PLACE, 22, argument ": the place in the tensor is empty")                                        \
     X(KILN_NOT_AFFINE, 23, argument ": the last row is not 0, 0, 1; warp_perspective takes any")                \
-    X(KILN_ODD_WIDTH, 24, argument ": an odd number of columns, where pixels come in pairs")
+    X(KILN_ODD_WIDTH, 24, argument ": an odd number of columns, where pixels come in pairs") \
+    X(KILN_BAD_SIDE, 25, argument ": a side is below or above this launcher's limits") \
+    X(KILN_EVEN_SIDE, 26, argument ": a side is even, where it must be odd")
 /* clang-format on */
 
 #define KILN_IMPL_ENUMERATOR(name, number, text) name = (number),
@@ -99,7 +102,7 @@ KILN_IMPL_HOST int kiln_status_cuda_error(kiln_status status)
 /* A message in static storage, such as "mask: step is less than a row". */
 KILN_IMPL_HOST const char *kiln_status_string(kiln_status status)
 {
-    enum { causes = KILN_ODD_WIDTH };
+    enum { causes = KILN_EVEN_SIDE };
     static const char *const texts[][causes] = {KILN_IMPL_ARGUMENTS(KILN_IMPL_ARGUMENT_TEXTS)};
     if (status == KILN_OK)
         return "success";

@@ -51,6 +51,30 @@
 #define KILN_IMPL_FORM_FROM_PACKED(V, A, W)       V(SRC, src) A(kiln_yuv, yuv) V(DST, dst)
 #define KILN_IMPL_FORM_TO_TWO_PLANES(V, A, W)     V(SRC, src) A(kiln_yuv, yuv) V(DST, y) V(DST, uv)
 
+#define KILN_IMPL_FORM_SIDES(V, A, W)           V(SRC, src) A(int, width) A(int, height)
+#define KILN_IMPL_FORM_BOX(V, A, W)             KILN_IMPL_FORM_SIDES(V, A, W) A(kiln_border, border) V(DST, dst)
+#define KILN_IMPL_FORM_GAUSSIAN(V, A, W) \
+    KILN_IMPL_FORM_SIDES(V, A, W) A(double, sigma_x) A(double, sigma_y) A(kiln_border, border) V(DST, dst)
+#define KILN_IMPL_FORM_WEIGHTS(V, A, W) \
+    V(SRC, src) A(const double *, weights) A(int, width) A(int, height) A(kiln_border, border) V(DST, dst)
+#define KILN_IMPL_FORM_TWO_WEIGHTS(V, A, W)                                                            \
+    V(SRC, src) A(const double *, weights_x) A(int, width) A(const double *, weights_y) A(int, height) \
+    A(kiln_border, border) V(DST, dst)
+#define KILN_IMPL_FORM_SOBEL(V, A, W)     V(SRC, src) A(int, dx) A(int, dy) A(int, size) A(kiln_border, border) V(DST, dst)
+#define KILN_IMPL_FORM_SOBEL_XY(V, A, W)  V(SRC, src) A(int, size) A(kiln_border, border) V(DST, dst_x) V(DST, dst_y)
+#define KILN_IMPL_FORM_SCHARR(V, A, W)    V(SRC, src) A(int, dx) A(int, dy) A(kiln_border, border) V(DST, dst)
+#define KILN_IMPL_FORM_SCHARR_XY(V, A, W) V(SRC, src) A(kiln_border, border) V(DST, dst_x) V(DST, dst_y)
+#define KILN_IMPL_FORM_LAPLACIAN(V, A, W) V(SRC, src) A(int, size) A(kiln_border, border) V(DST, dst)
+#define KILN_IMPL_FORM_BILATERAL(V, A, W) \
+    V(SRC, src) A(int, size) A(double, sigma_color) A(double, sigma_space) A(kiln_border, border) V(DST, dst)
+#define KILN_IMPL_FORM_ADAPTIVE(V, A, W)        V(SRC, src) A(int, size) A(double, offset) A(double, maximum) V(DST, dst)
+#define KILN_IMPL_FORM_MEDIAN(V, A, W)          V(SRC, src) A(int, size) V(DST, dst)
+#define KILN_IMPL_FORM_RECTANGLE(V, A, W)       KILN_IMPL_FORM_SIDES(V, A, W) V(DST, dst)
+#define KILN_IMPL_FORM_RECTANGLE_TWICE(V, A, W) KILN_IMPL_FORM_RECTANGLE(V, A, W) W(KILN_IMPL_FORM_SIDES)
+#define KILN_IMPL_FORM_ELEMENT(V, A, W) \
+    V(SRC, src) A(const uint8_t *, element) A(int, width) A(int, height) V(DST, dst)
+#define KILN_IMPL_FORM_ELEMENT_TWICE(V, A, W)   KILN_IMPL_FORM_ELEMENT(V, A, W) W(KILN_IMPL_FORM_SOURCE)
+
 #define KILN_IMPL_FORM_SOURCE(V, A, W)          V(SRC, src)
 #define KILN_IMPL_FORM_TOTAL(V, A, W)           V(SRC, src) V(OUT, result) W(KILN_IMPL_FORM_SOURCE)
 #define KILN_IMPL_FORM_TOTAL_MASKED(V, A, W)    V(SRC, src) V(OUT, result) V(MASK, mask) W(KILN_IMPL_FORM_SOURCE)

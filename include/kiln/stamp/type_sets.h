@@ -32,6 +32,8 @@
 #define KILN_IMPL_SET_TWO_INTS(X) X(NONE, INT, INT, "int, int: the integrals of bytes, whose differences are exact")
 #define KILN_IMPL_SET_ANY_TWO(X) \
     X(NONE, STORAGE, STORAGE, "a source and a destination type, each " KILN_IMPL_STORAGE_WORDS)
+#define KILN_IMPL_SET_ANY_TO_REAL(X) \
+    X(REALS, NUMERIC, REALS, "a source type, " KILN_IMPL_NUMERIC_WORDS "; and then float or double")
 #define KILN_IMPL_SET_ANY_TO_TOTAL(X) \
     X(NONE, NUMERIC, TOTALS, "a source type, " KILN_IMPL_NUMERIC_WORDS "; and then double, or int after an integer")
 #define KILN_IMPL_SET_ANY_TO_SQUARES(X) \

@@ -6,13 +6,6 @@
 #include "user_map.h"
 
 /* clang-format off */
-/* X(word) for each operand word. */
-#define KILN_IMPL_EACH_PIXEL_WORD(X)                                                                 \
-    KILN_IMPL_EACH_WIDTH(X, _uchar) KILN_IMPL_EACH_WIDTH(X, _schar) KILN_IMPL_EACH_WIDTH(X, _ushort) \
-    KILN_IMPL_EACH_WIDTH(X, _short) KILN_IMPL_EACH_WIDTH(X, _int) KILN_IMPL_EACH_WIDTH(X, _float)    \
-    KILN_IMPL_EACH_WIDTH(X, _double) KILN_IMPL_EACH_WIDTH(X, _half) KILN_IMPL_EACH_WIDTH(X, _bfloat16)
-#define KILN_IMPL_EACH_WIDTH(X, type) X(type) X(type##2) X(type##3) X(type##4)
-
 /* Defines kiln_sampler_uchar3 and so on. The last two members are kiln's. */
 #define KILN_IMPL_SAMPLER_TYPE(word)  \
     typedef struct {                  \

@@ -2,25 +2,16 @@
 #ifndef KILN_IMPL_ENGINE_MAP_USER_H
 #define KILN_IMPL_ENGINE_MAP_USER_H
 
-#include "../../stamp/user_forms.h"
 #include "bind.h"
+#include "user_job.h"
 
 /* clang-format off */
 /* What a word becomes in each place. */
-#define KILN_IMPL_CODE_FROM(c_type, type, channels) KILN_IMPL_PIXELS(type, channels)
-#define KILN_IMPL_AS_CODE(with, i, word) \
-    | (KILN_IMPL_WORD##word(KILN_IMPL_CODE_FROM) | KILN_IMPL_IF_SAMPLED(word, KILN_IMPL_IS_WHOLE, 0)) << 8 * i
-#define KILN_IMPL_AS_ARGUMENT(prefix, i, word) , prefix##i
-#define KILN_IMPL_AS_SOURCE(as_batch, i, word) kiln_impl_add_source(&kiln_call, as_batch(kiln_src##i));
-#define KILN_IMPL_AS_DESTINATION(as_batch, i, word) kiln_impl_add_destination(&kiln_call, as_batch(kiln_dst##i));
 #define KILN_IMPL_AS_CHECK(with, i, word) KILN_IMPL_IF_SAMPLED(word, KILN_IMPL_SAMPLED_CHECK, KILN_IMPL_NOTHING)(i, word)
 #define KILN_IMPL_AS_INPUT(with, i, word) KILN_IMPL_IF_SAMPLED(word, KILN_IMPL_SAMPLED_INPUT, KILN_IMPL_WALKED_INPUT)(i, word)
 #define KILN_IMPL_WALKED_INPUT(i, word) \
     KILN_IMPL_AS_TYPE(word) kiln_in##i; \
     kiln_impl_get_item(&kiln_in##i, kiln_p->src[i], kiln_k, KILN_IMPL_WORD##word(KILN_IMPL_CODE_FROM));
-#define KILN_IMPL_AS_OUTPUT(with, i, word) \
-    KILN_IMPL_AS_TYPE(word) kiln_out##i;   \
-    memset(&kiln_out##i, 0, sizeof kiln_out##i);
 #define KILN_IMPL_AS_RESULT(where, i, word) \
     kiln_impl_put_item(kiln_p->dst[i], where, &kiln_out##i, KILN_IMPL_WORD##word(KILN_IMPL_CODE_FROM));
 
@@ -30,29 +21,11 @@
     {                                                                                                   \
         (void)kiln_at;                                                                                  \
         KILN_IMPL_EACH_WORD(KILN_IMPL_AS_INPUT, ~, ins)                                                 \
-        KILN_IMPL_EACH_WORD(KILN_IMPL_AS_OUTPUT, ~, outs)                                               \
-        KILN_IMPL_UNLESS_##listed(kiln_out0 =) function(KILN_IMPL_REST(~                                \
-            KILN_IMPL_EACH_WORD(KILN_IMPL_AS_ARGUMENT, kiln_in, ins)                                    \
-            KILN_IMPL_WHEN_##placed(, kiln_at->place)                                                   \
-            KILN_IMPL_WHEN_##given(, (const c_params *)kiln_at->params)                                 \
-            KILN_IMPL_WHEN_##listed(KILN_IMPL_EACH_WORD(KILN_IMPL_AS_ARGUMENT, &kiln_out, outs))));     \
+        KILN_IMPL_USER_RESULTS(function, kiln_at->place, kiln_at->params, c_params, given, ins, outs,   \
+                               listed, placed)                                                          \
         KILN_IMPL_EACH_WORD(KILN_IMPL_AS_RESULT, where, outs)                                           \
     }
 
-/* Defines name_job, a kernel argument with the engine's job and the parameters, and checks the function. */
-#define KILN_IMPL_USER_JOB(text, name, job_type, function, params, given, ins, outs, listed, placed)    \
-    KILN_IMPL_USER_TYPE(name##_signature, params, given, ins, outs, listed, placed)                     \
-    typedef struct {                                                                                    \
-        job_type kiln_common;                                                                           \
-        KILN_IMPL_IF_ANY_SAMPLED(ins, KILN_IMPL_SAMPLED_MEMBERS, )                                      \
-        KILN_IMPL_WHEN_##given(params kiln_params;)                                                     \
-    } name##_job;                                                                                       \
-    KILN_IMPL_ASSERT_TYPE(name##_signature, function, "kiln (" text "): the signature must be "         \
-                          KILN_IMPL_USER_SIGNATURE(function, params, given, ins, outs, listed, placed)) \
-    KILN_IMPL_ASSERT(KILN_IMPL_WHEN_##given(sizeof(params) +) 0 <= KILN_MAX_PARAMETERS,                 \
-                     "kiln (" text "): the parameters are larger than KILN_MAX_PARAMETERS")
-#define KILN_IMPL_USER_PARAMS(given) KILN_IMPL_WHEN_##given(&job->kiln_params) KILN_IMPL_UNLESS_##given(NULL)
-#define KILN_IMPL_USER_CODES(list) (0 KILN_IMPL_EACH_WORD(KILN_IMPL_AS_CODE, ~, list))
 #define KILN_IMPL_USER_SPEC(name, ins, outs, masked, placed, batched, given)                   \
     KILN_IMPL_FN kiln_impl_spec name##_spec(void)                                              \
     {                                                                                          \
@@ -63,21 +36,13 @@
                                  batched * KILN_IMPL_BATCHED | given * KILN_IMPL_HAS_PARAMS);  \
     }
 
-/* Starts a launcher's body, with kiln_call and kiln_job. */
-#define KILN_IMPL_USER_CALL(name, given, ins, masked, batched)                                        \
-    kiln_impl_call kiln_call;                                                                         \
-    name##_job kiln_job;                                                                              \
-    kiln_impl_begin_call(&kiln_call, kiln_on);                                                        \
-    KILN_IMPL_EACH_WORD(KILN_IMPL_AS_SOURCE, KILN_IMPL_AS_BATCH_##batched, ins)                       \
-    KILN_IMPL_WHEN_##masked(kiln_impl_add_mask(&kiln_call, KILN_IMPL_AS_BATCH_##batched(kiln_mask));) \
-    KILN_IMPL_WHEN_##given(kiln_job.kiln_params = kiln_params;)                                       \
-    (void)&kiln_job;
-
 #define KILN_IMPL_USER_BODY_0 kiln_impl_map_staged
 #define KILN_IMPL_USER_BODY_1 kiln_impl_map_masked_staged
 #define KILN_IMPL_BIND_USER(text, linkage, ins, outs, masked, placed, batched, launcher, name, function, params,       \
                            given, listed)                                                                              \
-    KILN_IMPL_USER_JOB(text, name, kiln_impl_map_job, function, params, given, ins, outs, listed, placed)              \
+    KILN_IMPL_USER_JOB(text, name,                                                                                     \
+                       kiln_impl_map_job kiln_common; KILN_IMPL_IF_ANY_SAMPLED(ins, KILN_IMPL_SAMPLED_MEMBERS, ),      \
+                       function, params, given, ins, outs, listed, placed)                                             \
     KILN_IMPL_USER_SPEC(name, ins, outs, masked, placed, batched, given)                                               \
     KILN_IMPL_FOR_DEVICE(KILN_IMPL_USER_ITEM(name##_item, kiln_k, function, params, given, ins, outs, listed, placed)) \
     KILN_IMPL_KERNEL(name, KILN_IMPL_MAP_THREADS, 0, name##_job, KILN_IMPL_USER_BODY_##masked(                         \

@@ -8,7 +8,8 @@
 /* clang-format off */
 #define KILN_IMPL_BIND_USER_REDUCE(text, linkage, ins, outs, masked, placed, batched, launcher, name, function,    \
                                    params, given, way)                                                             \
-    KILN_IMPL_USER_JOB(text, name, kiln_impl_reduce_job, function, params, given, ins, outs, 0, placed)            \
+    KILN_IMPL_USER_JOB(text, name, kiln_impl_reduce_job kiln_common;, function, params, given, ins, outs, 0,       \
+                       placed)                                                                                     \
     KILN_IMPL_USER_SPEC(name, ins, outs, masked, placed, batched, given)                                           \
     KILN_IMPL_FOR_DEVICE(KILN_IMPL_USER_ITEM(name##_value, 0, function, params, given, ins, outs, 0, placed))      \
     KILN_IMPL_CALL_WITH(KILN_IMPL_IF(KILN_IMPL_JOIN(KILN_IMPL_IS, KILN_IMPL_FIRST way),                            \

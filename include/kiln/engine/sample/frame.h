@@ -47,7 +47,7 @@ KILN_IMPL_DEVICE void kiln_impl_read_box(kiln_impl_tensor_image *image, uint32_t
     KILN_IMPL_UNROLL
     for (int n = 0; n < 4; n++) {
         sides[n] = kiln_impl_box_number(job, index, job->box_cols - 4 + n);
-        in_range = in_range && sides[n] > -KILN_IMPL_SAMPLE_LIMIT && sides[n] < KILN_IMPL_SAMPLE_LIMIT;
+        in_range = in_range && sides[n] > -KILN_IMPL_SIDE_LIMIT && sides[n] < KILN_IMPL_SIDE_LIMIT;
     }
     if (!in_range || sides[2] - sides[0] > kiln_impl_max_int(image->frame->cols, KILN_IMPL_LONGEST_BOX) ||
         sides[3] - sides[1] > kiln_impl_max_int(image->frame->rows, KILN_IMPL_LONGEST_BOX))

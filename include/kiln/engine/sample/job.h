@@ -12,18 +12,10 @@
 #ifndef KILN_IMPL_ENGINE_SAMPLE_JOB_H
 #define KILN_IMPL_ENGINE_SAMPLE_JOB_H
 
-#include "../../block/operand.h"
+#include "../../block/tiling.h"
+#include "../../block/values.h"
 #include "../../core/frame.h"
 #include "tuning.h"
-
-/* The most rows of an image, and bytes in a row or between two, so that indices fit 31 bits. */
-#define KILN_IMPL_SAMPLE_LIMIT ((int64_t)1 << 30)
-
-/* Blocks go through tiles across, then down, and then through the images. */
-typedef struct {
-    kiln_impl_divisor across; /* tiles in a row of them */
-    kiln_impl_divisor down;   /* rows of tiles in an image */
-} kiln_impl_tiling;
 
 /* Each job starts with this. */
 typedef struct {
@@ -149,86 +141,5 @@ typedef struct {
     kiln_impl_yuv_decoder decoders[2 * (KILN_BT2020_FULL + 1)]; /* of each standard, for 8 bits and for 10 */
     kiln_impl_frame frames[KILN_IMPL_TENSOR_FRAMES];
 } kiln_impl_tensor_job;
-
-/* A block's tile. */
-typedef struct {
-    int32_t column; /* in tiles */
-    int32_t row;    /* in tiles */
-    uint32_t image; /* of the launch */
-} kiln_impl_tile_index;
-
-#if KILN_IMPL_DEVICE_PASS
-KILN_IMPL_DEVICE kiln_impl_tile_index kiln_impl_find_tile(const kiln_impl_tiling *tiling)
-{
-    const uint32_t block = kiln_impl_block(), row = kiln_impl_divide(block, &tiling->across);
-    const uint32_t image = kiln_impl_divide(row, &tiling->down);
-    const kiln_impl_tile_index index = {(int32_t)(block - row * tiling->across.value),
-                                        (int32_t)(row - image * tiling->down.value), image};
-    return index;
-}
-
-KILN_IMPL_DEVICE kiln_impl_operand kiln_impl_image_of(const kiln_impl_operand *batch, uint32_t image)
-{
-    const kiln_impl_operand one = {batch->data + image * batch->stride, batch->step, 0};
-    return one;
-}
-
-KILN_IMPL_DEVICE int32_t kiln_impl_min_int(int32_t a, int32_t b)
-{
-    return a < b ? a : b;
-}
-
-KILN_IMPL_DEVICE int32_t kiln_impl_max_int(int32_t a, int32_t b)
-{
-    return a > b ? a : b;
-}
-
-/* A tile of `cols` by `rows`, where the first starts `lead` pixels before the image, and each is cut to the image. */
-KILN_IMPL_DEVICE kiln_rect kiln_impl_pixel_tile(kiln_impl_tile_index index, int32_t cols, int32_t rows, int32_t lead,
-                                                int32_t image_cols, int32_t image_rows)
-{
-    const int32_t right = (index.column + 1) * cols - lead, left = kiln_impl_max_int(right - cols, 0);
-    return kiln_rect_of(left, index.row * rows, kiln_impl_min_int(right, image_cols) - left,
-                        kiln_impl_min_int(image_rows - index.row * rows, rows));
-}
-
-/* Element k of a packet. */
-KILN_IMPL_DEVICE kiln_impl_value kiln_impl_value_at(const uint32_t *words, int k, int size)
-{
-    return size == 8 ? kiln_impl_value_from(words + (ptrdiff_t)2 * k, 2)
-                     : kiln_impl_piece(words, k, size) & UINT32_MAX >> (32 - 8 * size);
-}
-
-/* These move one element, or one value of a working type. Shared memory needs only the alignment of a word. */
-KILN_IMPL_DEVICE kiln_impl_value kiln_impl_load_value(const char *from, int size)
-{
-    uint32_t words[2] = {0, 0};
-    kiln_impl_load(words, from, size);
-    return kiln_impl_value_from(words, kiln_impl_words_in(size));
-}
-
-KILN_IMPL_DEVICE void kiln_impl_store_value(char *to, kiln_impl_value value, int size)
-{
-    const uint32_t words[2] = {(uint32_t)value, (uint32_t)(value >> 32)};
-    kiln_impl_store(to, words, size);
-}
-
-KILN_IMPL_DEVICE kiln_impl_value kiln_impl_get_shared(const char *from, int size)
-{
-    uint32_t words[2] = {0, 0};
-    kiln_impl_load_shared(words, from, size < 4 ? size : 4);
-    if (size == 8)
-        kiln_impl_load_shared(words + 1, from + 4, 4);
-    return kiln_impl_value_from(words, kiln_impl_words_in(size));
-}
-
-KILN_IMPL_DEVICE void kiln_impl_put_shared(char *to, kiln_impl_value value, int size)
-{
-    const uint32_t words[2] = {(uint32_t)value, (uint32_t)(value >> 32)};
-    kiln_impl_store_shared(to, words, size < 4 ? size : 4);
-    if (size == 8)
-        kiln_impl_store_shared(to + 4, words + 1, 4);
-}
-#endif
 
 #endif

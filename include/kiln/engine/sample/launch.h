@@ -17,16 +17,6 @@ KILN_IMPL_SHARED_HOST void kiln_impl_check_images(kiln_impl_call *call, kiln_typ
     kiln_impl_refuse_if(call, kiln_impl_has_elements(dst) && !kiln_impl_has_elements(src), KILN_ARG_SRC, KILN_EMPTY);
 }
 
-/* Cuts each image into tiles, and gives how many images one launch takes. */
-KILN_IMPL_HOST int64_t kiln_impl_plan_tiles(kiln_impl_tiling *tiling, kiln_impl_call *call, int64_t across,
-                                            int64_t down)
-{
-    kiln_impl_refuse_if(call, across * down > INT32_MAX, KILN_ARG_DST, KILN_TOO_LARGE);
-    tiling->across = kiln_impl_divisor_of(across);
-    tiling->down = kiln_impl_divisor_of(down);
-    return kiln_impl_max(KILN_IMPL_SLICE / (across * down), 1);
-}
-
 typedef struct {
     kiln_impl_kernel *kernel;
     kiln_impl_sample_views *job;

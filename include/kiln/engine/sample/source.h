@@ -58,16 +58,6 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_byte_pixel(const kiln_impl_sampled *s, const
 #if KILN_IMPL_HOST_PASS
 #include "../../core/check.h"
 
-KILN_IMPL_HOST void kiln_impl_check_sides(kiln_impl_call *call, const kiln_impl_view *view)
-{
-    kiln_impl_refuse_if(
-        call,
-        kiln_impl_has_elements(view) &&
-            (view->mat.rows > KILN_IMPL_SAMPLE_LIMIT ||
-             (view->mat.rows > 1 ? view->mat.step : kiln_impl_row_bytes(&view->mat)) > KILN_IMPL_SAMPLE_LIMIT),
-        view->argument, KILN_TOO_LARGE);
-}
-
 /* Checks what sampling asks of a source that has passed kiln_impl_check(), and of its border. */
 KILN_IMPL_SHARED_HOST void kiln_impl_plan_sampled(kiln_impl_sampled *s, kiln_impl_call *call,
                                                   const kiln_impl_view *view, const kiln_border *border)

@@ -139,7 +139,7 @@ KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_tensor(kiln_impl_call *call, 
     if (call->status || !kiln_impl_has_elements(dst))
         return call->status;
 
-    const kiln_impl_window_shape largest = kiln_impl_frame_windows(3, KILN_IMPL_SAMPLE_LIMIT, KILN_IMPL_SAMPLE_LIMIT);
+    const kiln_impl_window_shape largest = kiln_impl_frame_windows(3, KILN_IMPL_SIDE_LIMIT, KILN_IMPL_SIDE_LIMIT);
     const int64_t across = kiln_impl_divide_up(dst->mat.cols, windowed ? largest.cols : (int)KILN_IMPL_TENSOR_THREADS);
     const int64_t down = kiln_impl_divide_up(dst->mat.rows, windowed ? largest.rows : (int)KILN_IMPL_TENSOR_ROWS);
     const int64_t most = kiln_impl_plan_tiles(&job.views.tiling, call, across, down);

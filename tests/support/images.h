@@ -1,9 +1,8 @@
-/* Images for the sampling engine's tests, and a reference in double that shares no code with kiln. */
+/* Images for the tests of sampling and filters, and a reference in double that shares no code with kiln. */
 #ifndef IMAGES_H
 #define IMAGES_H
 
 #include "arena.h"
-#include "sample_stamps.h"
 
 /* A scattered view of finite values, within image_scale() of zero. */
 kiln_mat random_image(int64_t rows, int64_t cols, int channels, kiln_type type);
@@ -21,6 +20,9 @@ void expect_near(const kiln_mat *host, int64_t y, int64_t x, int channel, double
 
 /* What the working type may lose in this many taps of an image's values. */
 double working_error(kiln_type type, double taps);
+
+/* The same at any row and column, where the border stands in. */
+double bordered_value(const kiln_mat *host, int64_t y, int64_t x, int channel, const kiln_border *border);
 
 double keys_kernel(double distance, double a);
 

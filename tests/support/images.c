@@ -70,6 +70,17 @@ static int64_t inside_index(int64_t at, int64_t size, kiln_border_mode mode)
     return phase < size ? phase : period - phase - (mode == KILN_BORDER_REFLECT);
 }
 
+static double border_value(const kiln_mat *host, int channel, const kiln_border *border)
+{
+    return value_of(nearest_element(border->value.v[channel % 4], host->type), host->type);
+}
+
+double bordered_value(const kiln_mat *host, int64_t y, int64_t x, int channel, const kiln_border *border)
+{
+    const int64_t column = inside_index(x, host->cols, border->mode), row = inside_index(y, host->rows, border->mode);
+    return column < 0 || row < 0 ? border_value(host, channel, border) : element_value(host, row, column, channel);
+}
+
 static double tap_weight(double distance, int taps)
 {
     return taps == 1 ? 1 : taps == 2 ? 1 - fabs(distance) : keys_kernel(distance, -0.75);
@@ -77,18 +88,15 @@ static double tap_weight(double distance, int taps)
 
 double sample_exactly(const kiln_mat *host, double x, double y, int channel, int taps, const kiln_border *border)
 {
-    const double outside = value_of(nearest_element(border->value.v[channel % 4], host->type), host->type);
     if (isnan(x) || isnan(y))
-        return outside;
+        return border_value(host, channel, border);
     x = fmin(fmax(taps == 1 ? x + 0.5 : x, -0x1p62), 0x1p62);
     y = fmin(fmax(taps == 1 ? y + 0.5 : y, -0x1p62), 0x1p62);
     double sum = 0;
     for (int n = 0; n < taps * taps; n++) {
         const int across = n % taps - (taps == 4), down = n / taps - (taps == 4);
-        const int64_t column = inside_index((int64_t)floor(x) + across, host->cols, border->mode);
-        const int64_t row = inside_index((int64_t)floor(y) + down, host->rows, border->mode);
         sum += tap_weight(x - floor(x) - across, taps) * tap_weight(y - floor(y) - down, taps) *
-               (column < 0 || row < 0 ? outside : element_value(host, row, column, channel));
+               bordered_value(host, (int64_t)floor(y) + down, (int64_t)floor(x) + across, channel, border);
     }
     return sum;
 }

@@ -1,0 +1,3 @@
+#include "filter_stamps.h"
+
+BLUR_STAMPS(KILN_EXPORT_BATCHED, KILN_EXPORT_BATCHED)
