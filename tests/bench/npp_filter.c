@@ -92,7 +92,7 @@ static bool box(const filter_args *a)
     return BY_TYPE(nppiFilterBoxBorder, IMAGES, WINDOW);
 }
 
-static bool median(const filter_args *a)
+static bool median_filter(const filter_args *a)
 {
     return a->side <= 9 && BY_TYPE(nppiFilterMedianBorder, IMAGES, WINDOW, a->workspace.data);
 }
@@ -118,7 +118,7 @@ bool npp_filter(const char *op, const filter_args *args)
                  {"box", box},
                  {"filter", general},
                  {"erode", erosion},
-                 {"median", median},
+                 {"median", median_filter},
                  {"bilateral", bilateral},
                  {"adaptive_threshold_mean", adaptive}};
     for (size_t n = 0; n < sizeof plain / sizeof *plain; n++)

@@ -54,6 +54,14 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_stop_fusion(uint32_t word)
     return word;
 }
 
+/* whole * 2^-149 * scale + addend, rounded once. A whole number below 2^23 is that float already, so it needs no
+ * conversion. */
+KILN_IMPL_DEVICE float kiln_impl_scale_subnormal(uint32_t whole, float scale, float addend)
+{
+    asm("fma.rn.f32 %0, %1, %2, %0;" : "+f"(addend) : "f"(kiln_impl_float_of(whole)), "f"(scale));
+    return addend;
+}
+
 /* Correctly rounded. */
 KILN_IMPL_DEVICE float kiln_impl_root_float(float x)
 {

@@ -59,6 +59,11 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_stop_fusion(uint32_t word)
     return stored;
 }
 
+KILN_IMPL_DEVICE float kiln_impl_scale_subnormal(uint32_t whole, float scale, float addend)
+{
+    return fmaf(ldexpf((float)whole, -23), ldexpf(scale, -126), addend);
+}
+
 KILN_IMPL_DEVICE float kiln_impl_root_float(float x)
 {
     return sqrtf(x);

@@ -89,24 +89,32 @@ KILN_IMPL_DEVICE const char *kiln_impl_folded_row(const kiln_impl_bordered *sour
     return byte + (size_t)(uint32_t)kiln_impl_folded(&source->y, y) * (uint32_t)source->view.step;
 }
 
-/* Loads one column of vectors, in every `pass`th row from `row` on. `from` is its byte in the image's first row. */
+/* Copies one column of aligned vectors, in every `pass`th row from `row` on, where all rows are inside the image.
+ * `from` is its byte in the image's first row. */
+KILN_IMPL_DEVICE void kiln_impl_copy_column(const kiln_impl_bordered *source, const kiln_impl_patch *patch, char *to,
+                                            const char *from, int32_t row, int32_t pass)
+{
+    const uint32_t step = (uint32_t)source->view.step;
+    from += (size_t)(uint32_t)(patch->y + row) * step;
+    to += (ptrdiff_t)(row * patch->pitch);
+    KILN_IMPL_NO_UNROLL
+    for (; row < patch->rows;
+         row += pass, from += (size_t)(uint32_t)pass * step, to += (ptrdiff_t)(pass * patch->pitch))
+        kiln_impl_start_copy(to, from, KILN_IMPL_VECTOR);
+}
+
+/* The same for any rows, in any phase. */
 KILN_IMPL_DEVICE void kiln_impl_load_column(const kiln_impl_bordered *source, const kiln_impl_patch *patch, char *to,
-                                            const char *from, int32_t row, int32_t pass, bool in_phase)
+                                            const char *from, int32_t row, int32_t pass)
 {
     KILN_IMPL_NO_UNROLL
-    for (; in_phase && row < patch->rows; row += pass)
-        if (kiln_impl_is_loaded(source, patch, row))
-            kiln_impl_start_copy(to + (ptrdiff_t)(row * patch->pitch),
-                                 kiln_impl_folded_row(source, from, patch->y + row), KILN_IMPL_VECTOR);
-    KILN_IMPL_NO_UNROLL
     for (; row < patch->rows; row += KILN_IMPL_SHIFTED_DEPTH * pass) {
-        uint32_t words[KILN_IMPL_SHIFTED_DEPTH][8], phases[KILN_IMPL_SHIFTED_DEPTH];
+        uint32_t words[KILN_IMPL_SHIFTED_DEPTH][8] = {{0}}, phases[KILN_IMPL_SHIFTED_DEPTH];
         KILN_IMPL_UNROLL
         for (int d = 0; d < KILN_IMPL_SHIFTED_DEPTH; d++) {
             const int32_t y = patch->y + kiln_impl_min_int(row + d * pass, patch->rows - 1);
-            const char *at = kiln_impl_folded_row(source, from, y);
-            phases[d] = (uint32_t)(uintptr_t)at % KILN_IMPL_VECTOR;
-            kiln_impl_load_pieces(words[d], at - phases[d], 2 * KILN_IMPL_VECTOR, KILN_IMPL_VECTOR);
+            phases[d] =
+                kiln_impl_start_load(words[d], kiln_impl_folded_row(source, from, y), KILN_IMPL_VECTOR, patch->unit);
         }
         KILN_IMPL_UNROLL
         for (int d = 0; d < KILN_IMPL_SHIFTED_DEPTH; d++) {
@@ -131,7 +139,7 @@ KILN_IMPL_DEVICE void kiln_impl_load_edges(const kiln_impl_bordered *source, con
         const int32_t x = k < left ? all.first + k : middle.end + k - left;
         kiln_impl_column column = kiln_impl_patch_column(&source->channels, patch->x + x);
         column.pixel = kiln_impl_folded(&source->x, column.pixel);
-        const char *from = data + kiln_impl_patch_columnfset(&source->channels, column, patch->unit);
+        const char *from = data + kiln_impl_column_offset(&source->channels, column, patch->unit);
         kiln_impl_value values[KILN_IMPL_EDGE_DEPTH];
         KILN_IMPL_UNROLL
         for (int d = 0; d < KILN_IMPL_EDGE_DEPTH; d++)
@@ -144,7 +152,7 @@ KILN_IMPL_DEVICE void kiln_impl_load_edges(const kiln_impl_bordered *source, con
 }
 
 /* The patch has some of the image. `vectors` is at least those that hold a row of it, and they may be written whole.
- * It is ready after kiln_impl_await_copies() and a barrier. */
+ * It is ready after kiln_impl_finish_halo(). */
 KILN_IMPL_DEVICE void kiln_impl_load_patch(const kiln_impl_bordered *source, uint32_t image,
                                            const kiln_impl_patch *patch, const kiln_impl_divisor *vectors,
                                            kiln_impl_lanes lanes)
@@ -167,12 +175,25 @@ KILN_IMPL_DEVICE void kiln_impl_load_patch(const kiln_impl_bordered *source, uin
     const int32_t pass = kiln_impl_max_int((int32_t)kiln_impl_divide(lanes.count, vectors), 1);
     KILN_IMPL_NO_UNROLL
     for (int32_t column = middle.first + (int32_t)(lanes.index - row * vectors->value) * per;
-         column < middle.end && (int32_t)row < pass; column += (int32_t)lanes.count * per)
-        kiln_impl_load_column(source, patch, kiln_impl_in_patch(patch, column, 0),
-                              data + (ptrdiff_t)((patch->x + column) * unit), (int32_t)row, pass, in_phase);
+         column < middle.end && (int32_t)row < pass; column += (int32_t)lanes.count * per) {
+        char *to = kiln_impl_in_patch(patch, column, 0);
+        const char *from = data + (ptrdiff_t)((patch->x + column) * unit);
+        if (in_phase && patch->y >= 0 && patch->y + patch->rows <= source->y.size)
+            kiln_impl_copy_column(source, patch, to, from, (int32_t)row, pass);
+        else
+            kiln_impl_load_column(source, patch, to, from, (int32_t)row, pass);
+    }
     kiln_impl_load_edges(source, data, patch, all, middle, lanes);
     if (source->constant)
         kiln_impl_fill_outside(source, source->value, patch, lanes);
+}
+
+/* From here a block only computes and stores, so the next kernel may start, and prefetch while memory is idle. */
+KILN_IMPL_DEVICE void kiln_impl_finish_halo(void)
+{
+    kiln_impl_await_copies();
+    kiln_impl_launch_dependents();
+    kiln_impl_sync_block();
 }
 #endif
 

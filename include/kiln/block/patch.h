@@ -51,8 +51,7 @@ KILN_IMPL_DEVICE kiln_impl_column kiln_impl_patch_column(const kiln_impl_channel
 }
 
 /* Bytes from the start of a row of the view. */
-KILN_IMPL_DEVICE int32_t kiln_impl_patch_columnfset(const kiln_impl_channels *channels, kiln_impl_column column,
-                                                    int unit)
+KILN_IMPL_DEVICE int32_t kiln_impl_column_offset(const kiln_impl_channels *channels, kiln_impl_column column, int unit)
 {
     return column.pixel * channels->pixel_bytes + column.channel * unit;
 }
@@ -66,7 +65,7 @@ KILN_IMPL_DEVICE void kiln_impl_store_patch_elements(const kiln_impl_operand *im
     KILN_IMPL_NO_UNROLL
     for (int32_t x = (int32_t)(lanes.index % KILN_IMPL_WARP_SIZE); x < patch->width; x += KILN_IMPL_WARP_SIZE) {
         const kiln_impl_column column = kiln_impl_patch_column(channels, patch->x + x);
-        const int32_t offset = kiln_impl_patch_columnfset(channels, column, patch->unit);
+        const int32_t offset = kiln_impl_column_offset(channels, column, patch->unit);
         KILN_IMPL_NO_UNROLL
         for (int32_t row = (int32_t)(lanes.index / KILN_IMPL_WARP_SIZE); row < patch->rows; row += warps)
             if (!mask || kiln_impl_get_shared(kiln_impl_in_patch(mask, column.pixel - mask->x, row), 1))
@@ -76,13 +75,14 @@ KILN_IMPL_DEVICE void kiln_impl_store_patch_elements(const kiln_impl_operand *im
     }
 }
 
-/* The same with vectors, for all channels and no mask. Up to a vector after each row is read. */
+/* The same with vectors, for all channels and no mask. Up to a vector after each row is read. A row goes to a group of
+ * 2^bits lanes. */
 KILN_IMPL_DEVICE void kiln_impl_store_patch(const kiln_impl_operand *image, const kiln_impl_patch *patch,
-                                            kiln_impl_lanes lanes)
+                                            kiln_impl_lanes lanes, uint32_t bits)
 {
-    const uint32_t group = 16, bytes = (uint32_t)(patch->width * patch->unit); /* a group of lanes takes a row */
-    const kiln_impl_lanes mine = {lanes.index % group, group};
-    const int32_t first = (int32_t)(lanes.index / group), pass = (int32_t)(lanes.count / group);
+    const uint32_t group = 1U << bits, bytes = (uint32_t)(patch->width * patch->unit);
+    const kiln_impl_lanes mine = {lanes.index & (group - 1), group};
+    const int32_t first = (int32_t)(lanes.index >> bits), pass = (int32_t)(lanes.count >> bits);
     char *to = kiln_impl_byte_at(image, patch->y + first, (int64_t)patch->x * patch->unit);
     const size_t stride = (size_t)pass * image->step;
     if (((uintptr_t)to | image->step | (uintptr_t)patch->at | bytes) % KILN_IMPL_VECTOR) {

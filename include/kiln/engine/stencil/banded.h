@@ -33,11 +33,13 @@ KILN_IMPL_DEVICE void kiln_impl_load_band(uint32_t *band, const char *at, int ha
         kiln_impl_load_shared(band + n, at + (ptrdiff_t)4 * (n / 2 * halves - n % 2 * rows), 4);
 }
 
+/* What a lane keeps for all its walks. The numbers are opaque, or the compiler would make them again in every step. */
 typedef struct {
-    const char *across; /* this lane's first word of each list */
-    const char *down;
-    uint32_t first_across[4]; /* its part of the first product's band */
-    uint32_t first_down[4];
+    const char *lists[2];    /* its first word of the list across, and of that down */
+    uint32_t first[2][2][4]; /* its part of the first two products' bands, across and down */
+    uint32_t start[4];       /* what the sums across start at */
+    int32_t source_pitch;
+    int32_t results_pitch;
 } kiln_impl_bands;
 
 /* The sums across of 16 rows, as [high bytes or low][which of a lane's two columns]. */
@@ -56,15 +58,20 @@ KILN_IMPL_DEVICE void kiln_impl_add_across(uint32_t (*sums)[4], const uint32_t *
 }
 
 KILN_IMPL_DEVICE kiln_impl_row_sums kiln_impl_sum_across(const kiln_impl_bands *bands, int32_t products,
-                                                         const char *from, int32_t pitch)
+                                                         const char *from)
 {
-    uint32_t sums[2][4] = {{0}};
-    kiln_impl_add_across(sums, bands->first_across, from, pitch);
+    uint32_t sums[2][4];
+    KILN_IMPL_UNROLL
+    for (int n = 0; n < 8; n++)
+        sums[n / 4][n % 4] = bands->start[n % 4];
+    kiln_impl_add_across(sums, bands->first[0][0], from, bands->source_pitch);
+    if (products > 1)
+        kiln_impl_add_across(sums, bands->first[0][1], from + KILN_IMPL_BAND_DEPTH, bands->source_pitch);
     KILN_IMPL_NO_UNROLL
-    for (int32_t at = KILN_IMPL_BAND_DEPTH; at < products * KILN_IMPL_BAND_DEPTH; at += KILN_IMPL_BAND_DEPTH) {
+    for (int32_t at = 2 * KILN_IMPL_BAND_DEPTH; at < products * KILN_IMPL_BAND_DEPTH; at += KILN_IMPL_BAND_DEPTH) {
         uint32_t band[4];
-        kiln_impl_load_band(band, bands->across + (ptrdiff_t)4 * at, 4, 2);
-        kiln_impl_add_across(sums, band, from + at, pitch);
+        kiln_impl_load_band(band, bands->lists[0] + (ptrdiff_t)4 * at, 4, 2);
+        kiln_impl_add_across(sums, band, from + at, bands->source_pitch);
     }
     kiln_impl_row_sums split;
     KILN_IMPL_UNROLL
@@ -87,21 +94,20 @@ KILN_IMPL_DEVICE void kiln_impl_add_down(uint32_t (*sums)[4], const uint32_t *ba
     }
 }
 
-/* A Gaussian's sum has its half added, and its result in byte 2. A box's starts as the float 2^23, in which it stays
- * whole. Its quotient is correctly rounded, so that a tie stays one, and ends in byte 0. */
-KILN_IMPL_DEVICE void kiln_impl_put_blurs(char *to, int32_t pitch, uint32_t (*sums)[4], const float *inverse, bool box)
+/* A Gaussian's result is byte 2 of its sum. A box's quotient is rounded twice: first to 15 binary places, which is too
+ * coarse for the error of `inverse` to move a tie, and too fine to make one with up to 127 x 127 taps. Then it is
+ * rounded to even, and is byte 0. */
+KILN_IMPL_DEVICE void kiln_impl_put_blurs(char *to, int32_t pitch, uint32_t (*sums)[4], float inverse, bool box)
 {
-    const float two_23 = 8388608.0F;
+    const uint32_t picks = box ? 0x40 : 0x62;
     KILN_IMPL_UNROLL
     for (int h = 0; h < 2; h++) {
         uint32_t values[4];
         KILN_IMPL_UNROLL
         for (int n = 0; n < 4; n++) {
             const uint32_t sum = sums[n / 2][2 * h + n % 2] * 256 + sums[2 + n / 2][2 * h + n % 2];
-            const float whole = kiln_impl_float_of(sum) - two_23;
-            values[n] = box ? kiln_impl_bits_of(fmaf(whole, inverse[0], whole * inverse[1]) + two_23) : sum;
+            values[n] = box ? kiln_impl_bits_of(kiln_impl_scale_subnormal(sum, inverse, 1.0F / 32768) + 1) : sum;
         }
-        const uint32_t picks = box ? 0x40 : 0x62;
         kiln_impl_put_shared(to + (ptrdiff_t)(8 * h * pitch),
                              kiln_impl_pick_bytes(kiln_impl_pick_bytes(values[0], values[1], picks),
                                                   kiln_impl_pick_bytes(values[2], values[3], picks), 0x5410),
@@ -109,39 +115,54 @@ KILN_IMPL_DEVICE void kiln_impl_put_blurs(char *to, int32_t pitch, uint32_t (*su
     }
 }
 
-/* Walks down the 16 columns from x. The window needs `most` products down or fewer, which is a constant. */
+/* The results of 16 rows. Up to 2, `most` is the products down; otherwise the job has their count. */
+KILN_IMPL_DEVICE void kiln_impl_sum_down(const kiln_impl_banded_job *job, const kiln_impl_bands *bands,
+                                         const kiln_impl_row_sums *held, char *to, int most, bool box)
+{
+    uint32_t sums[4][4] = {{0}};
+    KILN_IMPL_UNROLL
+    for (int k = 0; k < most; k++) {
+        uint32_t band[4];
+        if (k > 2 && k >= job->products[1])
+            break;
+        if (k >= 2)
+            kiln_impl_load_band(band, bands->lists[1] - (ptrdiff_t)4 * k * KILN_IMPL_BAND_DEPTH, 16, 8);
+        kiln_impl_add_down(sums, k < 2 ? bands->first[1][k] : band, held + (ptrdiff_t)2 * k);
+    }
+    kiln_impl_put_blurs(to, bands->results_pitch, sums, job->inverse, box);
+}
+
+/* Walks down each of the warp's strips of 16 columns. */
 KILN_IMPL_DEVICE void kiln_impl_walk_bands(const kiln_impl_banded_job *job, const kiln_impl_stencil_tile *t,
-                                           const kiln_impl_bands *bands, int32_t x, int most, bool box)
+                                           const kiln_impl_bands *bands, int32_t products, int most, bool box)
 {
     const int32_t lane = (int32_t)(t->lanes.index % KILN_IMPL_WARP_SIZE), g = lane / 4, quad = lane % 4;
-    const int32_t pitch = job->stencil.results_pitch;
-    const char *from = kiln_impl_source_at(t, x - job->left + 8 * quad, g);
-    char *to = kiln_impl_result_at(t, x + 4 * quad, g);
-    kiln_impl_row_sums held[2 * KILN_IMPL_MOST_PRODUCTS_DOWN] = {{{{0}}}}; /* the newest first */
+    const int32_t stride = KILN_IMPL_BAND_SIDE * bands->source_pitch;
     KILN_IMPL_NO_UNROLL
-    for (int32_t row = (1 - job->groups) * KILN_IMPL_BAND_SIDE; row < t->rect.height; row += KILN_IMPL_BAND_SIDE) {
+    for (int32_t x = (int32_t)(t->lanes.index / KILN_IMPL_WARP_SIZE) * KILN_IMPL_BAND_SIDE;
+         x < t->skipped + t->rect.width; x += KILN_IMPL_BANDED_THREADS / KILN_IMPL_WARP_SIZE * KILN_IMPL_BAND_SIDE) {
+        const char *from = kiln_impl_source_at(t, x - job->left + 8 * quad, g);
+        char *to = kiln_impl_result_at(t, x + 4 * quad, g);
+        kiln_impl_row_sums held[2 * KILN_IMPL_MOST_PRODUCTS_DOWN] = {{{{0}}}}; /* the newest first */
         KILN_IMPL_UNROLL
-        for (int n = 2 * most - 1; n > 0; n--)
-            held[n] = held[n - 1];
-        held[0] = kiln_impl_sum_across(bands, job->products[0], from, t->pitch);
-        from += (ptrdiff_t)(KILN_IMPL_BAND_SIDE * t->pitch);
-        if (row < 0)
-            continue;
-        const uint32_t start = box ? 0x4B000000U : 0x8000U;
-        uint32_t sums[4][4] = {{0}, {0}, {start, start, start, start}, {start, start, start, start}};
-        kiln_impl_add_down(sums, bands->first_down, held);
-        KILN_IMPL_UNROLL
-        for (int k = 1; k < most; k++) {
-            uint32_t band[4];
-            if (k >= job->products[1])
-                break;
-            kiln_impl_load_band(band, bands->down - (ptrdiff_t)4 * k * KILN_IMPL_BAND_DEPTH, 16, 8);
-            kiln_impl_add_down(sums, band, held + (ptrdiff_t)2 * k);
+        for (int n = 2 * most - 1; n > 0; n--) {
+            if (n >= job->groups)
+                continue;
+            held[n] = kiln_impl_sum_across(bands, products, from);
+            from += stride;
         }
-        kiln_impl_put_blurs(to + (ptrdiff_t)(row * pitch), pitch, sums, job->inverse, box);
+        KILN_IMPL_UNROLL_2
+        for (int32_t row = 0; row < t->rect.height; row += KILN_IMPL_BAND_SIDE, from += stride) {
+            held[0] = kiln_impl_sum_across(bands, products, from);
+            kiln_impl_sum_down(job, bands, held, to + (ptrdiff_t)(row * bands->results_pitch), most, box);
+            KILN_IMPL_UNROLL
+            for (int n = 2 * most - 1; n > 0; n--)
+                held[n] = held[n - 1];
+        }
     }
 }
 
+/* `most` is 1, 2 or KILN_IMPL_MOST_PRODUCTS_DOWN, for a window that needs more than the one before. */
 KILN_IMPL_DEVICE void kiln_impl_banded(const kiln_impl_banded_job *job, int most, bool box, bool adaptive)
 {
     if (!kiln_impl_has_products(KILN_IMPL_UNSIGNED_BYTES, KILN_IMPL_ARCHITECTURE)) {
@@ -158,14 +179,25 @@ KILN_IMPL_DEVICE void kiln_impl_banded(const kiln_impl_banded_job *job, int most
     const int32_t lane = (int32_t)(t.lanes.index % KILN_IMPL_WARP_SIZE), g = lane / 4, quad = lane % 4;
     const char *lists = kiln_impl_shared() + common->extra + (ptrdiff_t)4 * (KILN_IMPL_BAND_SIDE - 1);
     kiln_impl_bands bands;
-    bands.across = lists + (ptrdiff_t)4 * (8 * quad - g / 2 * 4 - g % 2);
-    bands.down = lists + (ptrdiff_t)4 * ((job->products[0] + job->products[1]) * KILN_IMPL_BAND_DEPTH + 2 * quad - g);
-    kiln_impl_load_band(bands.first_across, bands.across, 4, 2);
-    kiln_impl_load_band(bands.first_down, bands.down, 16, 8);
-    KILN_IMPL_NO_UNROLL
-    for (int32_t x = (int32_t)(t.lanes.index / KILN_IMPL_WARP_SIZE) * KILN_IMPL_BAND_SIDE; x < t.skipped + t.rect.width;
-         x += KILN_IMPL_BANDED_THREADS / KILN_IMPL_WARP_SIZE * KILN_IMPL_BAND_SIDE)
-        kiln_impl_walk_bands(job, &t, &bands, x, most, box);
+    bands.lists[0] = lists + (ptrdiff_t)4 * (8 * quad - g / 2 * 4 - g % 2);
+    bands.lists[1] =
+        lists + (ptrdiff_t)4 * ((job->products[0] + job->products[1]) * KILN_IMPL_BAND_DEPTH + 2 * quad - g);
+    bands.source_pitch = (int32_t)kiln_impl_word_opaque((uint32_t)t.pitch);
+    bands.results_pitch = (int32_t)kiln_impl_word_opaque((uint32_t)common->results_pitch);
+    KILN_IMPL_UNROLL
+    for (int k = 0; k < 2; k++) {
+        kiln_impl_load_band(bands.first[0][k], bands.lists[0] + (ptrdiff_t)4 * k * KILN_IMPL_BAND_DEPTH, 4, 2);
+        kiln_impl_load_band(bands.first[1][k], bands.lists[1] - (ptrdiff_t)4 * k * KILN_IMPL_BAND_DEPTH, 16, 8);
+    }
+    KILN_IMPL_UNROLL
+    for (int n = 0; n < 4; n++) /* the weights down add up to 256, so this is a Gaussian's half */
+        bands.start[n] = box ? 0 : kiln_impl_word_opaque(128);
+    if (most == 1 && job->products[0] == 1)
+        kiln_impl_walk_bands(job, &t, &bands, 1, most, box);
+    else if (most <= 2 && job->products[0] == 2)
+        kiln_impl_walk_bands(job, &t, &bands, 2, most, box);
+    else
+        kiln_impl_walk_bands(job, &t, &bands, job->products[0], most, box);
     if (adaptive)
         kiln_impl_threshold_results(&t, &job->adaptive, common->window_height / 2);
     kiln_impl_store_results(&t, &common->dst, 0, KILN_UCHAR, KILN_UCHAR);

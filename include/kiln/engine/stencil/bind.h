@@ -38,15 +38,17 @@
 #define KILN_IMPL_SEPARABLE_WITH(banded, adaptive, stamp, name, type, to, form, batched, function, kind)          \
     KILN_IMPL_KERNEL(name, KILN_IMPL_SEPARABLE_THREADS, KILN_IMPL_SEPARABLE_FOR(type, to), kiln_impl_separable_job, \
                      kiln_impl_separable(job, KILN_IMPL_FILTER(kind, type, to), adaptive))                        \
-    KILN_IMPL_WHEN_##banded(                                                                                      \
-        KILN_IMPL_KERNEL(name##_banded, KILN_IMPL_BANDED_THREADS, KILN_IMPL_BANDED_BLOCKS, kiln_impl_banded_job,  \
-                         kiln_impl_banded(job, 1, (kind) == KILN_IMPL_EXACT_MEAN, adaptive))                      \
-        KILN_IMPL_KERNEL(name##_tall, KILN_IMPL_BANDED_THREADS, 0, kiln_impl_banded_job,                          \
-                         kiln_impl_banded(job, KILN_IMPL_MOST_PRODUCTS_DOWN, (kind) == KILN_IMPL_EXACT_MEAN, adaptive))) \
+    KILN_IMPL_WHEN_##banded(KILN_IMPL_BANDED_KERNEL(name##_short, KILN_IMPL_BANDED_BLOCKS, 1, kind, adaptive)     \
+                            KILN_IMPL_BANDED_KERNEL(name##_middling, KILN_IMPL_MIDDLING_BLOCKS, 2, kind, adaptive) \
+                            KILN_IMPL_BANDED_KERNEL(name##_tall, KILN_IMPL_TALL_BLOCKS,                           \
+                                                    KILN_IMPL_MOST_PRODUCTS_DOWN, kind, adaptive))                \
     KILN_IMPL_LAUNCHER(stamp, KILN_IMPL_DESCRIBE(function, type, form)                                            \
-        KILN_IMPL_WHEN_##banded(kiln_impl_kernel *const kernels[] = {name##_banded_entry, name##_tall_entry};)    \
+        KILN_IMPL_WHEN_##banded(kiln_impl_kernel *const kernels[] = {name##_short_entry, name##_middling_entry, name##_tall_entry};)    \
         return kiln_impl_launch_separable(&call, name##_entry, KILN_IMPL_WHEN_##banded(kernels) KILN_IMPL_UNLESS_##banded(NULL), \
                                           &window, KILN_IMPL_FILTER(kind, type, to)))
+#define KILN_IMPL_BANDED_KERNEL(name, blocks, most, kind, adaptive)                \
+    KILN_IMPL_KERNEL(name, KILN_IMPL_BANDED_THREADS, blocks, kiln_impl_banded_job, \
+                     kiln_impl_banded(job, most, (kind) == KILN_IMPL_EXACT_MEAN, adaptive))
 #define KILN_IMPL_IS_WIDE(type) (KILN_IMPL_TYPE##type == KILN_INT || KILN_IMPL_TYPE##type == KILN_DOUBLE)
 #define KILN_IMPL_SEPARABLE_FOR(type, to) (KILN_IMPL_IS_WIDE(type) || KILN_IMPL_IS_WIDE(to) ? 0 : KILN_IMPL_SEPARABLE_BLOCKS)
 
@@ -116,7 +118,7 @@
                        return kiln_impl_launch_morphology(&call, &kernels, &window))
 
 #define KILN_IMPL_BIND_MEDIAN(stamp, name, type, to, form, batched, function, option)                                  \
-    KILN_IMPL_KERNEL(name, KILN_IMPL_WALK_THREADS, 0, kiln_impl_stencil_job, kiln_impl_median_3(job, KILN_IMPL_TYPE##type)) \
+    KILN_IMPL_KERNEL(name, KILN_IMPL_WALK_THREADS, KILN_IMPL_WALK_BLOCKS, kiln_impl_stencil_job, kiln_impl_median_3(job, KILN_IMPL_TYPE##type)) \
     KILN_IMPL_KERNEL(name##_network, KILN_IMPL_NETWORK_THREADS, 0, kiln_impl_stencil_job,                              \
                      kiln_impl_median_network(job, KILN_IMPL_TYPE##type))                                              \
     KILN_IMPL_IF(KILN_IMPL_IN_BYTES##type##_, KILN_IMPL_ALL, KILN_IMPL_NOTHING)(                                       \

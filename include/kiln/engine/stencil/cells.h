@@ -162,7 +162,7 @@ KILN_IMPL_DEVICE void kiln_impl_store_cells(const kiln_impl_cells *c, int i)
         const kiln_impl_patch mask = kiln_impl_cell_patch(c, KILN_IMPL_MASK_PATCH);
         kiln_impl_store_patch_elements(&image, &channels, &patch, &mask, c->lanes);
     } else {
-        kiln_impl_store_patch(&image, &patch, c->lanes);
+        kiln_impl_store_patch(&image, &patch, c->lanes, 4);
     }
 }
 
@@ -216,8 +216,7 @@ KILN_IMPL_DEVICE void kiln_impl_user_stencil(const kiln_impl_cells_job *job, kil
     kiln_impl_each_patch(&c, spec.operands.sources, 0, kiln_impl_load_cells);
     if (spec.operands.flags & KILN_IMPL_MASKED)
         kiln_impl_load_cells(&c, KILN_IMPL_MASK_PATCH);
-    kiln_impl_await_copies();
-    kiln_impl_sync_block();
+    kiln_impl_finish_halo();
 
     const uint32_t across = (uint32_t)(shape.cols / shape.cell_cols);
     const int32_t first = c.rect.x - c.left, end = first + c.rect.width, area = shape.cell_cols * shape.cell_rows;

@@ -27,7 +27,7 @@ KILN_IMPL_DEVICE void kiln_impl_weigh_run(const kiln_impl_general_job *job, cons
         const kiln_impl_line line = kiln_impl_shared_line(
             kiln_impl_source_at(t, left + job->bases[d][0] * spacing, row + job->bases[d][1]), t->pitch);
         KILN_IMPL_UNROLL
-        for (int i = 0; i < KILN_IMPL_RUN_DOWN; i++) {
+        for (int i = 0; i < KILN_IMPL_GENERAL_RUN; i++) {
             const kiln_impl_value tap = kiln_impl_element_tap(&line, i, f);
             run.bases[i] = kiln_impl_is_finite_sum(tap, kiln_impl_sum_type(f)) ? tap : 0;
         }
@@ -36,11 +36,12 @@ KILN_IMPL_DEVICE void kiln_impl_weigh_run(const kiln_impl_general_job *job, cons
     for (int32_t column = 0; column < width; column++) {
         const kiln_impl_line line =
             kiln_impl_shared_line(kiln_impl_source_at(t, left + column * spacing, row), t->pitch);
-        kiln_impl_slide(&run, KILN_IMPL_RUN_DOWN, &line, kiln_impl_element_tap,
-                        weights + (ptrdiff_t)((d * width + column) * words), height, f);
+        const kiln_impl_weights part = {weights + (ptrdiff_t)((d * width + column) * words), height,
+                                        job->stencil.zeros};
+        kiln_impl_slide(&run, KILN_IMPL_GENERAL_RUN, &line, kiln_impl_element_tap, &part, f);
     }
     KILN_IMPL_UNROLL
-    for (int i = 0; i < KILN_IMPL_RUN_DOWN; i++)
+    for (int i = 0; i < KILN_IMPL_GENERAL_RUN; i++)
         kiln_impl_put_shared(kiln_impl_result_at(t, x * size, d * job->stencil.rows + row + i),
                              kiln_impl_element_of_sum(run.sums[i], NULL, f), size);
 }
@@ -53,17 +54,24 @@ KILN_IMPL_DEVICE void kiln_impl_store_each(const kiln_impl_general_job *job, con
         kiln_impl_store_results(t, d ? &job->second : &job->stencil.dst, d * job->stencil.rows, f.from, f.to);
 }
 
+/* The weights go to shared memory, since a large window's would thrash the cache of a kernel's arguments. */
 KILN_IMPL_DEVICE void kiln_impl_general(const kiln_impl_general_job *job, const uint32_t *weights, int destinations,
                                         kiln_impl_filter f)
 {
     const kiln_impl_stencil_tile t = kiln_impl_find_stencil_tile(&job->stencil, KILN_IMPL_GENERAL_THREADS);
-    const kiln_impl_strip strip = kiln_impl_strip_of(&t, job->stencil.width, 1, KILN_IMPL_RUN_DOWN);
+    const kiln_impl_strip strip = kiln_impl_strip_of(&t, job->stencil.width, 1, KILN_IMPL_GENERAL_RUN);
+    const int32_t words =
+        destinations * job->stencil.window_width * job->stencil.window_height * kiln_impl_sum_bytes(f) / 4;
+    char *copy = kiln_impl_shared() + job->stencil.extra;
+    KILN_IMPL_NO_UNROLL
+    for (int32_t n = (int32_t)t.lanes.index; n < words; n += (int32_t)t.lanes.count)
+        kiln_impl_put_shared(copy + (ptrdiff_t)4 * n, weights[n], 4);
     kiln_impl_load_halo(&t, f.from);
     KILN_IMPL_NO_UNROLL
-    for (int32_t row = strip.row; row < strip.end; row += KILN_IMPL_RUN_DOWN) {
+    for (int32_t row = strip.row; row < strip.end; row += KILN_IMPL_GENERAL_RUN) {
         KILN_IMPL_NO_UNROLL
         for (int32_t d = 0; d < destinations; d++)
-            kiln_impl_weigh_run(job, &t, weights, strip.x, row, d, f);
+            kiln_impl_weigh_run(job, &t, (const uint32_t *)(const void *)copy, strip.x, row, d, f);
     }
     kiln_impl_store_each(job, &t, destinations, f);
 }
@@ -94,8 +102,8 @@ KILN_IMPL_DEVICE void kiln_impl_by_element(const kiln_impl_element_job *job, kil
                     kiln_impl_source_at(&t, strip.x * unit, row + n % 2 * 32 + (int32_t)first), t.pitch);
                 line.offset = (n / 2 - width / 2) * t.channels * unit;
                 line.flip = job->flip;
-                kiln_impl_slide(&run, KILN_IMPL_RUN_DOWN, &line, kiln_impl_lanes_tap, NULL,
-                                (int32_t)kiln_impl_count_bits(bits ^ rest), f);
+                const kiln_impl_weights part = {NULL, (int32_t)kiln_impl_count_bits(bits ^ rest), false};
+                kiln_impl_slide(&run, KILN_IMPL_RUN_DOWN, &line, kiln_impl_lanes_tap, &part, f);
                 bits = rest;
             }
         }

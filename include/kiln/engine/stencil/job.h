@@ -40,6 +40,8 @@ typedef struct {
     int32_t results;           /* the offset in shared memory of the results' patch */
     int32_t results_pitch;     /* bytes */
     int32_t extra;             /* the offset of whatever else a kernel keeps */
+    bool zeros;                /* some weight is 0 */
+    uint8_t store_bits;        /* 2 to the power of this is the lanes that store a row */
 } kiln_impl_stencil_job;
 
 /* An adaptive threshold gives `above` where a pixel less its blur is over `level`, and otherwise `below`. */
@@ -60,7 +62,7 @@ typedef struct {
     int32_t sums;             /* the offset in shared memory of the first pass's sums */
     int32_t sums_pitch;       /* bytes */
     kiln_impl_adaptive adaptive;
-    uint32_t weights[2][2 * KILN_MAX_SEPARABLE_SIDE]; /* across and down, in the sum type */
+    uint32_t weights[2][2 * (KILN_MAX_SEPARABLE_SIDE + KILN_IMPL_TAP_GROUP)]; /* across and down, in the sum type */
 } kiln_impl_separable_job;
 
 enum {
@@ -76,7 +78,7 @@ typedef struct {
     int32_t products[2]; /* that a result needs, across and down */
     int32_t groups;      /* of 16 rows, that 16 rows of results need */
     int32_t left;        /* bytes by which the first product across starts before its results */
-    float inverse[2];    /* of the window's area, as a sum of two */
+    float inverse;       /* 2^126 over the window's area */
     kiln_impl_adaptive adaptive;
     uint32_t bands[(KILN_IMPL_MOST_PRODUCTS_ACROSS + KILN_IMPL_MOST_PRODUCTS_DOWN + 3) * KILN_IMPL_BAND_DEPTH / 4];
 } kiln_impl_banded_job;

@@ -84,7 +84,7 @@ KILN_IMPL_SHARED_HOST kiln_impl_stencil_plan kiln_impl_plan_stencil(kiln_impl_ke
                                          f,
                                          threads,
                                          {width, rows},
-                                         {KILN_IMPL_VECTOR, KILN_IMPL_RUN_DOWN},
+                                         {KILN_IMPL_VECTOR, kiln_impl_min_int(rows, KILN_IMPL_RUN_DOWN)},
                                          KILN_IMPL_AT_ELEMENTS,
                                          0,
                                          false};
@@ -212,6 +212,8 @@ KILN_IMPL_HOST int kiln_impl_launch_channels(kiln_impl_call *call, const kiln_im
     const int32_t rows = kiln_impl_rows_to_share(call, dst, kiln_impl_divide_up(job->dst_elements, job->width),
                                                  job->rows, plan->least.rows);
     const int32_t bytes = kiln_impl_fit_stencil(plan, channels, rows);
+    job->store_bits = (uint8_t)kiln_impl_log2_up(kiln_impl_min(
+        kiln_impl_divide_up(job->width * (int64_t)kiln_type_size(plan->filter.to), KILN_IMPL_VECTOR), 64));
     job->lead = plan->start == KILN_IMPL_AT_ORIGIN || channels < src->mat.channels
                     ? 0
                     : kiln_impl_stencil_lead(&src->mat, kiln_type_size(plan->filter.from), &dst->mat,

@@ -7,8 +7,8 @@
 #include "launch.h"
 
 /* Stores weight n in the sum type, which must hold it. Zero has no sign, so that a kernel can test its bits. */
-KILN_IMPL_SHARED_HOST void kiln_impl_put_weight(kiln_impl_call *call, uint32_t *words, int n, double weight,
-                                                kiln_impl_filter f)
+KILN_IMPL_SHARED_HOST void kiln_impl_put_weight(kiln_impl_call *call, kiln_impl_stencil_job *job, uint32_t *words,
+                                                int n, double weight, kiln_impl_filter f)
 {
     const kiln_type type = kiln_impl_sum_type(f);
     const size_t size = kiln_type_size(type);
@@ -16,6 +16,7 @@ KILN_IMPL_SHARED_HOST void kiln_impl_put_weight(kiln_impl_call *call, uint32_t *
                         KILN_BAD_VALUE);
     uint64_t bits = call->status ? 0 : kiln_impl_element_bits(f.kind == KILN_IMPL_BLUR ? weight / 2 : weight, type);
     bits = type != KILN_INT && bits == kiln_impl_order_flip(type) ? 0 : bits;
+    job->zeros = job->zeros || !bits;
     memcpy((char *)words + (size_t)n * size, &bits, size);
 }
 
@@ -95,20 +96,19 @@ KILN_IMPL_HOST int32_t kiln_impl_lay_out_banded(const kiln_impl_stencil_plan *pl
     return common->extra + 4 * (job->products[0] + job->products[1] + 2) * KILN_IMPL_BAND_DEPTH;
 }
 
-/* `kernels` are for one product down, and for more. Returns whether one of them took the call. */
+/* `kernels` are for one product down, for two and for more. Returns whether one of them took the call. */
 KILN_IMPL_SHARED_HOST bool kiln_impl_try_banded(kiln_impl_call *call, kiln_impl_kernel *const *kernels,
                                                 const kiln_impl_window_args *window, kiln_impl_filter f)
 {
-    const double inverse = 1.0 / (window->width * window->height);
+    const int products = (int)kiln_impl_divide_up(KILN_IMPL_BAND_SIDE + window->height - 1, KILN_IMPL_BAND_DEPTH);
     kiln_impl_banded_job job;
     kiln_impl_stencil_plan plan =
-        kiln_impl_plan_stencil(kernels[window->height > KILN_IMPL_BAND_SIDE + 1], &job.stencil, window, f,
+        kiln_impl_plan_stencil(kernels[kiln_impl_min_int(products, 3) - 1], &job.stencil, window, f,
                                KILN_IMPL_BANDED_THREADS, KILN_IMPL_BANDED_WIDTH, KILN_IMPL_BANDED_ROWS);
     plan.lay_out = kiln_impl_lay_out_banded;
     plan.least.width = KILN_IMPL_BANDED_THREADS / KILN_IMPL_WARP_SIZE * KILN_IMPL_BAND_SIDE / 2;
     plan.least.rows = KILN_IMPL_BAND_SIDE;
-    job.inverse[0] = (float)inverse;
-    job.inverse[1] = (float)(inverse - (double)job.inverse[0]);
+    job.inverse = (float)ldexp(1.0 / (window->width * window->height), 126);
     job.adaptive = window->adaptive;
     if (!kiln_impl_has_products(KILN_IMPL_UNSIGNED_BYTES, kiln_impl_device_facts(call).compiled_for) ||
         window->weights[0][window->width / 2] > UINT8_MAX || window->weights[1][window->height / 2] > UINT8_MAX ||
@@ -124,14 +124,22 @@ KILN_IMPL_HOST kiln_status kiln_impl_launch_separable(kiln_impl_call *call, kiln
                                                       const kiln_impl_window_args *window, kiln_impl_filter f)
 {
     kiln_impl_separable_job job;
+    job.stencil.zeros = false;
     for (int n = 0; !call->status && n < window->width; n++)
-        kiln_impl_put_weight(call, job.weights[0], n, window->weights[0][n], f);
+        kiln_impl_put_weight(call, &job.stencil, job.weights[0], n, window->weights[0][n], f);
     for (int n = 0; !call->status && n < window->height; n++)
-        kiln_impl_put_weight(call, job.weights[1], n, window->weights[1][n], f);
+        kiln_impl_put_weight(call, &job.stencil, job.weights[1], n, window->weights[1][n], f);
     if (!kiln_impl_check_stencil(call, window, f) || (banded && kiln_impl_try_banded(call, banded, window, f)))
         return call->status;
     const kiln_impl_stencil_plan plan = kiln_impl_plan_separable(kernel, &job, window, f, call->src[0].mat.channels);
     return kiln_impl_launch_stencil(call, &plan, call->src, call->dst, &window->border);
+}
+
+/* A copy of the weights follows the results. */
+KILN_IMPL_HOST int32_t kiln_impl_lay_out_general(const kiln_impl_stencil_plan *plan, int32_t width)
+{
+    const int32_t count = (plan->second ? 2 : 1) * plan->window->width * plan->window->height + KILN_IMPL_TAP_GROUP;
+    return kiln_impl_lay_out_patches(plan, width) + count * kiln_impl_sum_bytes(plan->filter);
 }
 
 /* `weights` follows the job, and holds `capacity` of them. `three` is null, or a kernel for 3x3 bytes. */
@@ -142,11 +150,12 @@ KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_general(kiln_impl_call *call,
 {
     const int area = call->status ? 0 : window->width * window->height;
     kiln_impl_refuse_if(call, area * call->destinations > capacity, KILN_ARG_WINDOW, KILN_BAD_SIDE);
+    job->stencil.zeros = false;
     memset(job->bases, 0, sizeof job->bases);
     for (int n = 0; !call->status && n < area * call->destinations; n++) {
         const int d = n / area, x = n % area / window->height, y = n % window->height;
         const double weight = window->weights[d][y * window->width + x];
-        kiln_impl_put_weight(call, weights, n, weight, f);
+        kiln_impl_put_weight(call, &job->stencil, weights, n, weight, f);
         if (weight != 0) {
             job->bases[d][0] = (uint8_t)x;
             job->bases[d][1] = (uint8_t)y;
@@ -161,8 +170,11 @@ KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_general(kiln_impl_call *call,
             : kiln_impl_plan_stencil(kernel, &job->stencil, window, f, KILN_IMPL_GENERAL_THREADS,
                                      KILN_IMPL_GENERAL_WIDTH, KILN_IMPL_GENERAL_ROWS);
     plan.second = call->destinations == 2 ? &job->second : NULL;
-    plan.spare_rows =
-        plan.kernel == kernel ? (KILN_IMPL_TAP_GROUP - window->height % KILN_IMPL_TAP_GROUP) % KILN_IMPL_TAP_GROUP : 0;
+    if (plan.kernel == kernel) {
+        plan.lay_out = kiln_impl_lay_out_general;
+        plan.least.rows = KILN_IMPL_GENERAL_RUN;
+        plan.spare_rows = (int32_t)kiln_impl_round_up(window->height, KILN_IMPL_TAP_GROUP) - window->height;
+    }
     return kiln_impl_launch_stencil(call, &plan, call->src, call->dst, &window->border);
 }
 
@@ -194,9 +206,10 @@ KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_pyramid(kiln_impl_call *call,
     if (kiln_impl_check_overlaps(call) || !kiln_impl_has_elements(call->src))
         return call->status;
     kiln_impl_stencil_job job;
-    const int32_t width = kiln_impl_pixel_bytes(src) > 4 ? KILN_IMPL_PYRAMID_THREADS / 2 : KILN_IMPL_PYRAMID_THREADS;
-    kiln_impl_stencil_plan plan = kiln_impl_plan_stencil(kernel, &job, &window, f, KILN_IMPL_PYRAMID_THREADS, width,
-                                                         KILN_IMPL_PYRAMID_ROWS << up);
+    const size_t pixel = kiln_impl_pixel_bytes(src);
+    const int32_t rows = pixel == 1 || up ? KILN_IMPL_PYRAMID_ROWS : KILN_IMPL_PYRAMID_WIDE_ROWS;
+    kiln_impl_stencil_plan plan = kiln_impl_plan_stencil(kernel, &job, &window, f, KILN_IMPL_PYRAMID_THREADS,
+                                                         KILN_IMPL_PYRAMID_WIDTH >> (pixel > 4), rows);
     plan.lay_out = kiln_impl_lay_out_pyramid;
     plan.least.rows = 4;
     plan.start = KILN_IMPL_AT_ORIGIN;

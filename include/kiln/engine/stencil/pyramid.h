@@ -54,7 +54,54 @@ KILN_IMPL_DEVICE void kiln_impl_walk_pyramid(const kiln_impl_stencil_tile *t, co
     }
 }
 
-/* Tiles are whole pixels, and start at even ones. The patch keeps the source's phase, since it is read by element. */
+/* One row of gray bytes filtered across, for the four results from `at` on, as the halves of two words. */
+KILN_IMPL_DEVICE void kiln_impl_gray_row(kiln_impl_value (*rows)[5], int n, const char *at)
+{
+    uint32_t words[4], even[4], odd[4];
+    kiln_impl_load_shared(words, at - 4, 4);
+    kiln_impl_load_shared(words + 1, at, 8);
+    kiln_impl_load_shared(words + 3, at + 8, 4);
+    KILN_IMPL_UNROLL
+    for (int w = 0; w < 4; w++) {
+        even[w] = kiln_impl_pick_bytes(words[w], 0, 0x4240);
+        odd[w] = kiln_impl_pick_bytes(words[w], 0, 0x4341);
+    }
+    KILN_IMPL_UNROLL
+    for (int w = 0; w < 2; w++) {
+        const kiln_impl_value taps[5] = {kiln_impl_funnel_shift(even[w], even[w + 1], 16),
+                                         kiln_impl_funnel_shift(odd[w], odd[w + 1], 16), even[w + 1], odd[w + 1],
+                                         kiln_impl_funnel_shift(even[w + 1], even[w + 2], 16)};
+        rows[w][n] = kiln_impl_binomial(taps, KILN_INT);
+    }
+}
+
+/* Halves gray bytes, whose sums fit 16 bits. The patch's third byte is aligned. */
+KILN_IMPL_DEVICE void kiln_impl_halve_gray(const kiln_impl_stencil_tile *t, const kiln_impl_patch *patch)
+{
+    const kiln_impl_strip strip = kiln_impl_strip_of(t, t->job->width / 4, 4, 2);
+    const char *from = kiln_impl_in_patch(patch, 2 + 2 * strip.x, 2 * strip.row);
+    kiln_impl_value rows[2][5];
+    if (strip.row >= strip.end)
+        return;
+    KILN_IMPL_UNROLL
+    for (int n = 0; n < 3; n++, from += t->pitch)
+        kiln_impl_gray_row(rows, n, from);
+    KILN_IMPL_UNROLL_2
+    for (int32_t row = strip.row; row < strip.end; row++) {
+        KILN_IMPL_UNROLL
+        for (int n = 3; n < 5; n++, from += t->pitch)
+            kiln_impl_gray_row(rows, n, from);
+        kiln_impl_put_shared(kiln_impl_result_at(t, strip.x, row),
+                             kiln_impl_pick_bytes((uint32_t)kiln_impl_binomial(rows[0], KILN_INT) + 0x800080,
+                                                  (uint32_t)kiln_impl_binomial(rows[1], KILN_INT) + 0x800080, 0x7531),
+                             4);
+        KILN_IMPL_UNROLL
+        for (int n = 0; n < 6; n++)
+            rows[n / 3][n % 3] = rows[n / 3][n % 3 + 2];
+    }
+}
+
+/* Tiles are whole pixels, and start at even ones. A patch that is read by element keeps the source's phase. */
 KILN_IMPL_DEVICE void kiln_impl_pyramid(const kiln_impl_stencil_job *job, kiln_type type, bool up)
 {
     const kiln_impl_stencil_tile t = kiln_impl_find_stencil_tile(job, KILN_IMPL_PYRAMID_THREADS);
@@ -63,7 +110,8 @@ KILN_IMPL_DEVICE void kiln_impl_pyramid(const kiln_impl_stencil_job *job, kiln_t
     const int32_t x = up ? t.rect.x / 2 - t.channels : 2 * (t.rect.x - t.channels);
     const uint32_t address =
         (uint32_t)(uintptr_t)kiln_impl_image_of(&job->src.view, t.image).data + (uint32_t)(x * unit);
-    const kiln_impl_patch patch = {kiln_impl_shared() + address % KILN_IMPL_VECTOR,
+    const bool gray = type == KILN_UCHAR && !up && t.channels == 1;
+    const kiln_impl_patch patch = {kiln_impl_shared() + (gray ? KILN_IMPL_VECTOR - 2 : address % KILN_IMPL_VECTOR),
                                    t.pitch,
                                    x,
                                    up ? t.rect.y / 2 - 1 : 2 * t.rect.y - 2,
@@ -72,8 +120,10 @@ KILN_IMPL_DEVICE void kiln_impl_pyramid(const kiln_impl_stencil_job *job, kiln_t
                                    unit};
     kiln_impl_start_halo(&t, &patch);
     kiln_impl_finish_halo();
+    if (gray)
+        kiln_impl_halve_gray(&t, &patch);
     KILN_IMPL_NO_UNROLL
-    for (int32_t n = (int32_t)t.lanes.index; n < t.rect.width; n += (int32_t)t.lanes.count)
+    for (int32_t n = (int32_t)t.lanes.index; !gray && n < t.rect.width; n += (int32_t)t.lanes.count)
         kiln_impl_walk_pyramid(&t, &patch, n, type, up);
     kiln_impl_store_results(&t, &job->dst, 0, type, type);
 }

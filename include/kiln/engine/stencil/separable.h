@@ -5,6 +5,14 @@
 
 #include "slide.h"
 
+/* Where no tap is the border's, the line starts at its first. */
+KILN_IMPL_DEVICE kiln_impl_value kiln_impl_inner_tap(const kiln_impl_line *line, int32_t n, kiln_impl_filter f)
+{
+    const kiln_impl_value element =
+        kiln_impl_load_value(line->at + (size_t)(uint32_t)n * line->stride, (int)kiln_type_size(f.from));
+    return kiln_impl_value_as(element, f.from, kiln_impl_sum_type(f)) ^ line->flip;
+}
+
 KILN_IMPL_DEVICE kiln_impl_value kiln_impl_image_tap(const kiln_impl_line *line, int32_t n, kiln_impl_filter f)
 {
     const uint32_t row = (uint32_t)kiln_impl_get_shared(line->rows + (ptrdiff_t)4 * n, 4);
@@ -54,10 +62,11 @@ KILN_IMPL_DEVICE void kiln_impl_put_column_sum(const kiln_impl_separable_job *jo
 }
 
 KILN_IMPL_DEVICE void kiln_impl_filter_down(const kiln_impl_separable_job *job, const kiln_impl_stencil_tile *t,
-                                            const kiln_impl_patch *halo, kiln_impl_filter f)
+                                            const kiln_impl_patch *halo, bool inner, kiln_impl_filter f)
 {
     const kiln_impl_bordered *src = &job->stencil.src;
-    const char *data = kiln_impl_image_of(&src->view, t->image).data;
+    const kiln_impl_weights weights = {job->weights[1], job->stencil.window_height, job->stencil.zeros};
+    const kiln_impl_operand image = kiln_impl_image_of(&src->view, t->image);
     KILN_IMPL_NO_UNROLL
     for (uint32_t n = t->lanes.index;; n += t->lanes.count) {
         const uint32_t part = kiln_impl_divide(n, &job->loaded);
@@ -69,8 +78,10 @@ KILN_IMPL_DEVICE void kiln_impl_filter_down(const kiln_impl_separable_job *job, 
         kiln_impl_column column = kiln_impl_patch_column(&src->channels, halo->x + x);
         const bool outside = src->constant && kiln_impl_is_outside(&src->x, column.pixel);
         column.pixel = kiln_impl_folded(&src->x, column.pixel);
-        const kiln_impl_line line = {data + kiln_impl_patch_columnfset(&src->channels, column, halo->unit),
-                                     (uint32_t)src->view.step,
+        const char *at = kiln_impl_byte_at(&image, inner ? halo->y + row : 0,
+                                           kiln_impl_column_offset(&src->channels, column, halo->unit));
+        const kiln_impl_line line = {(const char *)kiln_impl_address_opaque((uintptr_t)at),
+                                     kiln_impl_word_opaque((uint32_t)image.step),
                                      kiln_impl_shared() + job->stencil.extra + (ptrdiff_t)4 * row,
                                      0U - (uint32_t)outside,
                                      0,
@@ -78,8 +89,8 @@ KILN_IMPL_DEVICE void kiln_impl_filter_down(const kiln_impl_separable_job *job, 
                                      f.kind == KILN_IMPL_LEAST ? job->flip : 0};
         kiln_impl_run run;
         kiln_impl_start_run(&run, f);
-        kiln_impl_slide(&run, KILN_IMPL_RUN_DOWN, &line, kiln_impl_image_tap, job->weights[1],
-                        job->stencil.window_height, f);
+        kiln_impl_slide(&run, KILN_IMPL_RUN_DOWN, &line, inner ? kiln_impl_inner_tap : kiln_impl_image_tap, &weights,
+                        f);
         KILN_IMPL_UNROLL
         for (int i = 0; i < KILN_IMPL_RUN_DOWN; i++)
             kiln_impl_put_column_sum(job, &run, i, x, row + i, f);
@@ -118,6 +129,7 @@ KILN_IMPL_DEVICE void kiln_impl_filter_across(const kiln_impl_separable_job *job
                                               kiln_impl_filter f)
 {
     const int size = (int)kiln_type_size(f.to);
+    const kiln_impl_weights weights = {job->weights[0], job->stencil.window_width, job->stencil.zeros};
     KILN_IMPL_NO_UNROLL
     for (uint32_t n = t->lanes.index; n < job->runs.value * (uint32_t)t->rect.height; n += t->lanes.count) {
         const uint32_t row = kiln_impl_divide(n, &job->runs), in_row = n - row * job->runs.value;
@@ -141,8 +153,7 @@ KILN_IMPL_DEVICE void kiln_impl_filter_across(const kiln_impl_separable_job *job
         const kiln_impl_value flip = f.kind == KILN_IMPL_LEAST ? job->flip : 0;
         kiln_impl_run run;
         kiln_impl_start_run(&run, f);
-        kiln_impl_slide(&run, KILN_IMPL_RUN_ACROSS, &line, kiln_impl_sum_tap, job->weights[0],
-                        job->stencil.window_width, f);
+        kiln_impl_slide(&run, KILN_IMPL_RUN_ACROSS, &line, kiln_impl_sum_tap, &weights, f);
         KILN_IMPL_UNROLL
         for (int i = 0; i < KILN_IMPL_RUN_ACROSS; i++)
             kiln_impl_put_shared(to + (ptrdiff_t)(i * t->channels * size),
@@ -158,12 +169,21 @@ KILN_IMPL_DEVICE void kiln_impl_separable(const kiln_impl_separable_job *job, ki
     const kiln_impl_patch halo = kiln_impl_halo_patch(&t, common->window_width, common->window_height, unit);
     const kiln_impl_patch centres = kiln_impl_halo_patch(&t, 1, 1, unit);
     kiln_impl_prefetch_patch(&common->src, t.image, &centres, t.lanes);
-    kiln_impl_list_rows(&t, &halo);
-    kiln_impl_sync_block();
+    const kiln_impl_span inside = kiln_impl_inside_span(&common->src, &halo);
+    const bool inner = halo.y >= 0 &&
+                       halo.y + common->rows + common->window_height + KILN_IMPL_TAP_GROUP <= common->src.y.size &&
+                       (!common->src.constant || inside.end - inside.first == halo.width);
+    if (!inner) {
+        kiln_impl_list_rows(&t, &halo);
+        kiln_impl_sync_block();
+    }
     kiln_impl_await_stream();
     if (adaptive)
         kiln_impl_load_patch(&common->src, t.image, &centres, &common->vectors, t.lanes);
-    kiln_impl_filter_down(job, &t, &halo, f);
+    if (inner)
+        kiln_impl_filter_down(job, &t, &halo, true, f);
+    else
+        kiln_impl_filter_down(job, &t, &halo, false, f);
     kiln_impl_finish_halo();
     kiln_impl_filter_across(job, &t, f);
     if (adaptive)

@@ -20,15 +20,15 @@ typedef kiln_impl_value kiln_impl_tap_fn(const kiln_impl_line *line, int32_t n, 
 
 /* The results so far. Only a deviation has squares, and only that and a derivative of reals have bases. */
 typedef struct {
-    kiln_impl_value sums[KILN_IMPL_RUN_ACROSS];
-    kiln_impl_value squares[KILN_IMPL_RUN_ACROSS];
-    kiln_impl_value bases[KILN_IMPL_RUN_ACROSS];
+    kiln_impl_value sums[KILN_IMPL_LONGEST_RUN];
+    kiln_impl_value squares[KILN_IMPL_LONGEST_RUN];
+    kiln_impl_value bases[KILN_IMPL_LONGEST_RUN];
 } kiln_impl_run;
 
 KILN_IMPL_DEVICE void kiln_impl_start_run(kiln_impl_run *run, kiln_impl_filter f)
 {
     KILN_IMPL_UNROLL
-    for (int i = 0; i < KILN_IMPL_RUN_ACROSS; i++) {
+    for (int i = 0; i < KILN_IMPL_LONGEST_RUN; i++) {
         run->sums[i] = kiln_impl_empty_sum(f);
         run->squares[i] = run->bases[i] = 0;
     }
@@ -51,13 +51,68 @@ KILN_IMPL_DEVICE void kiln_impl_take_taps(kiln_impl_run *run, int count, const k
     }
 }
 
-/* Result i of `count` takes the line's taps from i up to i + `taps`. Less than a group of taps after the last are
- * loaded too. A blur ends here, and a deviation takes each result's first tap as its base. */
-KILN_IMPL_DEVICE void kiln_impl_slide(kiln_impl_run *run, int count, const kiln_impl_line *line, kiln_impl_tap_fn *tap,
-                                      const uint32_t *weights, int32_t taps, kiln_impl_filter f)
+/* The weights of a line. */
+typedef struct {
+    const uint32_t *words; /* in the sum type; null where a filter has none */
+    int32_t count;
+    bool zeros; /* some may be 0 */
+} kiln_impl_weights;
+
+/* Takes the group of taps from `first` on. Most groups are whole, and need no branch between their taps. */
+KILN_IMPL_DEVICE void kiln_impl_take_group(kiln_impl_run *run, int count, const kiln_impl_value *taps,
+                                           const kiln_impl_weights *weights, int32_t first, kiln_impl_filter f)
 {
     const int words = kiln_impl_sum_bytes(f) / 4;
-    kiln_impl_value held[KILN_IMPL_RUN_ACROSS - 1 + KILN_IMPL_TAP_GROUP];
+    kiln_impl_value group[KILN_IMPL_TAP_GROUP];
+    KILN_IMPL_UNROLL
+    for (int t = 0; t < KILN_IMPL_TAP_GROUP; t++)
+        group[t] = f.kind >= KILN_IMPL_DEVIATION
+                       ? 0
+                       : kiln_impl_value_from(weights->words + (ptrdiff_t)((first + t) * words), words);
+    if (first + KILN_IMPL_TAP_GROUP <= weights->count && !(kiln_impl_skips_zeros(f) && weights->zeros)) {
+        KILN_IMPL_UNROLL
+        for (int t = 0; t < KILN_IMPL_TAP_GROUP; t++)
+            kiln_impl_take_taps(run, count, taps + t, group[t], f);
+        return;
+    }
+    KILN_IMPL_UNROLL
+    for (int t = 0; t < KILN_IMPL_TAP_GROUP - !kiln_impl_skips_zeros(f); t++) {
+        if (t > 0 && first + t >= weights->count)
+            return;
+        if (!kiln_impl_skips_zeros(f) || group[t])
+            kiln_impl_take_taps(run, count, taps + t, group[t], f);
+    }
+}
+
+/* Result i of `count` takes the line's taps from i on, one for each weight. Taps and weights are read in whole groups.
+ * The loop is unrolled over several, so that the taps that are held seldom move between registers. */
+KILN_IMPL_DEVICE void kiln_impl_slide_groups(kiln_impl_run *run, int count, kiln_impl_value *held,
+                                             const kiln_impl_line *line, kiln_impl_tap_fn *tap,
+                                             const kiln_impl_weights *weights, kiln_impl_filter f)
+{
+    const int round = KILN_IMPL_TAP_GROUPS * KILN_IMPL_TAP_GROUP, kept = count - 1 + KILN_IMPL_TAP_GROUP;
+    KILN_IMPL_NO_UNROLL
+    for (int32_t first = 0;; first += round) {
+        KILN_IMPL_UNROLL
+        for (int at = 0; at < round; at += KILN_IMPL_TAP_GROUP) {
+            kiln_impl_take_group(run, count, held + at, weights, first + at, f);
+            if (first + at + KILN_IMPL_TAP_GROUP >= weights->count)
+                return;
+            KILN_IMPL_UNROLL
+            for (int t = 0; t < KILN_IMPL_TAP_GROUP; t++)
+                held[at + kept + t] = tap(line, first + at + kept + t, f);
+        }
+        KILN_IMPL_UNROLL
+        for (int n = 0; n < kept; n++)
+            held[n] = held[n + round];
+    }
+}
+
+/* The same from the start. A blur ends here, and it and a deviation take each result's first tap as its base. */
+KILN_IMPL_DEVICE void kiln_impl_slide(kiln_impl_run *run, int count, const kiln_impl_line *line, kiln_impl_tap_fn *tap,
+                                      const kiln_impl_weights *weights, kiln_impl_filter f)
+{
+    kiln_impl_value held[KILN_IMPL_LONGEST_RUN - 1 + (KILN_IMPL_TAP_GROUPS + 1) * KILN_IMPL_TAP_GROUP];
     KILN_IMPL_UNROLL
     for (int n = 0; n < count - 1 + KILN_IMPL_TAP_GROUP; n++)
         held[n] = tap(line, n, f);
@@ -65,29 +120,11 @@ KILN_IMPL_DEVICE void kiln_impl_slide(kiln_impl_run *run, int count, const kiln_
     for (int i = 0; i < count; i++)
         if (f.kind == KILN_IMPL_BLUR || f.kind == KILN_IMPL_DEVIATION)
             run->bases[i] = held[i];
-    KILN_IMPL_NO_UNROLL
-    for (int32_t first = 0;;) {
-        KILN_IMPL_UNROLL
-        for (int t = 0; t < KILN_IMPL_TAP_GROUP; t++) {
-            if (t > 0 && first + t >= taps)
-                break;
-            const kiln_impl_value weight =
-                f.kind >= KILN_IMPL_DEVIATION ? 0
-                                              : kiln_impl_value_from(weights + (ptrdiff_t)((first + t) * words), words);
-            if (!kiln_impl_skips_zeros(f) || weight)
-                kiln_impl_take_taps(run, count, held + t, weight, f);
-        }
-        first += KILN_IMPL_TAP_GROUP;
-        if (first >= taps)
-            break;
-        KILN_IMPL_UNROLL
-        for (int n = 0; n < count - 1 + KILN_IMPL_TAP_GROUP; n++)
-            held[n] = n < count - 1 ? held[n + KILN_IMPL_TAP_GROUP] : tap(line, first + n, f);
-    }
+    kiln_impl_slide_groups(run, count, held, line, tap, weights, f);
     KILN_IMPL_UNROLL
     for (int i = 0; i < count; i++)
         if (f.kind == KILN_IMPL_BLUR)
-            run->sums[i] = kiln_impl_end_blur(run->sums[i], run->bases[i], taps, kiln_impl_sum_type(f));
+            run->sums[i] = kiln_impl_end_blur(run->sums[i], run->bases[i], weights->count, kiln_impl_sum_type(f));
 }
 
 /* A line in shared memory. */

@@ -50,13 +50,7 @@ KILN_IMPL_DEVICE void kiln_impl_start_halo(const kiln_impl_stencil_tile *t, cons
     kiln_impl_load_patch(&t->job->src, t->image, patch, &t->job->vectors, t->lanes);
 }
 
-KILN_IMPL_DEVICE void kiln_impl_finish_halo(void)
-{
-    kiln_impl_await_copies();
-    kiln_impl_sync_block();
-}
-
-/* Both, for the job's window. */
+/* Loads the patch for the job's window, and waits for it. */
 KILN_IMPL_DEVICE void kiln_impl_load_halo(const kiln_impl_stencil_tile *t, kiln_type type)
 {
     const kiln_impl_patch patch =
@@ -96,7 +90,7 @@ KILN_IMPL_DEVICE void kiln_impl_store_results(const kiln_impl_stencil_tile *t, c
                                    unit};
     kiln_impl_sync_block();
     if (kiln_impl_has_all_channels(source, source_unit))
-        kiln_impl_store_patch(&image, &patch, t->lanes);
+        kiln_impl_store_patch(&image, &patch, t->lanes, t->job->store_bits);
     else
         kiln_impl_store_patch_elements(&image, &channels, &patch, NULL, t->lanes);
 }
