@@ -7,7 +7,8 @@
 #include "patch.h"
 
 enum {
-    KILN_IMPL_SHIFTED_DEPTH = 3, /* vectors out of phase that a thread has in flight */
+    KILN_IMPL_COPY_DEPTH = 3,    /* vectors in phase that a thread starts in one step */
+    KILN_IMPL_SHIFTED_DEPTH = 3, /* vectors out of phase that it has in flight */
     KILN_IMPL_EDGE_DEPTH = 6     /* and elements of an edge column */
 };
 
@@ -18,6 +19,7 @@ typedef struct {
     kiln_impl_fold y;
     kiln_impl_channels channels;
     uint64_t value[4]; /* a constant border's element for each channel */
+    int32_t ahead;     /* rows by which blocks prefetch for later ones */
     bool constant;
 } kiln_impl_bordered;
 
@@ -35,20 +37,23 @@ KILN_IMPL_DEVICE kiln_impl_span kiln_impl_inside_span(const kiln_impl_bordered *
     return span;
 }
 
-/* Asks for the part that is inside the image. A kernel may do so before kiln_impl_await_stream(). */
+/* Asks for the patch that is some rows further down, so that memory stays busy while blocks compute. A patch at the top
+ * asks for itself too. A kernel may do this before kiln_impl_await_stream(). */
 KILN_IMPL_DEVICE void kiln_impl_prefetch_patch(const kiln_impl_bordered *source, uint32_t image,
                                                const kiln_impl_patch *patch, kiln_impl_lanes lanes)
 {
     const kiln_impl_operand view = kiln_impl_image_of(&source->view, image);
     const kiln_impl_span inside = kiln_impl_inside_span(source, patch);
-    const int32_t end = (patch->x + inside.end) * patch->unit;
+    const int32_t end = (patch->x + inside.end) * patch->unit, own = patch->y < source->ahead ? patch->rows : 0;
     if (!kiln_impl_has_all_channels(&source->channels, patch->unit))
         return;
     KILN_IMPL_NO_UNROLL
-    for (int32_t y = patch->y + (int32_t)lanes.index; y < patch->y + patch->rows; y += (int32_t)lanes.count) {
+    for (int32_t n = (int32_t)lanes.index; n < own + patch->rows; n += (int32_t)lanes.count) {
+        const int32_t y = patch->y + (n < own ? n : n - own + source->ahead);
+        if (kiln_impl_is_outside(&source->y, y))
+            continue;
         KILN_IMPL_NO_UNROLL
-        for (int32_t at = (patch->x + inside.first) * patch->unit; at < end && !kiln_impl_is_outside(&source->y, y);
-             at += KILN_IMPL_CACHE_LINE)
+        for (int32_t at = (patch->x + inside.first) * patch->unit; at < end; at += KILN_IMPL_CACHE_LINE)
             kiln_impl_prefetch(kiln_impl_byte_at(&view, y, at));
     }
 }
@@ -77,6 +82,11 @@ KILN_IMPL_DEVICE void kiln_impl_fill_outside(const kiln_impl_bordered *source, c
     }
 }
 
+KILN_IMPL_DEVICE bool kiln_impl_rows_are_inside(const kiln_impl_bordered *source, const kiln_impl_patch *patch)
+{
+    return patch->y >= 0 && patch->y + patch->rows <= source->y.size;
+}
+
 /* Whether a row of the patch comes from the image. */
 KILN_IMPL_DEVICE bool kiln_impl_is_loaded(const kiln_impl_bordered *source, const kiln_impl_patch *patch, int32_t row)
 {
@@ -98,9 +108,16 @@ KILN_IMPL_DEVICE void kiln_impl_copy_column(const kiln_impl_bordered *source, co
     from += (size_t)(uint32_t)(patch->y + row) * step;
     to += (ptrdiff_t)(row * patch->pitch);
     KILN_IMPL_NO_UNROLL
-    for (; row < patch->rows;
-         row += pass, from += (size_t)(uint32_t)pass * step, to += (ptrdiff_t)(pass * patch->pitch))
-        kiln_impl_start_copy(to, from, KILN_IMPL_VECTOR);
+    while (row < patch->rows) {
+        KILN_IMPL_UNROLL
+        for (int d = 0; d < KILN_IMPL_COPY_DEPTH; d++, row += pass) {
+            if (row < patch->rows)
+                kiln_impl_start_copy(to + (ptrdiff_t)(d * pass * patch->pitch),
+                                     from + (size_t)(uint32_t)(d * pass) * step, KILN_IMPL_VECTOR);
+        }
+        from += (size_t)(uint32_t)(KILN_IMPL_COPY_DEPTH * pass) * step;
+        to += (ptrdiff_t)(KILN_IMPL_COPY_DEPTH * pass * patch->pitch);
+    }
 }
 
 /* The same for any rows, in any phase. */
@@ -125,6 +142,24 @@ KILN_IMPL_DEVICE void kiln_impl_load_column(const kiln_impl_bordered *source, co
     }
 }
 
+/* Loads column x of the patch, in a few rows from `row` on. `inside` is a constant. */
+KILN_IMPL_DEVICE void kiln_impl_load_edge_run(const kiln_impl_bordered *source, const kiln_impl_patch *patch,
+                                              const char *from, int32_t x, int32_t row, bool inside)
+{
+    kiln_impl_value values[KILN_IMPL_EDGE_DEPTH];
+    KILN_IMPL_UNROLL
+    for (int d = 0; d < KILN_IMPL_EDGE_DEPTH; d++) {
+        const int32_t y = patch->y + kiln_impl_min_int(row + d, patch->rows - 1);
+        values[d] = kiln_impl_load_value(inside ? from + (size_t)(uint32_t)y * (uint32_t)source->view.step
+                                                : kiln_impl_folded_row(source, from, y),
+                                         patch->unit);
+    }
+    KILN_IMPL_UNROLL
+    for (int d = 0; d < KILN_IMPL_EDGE_DEPTH; d++)
+        if (inside ? row + d < patch->rows : kiln_impl_is_loaded(source, patch, row + d))
+            kiln_impl_put_shared(kiln_impl_in_patch(patch, x, row + d), values[d], patch->unit);
+}
+
 /* Loads the columns of `all` that aren't in `middle`. */
 KILN_IMPL_DEVICE void kiln_impl_load_edges(const kiln_impl_bordered *source, const char *data,
                                            const kiln_impl_patch *patch, kiln_impl_span all, kiln_impl_span middle,
@@ -140,14 +175,10 @@ KILN_IMPL_DEVICE void kiln_impl_load_edges(const kiln_impl_bordered *source, con
         kiln_impl_column column = kiln_impl_patch_column(&source->channels, patch->x + x);
         column.pixel = kiln_impl_folded(&source->x, column.pixel);
         const char *from = data + kiln_impl_column_offset(&source->channels, column, patch->unit);
-        kiln_impl_value values[KILN_IMPL_EDGE_DEPTH];
-        KILN_IMPL_UNROLL
-        for (int d = 0; d < KILN_IMPL_EDGE_DEPTH; d++)
-            values[d] = kiln_impl_load_value(kiln_impl_folded_row(source, from, patch->y + row + d), patch->unit);
-        KILN_IMPL_UNROLL
-        for (int d = 0; d < KILN_IMPL_EDGE_DEPTH; d++)
-            if (kiln_impl_is_loaded(source, patch, row + d))
-                kiln_impl_put_shared(kiln_impl_in_patch(patch, x, row + d), values[d], patch->unit);
+        if (kiln_impl_rows_are_inside(source, patch))
+            kiln_impl_load_edge_run(source, patch, from, x, row, true);
+        else
+            kiln_impl_load_edge_run(source, patch, from, x, row, false);
     }
 }
 
@@ -178,7 +209,7 @@ KILN_IMPL_DEVICE void kiln_impl_load_patch(const kiln_impl_bordered *source, uin
          column < middle.end && (int32_t)row < pass; column += (int32_t)lanes.count * per) {
         char *to = kiln_impl_in_patch(patch, column, 0);
         const char *from = data + (ptrdiff_t)((patch->x + column) * unit);
-        if (in_phase && patch->y >= 0 && patch->y + patch->rows <= source->y.size)
+        if (in_phase && kiln_impl_rows_are_inside(source, patch))
             kiln_impl_copy_column(source, patch, to, from, (int32_t)row, pass);
         else
             kiln_impl_load_column(source, patch, to, from, (int32_t)row, pass);
@@ -188,11 +219,16 @@ KILN_IMPL_DEVICE void kiln_impl_load_patch(const kiln_impl_bordered *source, uin
         kiln_impl_fill_outside(source, source->value, patch, lanes);
 }
 
-/* From here a block only computes and stores, so the next kernel may start, and prefetch while memory is idle. */
+/* Comes before a kernel's first load. The next kernel may then start, and prefetch while this one computes. */
+KILN_IMPL_DEVICE void kiln_impl_begin_halo(void)
+{
+    kiln_impl_await_stream();
+    kiln_impl_launch_dependents();
+}
+
 KILN_IMPL_DEVICE void kiln_impl_finish_halo(void)
 {
     kiln_impl_await_copies();
-    kiln_impl_launch_dependents();
     kiln_impl_sync_block();
 }
 #endif

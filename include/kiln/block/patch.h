@@ -75,24 +75,43 @@ KILN_IMPL_DEVICE void kiln_impl_store_patch_elements(const kiln_impl_operand *im
     }
 }
 
-/* The same with vectors, for all channels and no mask. Up to a vector after each row is read. A row goes to a group of
- * 2^bits lanes. */
+/* Stores the bytes of each row that are before `head`, or from `end` on. Half a warp takes each end of a row. */
+KILN_IMPL_DEVICE void kiln_impl_store_patch_ends(const kiln_impl_operand *image, const kiln_impl_patch *patch,
+                                                 kiln_impl_lanes lanes, uint32_t head, uint32_t end)
+{
+    const uint32_t n = lanes.index % KILN_IMPL_VECTOR * (uint32_t)patch->unit;
+    const bool tail = lanes.index & KILN_IMPL_VECTOR;
+    const int32_t at = (int32_t)(tail ? end + n : n), warps = (int32_t)(lanes.count / KILN_IMPL_WARP_SIZE);
+    if (at >= (tail ? patch->width * patch->unit : (int32_t)head))
+        return;
+    KILN_IMPL_UNROLL_4
+    for (int32_t row = (int32_t)(lanes.index / KILN_IMPL_WARP_SIZE); row < patch->rows; row += warps)
+        kiln_impl_store_value(kiln_impl_byte_at(image, patch->y + row, patch->x * patch->unit + at),
+                              kiln_impl_get_shared(kiln_impl_in_patch(patch, 0, row) + at, patch->unit), patch->unit);
+}
+
+/* Stores a patch with vectors, for all channels and no mask. Up to a vector after each row is read. A row goes to a
+ * group of 2^bits lanes. */
 KILN_IMPL_DEVICE void kiln_impl_store_patch(const kiln_impl_operand *image, const kiln_impl_patch *patch,
                                             kiln_impl_lanes lanes, uint32_t bits)
 {
     const uint32_t group = 1U << bits, bytes = (uint32_t)(patch->width * patch->unit);
     const kiln_impl_lanes mine = {lanes.index & (group - 1), group};
     const int32_t first = (int32_t)(lanes.index >> bits), pass = (int32_t)(lanes.count >> bits);
+    const size_t stride = (size_t)(uint32_t)pass * (uint32_t)image->step;
     char *to = kiln_impl_byte_at(image, patch->y + first, (int64_t)patch->x * patch->unit);
-    const size_t stride = (size_t)pass * image->step;
-    if (((uintptr_t)to | image->step | (uintptr_t)patch->at | bytes) % KILN_IMPL_VECTOR) {
+    if ((((uint32_t)(uintptr_t)to - (uint32_t)(uintptr_t)patch->at) | (uint32_t)image->step) % KILN_IMPL_VECTOR) {
         KILN_IMPL_NO_UNROLL
         for (int32_t row = first; row < patch->rows; row += pass, to += stride)
             kiln_impl_store_row(to, kiln_impl_in_patch(patch, 0, row), bytes, mine, false, patch->unit, 1);
         return;
     }
+    const uint32_t before = (0U - (uint32_t)(uintptr_t)to) % KILN_IMPL_VECTOR, head = before < bytes ? before : bytes;
+    const uint32_t end = bytes - (bytes - head) % KILN_IMPL_VECTOR;
+    if (end - head < bytes)
+        kiln_impl_store_patch_ends(image, patch, lanes, head, end);
     KILN_IMPL_NO_UNROLL
-    for (uint32_t at = mine.index * KILN_IMPL_VECTOR; at < bytes; at += group * KILN_IMPL_VECTOR) {
+    for (uint32_t at = head + mine.index * KILN_IMPL_VECTOR; at < end; at += group * KILN_IMPL_VECTOR) {
         char *next = to + at;
         KILN_IMPL_UNROLL_2
         for (int32_t row = first; row < patch->rows; row += pass, next += stride) {

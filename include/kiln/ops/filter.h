@@ -75,7 +75,10 @@ KILN_IMPL_HOST void kiln_impl_op_gaussian(kiln_impl_call *call, kiln_impl_window
                               kiln_impl_gaussian_side(height, sigma_y, type), KILN_MAX_SEPARABLE_SIDE, true, border))
         return;
     kiln_impl_gaussian_weights(window->own[0], window->width, sigma_x, type);
-    kiln_impl_gaussian_weights(window->own[1], window->height, sigma_y, type);
+    if (window->height == window->width && sigma_y == sigma_x)
+        window->weights[1] = window->own[0];
+    else
+        kiln_impl_gaussian_weights(window->own[1], window->height, sigma_y, type);
 }
 
 /* Integers are summed, and divided at the end. */

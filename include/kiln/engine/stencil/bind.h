@@ -17,6 +17,9 @@
 #include "rank_launch.h"
 #endif
 
+KILN_IMPL_ASSERT(sizeof(kiln_impl_general_job) + sizeof(float) * KILN_MAX_WINDOW_SIDE * KILN_MAX_WINDOW_SIDE <= 4096,
+                 "a kernel's arguments are limited to 4 KB")
+
 /* clang-format off */
 /* A row's function takes the call, `window`, the source's type, and the form's arguments that aren't views. It checks
  * those, and describes the window. */
@@ -76,7 +79,7 @@
     } name##_job;                                                                                                \
     KILN_IMPL_KERNEL(name, KILN_IMPL_GENERAL_THREADS, 0, name##_job,                                             \
                      kiln_impl_general(&job->general, job->weights, destinations, KILN_IMPL_FILTER(kind, type, to))) \
-    KILN_IMPL_WHEN_##three(KILN_IMPL_KERNEL(name##_three, KILN_IMPL_WALK_THREADS, 0, name##_job,                 \
+    KILN_IMPL_WHEN_##three(KILN_IMPL_KERNEL(name##_three, KILN_IMPL_WALK_THREADS, KILN_IMPL_WALK_BLOCKS, name##_job,                 \
         kiln_impl_derivatives_3(&job->general, job->weights, destinations, KILN_IMPL_TYPE##to)))                 \
     KILN_IMPL_LAUNCHER(stamp, KILN_IMPL_DESCRIBE(function, type, form)                                           \
         const kiln_impl_filter f = KILN_IMPL_FILTER(kind, type, to);                                             \

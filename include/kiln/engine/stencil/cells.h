@@ -197,7 +197,32 @@ KILN_IMPL_DEVICE void kiln_impl_run_cell(const kiln_impl_cells *c, kiln_impl_pix
     }
 }
 
-/* The function is called only for pixels of the image, so a cell that sticks out of it goes pixel by pixel. */
+/* The function is called only for pixels of the image. Those outside whole cells, at the left, the right and the
+ * bottom, go one by one. */
+KILN_IMPL_DEVICE void kiln_impl_run_cells(const kiln_impl_cells *c, kiln_impl_pixel_fn *pixel,
+                                          kiln_impl_cell_shape shape)
+{
+    const int32_t first = c->rect.x - c->left, end = first + c->rect.width, bottom = c->rect.height & -shape.cell_rows;
+    const int32_t left = kiln_impl_min_int((first + shape.cell_cols - 1) & -shape.cell_cols, end);
+    const int32_t right = kiln_impl_max_int(end & -shape.cell_cols, left), beside = c->rect.width - (right - left);
+    const uint32_t across = (uint32_t)(shape.cols / shape.cell_cols);
+    KILN_IMPL_NO_UNROLL
+    for (uint32_t n = c->lanes.index; (int32_t)(n / across) * shape.cell_rows < bottom; n += c->lanes.count) {
+        const int32_t x = (int32_t)(n % across) * shape.cell_cols;
+        if (x >= left && x < right)
+            kiln_impl_run_cell(c, pixel, x, (int32_t)(n / across) * shape.cell_rows, shape.cell_cols, shape.cell_rows);
+    }
+    if (shape.cell_cols * shape.cell_rows == 1)
+        return;
+    KILN_IMPL_NO_UNROLL
+    for (int32_t n = (int32_t)c->lanes.index; n < c->rect.width * c->rect.height - (right - left) * bottom;
+         n += (int32_t)c->lanes.count) {
+        const bool below = n >= beside * bottom;
+        const int32_t k = below ? n - beside * bottom : n, row = below ? c->rect.width : beside, x = first + k % row;
+        kiln_impl_run_cell(c, pixel, below || x < left ? x : x + right - left, k / row + (below ? bottom : 0), 1, 1);
+    }
+}
+
 KILN_IMPL_DEVICE void kiln_impl_user_stencil(const kiln_impl_cells_job *job, kiln_impl_stencil_spec spec,
                                              kiln_impl_pixel_fn *pixel, const void *params)
 {
@@ -212,30 +237,13 @@ KILN_IMPL_DEVICE void kiln_impl_user_stencil(const kiln_impl_cells_job *job, kil
         index.column * shape.cols - job->lead,
         index.image};
     kiln_impl_each_patch(&c, spec.operands.sources, 0, kiln_impl_prefetch_cells);
-    kiln_impl_await_stream();
+    kiln_impl_begin_halo();
     kiln_impl_each_patch(&c, spec.operands.sources, 0, kiln_impl_load_cells);
     if (spec.operands.flags & KILN_IMPL_MASKED)
         kiln_impl_load_cells(&c, KILN_IMPL_MASK_PATCH);
     kiln_impl_finish_halo();
 
-    const uint32_t across = (uint32_t)(shape.cols / shape.cell_cols);
-    const int32_t first = c.rect.x - c.left, end = first + c.rect.width, area = shape.cell_cols * shape.cell_rows;
-    KILN_IMPL_NO_UNROLL
-    for (uint32_t n = c.lanes.index;; n += c.lanes.count) {
-        const int32_t x = (int32_t)(n % across) * shape.cell_cols, y = (int32_t)(n / across) * shape.cell_rows;
-        if (y >= c.rect.height)
-            break;
-        if (x >= first && x + shape.cell_cols <= end && y + shape.cell_rows <= c.rect.height) {
-            kiln_impl_run_cell(&c, pixel, x, y, shape.cell_cols, shape.cell_rows);
-            continue;
-        }
-        KILN_IMPL_NO_UNROLL
-        for (int32_t k = 0; area > 1 && k < area && x < end && x + shape.cell_cols > first; k++) {
-            const int32_t column = x + k % shape.cell_cols, row = y + k / shape.cell_cols;
-            if (column >= first && column < end && row < c.rect.height)
-                kiln_impl_run_cell(&c, pixel, column, row, 1, 1);
-        }
-    }
+    kiln_impl_run_cells(&c, pixel, shape);
     kiln_impl_sync_block();
     kiln_impl_each_patch(&c, spec.operands.destinations, KILN_IMPL_MASK_PATCH + 1, kiln_impl_store_cells);
 }

@@ -27,7 +27,7 @@ KILN_IMPL_DEVICE void kiln_impl_weigh_run(const kiln_impl_general_job *job, cons
         const kiln_impl_line line = kiln_impl_shared_line(
             kiln_impl_source_at(t, left + job->bases[d][0] * spacing, row + job->bases[d][1]), t->pitch);
         KILN_IMPL_UNROLL
-        for (int i = 0; i < KILN_IMPL_GENERAL_RUN; i++) {
+        for (int i = 0; i < KILN_IMPL_LONG_RUN; i++) {
             const kiln_impl_value tap = kiln_impl_element_tap(&line, i, f);
             run.bases[i] = kiln_impl_is_finite_sum(tap, kiln_impl_sum_type(f)) ? tap : 0;
         }
@@ -38,10 +38,10 @@ KILN_IMPL_DEVICE void kiln_impl_weigh_run(const kiln_impl_general_job *job, cons
             kiln_impl_shared_line(kiln_impl_source_at(t, left + column * spacing, row), t->pitch);
         const kiln_impl_weights part = {weights + (ptrdiff_t)((d * width + column) * words), height,
                                         job->stencil.zeros};
-        kiln_impl_slide(&run, KILN_IMPL_GENERAL_RUN, &line, kiln_impl_element_tap, &part, f);
+        kiln_impl_slide(&run, KILN_IMPL_LONG_RUN, &line, kiln_impl_element_tap, &part, f);
     }
     KILN_IMPL_UNROLL
-    for (int i = 0; i < KILN_IMPL_GENERAL_RUN; i++)
+    for (int i = 0; i < KILN_IMPL_LONG_RUN; i++)
         kiln_impl_put_shared(kiln_impl_result_at(t, x * size, d * job->stencil.rows + row + i),
                              kiln_impl_element_of_sum(run.sums[i], NULL, f), size);
 }
@@ -59,7 +59,7 @@ KILN_IMPL_DEVICE void kiln_impl_general(const kiln_impl_general_job *job, const 
                                         kiln_impl_filter f)
 {
     const kiln_impl_stencil_tile t = kiln_impl_find_stencil_tile(&job->stencil, KILN_IMPL_GENERAL_THREADS);
-    const kiln_impl_strip strip = kiln_impl_strip_of(&t, job->stencil.width, 1, KILN_IMPL_GENERAL_RUN);
+    const kiln_impl_strip strip = kiln_impl_strip_of(&t, job->stencil.width, 1, KILN_IMPL_LONG_RUN);
     const int32_t words =
         destinations * job->stencil.window_width * job->stencil.window_height * kiln_impl_sum_bytes(f) / 4;
     char *copy = kiln_impl_shared() + job->stencil.extra;
@@ -68,7 +68,7 @@ KILN_IMPL_DEVICE void kiln_impl_general(const kiln_impl_general_job *job, const 
         kiln_impl_put_shared(copy + (ptrdiff_t)4 * n, weights[n], 4);
     kiln_impl_load_halo(&t, f.from);
     KILN_IMPL_NO_UNROLL
-    for (int32_t row = strip.row; row < strip.end; row += KILN_IMPL_GENERAL_RUN) {
+    for (int32_t row = strip.row; row < strip.end; row += KILN_IMPL_LONG_RUN) {
         KILN_IMPL_NO_UNROLL
         for (int32_t d = 0; d < destinations; d++)
             kiln_impl_weigh_run(job, &t, (const uint32_t *)(const void *)copy, strip.x, row, d, f);
@@ -86,11 +86,11 @@ KILN_IMPL_DEVICE void kiln_impl_by_element(const kiln_impl_element_job *job, kil
 {
     const kiln_impl_filter f = kiln_impl_filter_of(KILN_IMPL_LEAST_LANES, type, type);
     const kiln_impl_stencil_tile t = kiln_impl_find_stencil_tile(&job->stencil, KILN_IMPL_WALK_THREADS);
-    const kiln_impl_strip strip = kiln_impl_word_strip(&t, type, KILN_IMPL_RUN_DOWN);
+    const kiln_impl_strip strip = kiln_impl_word_strip(&t, type, KILN_IMPL_SHORT_RUN);
     const int32_t unit = (int32_t)kiln_type_size(type), width = job->stencil.window_width;
     kiln_impl_load_halo(&t, type);
     KILN_IMPL_NO_UNROLL
-    for (int32_t row = strip.row; row < strip.end; row += KILN_IMPL_RUN_DOWN) {
+    for (int32_t row = strip.row; row < strip.end; row += KILN_IMPL_SHORT_RUN) {
         kiln_impl_run run;
         kiln_impl_start_run(&run, f);
         KILN_IMPL_NO_UNROLL
@@ -103,12 +103,12 @@ KILN_IMPL_DEVICE void kiln_impl_by_element(const kiln_impl_element_job *job, kil
                 line.offset = (n / 2 - width / 2) * t.channels * unit;
                 line.flip = job->flip;
                 const kiln_impl_weights part = {NULL, (int32_t)kiln_impl_count_bits(bits ^ rest), false};
-                kiln_impl_slide(&run, KILN_IMPL_RUN_DOWN, &line, kiln_impl_lanes_tap, &part, f);
+                kiln_impl_slide(&run, KILN_IMPL_SHORT_RUN, &line, kiln_impl_lanes_tap, &part, f);
                 bits = rest;
             }
         }
         KILN_IMPL_UNROLL
-        for (int i = 0; i < KILN_IMPL_RUN_DOWN; i++)
+        for (int i = 0; i < KILN_IMPL_SHORT_RUN; i++)
             kiln_impl_put_shared(kiln_impl_result_at(&t, strip.x * unit, row + i),
                                  kiln_impl_from_lanes(run.sums[i], type) ^ job->flip, kiln_impl_lanes_bytes(type));
     }

@@ -33,15 +33,15 @@ typedef struct {
     int32_t rows;          /* of a tile */
     int32_t dst_elements;  /* in a row */
     int32_t dst_rows;      /* in an image */
-    int32_t window_width;  /* pixels */
-    int32_t window_height; /* pixels */
+    int16_t window_width;  /* pixels */
+    int16_t window_height; /* pixels */
+    bool zeros;            /* some weight is 0 */
+    uint8_t store_bits;    /* 2 to the power of this is the lanes that store a row */
     kiln_impl_divisor vectors; /* in a row of the source's patch, which starts shared memory */
     int32_t margin;            /* bytes in that row before the tile */
     int32_t results;           /* the offset in shared memory of the results' patch */
     int32_t results_pitch;     /* bytes */
     int32_t extra;             /* the offset of whatever else a kernel keeps */
-    bool zeros;                /* some weight is 0 */
-    uint8_t store_bits;        /* 2 to the power of this is the lanes that store a row */
 } kiln_impl_stencil_job;
 
 /* An adaptive threshold gives `above` where a pixel less its blur is over `level`, and otherwise `below`. */
@@ -64,6 +64,12 @@ typedef struct {
     kiln_impl_adaptive adaptive;
     uint32_t weights[2][2 * (KILN_MAX_SEPARABLE_SIDE + KILN_IMPL_TAP_GROUP)]; /* across and down, in the sum type */
 } kiln_impl_separable_job;
+
+/* The results of a thread in the pass down, which are also a tile's rows. */
+KILN_IMPL_FN int kiln_impl_run_down(kiln_impl_filter f)
+{
+    return f.kind == KILN_IMPL_DEVIATION || kiln_impl_sum_bytes(f) == 8 ? KILN_IMPL_SHORT_RUN : KILN_IMPL_LONG_RUN;
+}
 
 enum {
     KILN_IMPL_BAND_DEPTH = 32, /* bytes or rows that one product takes in */

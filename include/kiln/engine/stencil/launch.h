@@ -84,12 +84,12 @@ KILN_IMPL_SHARED_HOST kiln_impl_stencil_plan kiln_impl_plan_stencil(kiln_impl_ke
                                          f,
                                          threads,
                                          {width, rows},
-                                         {KILN_IMPL_VECTOR, kiln_impl_min_int(rows, KILN_IMPL_RUN_DOWN)},
+                                         {KILN_IMPL_VECTOR, kiln_impl_min_int(rows, KILN_IMPL_SHORT_RUN)},
                                          KILN_IMPL_AT_ELEMENTS,
                                          0,
                                          false};
-    job->window_width = window->width;
-    job->window_height = window->height;
+    job->window_width = (int16_t)window->width;
+    job->window_height = (int16_t)window->height;
     return plan;
 }
 
@@ -148,7 +148,13 @@ KILN_IMPL_SHARED_HOST int32_t kiln_impl_stencil_lead(const kiln_mat *src, size_t
     return kiln_impl_max_int(found, 0);
 }
 
-/* Everything but the view and the channels' count. `first` is the launch's first channel. */
+KILN_IMPL_HOST int32_t kiln_impl_rows_ahead(kiln_impl_call *call, const kiln_mat *m)
+{
+    const size_t bytes = (size_t)KILN_IMPL_STENCIL_AHEAD * kiln_impl_device_facts(call).multiprocessors;
+    return (int32_t)(bytes / kiln_impl_row_bytes(m));
+}
+
+/* Everything but the view, the channels' count and the rows ahead. `first` is the launch's first channel. */
 KILN_IMPL_SHARED_HOST void kiln_impl_set_border(kiln_impl_bordered *source, const kiln_mat *m,
                                                 const kiln_border *border, int first)
 {
@@ -157,7 +163,8 @@ KILN_IMPL_SHARED_HOST void kiln_impl_set_border(kiln_impl_bordered *source, cons
     source->y = kiln_impl_fold_of(border->mode, (int32_t)m->rows);
     source->channels.pixel_bytes = (int32_t)kiln_impl_pixel_bytes(m);
     source->constant = border->mode == KILN_BORDER_CONSTANT;
-    for (int c = 0; c < 4; c++)
+    memset(source->value, 0, sizeof source->value);
+    for (int c = 0; source->constant && c < 4; c++)
         source->value[c] = kiln_impl_element_bits(border->value.v[(first + c) % 4], kiln_impl_read_as(m->type)) &
                            UINT64_MAX >> (64 - 8 * size);
 }
@@ -238,6 +245,7 @@ KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_stencil(kiln_impl_call *call,
                                                            const kiln_border *border)
 {
     kiln_impl_bordered *source = &plan->job->src;
+    source->ahead = kiln_impl_rows_ahead(call, &src->mat);
     for (int first = 0; first < src->mat.channels && !call->status;) {
         kiln_impl_set_border(source, &src->mat, border, first);
         if (plan->repeats_last) {

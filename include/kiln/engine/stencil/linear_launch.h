@@ -50,11 +50,12 @@ KILN_IMPL_SHARED_HOST kiln_impl_stencil_plan kiln_impl_plan_separable(kiln_impl_
     int32_t width = KILN_IMPL_SEPARABLE_WIDTH;
     while (width < 2 * window->width * kiln_impl_min_int(channels, 4))
         width *= 2;
-    kiln_impl_stencil_plan plan =
-        kiln_impl_plan_stencil(kernel, &job->stencil, window, f, KILN_IMPL_SEPARABLE_THREADS, width,
-                               width > KILN_IMPL_SEPARABLE_WIDTH ? KILN_IMPL_RUN_DOWN : KILN_IMPL_SEPARABLE_ROWS);
+    kiln_impl_stencil_plan plan = kiln_impl_plan_stencil(kernel, &job->stencil, window, f, KILN_IMPL_SEPARABLE_THREADS,
+                                                         width, kiln_impl_run_down(f));
     plan.lay_out = kiln_impl_lay_out_separable;
     plan.least.width = 64;
+    plan.least.rows = plan.wanted.rows;
+    job->stencil.zeros = false;
     job->adaptive = window->adaptive;
     job->area = kiln_impl_divisor_of((int64_t)window->width * window->height);
     job->inverses[0] = 1.0 / window->width;
@@ -123,15 +124,14 @@ KILN_IMPL_HOST kiln_status kiln_impl_launch_separable(kiln_impl_call *call, kiln
                                                       kiln_impl_kernel *const *banded,
                                                       const kiln_impl_window_args *window, kiln_impl_filter f)
 {
-    kiln_impl_separable_job job;
-    job.stencil.zeros = false;
-    for (int n = 0; !call->status && n < window->width; n++)
-        kiln_impl_put_weight(call, &job.stencil, job.weights[0], n, window->weights[0][n], f);
-    for (int n = 0; !call->status && n < window->height; n++)
-        kiln_impl_put_weight(call, &job.stencil, job.weights[1], n, window->weights[1][n], f);
     if (!kiln_impl_check_stencil(call, window, f) || (banded && kiln_impl_try_banded(call, banded, window, f)))
         return call->status;
+    kiln_impl_separable_job job;
     const kiln_impl_stencil_plan plan = kiln_impl_plan_separable(kernel, &job, window, f, call->src[0].mat.channels);
+    for (int n = 0; n < window->width; n++)
+        kiln_impl_put_weight(call, &job.stencil, job.weights[0], n, window->weights[0][n], f);
+    for (int n = 0; n < window->height; n++)
+        kiln_impl_put_weight(call, &job.stencil, job.weights[1], n, window->weights[1][n], f);
     return kiln_impl_launch_stencil(call, &plan, call->src, call->dst, &window->border);
 }
 
@@ -163,16 +163,17 @@ KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_general(kiln_impl_call *call,
     }
     if (!kiln_impl_check_stencil(call, window, f))
         return call->status;
-    kiln_impl_stencil_plan plan =
-        three && window->width == 3
-            ? kiln_impl_plan_stencil(three, &job->stencil, window, f, KILN_IMPL_WALK_THREADS, 4 * KILN_IMPL_WALK_WIDTH,
-                                     KILN_IMPL_WALK_ROWS)
-            : kiln_impl_plan_stencil(kernel, &job->stencil, window, f, KILN_IMPL_GENERAL_THREADS,
-                                     KILN_IMPL_GENERAL_WIDTH, KILN_IMPL_GENERAL_ROWS);
+    kiln_impl_stencil_plan plan = three && window->width == 3
+                                      ? kiln_impl_plan_stencil(three, &job->stencil, window, f, KILN_IMPL_WALK_THREADS,
+                                                               4 * KILN_IMPL_WALK_WIDTH, KILN_IMPL_WALK_ROWS)
+                                      : kiln_impl_plan_stencil(kernel, &job->stencil, window, f,
+                                                               KILN_IMPL_GENERAL_THREADS, KILN_IMPL_GENERAL_WIDTH,
+                                                               kiln_type_size(f.from) == 1 ? KILN_IMPL_GENERAL_BYTE_ROWS
+                                                                                           : KILN_IMPL_GENERAL_ROWS);
     plan.second = call->destinations == 2 ? &job->second : NULL;
     if (plan.kernel == kernel) {
         plan.lay_out = kiln_impl_lay_out_general;
-        plan.least.rows = KILN_IMPL_GENERAL_RUN;
+        plan.least.rows = KILN_IMPL_LONG_RUN;
         plan.spare_rows = (int32_t)kiln_impl_round_up(window->height, KILN_IMPL_TAP_GROUP) - window->height;
     }
     return kiln_impl_launch_stencil(call, &plan, call->src, call->dst, &window->border);

@@ -132,7 +132,6 @@ KILN_IMPL_SHARED_HOST void kiln_impl_launch_stages(kiln_impl_call *call, const k
         job.second_value[c] = kiln_impl_element_bits(-border.value.v[0], m->type);
     if (!(first && second) && !kiln_impl_stencil_fits(&plan, views)) {
         plan = kiln_impl_plan_separable(m->separable, &lines, window, f, views->mat.channels);
-        lines.stencil.zeros = false;
         lines.flip = minimum ? 0 : kiln_impl_order_flip(m->type);
     }
     (void)kiln_impl_launch_stencil(call, &plan, views, views + 1, &border);

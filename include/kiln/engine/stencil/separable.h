@@ -70,7 +70,7 @@ KILN_IMPL_DEVICE void kiln_impl_filter_down(const kiln_impl_separable_job *job, 
     KILN_IMPL_NO_UNROLL
     for (uint32_t n = t->lanes.index;; n += t->lanes.count) {
         const uint32_t part = kiln_impl_divide(n, &job->loaded);
-        const int32_t x = (int32_t)(n - part * job->loaded.value), row = (int32_t)part * KILN_IMPL_RUN_DOWN;
+        const int32_t x = (int32_t)(n - part * job->loaded.value), row = (int32_t)part * kiln_impl_run_down(f);
         if (row >= t->rect.height)
             return;
         if (x >= halo->width)
@@ -89,10 +89,10 @@ KILN_IMPL_DEVICE void kiln_impl_filter_down(const kiln_impl_separable_job *job, 
                                      f.kind == KILN_IMPL_LEAST ? job->flip : 0};
         kiln_impl_run run;
         kiln_impl_start_run(&run, f);
-        kiln_impl_slide(&run, KILN_IMPL_RUN_DOWN, &line, inner ? kiln_impl_inner_tap : kiln_impl_image_tap, &weights,
+        kiln_impl_slide(&run, kiln_impl_run_down(f), &line, inner ? kiln_impl_inner_tap : kiln_impl_image_tap, &weights,
                         f);
         KILN_IMPL_UNROLL
-        for (int i = 0; i < KILN_IMPL_RUN_DOWN; i++)
+        for (int i = 0; i < kiln_impl_run_down(f); i++)
             kiln_impl_put_column_sum(job, &run, i, x, row + i, f);
     }
 }
@@ -177,7 +177,7 @@ KILN_IMPL_DEVICE void kiln_impl_separable(const kiln_impl_separable_job *job, ki
         kiln_impl_list_rows(&t, &halo);
         kiln_impl_sync_block();
     }
-    kiln_impl_await_stream();
+    kiln_impl_begin_halo();
     if (adaptive)
         kiln_impl_load_patch(&common->src, t.image, &centres, &common->vectors, t.lanes);
     if (inner)

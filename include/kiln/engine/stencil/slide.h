@@ -20,15 +20,15 @@ typedef kiln_impl_value kiln_impl_tap_fn(const kiln_impl_line *line, int32_t n, 
 
 /* The results so far. Only a deviation has squares, and only that and a derivative of reals have bases. */
 typedef struct {
-    kiln_impl_value sums[KILN_IMPL_LONGEST_RUN];
-    kiln_impl_value squares[KILN_IMPL_LONGEST_RUN];
-    kiln_impl_value bases[KILN_IMPL_LONGEST_RUN];
+    kiln_impl_value sums[KILN_IMPL_LONG_RUN];
+    kiln_impl_value squares[KILN_IMPL_LONG_RUN];
+    kiln_impl_value bases[KILN_IMPL_LONG_RUN];
 } kiln_impl_run;
 
 KILN_IMPL_DEVICE void kiln_impl_start_run(kiln_impl_run *run, kiln_impl_filter f)
 {
     KILN_IMPL_UNROLL
-    for (int i = 0; i < KILN_IMPL_LONGEST_RUN; i++) {
+    for (int i = 0; i < KILN_IMPL_LONG_RUN; i++) {
         run->sums[i] = kiln_impl_empty_sum(f);
         run->squares[i] = run->bases[i] = 0;
     }
@@ -112,7 +112,7 @@ KILN_IMPL_DEVICE void kiln_impl_slide_groups(kiln_impl_run *run, int count, kiln
 KILN_IMPL_DEVICE void kiln_impl_slide(kiln_impl_run *run, int count, const kiln_impl_line *line, kiln_impl_tap_fn *tap,
                                       const kiln_impl_weights *weights, kiln_impl_filter f)
 {
-    kiln_impl_value held[KILN_IMPL_LONGEST_RUN - 1 + (KILN_IMPL_TAP_GROUPS + 1) * KILN_IMPL_TAP_GROUP];
+    kiln_impl_value held[KILN_IMPL_LONG_RUN - 1 + (KILN_IMPL_TAP_GROUPS + 1) * KILN_IMPL_TAP_GROUP];
     KILN_IMPL_UNROLL
     for (int n = 0; n < count - 1 + KILN_IMPL_TAP_GROUP; n++)
         held[n] = tap(line, n, f);

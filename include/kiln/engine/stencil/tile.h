@@ -46,7 +46,7 @@ KILN_IMPL_DEVICE kiln_impl_patch kiln_impl_halo_patch(const kiln_impl_stencil_ti
 KILN_IMPL_DEVICE void kiln_impl_start_halo(const kiln_impl_stencil_tile *t, const kiln_impl_patch *patch)
 {
     kiln_impl_prefetch_patch(&t->job->src, t->image, patch, t->lanes);
-    kiln_impl_await_stream();
+    kiln_impl_begin_halo();
     kiln_impl_load_patch(&t->job->src, t->image, patch, &t->job->vectors, t->lanes);
 }
 

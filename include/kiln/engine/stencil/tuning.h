@@ -6,23 +6,25 @@
 /* Tiles for each multiprocessor, below which they get fewer rows. */
 #define KILN_IMPL_STENCIL_FILL 3
 
+/* Bytes for each multiprocessor by which blocks prefetch ahead. */
+#define KILN_IMPL_STENCIL_AHEAD 65536
+
 /* Results that a thread slides its taps over. Along a row they are odd, which spreads a warp over the banks. */
-#define KILN_IMPL_RUN_DOWN 8
-#define KILN_IMPL_RUN_ACROSS 9
+#define KILN_IMPL_SHORT_RUN 8
+#define KILN_IMPL_LONG_RUN 16
+#define KILN_IMPL_RUN_ACROSS 15
 /* Taps that it loads together. */
 #define KILN_IMPL_TAP_GROUP 5
 #define KILN_IMPL_TAP_GROUPS 3
-#define KILN_IMPL_LONGEST_RUN 17
 
 #define KILN_IMPL_SEPARABLE_THREADS 128
-#define KILN_IMPL_SEPARABLE_BLOCKS 8
-#define KILN_IMPL_SEPARABLE_WIDTH 256
-#define KILN_IMPL_SEPARABLE_ROWS 8
+#define KILN_IMPL_SEPARABLE_BLOCKS 6
+#define KILN_IMPL_SEPARABLE_WIDTH 128
 
 #define KILN_IMPL_GENERAL_THREADS 128
 #define KILN_IMPL_GENERAL_WIDTH 128
 #define KILN_IMPL_GENERAL_ROWS 16
-#define KILN_IMPL_GENERAL_RUN 16
+#define KILN_IMPL_GENERAL_BYTE_ROWS 32
 
 #define KILN_IMPL_BANDED_THREADS 256
 #define KILN_IMPL_BANDED_BLOCKS 4

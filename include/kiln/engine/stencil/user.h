@@ -64,6 +64,7 @@ KILN_IMPL_HOST void kiln_impl_place_cells(kiln_impl_cells_job *job, kiln_impl_ca
             continue;
         }
         kiln_impl_set_border(&job->src[i], &view->mat, border, 0);
+        job->src[i].ahead = kiln_impl_rows_ahead(call, &view->mat) / call->sources;
         job->src[i].view = kiln_impl_operand_at(view, image, 0, 0);
         job->src[i].channels.count = kiln_impl_divisor_of(view->mat.channels);
     }
