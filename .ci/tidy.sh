@@ -16,7 +16,7 @@ tidy() {
 mkdir -p build/tidy
 build/tests/gen/kiln-gen scan --declare -o build/tidy/kernels.h examples/plain_c/*.c
 read -ra mpi <<<"$(mpicc --showme:compile | sed 's/-I/-isystem /g')"
-cuda_tests=(tests/integration/test_{streams,chains,pointers}.c tests/core/test_pitched.c tests/sample/test_streams.c)
+cuda_tests=(tests/integration/test_{streams,chains,pointers}.c tests/core/test_pitched.c tests/{sample,filter}/test_streams.c)
 cuda_kernels=(tests/integration/slow_fill.cu tests/scripts/build_modes.cu examples/own_metric.cu)
 c11=(-x c -std=c11 -pedantic -D_POSIX_C_SOURCE=200809L)
 git ls-files '*.c' '*.cu' ':!tests/bench' "${cuda_tests[@]/#/:!}" "${cuda_kernels[@]/#/:!}" |

@@ -62,6 +62,22 @@ plant edge-box engine/sample/box.h 's/last = s->cols - 4 - margin/& + (FAULT)/' 
 plant edge-gather engine/sample/gather.h 's/row >= (uint32_t)s->rows - 1/& + (FAULT)/' sample.warp
 plant edge-frame engine/sample/frame.h 's/row >= column->rows/& + (FAULT)/' sample.tensor
 plant odd-chroma engine/yuv/kernel.h 's/sums\[c\] <<= /&!(FAULT) \&\& /' color.yuv
+plant halo-short block/halo.h 's/kiln_impl_max_int(all.end - middle.end, 0)/kiln_impl_max_int(all.end - middle.end - (FAULT), 0)/' filter.user
+plant halo-margin block/halo.h 's/margin = in_phase ? 0/margin = in_phase || FAULT ? 0/' filter.user
+plant halo-rows block/halo.h 's/patch->y + patch->rows <= source->y.size/& + (FAULT)/' filter.user
+plant halo-constant block/halo.h 's/row < patch->rows - within/row + (FAULT) < patch->rows - within/' filter.user
+plant halo-fold block/border.h 's/fold->after) + fold->slope \* at/fold->after - (FAULT \&\& fold->slope < 0)) + fold->slope * at/' filter.user
+plant halo-window engine/stencil/tile.h 's/t->rect.height + height - 1/& - (FAULT \&\& height > 1)/' filter.values filter.linear
+plant halo-inner engine/stencil/separable.h 's/halo.y >= 0/halo.y >= -99 * (FAULT)/' filter.linear
+plant halo-passes engine/stencil/rank_launch.h 's/halo\[1\] += pass->right/halo[1] += FAULT ? 0 : pass->right/' filter.rank
+plant halo-stages engine/stencil/rectangle.h 's/kiln_impl_fill_outside(/if (!(FAULT)) &/' filter.rank
+plant halo-bands engine/stencil/banded.h 's/if (n >= job->groups)/if (n + (FAULT) >= job->groups)/' filter.values filter.linear
+plant edge-patch block/patch.h 's/if (end - head < bytes)/if (end - head + (FAULT) < bytes)/' filter.user filter.linear
+plant barrier-halo block/halo.h 's/kiln_impl_sync_/if (!(FAULT)) &/' filter.user
+drop_barriers stencil/tile filter.values filter.linear
+drop_barriers stencil/separable filter.values filter.linear
+drop_barriers stencil/rectangle filter.rank
+drop_barriers stencil/cells filter.user
 drop_barriers map/staged map.user
 # A shuffle or a vote follows the last barrier here. On the host that orders memory too; CUDA doesn't promise it.
 spare=1 drop_barriers map/selection map.sweep
@@ -96,10 +112,10 @@ END
 sed -i 's|#include <string.h>|&\n#include "planted.h"|' backend/compiler.h
 echo "Building with ${#faults[@]} faults."
 quietly meson setup "$work/build" "$work" -Dcuda=disabled -Dtests=enabled -Dexamples=disabled
-quietly ninja -C "$work/build"
 
 # passes FAULT_NUMBER GROUP
 passes() {
+    quietly ninja -C "$work/build" "tests/${2%.*}-host" || exit 1
     (FAULT=$1 CMOCKA_TEST_ABORT=1 "$work/build/tests/${2%.*}-host" "${2#*.}" || exit) >/dev/null 2>&1
 }
 

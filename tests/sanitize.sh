@@ -25,7 +25,7 @@ for arch in native 75; do
     groups=("$@")
     # The others would take too long, or check what the sanitizer changes.
     [ $# -gt 0 ] || mapfile -t groups < <(meson test -C "$folder" --no-rebuild --list --suite cuda |
-        grep -oE '[a-z]+\.[a-z_]+$' | grep -vE 'limits|mistyped|opencv|chains|sample.streams|pointers|properties')
+        grep -oE '[a-z]+\.[a-z_]+$' | grep -vE 'limits|mistyped|opencv|chains|sample.streams|filter.streams|pointers|properties')
     checks=()
     for group in "${groups[@]}"; do
         quietly ninja -C "$folder" "tests/${group%.*}-cuda"

@@ -16,11 +16,17 @@ for stamp in copy,float bit_and,uchar cmp_lt,short cmp_lt_scalar,short bit_and_s
 done
 for stamp in elementwise:add,uchar layout:transpose,uchar reduce:sum,uchar color:bgr_to_hsv,uchar color:nv12_to_bgr,uchar \
     sample:{resize_{linear,cubic,area,cubic_antialiased},warp_perspective_{linear,cubic}},uchar \
-    sample:to_tensor_linear{,_antialiased},half; do
+    sample:to_tensor_linear{,_antialiased},half filter:{gaussian,sobel,filter,open,median,bilateral},uchar \
+    filter:gaussian,float; do
     names+=("${stamp//[,:]/_}")
     printf '#include <kiln/%s.h>\nKILN_EXPORT(%s)\n' "${stamp%:*}" "${stamp#*:}" >"${stamp//[,:]/_}.cu"
 done
-names+=(28_comparisons)
+names+=(filter_own_stencil 28_comparisons)
+{
+    echo '#include <kiln/filter.h>'
+    sed -n '/^KILN_FN/,/^}/p' "$include/../tests/bench/filter_stamps.cu"
+    echo 'KILN_EXPORT_STENCIL(magnitude, magnitude_at, void, (uchar), uchar, 3, 3)'
+} >filter_own_stencil.cu
 {
     echo '#include <kiln/kiln.h>'
     printf 'KILN_EACH_TYPE(KILN_EXPORT, %s)\n' cmp_eq cmp_ne cmp_lt cmp_le

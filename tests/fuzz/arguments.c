@@ -16,7 +16,8 @@ static void check_launch(const kiln_impl_launch *launch);
     X(integral, uchar, int) X(rect_std_dev, int, int) X(pairwise_l1, float) X(knn_hamming, uchar) X(radius_l2, float) \
     X(knn_merge, float) X(match_filter_cross, float) X(resize_linear, uchar) X(resize_cubic, uchar)                   \
     X(resize_area, uchar) X(resize_cubic_antialiased, uchar) X(remap_linear, uchar) X(nv12_to_bgr, uchar)             \
-    X(to_tensor_linear_antialiased, uchar)
+    X(to_tensor_linear_antialiased, uchar) X(gaussian, uchar) X(box_std_dev, double) X(open, double) \
+    X(median, uchar) X(pyr_up, uchar)
 /* clang-format on */
 STAMPS(KILN_DEFINE)
 
@@ -178,20 +179,41 @@ static void call_between_sizes(unsigned which, uint64_t h, uint64_t w, int c)
     }
 }
 
+static void call_on_windows(unsigned which, uint64_t h, uint64_t w, int c, kiln_workspace space)
+{
+    const kiln_type t = which == 1 || which == 2 ? KILN_DOUBLE : KILN_UCHAR;
+    const int width = (int)next_number(), height = (int)next_number(), scale = which == 4;
+    const kiln_mat src = next_view(h, w, c, t), dst = next_view(h << scale, w << scale, c, t);
+    const kiln_border border = kiln_border_of((kiln_border_mode)next_byte());
+    (void)kiln_open_double_workspace_size(src, width, height);
+    if (which == 0)
+        (void)kiln_gaussian_uchar(src, width, height, next_byte() / 8.0, 0, border, dst, NULL);
+    else if (which == 1)
+        (void)kiln_box_std_dev_double(src, width, height, border, dst, NULL);
+    else if (which == 2)
+        (void)kiln_open_double(src, width, height, dst, space, NULL);
+    else if (which == 3)
+        (void)kiln_median_uchar(src, width, dst, NULL);
+    else
+        (void)kiln_pyr_up_uchar(src, dst, NULL);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    enum { ON_IMAGES = 12, ON_DESCRIPTORS = 5, BETWEEN_SIZES = 7 };
+    enum { ON_IMAGES = 12, ON_DESCRIPTORS = 5, BETWEEN_SIZES = 7, ON_WINDOWS = 5 };
     input = data;
     input_end = data + size;
     launches = views = 0;
-    const unsigned which = next_byte() % (ON_IMAGES + ON_DESCRIPTORS + BETWEEN_SIZES);
+    const unsigned which = next_byte() % (ON_IMAGES + ON_DESCRIPTORS + BETWEEN_SIZES + ON_WINDOWS);
     const uint64_t rows = next_number(), cols = next_number();
     const int channels = 1 + (int)(next_number() % KILN_MAX_CHANNELS);
     const kiln_workspace space = {(void *)(uintptr_t)4096, ((size_t)1 << 58) - next_number()};
     if (setjmp(enough))
         return 0;
-    if (which >= ON_IMAGES + ON_DESCRIPTORS)
+    if (which >= ON_IMAGES + ON_DESCRIPTORS + BETWEEN_SIZES)
+        call_on_windows(which % ON_WINDOWS, rows, cols, channels, space);
+    else if (which >= ON_IMAGES + ON_DESCRIPTORS)
         call_between_sizes(which - ON_IMAGES - ON_DESCRIPTORS, rows, cols, channels);
     else
         (which < ON_IMAGES ? call_on_images : call_on_descriptors)(which % ON_IMAGES, rows, cols, channels, space);

@@ -14,6 +14,9 @@ KILN_EXPORT_BATCHED(warp_affine_linear, uchar)
 KILN_EXPORT(to_tensor_linear, half)
 KILN_EXPORT(bgr_to_hsv, uchar)
 KILN_EXPORT(nv12_to_bgr, uchar)
+KILN_EXPORT(gaussian, uchar)
+KILN_EXPORT(filter, double)
+KILN_EXPORT_BATCHED(open, uchar)
 KILN_EXPORT(min_max_loc, float)
 KILN_EXPORT_BATCHED(sum, uchar)
 KILN_EXPORT(col_max, int)
@@ -34,6 +37,12 @@ KILN_FN float at_half(kiln_sampler_float image, float x)
     return kiln_sample_linear_float(image, x, 0.5);
 }
 
+KILN_FN float rise(kiln_window_float w, float below)
+{
+    return KILN_AT(w, 1, 0) - below;
+}
+
+KILN_EXPORT_STENCIL(rises, rise, void, (float, pixel(float)), float, 3, 1)
 KILN_EXPORT_MAP(halfway, at_half, void, (sampled(float), float), float)
 KILN_EXPORT_MAP(gaps, gap, void, (float, float), float)
 KILN_EXPORT_REDUCE(widest_gap, gap, void, (float, float), float, max)

@@ -61,6 +61,15 @@ done
 one_error stamp 'KILN_DEFINE_MAP(mine, f, void, (int), sampled(int))' 'a map has 0 to 4'
 header=elementwise one_error stamp 'KILN_DEFINE_MAP(mine, f, void, (sampled(int)), int)' 'with <kiln/sample.h> a source may'
 one_error stamp 'KILN_DEFINE_REDUCE(mine, f, void, (sampled(int)), int, sum)' 'a reduction has 1'
+for operands in '(long), int, 3, 3' '(), int, 3, 3' '(pixel(int)), int, 3, 3' '(int, sampled(int)), int, 3, 3' \
+    '(int), pixel(int), 3, 3' '(int, int, int, int, int), int, 3, 3' '(int), int, 3, 3, mask'; do
+    one_error stamp "KILN_DEFINE_STENCIL(mine, f, void, $operands)" "kiln (mine, f, void, $operands): a stencil has 1 to 4"
+done
+centre='KILN_FN int f(kiln_window_int w) { return KILN_AT(w, 0, 0); }'
+for sides in '33, 3' '3, 0' 3; do
+    one_error stamp "$centre KILN_DEFINE_STENCIL(mine, f, void, (int), int, $sides)" 'width and height are 1 to 31'
+done
+one_error stamp 'KILN_DEFINE(box_std_dev, uchar)' 'and then float or double'
 one_error stamp 'KILN_DEFINE(to_tensor_linear, short)' 'kiln (to_tensor_linear, short): wrong type'
 one_error stamp 'KILN_DEFINE(bgr_to_hsv, ushort)' 'kiln (bgr_to_hsv, ushort): wrong type'
 for operands in '(), int, sum' '(int), (int, int), sum' '(int), int, mean' '(int), int' '(int), int, max, mask'; do
@@ -242,7 +251,7 @@ echo "every operation that takes batches has a batched stamp"
 # shellcheck disable=SC2016
 sed -n 's/^| `\([a-z0-9_]*\)` | \([^|]*\) |.* yes |.*/\1 \2/p' "$here/../../docs/reference.md" | while read -r op types; do
     case $types in
-    'a source and'*) echo "KILN_EXPORT_BATCHED($op, uchar, float)" ;;
+    'a source and'* | 'a source type'*) echo "KILN_EXPORT_BATCHED($op, uchar, float)" ;;
     'ushort, uchar'*) echo "KILN_EXPORT_BATCHED($op, ushort, uchar)" ;;
     *uchar*) echo "KILN_EXPORT_BATCHED($op, uchar)" ;;
     *) echo "KILN_EXPORT_BATCHED($op, float)" ;;

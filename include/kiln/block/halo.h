@@ -7,8 +7,7 @@
 #include "patch.h"
 
 enum {
-    KILN_IMPL_COPY_DEPTH = 3,    /* vectors in phase that a thread starts in one step */
-    KILN_IMPL_SHIFTED_DEPTH = 3, /* vectors out of phase that it has in flight */
+    KILN_IMPL_SHIFTED_DEPTH = 3, /* vectors out of phase that a thread has in flight */
     KILN_IMPL_EDGE_DEPTH = 6     /* and elements of an edge column */
 };
 
@@ -19,7 +18,6 @@ typedef struct {
     kiln_impl_fold y;
     kiln_impl_channels channels;
     uint64_t value[4]; /* a constant border's element for each channel */
-    int32_t ahead;     /* rows by which blocks prefetch for later ones */
     bool constant;
 } kiln_impl_bordered;
 
@@ -37,19 +35,17 @@ KILN_IMPL_DEVICE kiln_impl_span kiln_impl_inside_span(const kiln_impl_bordered *
     return span;
 }
 
-/* Asks for the patch that is some rows further down, so that memory stays busy while blocks compute. A patch at the top
- * asks for itself too. A kernel may do this before kiln_impl_await_stream(). */
+/* Asks for the part that is inside the image. A kernel may do so before kiln_impl_begin_halo(). */
 KILN_IMPL_DEVICE void kiln_impl_prefetch_patch(const kiln_impl_bordered *source, uint32_t image,
                                                const kiln_impl_patch *patch, kiln_impl_lanes lanes)
 {
     const kiln_impl_operand view = kiln_impl_image_of(&source->view, image);
     const kiln_impl_span inside = kiln_impl_inside_span(source, patch);
-    const int32_t end = (patch->x + inside.end) * patch->unit, own = patch->y < source->ahead ? patch->rows : 0;
+    const int32_t end = (patch->x + inside.end) * patch->unit;
     if (!kiln_impl_has_all_channels(&source->channels, patch->unit))
         return;
     KILN_IMPL_NO_UNROLL
-    for (int32_t n = (int32_t)lanes.index; n < own + patch->rows; n += (int32_t)lanes.count) {
-        const int32_t y = patch->y + (n < own ? n : n - own + source->ahead);
+    for (int32_t y = patch->y + (int32_t)lanes.index; y < patch->y + patch->rows; y += (int32_t)lanes.count) {
         if (kiln_impl_is_outside(&source->y, y))
             continue;
         KILN_IMPL_NO_UNROLL
@@ -108,15 +104,10 @@ KILN_IMPL_DEVICE void kiln_impl_copy_column(const kiln_impl_bordered *source, co
     from += (size_t)(uint32_t)(patch->y + row) * step;
     to += (ptrdiff_t)(row * patch->pitch);
     KILN_IMPL_NO_UNROLL
-    while (row < patch->rows) {
-        KILN_IMPL_UNROLL
-        for (int d = 0; d < KILN_IMPL_COPY_DEPTH; d++, row += pass) {
-            if (row < patch->rows)
-                kiln_impl_start_copy(to + (ptrdiff_t)(d * pass * patch->pitch),
-                                     from + (size_t)(uint32_t)(d * pass) * step, KILN_IMPL_VECTOR);
-        }
-        from += (size_t)(uint32_t)(KILN_IMPL_COPY_DEPTH * pass) * step;
-        to += (ptrdiff_t)(KILN_IMPL_COPY_DEPTH * pass * patch->pitch);
+    for (; row < patch->rows; row += pass) {
+        kiln_impl_start_copy(to, from, KILN_IMPL_VECTOR);
+        from += (size_t)(uint32_t)pass * step;
+        to += (ptrdiff_t)(pass * patch->pitch);
     }
 }
 

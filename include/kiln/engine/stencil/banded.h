@@ -35,9 +35,10 @@ KILN_IMPL_DEVICE void kiln_impl_load_band(uint32_t *band, const char *at, int ha
 
 /* What a lane keeps for all its walks. The numbers are opaque, or the compiler would make them again in every step. */
 typedef struct {
-    const char *lists[2];    /* its first word of the list across, and of that down */
-    uint32_t first[2][2][4]; /* its part of the first two products' bands, across and down */
-    uint32_t start[4];       /* what the sums across start at */
+    const char *lists[2];  /* its first word of the list across, and of that down */
+    uint32_t across[2][4]; /* its part of the first two products' bands across */
+    uint32_t down[4];      /* and of the first down */
+    uint32_t start[4];     /* what the sums across start at */
     int32_t source_pitch;
     int32_t results_pitch;
 } kiln_impl_bands;
@@ -64,9 +65,9 @@ KILN_IMPL_DEVICE kiln_impl_row_sums kiln_impl_sum_across(const kiln_impl_bands *
     KILN_IMPL_UNROLL
     for (int n = 0; n < 8; n++)
         sums[n / 4][n % 4] = bands->start[n % 4];
-    kiln_impl_add_across(sums, bands->first[0][0], from, bands->source_pitch);
+    kiln_impl_add_across(sums, bands->across[0], from, bands->source_pitch);
     if (products > 1)
-        kiln_impl_add_across(sums, bands->first[0][1], from + KILN_IMPL_BAND_DEPTH, bands->source_pitch);
+        kiln_impl_add_across(sums, bands->across[1], from + KILN_IMPL_BAND_DEPTH, bands->source_pitch);
     KILN_IMPL_NO_UNROLL
     for (int32_t at = 2 * KILN_IMPL_BAND_DEPTH; at < products * KILN_IMPL_BAND_DEPTH; at += KILN_IMPL_BAND_DEPTH) {
         uint32_t band[4];
@@ -125,9 +126,9 @@ KILN_IMPL_DEVICE void kiln_impl_sum_down(const kiln_impl_banded_job *job, const 
         uint32_t band[4];
         if (k > 2 && k >= job->products[1])
             break;
-        if (k >= 2)
+        if (k > 0)
             kiln_impl_load_band(band, bands->lists[1] - (ptrdiff_t)4 * k * KILN_IMPL_BAND_DEPTH, 16, 8);
-        kiln_impl_add_down(sums, k < 2 ? bands->first[1][k] : band, held + (ptrdiff_t)2 * k);
+        kiln_impl_add_down(sums, k ? band : bands->down, held + (ptrdiff_t)2 * k);
     }
     kiln_impl_put_blurs(to, bands->results_pitch, sums, job->inverse, box);
 }
@@ -151,7 +152,7 @@ KILN_IMPL_DEVICE void kiln_impl_walk_bands(const kiln_impl_banded_job *job, cons
             held[n] = kiln_impl_sum_across(bands, products, from);
             from += stride;
         }
-        KILN_IMPL_UNROLL_2
+        KILN_IMPL_NO_UNROLL
         for (int32_t row = 0; row < t->rect.height; row += KILN_IMPL_BAND_SIDE, from += stride) {
             held[0] = kiln_impl_sum_across(bands, products, from);
             kiln_impl_sum_down(job, bands, held, to + (ptrdiff_t)(row * bands->results_pitch), most, box);
@@ -185,13 +186,12 @@ KILN_IMPL_DEVICE void kiln_impl_banded(const kiln_impl_banded_job *job, int most
     bands.source_pitch = (int32_t)kiln_impl_word_opaque((uint32_t)t.pitch);
     bands.results_pitch = (int32_t)kiln_impl_word_opaque((uint32_t)common->results_pitch);
     KILN_IMPL_UNROLL
-    for (int k = 0; k < 2; k++) {
-        kiln_impl_load_band(bands.first[0][k], bands.lists[0] + (ptrdiff_t)4 * k * KILN_IMPL_BAND_DEPTH, 4, 2);
-        kiln_impl_load_band(bands.first[1][k], bands.lists[1] - (ptrdiff_t)4 * k * KILN_IMPL_BAND_DEPTH, 16, 8);
-    }
+    for (int k = 0; k < 2; k++)
+        kiln_impl_load_band(bands.across[k], bands.lists[0] + (ptrdiff_t)4 * k * KILN_IMPL_BAND_DEPTH, 4, 2);
+    kiln_impl_load_band(bands.down, bands.lists[1], 16, 8);
     KILN_IMPL_UNROLL
     for (int n = 0; n < 4; n++) /* the weights down add up to 256, so this is a Gaussian's half */
-        bands.start[n] = box ? 0 : kiln_impl_word_opaque(128);
+        bands.start[n] = box ? 0 : most > 1 ? 128 : kiln_impl_word_opaque(128);
     if (most == 1 && job->products[0] == 1)
         kiln_impl_walk_bands(job, &t, &bands, 1, most, box);
     else if (most <= 2 && job->products[0] == 2)
@@ -200,7 +200,9 @@ KILN_IMPL_DEVICE void kiln_impl_banded(const kiln_impl_banded_job *job, int most
         kiln_impl_walk_bands(job, &t, &bands, job->products[0], most, box);
     if (adaptive)
         kiln_impl_threshold_results(&t, &job->adaptive, common->window_height / 2);
-    kiln_impl_store_results(&t, &common->dst, 0, KILN_UCHAR, KILN_UCHAR);
+    kiln_impl_stencil_tile again = kiln_impl_find_stencil_tile(common, KILN_IMPL_BANDED_THREADS);
+    again.lanes.index = kiln_impl_thread_opaque(); /* which frees registers for the walk */
+    kiln_impl_store_results(&again, &common->dst, 0, KILN_UCHAR, KILN_UCHAR);
 }
 
 #endif

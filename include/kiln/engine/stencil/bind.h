@@ -42,7 +42,7 @@ KILN_IMPL_ASSERT(sizeof(kiln_impl_general_job) + sizeof(float) * KILN_MAX_WINDOW
     KILN_IMPL_KERNEL(name, KILN_IMPL_SEPARABLE_THREADS, KILN_IMPL_SEPARABLE_FOR(type, to), kiln_impl_separable_job, \
                      kiln_impl_separable(job, KILN_IMPL_FILTER(kind, type, to), adaptive))                        \
     KILN_IMPL_WHEN_##banded(KILN_IMPL_BANDED_KERNEL(name##_short, KILN_IMPL_BANDED_BLOCKS, 1, kind, adaptive)     \
-                            KILN_IMPL_BANDED_KERNEL(name##_middling, KILN_IMPL_MIDDLING_BLOCKS, 2, kind, adaptive) \
+                            KILN_IMPL_BANDED_KERNEL(name##_middling, KILN_IMPL_BANDED_BLOCKS, 2, kind, adaptive) \
                             KILN_IMPL_BANDED_KERNEL(name##_tall, KILN_IMPL_TALL_BLOCKS,                           \
                                                     KILN_IMPL_MOST_PRODUCTS_DOWN, kind, adaptive))                \
     KILN_IMPL_LAUNCHER(stamp, KILN_IMPL_DESCRIBE(function, type, form)                                            \

@@ -61,7 +61,7 @@ KILN_IMPL_FN kiln_impl_cell_shape kiln_impl_shape_of_cells(kiln_impl_stencil_spe
                                         : widest > 2 ? 64
                                                      : KILN_IMPL_STENCIL_BYTES / widest,
                                         area > 9 || read > 2 ? 1 : 4 / read,
-                                        area > 49 || read > 8 ? 1 : KILN_IMPL_CELL_ROWS};
+                                        area > 49 || read > 8 ? 1 : KILN_IMPL_CELL_ROWS >> (area > 9 || read > 4)};
     return shape;
 }
 

@@ -71,6 +71,13 @@ KILN_IMPL_FN int kiln_impl_run_down(kiln_impl_filter f)
     return f.kind == KILN_IMPL_DEVIATION || kiln_impl_sum_bytes(f) == 8 ? KILN_IMPL_SHORT_RUN : KILN_IMPL_LONG_RUN;
 }
 
+/* And in the pass across, where a deviation's results share nothing. They are odd, which spreads a warp over the banks.
+ */
+KILN_IMPL_FN int kiln_impl_run_across(kiln_impl_filter f)
+{
+    return f.kind == KILN_IMPL_DEVIATION ? 1 : kiln_impl_run_down(f) - 1;
+}
+
 enum {
     KILN_IMPL_BAND_DEPTH = 32, /* bytes or rows that one product takes in */
     KILN_IMPL_BAND_SIDE = 16,  /* and that it gives */

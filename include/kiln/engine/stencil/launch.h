@@ -31,6 +31,7 @@ struct kiln_impl_stencil_plan {
     kiln_impl_tile_size least;
     kiln_impl_tile_start start; /* where the first tile may start */
     int32_t spare_rows;         /* that a kernel reads below the halo */
+    int32_t blocks;             /* that a multiprocessor holds, where tiles may grow by their least rows; otherwise 0 */
     bool repeats_last;          /* a reflect_101 border mirrors the last row and column as reflect does */
 };
 
@@ -87,6 +88,7 @@ KILN_IMPL_SHARED_HOST kiln_impl_stencil_plan kiln_impl_plan_stencil(kiln_impl_ke
                                          {KILN_IMPL_VECTOR, kiln_impl_min_int(rows, KILN_IMPL_SHORT_RUN)},
                                          KILN_IMPL_AT_ELEMENTS,
                                          0,
+                                         0,
                                          false};
     job->window_width = (int16_t)window->width;
     job->window_height = (int16_t)window->height;
@@ -105,7 +107,9 @@ KILN_IMPL_SHARED_HOST int32_t kiln_impl_fit_stencil(const kiln_impl_stencil_plan
         const bool narrower = width > plan->least.width, shorter = job->rows > plan->least.rows;
         if (bytes <= KILN_IMPL_MOST_SHARED)
             return bytes;
-        if (shorter && (!narrower || job->rows * job->window_width * channels >= job->width * job->window_height))
+        if (job->rows > plan->wanted.rows)
+            job->rows = plan->wanted.rows;
+        else if (shorter && (!narrower || job->rows * job->window_width * channels >= job->width * job->window_height))
             job->rows /= 2;
         else if (narrower)
             width /= 2;
@@ -131,6 +135,18 @@ KILN_IMPL_SHARED_HOST int32_t kiln_impl_rows_to_share(kiln_impl_call *call, cons
     return rows;
 }
 
+/* The rows of a tile. A few tiles more than the card holds would run on their own at the end, so they grow a little if
+ * that avoids it. */
+KILN_IMPL_HOST int32_t kiln_impl_stencil_rows(kiln_impl_call *call, const kiln_impl_stencil_plan *plan,
+                                              const kiln_impl_view *dst, int64_t across)
+{
+    const int32_t rows = plan->job->rows, grown = rows + plan->least.rows;
+    const int64_t wave = plan->blocks * (int64_t)kiln_impl_device_facts(call).multiprocessors / across / dst->images;
+    if (rows == plan->wanted.rows && dst->mat.rows > wave * rows && dst->mat.rows <= wave * grown)
+        return grown;
+    return kiln_impl_rows_to_share(call, dst, across, rows, plan->least.rows);
+}
+
 /* Items before the row at which the first tile starts, a multiple of `multiple`, so that tiles start at the
  * destination's sectors, and if possible at the source's vectors. */
 KILN_IMPL_SHARED_HOST int32_t kiln_impl_stencil_lead(const kiln_mat *src, size_t src_item, const kiln_mat *dst,
@@ -148,13 +164,7 @@ KILN_IMPL_SHARED_HOST int32_t kiln_impl_stencil_lead(const kiln_mat *src, size_t
     return kiln_impl_max_int(found, 0);
 }
 
-KILN_IMPL_HOST int32_t kiln_impl_rows_ahead(kiln_impl_call *call, const kiln_mat *m)
-{
-    const size_t bytes = (size_t)KILN_IMPL_STENCIL_AHEAD * kiln_impl_device_facts(call).multiprocessors;
-    return (int32_t)(bytes / kiln_impl_row_bytes(m));
-}
-
-/* Everything but the view, the channels' count and the rows ahead. `first` is the launch's first channel. */
+/* Everything but the view and the channels' count. `first` is the launch's first channel. */
 KILN_IMPL_SHARED_HOST void kiln_impl_set_border(kiln_impl_bordered *source, const kiln_mat *m,
                                                 const kiln_border *border, int first)
 {
@@ -216,16 +226,17 @@ KILN_IMPL_HOST int kiln_impl_launch_channels(kiln_impl_call *call, const kiln_im
         channels--;
     job->dst_elements = (int32_t)dst->mat.cols * channels;
     job->dst_rows = (int32_t)dst->mat.rows;
-    const int32_t rows = kiln_impl_rows_to_share(call, dst, kiln_impl_divide_up(job->dst_elements, job->width),
-                                                 job->rows, plan->least.rows);
-    const int32_t bytes = kiln_impl_fit_stencil(plan, channels, rows);
-    job->store_bits = (uint8_t)kiln_impl_log2_up(kiln_impl_min(
-        kiln_impl_divide_up(job->width * (int64_t)kiln_type_size(plan->filter.to), KILN_IMPL_VECTOR), 64));
     job->lead = plan->start == KILN_IMPL_AT_ORIGIN || channels < src->mat.channels
                     ? 0
                     : kiln_impl_stencil_lead(&src->mat, kiln_type_size(plan->filter.from), &dst->mat,
                                              kiln_type_size(plan->filter.to),
                                              plan->start == KILN_IMPL_AT_PIXELS ? channels : 1, job->width);
+    const int32_t rows = kiln_impl_stencil_rows(
+        call, plan, dst, kiln_impl_divide_up((int64_t)job->lead + job->dst_elements, job->width));
+    const int32_t bytes = kiln_impl_fit_stencil(plan, channels, rows);
+    job->lead = job->lead < job->width ? job->lead : 0;
+    job->store_bits = (uint8_t)kiln_impl_log2_up(kiln_impl_min(
+        kiln_impl_divide_up(job->width * (int64_t)kiln_type_size(plan->filter.to), KILN_IMPL_VECTOR), 64));
     const int64_t across = kiln_impl_divide_up((int64_t)job->lead + job->dst_elements, job->width);
     const int64_t down = kiln_impl_divide_up(job->dst_rows, job->rows),
                   most = kiln_impl_plan_tiles(&job->tiling, call, across, down);
@@ -245,7 +256,6 @@ KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_stencil(kiln_impl_call *call,
                                                            const kiln_border *border)
 {
     kiln_impl_bordered *source = &plan->job->src;
-    source->ahead = kiln_impl_rows_ahead(call, &src->mat);
     for (int first = 0; first < src->mat.channels && !call->status;) {
         kiln_impl_set_border(source, &src->mat, border, first);
         if (plan->repeats_last) {

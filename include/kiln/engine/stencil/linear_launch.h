@@ -20,6 +20,12 @@ KILN_IMPL_SHARED_HOST void kiln_impl_put_weight(kiln_impl_call *call, kiln_impl_
     memcpy((char *)words + (size_t)n * size, &bits, size);
 }
 
+/* A row of runs with some more elements, in which the next row's runs go on through the banks. */
+KILN_IMPL_HOST int32_t kiln_impl_banked_row(int32_t elements, int32_t more)
+{
+    return elements + (int32_t)kiln_impl_round_up(more, KILN_IMPL_WARP_SIZE);
+}
+
 /* Only an adaptive threshold has a patch of the source. A tile gives up the width of a narrow halo, so that the pass
  * down has whole rounds of work for its threads. */
 KILN_IMPL_HOST int32_t kiln_impl_lay_out_separable(const kiln_impl_stencil_plan *plan, int32_t width)
@@ -27,17 +33,20 @@ KILN_IMPL_HOST int32_t kiln_impl_lay_out_separable(const kiln_impl_stencil_plan 
     kiln_impl_separable_job *job = (kiln_impl_separable_job *)(void *)plan->job;
     kiln_impl_stencil_job *common = plan->job;
     const int32_t channels = (int32_t)common->src.channels.count.value, halo = (common->window_width - 1) * channels;
-    const int32_t run = KILN_IMPL_RUN_ACROSS * channels, planes = plan->filter.kind == KILN_IMPL_DEVIATION ? 3 : 1;
+    const int32_t run = kiln_impl_run_across(plan->filter) * channels,
+                  planes = plan->filter.kind == KILN_IMPL_DEVIATION ? 3 : 1;
     const int32_t sector = KILN_IMPL_SECTOR / (int32_t)kiln_type_size(plan->filter.to);
     const int32_t narrow = width - (int32_t)kiln_impl_round_up(halo, kiln_impl_max_int(sector, 4));
     common->width = 4 * narrow >= 3 * width ? narrow : width;
     const int32_t runs = (int32_t)kiln_impl_divide_up(common->width, run);
     (void)kiln_impl_place_patches(plan, 0, 0, job->adaptive.used ? common->rows : 0);
-    common->results_pitch = kiln_impl_whole_vectors((common->width + run) * (int32_t)kiln_type_size(plan->filter.to));
+    common->results_pitch =
+        kiln_impl_whole_vectors(kiln_impl_banked_row(runs * run, run) * (int32_t)kiln_type_size(plan->filter.to));
     job->loaded = kiln_impl_divisor_of(common->width == narrow ? width : width + halo);
     job->runs = kiln_impl_divisor_of((int64_t)runs * channels);
     job->sums = common->results + common->rows * common->results_pitch + KILN_IMPL_VECTOR;
-    job->sums_pitch = (runs * run + halo + KILN_IMPL_TAP_GROUP * channels) * kiln_impl_sum_bytes(plan->filter);
+    job->sums_pitch =
+        kiln_impl_banked_row(runs * run, halo + KILN_IMPL_TAP_GROUP * channels) * kiln_impl_sum_bytes(plan->filter);
     common->extra = kiln_impl_whole_vectors(job->sums + planes * common->rows * job->sums_pitch);
     return common->extra + 4 * (common->rows + common->window_height + KILN_IMPL_TAP_GROUP);
 }
@@ -103,12 +112,13 @@ KILN_IMPL_SHARED_HOST bool kiln_impl_try_banded(kiln_impl_call *call, kiln_impl_
 {
     const int products = (int)kiln_impl_divide_up(KILN_IMPL_BAND_SIDE + window->height - 1, KILN_IMPL_BAND_DEPTH);
     kiln_impl_banded_job job;
-    kiln_impl_stencil_plan plan =
-        kiln_impl_plan_stencil(kernels[kiln_impl_min_int(products, 3) - 1], &job.stencil, window, f,
-                               KILN_IMPL_BANDED_THREADS, KILN_IMPL_BANDED_WIDTH, KILN_IMPL_BANDED_ROWS);
+    kiln_impl_stencil_plan plan = kiln_impl_plan_stencil(
+        kernels[kiln_impl_min_int(products, 3) - 1], &job.stencil, window, f, KILN_IMPL_BANDED_THREADS,
+        KILN_IMPL_BANDED_WIDTH >> (products > 1), KILN_IMPL_BANDED_ROWS << (products > 1));
     plan.lay_out = kiln_impl_lay_out_banded;
     plan.least.width = KILN_IMPL_BANDED_THREADS / KILN_IMPL_WARP_SIZE * KILN_IMPL_BAND_SIDE / 2;
     plan.least.rows = KILN_IMPL_BAND_SIDE;
+    plan.blocks = KILN_IMPL_BANDED_BLOCKS;
     job.inverse = (float)ldexp(1.0 / (window->width * window->height), 126);
     job.adaptive = window->adaptive;
     if (!kiln_impl_has_products(KILN_IMPL_UNSIGNED_BYTES, kiln_impl_device_facts(call).compiled_for) ||
@@ -165,7 +175,7 @@ KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_general(kiln_impl_call *call,
         return call->status;
     kiln_impl_stencil_plan plan = three && window->width == 3
                                       ? kiln_impl_plan_stencil(three, &job->stencil, window, f, KILN_IMPL_WALK_THREADS,
-                                                               4 * KILN_IMPL_WALK_WIDTH, KILN_IMPL_WALK_ROWS)
+                                                               4 * KILN_IMPL_WALK_WIDTH, KILN_IMPL_DERIVATIVE_ROWS)
                                       : kiln_impl_plan_stencil(kernel, &job->stencil, window, f,
                                                                KILN_IMPL_GENERAL_THREADS, KILN_IMPL_GENERAL_WIDTH,
                                                                kiln_type_size(f.from) == 1 ? KILN_IMPL_GENERAL_BYTE_ROWS
@@ -208,7 +218,7 @@ KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_pyramid(kiln_impl_call *call,
         return call->status;
     kiln_impl_stencil_job job;
     const size_t pixel = kiln_impl_pixel_bytes(src);
-    const int32_t rows = pixel == 1 || up ? KILN_IMPL_PYRAMID_ROWS : KILN_IMPL_PYRAMID_WIDE_ROWS;
+    const int32_t rows = up ? 2 * KILN_IMPL_PYRAMID_ROWS : KILN_IMPL_PYRAMID_ROWS >> ((pixel > 1) + (pixel > 3));
     kiln_impl_stencil_plan plan = kiln_impl_plan_stencil(kernel, &job, &window, f, KILN_IMPL_PYRAMID_THREADS,
                                                          KILN_IMPL_PYRAMID_WIDTH >> (pixel > 4), rows);
     plan.lay_out = kiln_impl_lay_out_pyramid;

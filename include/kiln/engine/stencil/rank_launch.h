@@ -125,7 +125,7 @@ KILN_IMPL_SHARED_HOST void kiln_impl_launch_stages(kiln_impl_call *call, const k
         kiln_impl_elements_in_words(KILN_IMPL_RECTANGLE_WIDTH, m->type), KILN_IMPL_RECTANGLE_ROWS);
     plan.lay_out = kiln_impl_lay_out_rectangle;
     plan.least.width = plan.wanted.width / (first && second ? 4 : 2);
-    plan.least.rows = first && second ? 8 : 16;
+    plan.blocks = KILN_IMPL_RECTANGLE_BLOCKS;
     job.first = first;
     job.second = second;
     for (int c = 0; c < 4; c++)

@@ -134,18 +134,13 @@ KILN_IMPL_DEVICE void kiln_impl_filter_across(const kiln_impl_separable_job *job
     for (uint32_t n = t->lanes.index; n < job->runs.value * (uint32_t)t->rect.height; n += t->lanes.count) {
         const uint32_t row = kiln_impl_divide(n, &job->runs), in_row = n - row * job->runs.value;
         const uint32_t earlier = kiln_impl_divide(in_row, &job->stencil.src.channels.count);
-        const int32_t x = (int32_t)in_row + (int32_t)earlier * (KILN_IMPL_RUN_ACROSS - 1) * t->channels;
+        const int32_t x = (int32_t)in_row + (int32_t)earlier * (kiln_impl_run_across(f) - 1) * t->channels;
         char *to = kiln_impl_result_at(t, (t->skipped + x) * size, (int32_t)row);
         if (x >= t->rect.width)
             continue;
         if (f.kind == KILN_IMPL_DEVIATION) {
-            KILN_IMPL_NO_UNROLL
-            for (int32_t at = 0; at < KILN_IMPL_RUN_ACROSS * t->channels; at += t->channels)
-                kiln_impl_put_shared(
-                    to + (ptrdiff_t)at * size,
-                    kiln_impl_value_as(kiln_impl_deviation_across(job, x + at, (int32_t)row, t->channels, f),
-                                       kiln_impl_sum_type(f), f.to),
-                    size);
+            const kiln_impl_value deviation = kiln_impl_deviation_across(job, x, (int32_t)row, t->channels, f);
+            kiln_impl_put_shared(to, kiln_impl_value_as(deviation, kiln_impl_sum_type(f), f.to), size);
             continue;
         }
         const kiln_impl_line line = kiln_impl_shared_line(kiln_impl_column_sum_at(job, x, (int32_t)row, 0, f),
@@ -153,9 +148,9 @@ KILN_IMPL_DEVICE void kiln_impl_filter_across(const kiln_impl_separable_job *job
         const kiln_impl_value flip = f.kind == KILN_IMPL_LEAST ? job->flip : 0;
         kiln_impl_run run;
         kiln_impl_start_run(&run, f);
-        kiln_impl_slide(&run, KILN_IMPL_RUN_ACROSS, &line, kiln_impl_sum_tap, &weights, f);
+        kiln_impl_slide(&run, kiln_impl_run_across(f), &line, kiln_impl_sum_tap, &weights, f);
         KILN_IMPL_UNROLL
-        for (int i = 0; i < KILN_IMPL_RUN_ACROSS; i++)
+        for (int i = 0; i < kiln_impl_run_across(f); i++)
             kiln_impl_put_shared(to + (ptrdiff_t)(i * t->channels * size),
                                  kiln_impl_element_of_sum(run.sums[i] ^ flip, &job->area, f), size);
     }

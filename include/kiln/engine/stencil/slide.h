@@ -85,34 +85,11 @@ KILN_IMPL_DEVICE void kiln_impl_take_group(kiln_impl_run *run, int count, const 
 }
 
 /* Result i of `count` takes the line's taps from i on, one for each weight. Taps and weights are read in whole groups.
- * The loop is unrolled over several, so that the taps that are held seldom move between registers. */
-KILN_IMPL_DEVICE void kiln_impl_slide_groups(kiln_impl_run *run, int count, kiln_impl_value *held,
-                                             const kiln_impl_line *line, kiln_impl_tap_fn *tap,
-                                             const kiln_impl_weights *weights, kiln_impl_filter f)
-{
-    const int round = KILN_IMPL_TAP_GROUPS * KILN_IMPL_TAP_GROUP, kept = count - 1 + KILN_IMPL_TAP_GROUP;
-    KILN_IMPL_NO_UNROLL
-    for (int32_t first = 0;; first += round) {
-        KILN_IMPL_UNROLL
-        for (int at = 0; at < round; at += KILN_IMPL_TAP_GROUP) {
-            kiln_impl_take_group(run, count, held + at, weights, first + at, f);
-            if (first + at + KILN_IMPL_TAP_GROUP >= weights->count)
-                return;
-            KILN_IMPL_UNROLL
-            for (int t = 0; t < KILN_IMPL_TAP_GROUP; t++)
-                held[at + kept + t] = tap(line, first + at + kept + t, f);
-        }
-        KILN_IMPL_UNROLL
-        for (int n = 0; n < kept; n++)
-            held[n] = held[n + round];
-    }
-}
-
-/* The same from the start. A blur ends here, and it and a deviation take each result's first tap as its base. */
+ * A blur ends here, and it and a deviation take each result's first tap as its base. */
 KILN_IMPL_DEVICE void kiln_impl_slide(kiln_impl_run *run, int count, const kiln_impl_line *line, kiln_impl_tap_fn *tap,
                                       const kiln_impl_weights *weights, kiln_impl_filter f)
 {
-    kiln_impl_value held[KILN_IMPL_LONG_RUN - 1 + (KILN_IMPL_TAP_GROUPS + 1) * KILN_IMPL_TAP_GROUP];
+    kiln_impl_value held[KILN_IMPL_LONG_RUN - 1 + KILN_IMPL_TAP_GROUP];
     KILN_IMPL_UNROLL
     for (int n = 0; n < count - 1 + KILN_IMPL_TAP_GROUP; n++)
         held[n] = tap(line, n, f);
@@ -120,7 +97,16 @@ KILN_IMPL_DEVICE void kiln_impl_slide(kiln_impl_run *run, int count, const kiln_
     for (int i = 0; i < count; i++)
         if (f.kind == KILN_IMPL_BLUR || f.kind == KILN_IMPL_DEVIATION)
             run->bases[i] = held[i];
-    kiln_impl_slide_groups(run, count, held, line, tap, weights, f);
+    KILN_IMPL_NO_UNROLL
+    for (int32_t first = 0;;) {
+        kiln_impl_take_group(run, count, held, weights, first, f);
+        first += KILN_IMPL_TAP_GROUP;
+        if (first >= weights->count)
+            break;
+        KILN_IMPL_UNROLL
+        for (int n = 0; n < count - 1 + KILN_IMPL_TAP_GROUP; n++)
+            held[n] = n < count - 1 ? held[n + KILN_IMPL_TAP_GROUP] : tap(line, first + n, f);
+    }
     KILN_IMPL_UNROLL
     for (int i = 0; i < count; i++)
         if (f.kind == KILN_IMPL_BLUR)

@@ -64,7 +64,6 @@ KILN_IMPL_HOST void kiln_impl_place_cells(kiln_impl_cells_job *job, kiln_impl_ca
             continue;
         }
         kiln_impl_set_border(&job->src[i], &view->mat, border, 0);
-        job->src[i].ahead = kiln_impl_rows_ahead(call, &view->mat) / call->sources;
         job->src[i].view = kiln_impl_operand_at(view, image, 0, 0);
         job->src[i].channels.count = kiln_impl_divisor_of(view->mat.channels);
     }
@@ -82,7 +81,7 @@ KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_cells(kiln_impl_call *call, k
     job->lead = kiln_impl_stencil_lead(&call->src[0].mat, kiln_impl_pixel_bytes(&call->src[0].mat), &dst->mat,
                                        kiln_impl_pixel_bytes(&dst->mat), 1, cols);
     const int64_t across = kiln_impl_divide_up(job->lead + dst->mat.cols, cols);
-    job->rows = kiln_impl_rows_to_share(call, dst, across, KILN_IMPL_STENCIL_ROWS, 2 * KILN_IMPL_CELL_ROWS);
+    job->rows = kiln_impl_rows_to_share(call, dst, across, KILN_IMPL_STENCIL_ROWS, KILN_IMPL_CELL_ROWS);
     while (kiln_impl_lay_out_cells(job, spec) > KILN_IMPL_USUAL_SHARED && job->rows > 1)
         job->rows /= 2;
     const int32_t bytes = kiln_impl_lay_out_cells(job, spec);
