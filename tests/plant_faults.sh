@@ -69,7 +69,7 @@ plant halo-constant block/halo.h 's/row < patch->rows - within/row + (FAULT) < p
 plant halo-fold block/border.h 's/fold->after) + fold->slope \* at/fold->after - (FAULT \&\& fold->slope < 0)) + fold->slope * at/' filter.user
 plant halo-window engine/stencil/tile.h 's/t->rect.height + height - 1/& - (FAULT \&\& height > 1)/' filter.values filter.linear
 plant halo-inner engine/stencil/separable.h 's/halo.y >= 0/halo.y >= -99 * (FAULT)/' filter.linear
-plant halo-passes engine/stencil/rank_launch.h 's/halo\[1\] += pass->right/halo[1] += FAULT ? 0 : pass->right/' filter.rank
+plant halo-passes engine/stencil/morphology_launch.h 's/halo\[1\] += pass->right/halo[1] += FAULT ? 0 : pass->right/' filter.rank
 plant halo-stages engine/stencil/rectangle.h 's/kiln_impl_fill_outside(/if (!(FAULT)) &/' filter.rank
 plant halo-bands engine/stencil/banded.h 's/if (n >= job->groups)/if (n + (FAULT) >= job->groups)/' filter.values filter.linear
 plant edge-patch block/patch.h 's/if (end - head < bytes)/if (end - head + (FAULT) < bytes)/' filter.user filter.linear

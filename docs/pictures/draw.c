@@ -1,4 +1,4 @@
-/* Draws the pictures of images.md with kiln's host backend, into the current folder. draw.sh runs it. */
+/* Draws the pictures of images.md and filters.md with kiln's host backend, into the current folder. draw.sh runs it. */
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -8,6 +8,8 @@
 #define BYTES(op) KILN_DEFINE(op, uchar)
 BYTES(set) BYTES(resize_nearest) BYTES(resize_linear) BYTES(resize_cubic) BYTES(resize_area)
 BYTES(resize_linear_antialiased) BYTES(resize_cubic_antialiased) BYTES(warp_perspective_linear) BYTES(to_tensor_linear)
+BYTES(gaussian) BYTES(median) BYTES(bilateral) BYTES(erode) BYTES(dilate) BYTES(open)
+BYTES(close) BYTES(box)
     /* clang-format on */
 
     enum {
@@ -101,6 +103,49 @@ static void draw_fits(kiln_mat scene)
     save("fits.png", strip);
 }
 
+/* A small generator, so that the pictures are the same everywhere. */
+static int next_below(int limit)
+{
+    static uint32_t state = 1;
+    state = state * 1664525U + 1013904223U;
+    return (int)(state >> 8) % limit;
+}
+
+static void draw_smoothing(kiln_mat scene)
+{
+    const kiln_border border = kiln_border_of(KILN_BORDER_REFLECT_101);
+    const kiln_mat strip = strip_of(5), noisy = panel(strip, 0);
+    check(kiln_resize_area_uchar(kiln_mat_roi(scene, 0, 0, scene.rows, scene.rows), noisy, NULL) == KILN_OK);
+    for (int n = 0; n < SIDE * SIDE; n++) {
+        uint8_t *pixel = kiln_mat_at(&noisy, n % SIDE, n / SIDE);
+        const int noise = next_below(80) ? next_below(41) - 20 : 255;
+        for (int c = 0; c < 3; c++)
+            pixel[c] = KILN_SATURATE(uchar, pixel[c] + noise);
+    }
+    check(kiln_box_uchar(noisy, 7, 7, border, panel(strip, 1), NULL) == KILN_OK);
+    check(kiln_gaussian_uchar(noisy, 7, 7, 0, 0, border, panel(strip, 2), NULL) == KILN_OK);
+    check(kiln_median_uchar(noisy, 7, panel(strip, 3), NULL) == KILN_OK);
+    check(kiln_bilateral_uchar(noisy, 7, 70, 3, border, panel(strip, 4), NULL) == KILN_OK);
+    save("smoothing.png", strip);
+}
+
+/* A white ring with holes in it, and specks around it. */
+static void draw_morphology(void)
+{
+    const kiln_workspace none = {NULL, 0};
+    const kiln_mat strip = strip_of(5), mask = panel(strip, 0);
+    for (int n = 0; n < SIDE * SIDE; n++) {
+        const int x = n % SIDE, y = n / SIDE;
+        const bool speck = x % 19 < 3 && (y + x / 19 * 7) % 23 < 3;
+        memset(kiln_mat_at(&mask, x, y), (fabs(hypot(x - 64, y - 64) - 36) < 14) != speck ? 255 : 0, 3);
+    }
+    check(kiln_erode_uchar(mask, 5, 5, panel(strip, 1), NULL) == KILN_OK);
+    check(kiln_dilate_uchar(mask, 5, 5, panel(strip, 2), NULL) == KILN_OK);
+    check(kiln_open_uchar(mask, 5, 5, panel(strip, 3), none, NULL) == KILN_OK);
+    check(kiln_close_uchar(mask, 5, 5, panel(strip, 4), none, NULL) == KILN_OK);
+    save("morphology.png", strip);
+}
+
 int main(void)
 {
     kiln_mat pair[2];
@@ -109,6 +154,8 @@ int main(void)
     draw_enlarging(pair[0]);
     draw_borders(pair[0]);
     draw_fits(pair[0]);
+    draw_smoothing(pair[0]);
+    draw_morphology();
     free(pair[0].data);
     free(pair[1].data);
     return EXIT_SUCCESS;

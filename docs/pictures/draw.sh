@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Draws the pictures of images.md again, and compresses them.
+# Draws the pictures of images.md and filters.md again, and compresses them.
 set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 # shellcheck source=tests/scripts/setup.sh

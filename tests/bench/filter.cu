@@ -65,8 +65,8 @@ void time_case(const filter_case &c, size s, int channels, int side, const std::
 }
 
 /* clang-format off */
-#define CASE(op, from, to, launcher, sides, ...)                                  \
-    {#op, KILN_IMPL_TYPE_##from, KILN_IMPL_TYPE_##to, std::vector<int> sides,     \
+#define CASE(op, from, to, launcher, sides, ...)                                        \
+    {#op, KILN_IMPL_TYPE_##from, KILN_IMPL_TYPE_##to, std::vector<int> sides,           \
      [](const filter_args &a) { return launcher(a.src, __VA_ARGS__, bench_stream()); }}
 #define SAME(op, type, ...) CASE(op, type, type, kiln_##op##_##type, __VA_ARGS__)
 #define PAIR(op, from, to, ...) CASE(op, from, to, kiln_##op##_##from##_##to, __VA_ARGS__)

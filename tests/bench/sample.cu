@@ -135,8 +135,8 @@ kiln_status own_warp(const sample_args &a)
 }
 
 /* clang-format off */
-#define CALL(op, type, ...)                   \
-    {#op, uhd, uhd, 3, KILN_IMPL_TYPE_##type, \
+#define CALL(op, type, ...)                                                                \
+    {#op, uhd, uhd, 3, KILN_IMPL_TYPE_##type,                                              \
      [](const sample_args &a) { return kiln_##op##_##type(__VA_ARGS__, bench_stream()); }}
 #define UNARY(op, type) CALL(op, type, a.src, a.dst)
 #define WARP(op, type) CALL(op, type, a.src, a.transform, kiln_border_of(KILN_BORDER_CONSTANT), a.dst)

@@ -4,24 +4,25 @@
 #define ARGUMENT(kind, name) a->name,
 #define SIZE_ARGUMENT(kind, name) , a->name
 #define WORKSPACE(form) a->workspace,
-#define SIZER(form, name)                                                                                      \
-    static size_t size_##name(const filter_args *a)                                                            \
-    {                                                                                                          \
-        return KILN_IMPL_CALL_WITH(kiln_##name##_workspace_size,                                               \
-            KILN_IMPL_REST(~ KILN_IMPL_SIZE_FORM(form)(SIZE_ARGUMENT, SIZE_ARGUMENT, KILN_IMPL_NOTHING)));     \
+#define SIZER(form, name)                                                                                  \
+    static size_t size_##name(const filter_args *a)                                                        \
+    {                                                                                                      \
+        return KILN_IMPL_CALL_WITH(kiln_##name##_workspace_size,                                           \
+            KILN_IMPL_REST(~ KILN_IMPL_SIZE_FORM(form)(SIZE_ARGUMENT, SIZE_ARGUMENT, KILN_IMPL_NOTHING))); \
     }
-#define CALLER(form, name)                                          \
-    static kiln_status call_##name(const filter_args *a)            \
-    {                                                               \
+#define CALLER(form, name)                                                 \
+    static kiln_status call_##name(const filter_args *a)                   \
+    {                                                                      \
         return kiln_##name(form(ARGUMENT, ARGUMENT, WORKSPACE) a->stream); \
-    }                                                               \
+    }                                                                      \
     KILN_IMPL_IF_SIZED(form, SIZER)(form, name)
 #define CALL_ONE(op, type) CALLER(KILN_IMPL_FORM_OF(_##op), op##_batched_##type)
 #define CALL_TWO(op, from, to) CALLER(KILN_IMPL_FORM_OF(_##op), op##_batched_##from##_##to)
 ALL_STAMPS(CALL_ONE, CALL_TWO)
 
-#define ENTRY(op, from, to, name) \
-    {#op, KILN_IMPL_TYPE_##from, KILN_IMPL_TYPE_##to, call_##name, KILN_IMPL_FIRST(KILN_IMPL_IF_SIZED(KILN_IMPL_FORM_OF(_##op), KILN_IMPL_ALL)(size_##name, ) NULL)},
+#define ENTRY(op, from, to, name)                                                                       \
+    {#op, KILN_IMPL_TYPE_##from, KILN_IMPL_TYPE_##to, call_##name,                                      \
+     KILN_IMPL_FIRST(KILN_IMPL_IF_SIZED(KILN_IMPL_FORM_OF(_##op), KILN_IMPL_ALL)(size_##name, ) NULL)},
 #define ENTRY_ONE(op, type) ENTRY(op, type, type, op##_batched_##type)
 #define ENTRY_TWO(op, from, to) ENTRY(op, from, to, op##_batched_##from##_##to)
 const filter_entry filters[] = {ALL_STAMPS(ENTRY_ONE, ENTRY_TWO)};

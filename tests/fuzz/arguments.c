@@ -16,7 +16,7 @@ static void check_launch(const kiln_impl_launch *launch);
     X(integral, uchar, int) X(rect_std_dev, int, int) X(pairwise_l1, float) X(knn_hamming, uchar) X(radius_l2, float) \
     X(knn_merge, float) X(match_filter_cross, float) X(resize_linear, uchar) X(resize_cubic, uchar)                   \
     X(resize_area, uchar) X(resize_cubic_antialiased, uchar) X(remap_linear, uchar) X(nv12_to_bgr, uchar)             \
-    X(to_tensor_linear_antialiased, uchar) X(gaussian, uchar) X(box_std_dev, double) X(open, double) \
+    X(to_tensor_linear_antialiased, uchar) X(gaussian, uchar) X(box_std_dev, double) X(open, double)                  \
     X(median, uchar) X(pyr_up, uchar)
 /* clang-format on */
 STAMPS(KILN_DEFINE)

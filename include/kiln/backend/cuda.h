@@ -48,8 +48,8 @@ KILN_IMPL_DEVICE void kiln_impl_await_stream(void)
 #endif
 }
 
-/* Lets the next kernel's blocks start and wait, once all of this one's have come here or ended. This is for tiny
- * kernels: others lose up to 20%, where the waiting blocks take the place of working ones. */
+/* Lets the next kernel's blocks start and wait, once all of this one's have come here or ended. It pays for tiny
+ * kernels and for stencils. Others lose up to 20%, where the waiting blocks take the place of working ones. */
 KILN_IMPL_DEVICE void kiln_impl_launch_dependents(void)
 {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900

@@ -210,11 +210,13 @@ KILN_IMPL_DEVICE void kiln_impl_load_patch(const kiln_impl_bordered *source, uin
         kiln_impl_fill_outside(source, source->value, patch, lanes);
 }
 
-/* Comes before a kernel's first load. The next kernel may then start, and prefetch while this one computes. */
-KILN_IMPL_DEVICE void kiln_impl_begin_halo(void)
+/* Comes before a kernel's first load. With `early`, the next kernel may then start, and prefetch while this one
+ * computes. That saves a 4K frame of bytes 1.2 us, but costs 0.6 where the destination is the larger. */
+KILN_IMPL_DEVICE void kiln_impl_begin_halo(bool early)
 {
     kiln_impl_await_stream();
-    kiln_impl_launch_dependents();
+    if (early)
+        kiln_impl_launch_dependents();
 }
 
 KILN_IMPL_DEVICE void kiln_impl_finish_halo(void)

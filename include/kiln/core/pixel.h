@@ -59,9 +59,9 @@ KILN_IMPL_PIXEL_TYPES(_bfloat16)
 #define KILN_IMPL_WORD_bfloat164(X) X(kiln_bfloat164, KILN_BFLOAT16, 4)
 
 /* X(word) for each operand word. */
-#define KILN_IMPL_EACH_PIXEL_WORD(X)                                                                 \
-    KILN_IMPL_EACH_WIDTH(X, _uchar) KILN_IMPL_EACH_WIDTH(X, _schar) KILN_IMPL_EACH_WIDTH(X, _ushort) \
-    KILN_IMPL_EACH_WIDTH(X, _short) KILN_IMPL_EACH_WIDTH(X, _int) KILN_IMPL_EACH_WIDTH(X, _float)    \
+#define KILN_IMPL_EACH_PIXEL_WORD(X)                                                                   \
+    KILN_IMPL_EACH_WIDTH(X, _uchar) KILN_IMPL_EACH_WIDTH(X, _schar) KILN_IMPL_EACH_WIDTH(X, _ushort)   \
+    KILN_IMPL_EACH_WIDTH(X, _short) KILN_IMPL_EACH_WIDTH(X, _int) KILN_IMPL_EACH_WIDTH(X, _float)      \
     KILN_IMPL_EACH_WIDTH(X, _double) KILN_IMPL_EACH_WIDTH(X, _half) KILN_IMPL_EACH_WIDTH(X, _bfloat16)
 #define KILN_IMPL_EACH_WIDTH(X, type) X(type) X(type##2) X(type##3) X(type##4)
 /* clang-format on */

@@ -28,11 +28,11 @@
 #define KILN_IMPL_IS_INTEGER(value) ((true ? 1 : (value)) / 2 <= 0)
 /* And less two, it is below one only in a signed type. Through 64 bits, an int would cost six more instructions. */
 #define KILN_IMPL_FITS_INT(value) (KILN_IMPL_IS_INTEGER(value) && sizeof(value) <= 4 && (true ? 1 : (value)) - 2 < 1)
-#define KILN_IMPL_TO_INTEGER(type, value)                                      \
-    ((KILN_IMPL_C_TYPE##type)kiln_impl_clamp(                                  \
-        KILN_IMPL_FITS_INT(value)     ? (int32_t)(value)                       \
-        : KILN_IMPL_IS_INTEGER(value) ? kiln_impl_long_to_int((int64_t)(value)) \
-        : sizeof(value) > 4           ? kiln_impl_double_to_int((double)(value)) \
+#define KILN_IMPL_TO_INTEGER(type, value)                                                              \
+    ((KILN_IMPL_C_TYPE##type)kiln_impl_clamp(                                                          \
+        KILN_IMPL_FITS_INT(value)     ? (int32_t)(value)                                               \
+        : KILN_IMPL_IS_INTEGER(value) ? kiln_impl_long_to_int((int64_t)(value))                        \
+        : sizeof(value) > 4           ? kiln_impl_double_to_int((double)(value))                       \
                                       : kiln_impl_float_to_int((float)(value)), KILN_IMPL_TYPE##type))
 /* clang-format on */
 

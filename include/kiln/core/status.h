@@ -9,22 +9,22 @@ typedef int kiln_status;
 enum { KILN_OK = 0 };
 
 /* clang-format off */
-#define KILN_IMPL_ARGUMENTS(X)                \
-    X(KILN_ARG_SRC, 1, "first source")        \
-    X(KILN_ARG_SRC2, 2, "second source")      \
-    X(KILN_ARG_SRC3, 3, "third source")       \
-    X(KILN_ARG_SRC4, 4, "fourth source")      \
-    X(KILN_ARG_DST, 5, "destination")         \
-    X(KILN_ARG_DST2, 6, "second destination") \
-    X(KILN_ARG_DST3, 7, "third destination")  \
-    X(KILN_ARG_DST4, 8, "fourth destination") \
-    X(KILN_ARG_MASK, 9, "mask")               \
-    X(KILN_ARG_SCALAR, 10, "scalar")          \
-    X(KILN_ARG_WORKSPACE, 11, "workspace")    \
-    X(KILN_ARG_TENSOR, 12, "tensor")          \
-    X(KILN_ARG_TRANSFORM, 13, "transform")    \
-    X(KILN_ARG_BORDER, 14, "border")          \
-    X(KILN_ARG_FRAME, 15, "frame")            \
+#define KILN_IMPL_ARGUMENTS(X)                     \
+    X(KILN_ARG_SRC, 1, "first source")             \
+    X(KILN_ARG_SRC2, 2, "second source")           \
+    X(KILN_ARG_SRC3, 3, "third source")            \
+    X(KILN_ARG_SRC4, 4, "fourth source")           \
+    X(KILN_ARG_DST, 5, "destination")              \
+    X(KILN_ARG_DST2, 6, "second destination")      \
+    X(KILN_ARG_DST3, 7, "third destination")       \
+    X(KILN_ARG_DST4, 8, "fourth destination")      \
+    X(KILN_ARG_MASK, 9, "mask")                    \
+    X(KILN_ARG_SCALAR, 10, "scalar")               \
+    X(KILN_ARG_WORKSPACE, 11, "workspace")         \
+    X(KILN_ARG_TENSOR, 12, "tensor")               \
+    X(KILN_ARG_TRANSFORM, 13, "transform")         \
+    X(KILN_ARG_BORDER, 14, "border")               \
+    X(KILN_ARG_FRAME, 15, "frame")                 \
     X(KILN_ARG_CHROMA, 16, "frame's chroma plane") \
     X(KILN_ARG_WINDOW, 17, "window")
 
@@ -38,7 +38,7 @@ enum { KILN_OK = 0 };
     X(KILN_TOO_LARGE, 7, argument ": too large to address")                                                     \
     X(KILN_SIZE_MISMATCH, 8, argument ": rows, columns or images don't match the other operands")               \
     X(KILN_CHANNEL_MISMATCH, 9, argument ": channel count doesn't match the other operands")                    \
-    X(KILN_OVERLAP, 10, argument ": overlaps a destination, and can't be used in place like this")                          \
+    X(KILN_OVERLAP, 10, argument ": overlaps a destination, and can't be used in place like this")              \
     X(KILN_NOT_INTEGER, 11, argument ": shifts and bitwise operations on integers need whole numbers")          \
     X(KILN_NOT_UNIFORM, 12, argument ": more than four channels need four equal values")                        \
     X(KILN_NO_MEMORY, 13, argument ": out of memory")                                                           \
@@ -52,8 +52,8 @@ enum { KILN_OK = 0 };
     X(KILN_BAD_CROP, 21, argument ": the crop is empty, or not inside the frame")                               \
     X(KILN_BAD_PLACE, 22, argument ": the place in the tensor is empty")                                        \
     X(KILN_NOT_AFFINE, 23, argument ": the last row is not 0, 0, 1; warp_perspective takes any")                \
-    X(KILN_ODD_WIDTH, 24, argument ": an odd number of columns, where pixels come in pairs") \
-    X(KILN_BAD_SIDE, 25, argument ": a side is below or above this launcher's limits") \
+    X(KILN_ODD_WIDTH, 24, argument ": an odd number of columns, where pixels come in pairs")                    \
+    X(KILN_BAD_SIDE, 25, argument ": a side is below or above this launcher's limits")                          \
     X(KILN_EVEN_SIDE, 26, argument ": a side is even, where it must be odd")
 /* clang-format on */
 

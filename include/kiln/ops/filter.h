@@ -16,10 +16,14 @@
 #define KILN_IMPL_OP_pyr_down(X)         X(NUMERIC, UNARY, PYRAMID, none, GOING_DOWN)
 #define KILN_IMPL_OP_pyr_up(X)           X(NUMERIC, UNARY, PYRAMID, none, GOING_UP)
 #define KILN_IMPL_OP_bilateral(X)        X(NUMERIC, BILATERAL, BILATERAL, bilateral, NONE)
-#define KILN_IMPL_OP_adaptive_threshold_mean(X)         X(UNSIGNED_BYTE, ADAPTIVE, ADAPTIVE_BANDED, above_mean, EXACT_MEAN)
-#define KILN_IMPL_OP_adaptive_threshold_mean_inv(X)     X(UNSIGNED_BYTE, ADAPTIVE, ADAPTIVE_BANDED, below_mean, EXACT_MEAN)
-#define KILN_IMPL_OP_adaptive_threshold_gaussian(X)     X(UNSIGNED_BYTE, ADAPTIVE, ADAPTIVE, above_gaussian, BLUR)
-#define KILN_IMPL_OP_adaptive_threshold_gaussian_inv(X) X(UNSIGNED_BYTE, ADAPTIVE, ADAPTIVE, below_gaussian, BLUR)
+#define KILN_IMPL_OP_adaptive_threshold_mean(X) \
+    X(UNSIGNED_BYTE, ADAPTIVE, ADAPTIVE_BANDED, above_mean, EXACT_MEAN)
+#define KILN_IMPL_OP_adaptive_threshold_mean_inv(X) \
+    X(UNSIGNED_BYTE, ADAPTIVE, ADAPTIVE_BANDED, below_mean, EXACT_MEAN)
+#define KILN_IMPL_OP_adaptive_threshold_gaussian(X) \
+    X(UNSIGNED_BYTE, ADAPTIVE, ADAPTIVE, above_gaussian, BLUR)
+#define KILN_IMPL_OP_adaptive_threshold_gaussian_inv(X) \
+    X(UNSIGNED_BYTE, ADAPTIVE, ADAPTIVE, below_gaussian, BLUR)
 
 #define KILN_IMPL_WEIGHTED_OPS(X)                                                                      \
     X(gaussian) X(box) X(box_std_dev) X(filter) X(filter_separable) X(pyr_down) X(pyr_up) X(bilateral) \
@@ -147,12 +151,12 @@ KILN_IMPL_SHARED_HOST void kiln_impl_adaptive_window(kiln_impl_call *call, kiln_
 }
 
 /* clang-format off */
-#define KILN_IMPL_ADAPTIVE_OP(name, gaussian, inverse)                                                             \
-    KILN_IMPL_HOST void name(kiln_impl_call *call, kiln_impl_window_args *window, kiln_type type, int size,        \
-                             double offset, double maximum)                                                        \
-    {                                                                                                              \
-        (void)type;                                                                                                \
-        kiln_impl_adaptive_window(call, window, size, offset, maximum, gaussian, inverse);                         \
+#define KILN_IMPL_ADAPTIVE_OP(name, gaussian, inverse)                                                      \
+    KILN_IMPL_HOST void name(kiln_impl_call *call, kiln_impl_window_args *window, kiln_type type, int size, \
+                             double offset, double maximum)                                                 \
+    {                                                                                                       \
+        (void)type;                                                                                         \
+        kiln_impl_adaptive_window(call, window, size, offset, maximum, gaussian, inverse);                  \
     }
 KILN_IMPL_ADAPTIVE_OP(kiln_impl_op_above_mean, false, false)
 KILN_IMPL_ADAPTIVE_OP(kiln_impl_op_below_mean, false, true)

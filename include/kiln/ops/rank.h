@@ -16,7 +16,7 @@
 #define KILN_IMPL_OP_close_element(X)  X(NUMERIC, ELEMENT_TWICE, ELEMENT, element, CLOSE)
 #define KILN_IMPL_OP_median(X)         X(NUMERIC, MEDIAN, MEDIAN, median, NONE)
 
-#define KILN_IMPL_RANK_OPS(X)                                                                                 \
+#define KILN_IMPL_RANK_OPS(X)                                                                               \
     X(erode) X(dilate) X(open) X(close) X(erode_element) X(dilate_element) X(open_element) X(close_element) \
     X(median)
 /* clang-format on */

@@ -60,14 +60,16 @@
 #define KILN_IMPL_FORM_TWO_WEIGHTS(V, A, W)                                                            \
     V(SRC, src) A(const double *, weights_x) A(int, width) A(const double *, weights_y) A(int, height) \
     A(kiln_border, border) V(DST, dst)
-#define KILN_IMPL_FORM_SOBEL(V, A, W)     V(SRC, src) A(int, dx) A(int, dy) A(int, size) A(kiln_border, border) V(DST, dst)
+#define KILN_IMPL_FORM_SOBEL(V, A, W) \
+    V(SRC, src) A(int, dx) A(int, dy) A(int, size) A(kiln_border, border) V(DST, dst)
 #define KILN_IMPL_FORM_SOBEL_XY(V, A, W)  V(SRC, src) A(int, size) A(kiln_border, border) V(DST, dst_x) V(DST, dst_y)
 #define KILN_IMPL_FORM_SCHARR(V, A, W)    V(SRC, src) A(int, dx) A(int, dy) A(kiln_border, border) V(DST, dst)
 #define KILN_IMPL_FORM_SCHARR_XY(V, A, W) V(SRC, src) A(kiln_border, border) V(DST, dst_x) V(DST, dst_y)
 #define KILN_IMPL_FORM_LAPLACIAN(V, A, W) V(SRC, src) A(int, size) A(kiln_border, border) V(DST, dst)
 #define KILN_IMPL_FORM_BILATERAL(V, A, W) \
     V(SRC, src) A(int, size) A(double, sigma_color) A(double, sigma_space) A(kiln_border, border) V(DST, dst)
-#define KILN_IMPL_FORM_ADAPTIVE(V, A, W)        V(SRC, src) A(int, size) A(double, offset) A(double, maximum) V(DST, dst)
+#define KILN_IMPL_FORM_ADAPTIVE(V, A, W) \
+    V(SRC, src) A(int, size) A(double, offset) A(double, maximum) V(DST, dst)
 #define KILN_IMPL_FORM_MEDIAN(V, A, W)          V(SRC, src) A(int, size) V(DST, dst)
 #define KILN_IMPL_FORM_RECTANGLE(V, A, W)       KILN_IMPL_FORM_SIDES(V, A, W) V(DST, dst)
 #define KILN_IMPL_FORM_RECTANGLE_TWICE(V, A, W) KILN_IMPL_FORM_RECTANGLE(V, A, W) W(KILN_IMPL_FORM_SIDES)

@@ -41,22 +41,26 @@ KILN_IMPL_FN int kiln_impl_window_index(int width, int height, int pitch, int dx
     } kiln_window##word;
 KILN_IMPL_EACH_PIXEL_WORD(KILN_IMPL_WINDOW_TYPE)
 
-#define KILN_DEFINE_STENCIL(...) KILN_IMPL_STENCIL( \
-    KILN_IMPL_DEFINE_STENCIL, #__VA_ARGS__, KILN_IMPL_FIRST(__VA_ARGS__, ~), , kiln_impl_user_##__VA_ARGS__, , , , , , , )
-#define KILN_EXPORT_STENCIL(...) KILN_IMPL_STENCIL( \
-    KILN_IMPL_EXPORT_STENCIL, #__VA_ARGS__, KILN_IMPL_FIRST(__VA_ARGS__, ~), , kiln_impl_user_##__VA_ARGS__, , , , , , , )
-#define KILN_DECLARE_STENCIL(...) KILN_IMPL_STENCIL( \
-    KILN_IMPL_DECLARE_USER, #__VA_ARGS__, KILN_IMPL_FIRST(__VA_ARGS__, ~), , kiln_impl_user_##__VA_ARGS__, , , , , , , )
+#define KILN_DEFINE_STENCIL(...)                                                                 \
+    KILN_IMPL_STENCIL(KILN_IMPL_DEFINE_STENCIL, #__VA_ARGS__, KILN_IMPL_FIRST(__VA_ARGS__, ~), , \
+                      kiln_impl_user_##__VA_ARGS__, , , , , , , )
+#define KILN_EXPORT_STENCIL(...)                                                                 \
+    KILN_IMPL_STENCIL(KILN_IMPL_EXPORT_STENCIL, #__VA_ARGS__, KILN_IMPL_FIRST(__VA_ARGS__, ~), , \
+                      kiln_impl_user_##__VA_ARGS__, , , , , , , )
+#define KILN_DECLARE_STENCIL(...)                                                              \
+    KILN_IMPL_STENCIL(KILN_IMPL_DECLARE_USER, #__VA_ARGS__, KILN_IMPL_FIRST(__VA_ARGS__, ~), , \
+                      kiln_impl_user_##__VA_ARGS__, , , , , , , )
 
 /* As KILN_IMPL_USER. */
-#define KILN_IMPL_STENCIL(action, text, launcher, none, name, function, params, ins, outs, width, height, a, b, c, d, ...) \
-    KILN_IMPL_CHECK_STENCIL(action, text,                                                                       \
-        KILN_IMPL_CALL_WITH(KILN_IMPL_AS_WINDOWS,                                                               \
-            KILN_IMPL_IF(KILN_IMPL_FOUND ins##none, KILN_IMPL_WORDS_OF, KILN_IMPL_WORD_OF)(, ins##none)),       \
-        KILN_IMPL_IF(KILN_IMPL_FOUND outs##none, KILN_IMPL_WORDS_OF, KILN_IMPL_WORD_OF)(, outs##none),          \
-        _##a, _##b, _##c, _##d, launcher, name, function, params, KILN_IMPL_IF(KILN_IMPL_VOID_##params, 0, 1),  \
+#define KILN_IMPL_STENCIL(action, text, launcher, none, name, function, params, ins, outs, width, height,      \
+                          a, b, c, d, ...)                                                                     \
+    KILN_IMPL_CHECK_STENCIL(action, text,                                                                      \
+        KILN_IMPL_CALL_WITH(KILN_IMPL_AS_WINDOWS,                                                              \
+            KILN_IMPL_IF(KILN_IMPL_FOUND ins##none, KILN_IMPL_WORDS_OF, KILN_IMPL_WORD_OF)(, ins##none)),      \
+        KILN_IMPL_IF(KILN_IMPL_FOUND outs##none, KILN_IMPL_WORDS_OF, KILN_IMPL_WORD_OF)(, outs##none),         \
+        _##a, _##b, _##c, _##d, launcher, name, function, params, KILN_IMPL_IF(KILN_IMPL_VOID_##params, 0, 1), \
         KILN_IMPL_IF(KILN_IMPL_FOUND outs##none, 1, 0), (width + 0), (height + 0))
-#define KILN_IMPL_CHECK_STENCIL(action, text, ins, ...)                                                     \
+#define KILN_IMPL_CHECK_STENCIL(action, text, ins, ...)                                                           \
     KILN_IMPL_CHECK_USER(KILN_IMPL_IF_ANY_SAMPLED(ins, action, KILN_IMPL_WRONG_STENCIL), KILN_IMPL_WRONG_STENCIL, \
                          text, ins, __VA_ARGS__)
 #define KILN_IMPL_WRONG_STENCIL(text, ...)                                                                        \
@@ -68,8 +72,8 @@ KILN_IMPL_EACH_PIXEL_WORD(KILN_IMPL_WINDOW_TYPE)
 #define KILN_IMPL_AS_WINDOWS(list) KILN_IMPL_FIVE_WINDOWS list
 #define KILN_IMPL_FIVE_WINDOWS(a, b, c, d, e) \
     (KILN_IMPL_AS_WINDOW(a), KILN_IMPL_AS_WINDOW(b), KILN_IMPL_AS_WINDOW(c), KILN_IMPL_AS_WINDOW(d), e)
-#define KILN_IMPL_AS_WINDOW(word)                                                                \
-    KILN_IMPL_SECOND_OR(KILN_IMPL_PLAIN##word, KILN_IMPL_IF(KILN_IMPL_BLANK##word, _,            \
+#define KILN_IMPL_AS_WINDOW(word)                                                                 \
+    KILN_IMPL_SECOND_OR(KILN_IMPL_PLAIN##word, KILN_IMPL_IF(KILN_IMPL_BLANK##word, _,             \
                         KILN_IMPL_IF_SAMPLED(word, _kiln_impl_no_word, _kiln_impl_window(word))))
 #define KILN_IMPL_PLAIN_pixel(word) ~, _##word
 #define KILN_IMPL_WORD_kiln_impl_window(word) KILN_IMPL_WORD##word

@@ -9,8 +9,8 @@
 /* What a word becomes in each place. */
 #define KILN_IMPL_AS_CHECK(with, i, word) KILN_IMPL_IF_SAMPLED(word, KILN_IMPL_SAMPLED_CHECK, KILN_IMPL_NOTHING)(i, word)
 #define KILN_IMPL_AS_INPUT(with, i, word) KILN_IMPL_IF_SAMPLED(word, KILN_IMPL_SAMPLED_INPUT, KILN_IMPL_WALKED_INPUT)(i, word)
-#define KILN_IMPL_WALKED_INPUT(i, word) \
-    KILN_IMPL_AS_TYPE(word) kiln_in##i; \
+#define KILN_IMPL_WALKED_INPUT(i, word)                                                                 \
+    KILN_IMPL_AS_TYPE(word) kiln_in##i;                                                                 \
     kiln_impl_get_item(&kiln_in##i, kiln_p->src[i], kiln_k, KILN_IMPL_WORD##word(KILN_IMPL_CODE_FROM));
 #define KILN_IMPL_AS_RESULT(where, i, word) \
     kiln_impl_put_item(kiln_p->dst[i], where, &kiln_out##i, KILN_IMPL_WORD##word(KILN_IMPL_CODE_FROM));

@@ -14,8 +14,8 @@
 #define KILN_IMPL_AS_ARGUMENT(prefix, i, word) , prefix##i
 #define KILN_IMPL_AS_SOURCE(as_batch, i, word) kiln_impl_add_source(&kiln_call, as_batch(kiln_src##i));
 #define KILN_IMPL_AS_DESTINATION(as_batch, i, word) kiln_impl_add_destination(&kiln_call, as_batch(kiln_dst##i));
-#define KILN_IMPL_AS_OUTPUT(with, i, word) \
-    KILN_IMPL_AS_TYPE(word) kiln_out##i;   \
+#define KILN_IMPL_AS_OUTPUT(with, i, word)       \
+    KILN_IMPL_AS_TYPE(word) kiln_out##i;         \
     memset(&kiln_out##i, 0, sizeof kiln_out##i);
 
 /* Calls the function on kiln_in0 and on, and leaves its results in kiln_out0 and on. */
@@ -27,7 +27,7 @@
         KILN_IMPL_WHEN_##listed(KILN_IMPL_EACH_WORD(KILN_IMPL_AS_ARGUMENT, &kiln_out, outs))));
 
 /* Defines name_job, a kernel argument with the engine's members and the parameters, and checks the function. */
-#define KILN_IMPL_USER_JOB(text, name, members, function, params, given, ins, outs, listed, placed)    \
+#define KILN_IMPL_USER_JOB(text, name, members, function, params, given, ins, outs, listed, placed)     \
     KILN_IMPL_USER_TYPE(name##_signature, params, given, ins, outs, listed, placed)                     \
     typedef struct {                                                                                    \
         members                                                                                         \

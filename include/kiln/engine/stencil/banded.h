@@ -174,7 +174,7 @@ KILN_IMPL_DEVICE void kiln_impl_banded(const kiln_impl_banded_job *job, int most
     const kiln_impl_stencil_tile t = kiln_impl_find_stencil_tile(common, KILN_IMPL_BANDED_THREADS);
     const kiln_impl_patch patch = kiln_impl_halo_patch(&t, common->window_width, common->window_height, 1);
     kiln_impl_list_bands(job, t.lanes);
-    kiln_impl_start_halo(&t, &patch);
+    kiln_impl_start_halo(&t, &patch, true);
     kiln_impl_finish_halo();
 
     const int32_t lane = (int32_t)(t.lanes.index % KILN_IMPL_WARP_SIZE), g = lane / 4, quad = lane % 4;

@@ -237,7 +237,7 @@ KILN_IMPL_DEVICE void kiln_impl_user_stencil(const kiln_impl_cells_job *job, kil
         index.column * shape.cols - job->lead,
         index.image};
     kiln_impl_each_patch(&c, spec.operands.sources, 0, kiln_impl_prefetch_cells);
-    kiln_impl_begin_halo();
+    kiln_impl_begin_halo(true);
     kiln_impl_each_patch(&c, spec.operands.sources, 0, kiln_impl_load_cells);
     if (spec.operands.flags & KILN_IMPL_MASKED)
         kiln_impl_load_cells(&c, KILN_IMPL_MASK_PATCH);

@@ -7,10 +7,10 @@
  *     general.h     any weights, derivatives, and morphology by an element
  *     three.h       medians, and derivatives of bytes, in a 3x3 window
  *     rectangle.h   morphology by a rectangle, as a few 3x3 passes
- *     median.h      larger medians
+ *     median.h      medians of side 5 and 7; median_counting.h has larger ones
  *     pyramid.h     pyr_down and pyr_up
  *     bilateral.h   the bilateral filter
- *     user.h        a user's function
+ *     cells.h       a user's function
  *
  * core/filter.h and core/rank.h have the arithmetic. A row is plain elements, in which a neighbour is as many elements
  * away as there are channels, so one kernel serves every count. A launch takes up to four of them. */

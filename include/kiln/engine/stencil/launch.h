@@ -1,7 +1,8 @@
-/* The stencil engine's host side: what all built-in filters share to check their images, size their tiles and launch.
- */
+/* The stencil engine's host side: what built-in filters share to check their images, size their tiles and launch. */
 #ifndef KILN_IMPL_ENGINE_STENCIL_LAUNCH_H
 #define KILN_IMPL_ENGINE_STENCIL_LAUNCH_H
+
+#include <float.h>
 
 #include "../../core/launch.h"
 #include "window.h"
@@ -38,6 +39,11 @@ struct kiln_impl_stencil_plan {
 KILN_IMPL_HOST int32_t kiln_impl_whole_vectors(int32_t bytes)
 {
     return (bytes + KILN_IMPL_VECTOR - 1) & -KILN_IMPL_VECTOR;
+}
+
+KILN_IMPL_HOST int32_t kiln_impl_elements_in_words(int32_t words, kiln_type type)
+{
+    return words * kiln_impl_lanes_bytes(type) / (int32_t)kiln_type_size(type);
 }
 
 /* The source's patch, with a halo of `before` and `after` bytes and a word more, and then the results. */
@@ -207,6 +213,20 @@ KILN_IMPL_HOST bool kiln_impl_check_stencil(kiln_impl_call *call, const kiln_imp
 {
     kiln_impl_check_filtered(call, window, f, call->src[0].mat.rows, call->src[0].mat.cols);
     return !kiln_impl_check_overlaps(call) && kiln_impl_has_elements(call->src);
+}
+
+/* Stores weight n in the sum type, which must hold it. Zero has no sign, so that a kernel can test its bits. */
+KILN_IMPL_SHARED_HOST void kiln_impl_put_weight(kiln_impl_call *call, kiln_impl_stencil_job *job, uint32_t *words,
+                                                int n, double weight, kiln_impl_filter f)
+{
+    const kiln_type type = kiln_impl_sum_type(f);
+    const size_t size = kiln_type_size(type);
+    kiln_impl_refuse_if(call, !(fabs(weight) <= (type == KILN_FLOAT ? (double)FLT_MAX : DBL_MAX)), KILN_ARG_WINDOW,
+                        KILN_BAD_VALUE);
+    uint64_t bits = call->status ? 0 : kiln_impl_element_bits(f.kind == KILN_IMPL_BLUR ? weight / 2 : weight, type);
+    bits = type != KILN_INT && bits == kiln_impl_order_flip(type) ? 0 : bits;
+    job->zeros = job->zeros || !bits;
+    memcpy((char *)words + (size_t)n * size, &bits, size);
 }
 
 KILN_IMPL_HOST kiln_impl_operand kiln_impl_channels_from(const kiln_impl_view *view, int64_t image, int first)

@@ -118,7 +118,7 @@ KILN_IMPL_DEVICE void kiln_impl_pyramid(const kiln_impl_stencil_job *job, kiln_t
                                    (up ? (pixels + 1) / 2 + 2 : 2 * pixels + 3) * t.channels,
                                    up ? (t.rect.height + 1) / 2 + 2 : 2 * t.rect.height + 3,
                                    unit};
-    kiln_impl_start_halo(&t, &patch);
+    kiln_impl_start_halo(&t, &patch, true);
     kiln_impl_finish_halo();
     if (gray)
         kiln_impl_halve_gray(&t, &patch);

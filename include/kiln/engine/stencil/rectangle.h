@@ -87,7 +87,7 @@ KILN_IMPL_DEVICE void kiln_impl_by_rectangle(const kiln_impl_rectangle_job *job,
         patch.width += once.width - t.rect.width;
         patch.rows += once.rows - t.rect.height;
     }
-    kiln_impl_start_halo(&t, &patch);
+    kiln_impl_start_halo(&t, &patch, true);
     kiln_impl_finish_halo();
     if (!twice || job->first)
         kiln_impl_run_stage(job, &t, 0, type, minimum);

@@ -172,7 +172,7 @@ KILN_IMPL_DEVICE void kiln_impl_separable(const kiln_impl_separable_job *job, ki
         kiln_impl_list_rows(&t, &halo);
         kiln_impl_sync_block();
     }
-    kiln_impl_begin_halo();
+    kiln_impl_begin_halo(true);
     if (adaptive)
         kiln_impl_load_patch(&common->src, t.image, &centres, &common->vectors, t.lanes);
     if (inner)

@@ -95,7 +95,9 @@ KILN_IMPL_DEVICE void kiln_impl_derivatives_3(const kiln_impl_general_job *job, 
     const kiln_impl_stencil_tile t = kiln_impl_find_stencil_tile(&job->stencil, KILN_IMPL_WALK_THREADS);
     const kiln_impl_strip strip = kiln_impl_word_strip(&t, KILN_UCHAR, 4);
     uint32_t sums[2][3][2] = {{{0}}};
-    kiln_impl_load_halo(&t, KILN_UCHAR);
+    const kiln_impl_patch patch = kiln_impl_halo_patch(&t, 3, 3, 1);
+    kiln_impl_start_halo(&t, &patch, kiln_type_size(to) == 1 && destinations == 1);
+    kiln_impl_finish_halo();
     KILN_IMPL_UNROLL_2
     for (int32_t row = strip.row - 2; row < (strip.row < strip.end ? strip.end : -2); row++) {
         kiln_impl_value three[3];

@@ -43,10 +43,10 @@ KILN_IMPL_DEVICE kiln_impl_patch kiln_impl_halo_patch(const kiln_impl_stencil_ti
     return patch;
 }
 
-KILN_IMPL_DEVICE void kiln_impl_start_halo(const kiln_impl_stencil_tile *t, const kiln_impl_patch *patch)
+KILN_IMPL_DEVICE void kiln_impl_start_halo(const kiln_impl_stencil_tile *t, const kiln_impl_patch *patch, bool early)
 {
     kiln_impl_prefetch_patch(&t->job->src, t->image, patch, t->lanes);
-    kiln_impl_begin_halo();
+    kiln_impl_begin_halo(early);
     kiln_impl_load_patch(&t->job->src, t->image, patch, &t->job->vectors, t->lanes);
 }
 
@@ -55,7 +55,7 @@ KILN_IMPL_DEVICE void kiln_impl_load_halo(const kiln_impl_stencil_tile *t, kiln_
 {
     const kiln_impl_patch patch =
         kiln_impl_halo_patch(t, t->job->window_width, t->job->window_height, (int)kiln_type_size(type));
-    kiln_impl_start_halo(t, &patch);
+    kiln_impl_start_halo(t, &patch, true);
     kiln_impl_finish_halo();
 }
 

@@ -1,18 +1,13 @@
-/* The host side of morphology and medians. */
-#ifndef KILN_IMPL_ENGINE_STENCIL_RANK_LAUNCH_H
-#define KILN_IMPL_ENGINE_STENCIL_RANK_LAUNCH_H
+/* The host side of morphology. */
+#ifndef KILN_IMPL_ENGINE_STENCIL_MORPHOLOGY_LAUNCH_H
+#define KILN_IMPL_ENGINE_STENCIL_MORPHOLOGY_LAUNCH_H
 
-#include "linear_launch.h"
+#include "separable_launch.h"
 
 /* The border that never wins. */
 KILN_IMPL_HOST kiln_border kiln_impl_neutral_border(bool minimum)
 {
     return kiln_border_value(kiln_scalar_all(minimum ? HUGE_VAL : -HUGE_VAL));
-}
-
-KILN_IMPL_HOST int32_t kiln_impl_elements_in_words(int32_t words, kiln_type type)
-{
-    return words * kiln_impl_lanes_bytes(type) / (int32_t)kiln_type_size(type);
 }
 
 /* How far before and after its centre each pass reaches along an axis, from the last pass back. An even side has one
@@ -179,33 +174,6 @@ KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_morphology(kiln_impl_call *ca
     if (bytes)
         kiln_impl_launch_stages(call, m, window, views + 1, false, true);
     return call->status;
-}
-
-KILN_IMPL_HOST int32_t kiln_impl_lay_out_counting(const kiln_impl_stencil_plan *plan, int32_t width)
-{
-    return kiln_impl_lay_out_patches(plan, width) + 256 * 2 * KILN_IMPL_COUNTING_THREADS;
-}
-
-/* `kernels` are for side 3, for 5 and 7, and for more. */
-KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_median(kiln_impl_call *call, kiln_impl_kernel *const *kernels,
-                                                          const kiln_impl_window_args *window, kiln_type type)
-{
-    const kiln_impl_filter f = kiln_impl_filter_of(KILN_IMPL_LEAST, type, type);
-    if (!kiln_impl_check_stencil(call, window, f))
-        return call->status;
-    kiln_impl_stencil_job job;
-    kiln_impl_stencil_plan plan =
-        kiln_impl_plan_stencil(kernels[0], &job, window, f, KILN_IMPL_WALK_THREADS,
-                               kiln_impl_elements_in_words(KILN_IMPL_WALK_WIDTH, type), KILN_IMPL_WALK_ROWS);
-    if (window->width > 7) {
-        plan = kiln_impl_plan_stencil(kernels[2], &job, window, f, KILN_IMPL_COUNTING_THREADS,
-                                      KILN_IMPL_COUNTING_THREADS, KILN_IMPL_COUNTING_ROWS);
-        plan.lay_out = kiln_impl_lay_out_counting;
-    } else if (window->width > 3) {
-        plan = kiln_impl_plan_stencil(kernels[1], &job, window, f, KILN_IMPL_NETWORK_THREADS,
-                                      KILN_IMPL_NETWORK_THREADS << kiln_impl_is_narrow(type), KILN_IMPL_NETWORK_ROWS);
-    }
-    return kiln_impl_launch_stencil(call, &plan, call->src, call->dst, &window->border);
 }
 
 #endif
