@@ -15,7 +15,7 @@ struct filter_case {
     std::function<kiln_status(const filter_args &)> launch;
 };
 
-const kiln_border mirrored = kiln_border_of(KILN_BORDER_REFLECT_101);
+const kiln_border mirrored = {KILN_BORDER_REFLECT_101, {}};
 
 const double *some_weights()
 {
@@ -58,7 +58,7 @@ void time_case(const filter_case &c, size s, int channels, int side, const std::
     const double kiln = time_calls(bytes, [&](int n) { require(c.launch(sets[n % sets.size()])); });
     double npp = NAN;
 #ifdef HAVE_NPP
-    if (!getenv("KILN_BENCH_ALONE") && npp_filter(c.op.c_str(), sets.data()))
+    if (npp_filter(c.op.c_str(), sets.data()))
         npp = time_calls(bytes, [&](int n) { npp_filter(c.op.c_str(), &sets[n % sets.size()]); });
 #endif
     print_row(name, bytes, kiln, npp);

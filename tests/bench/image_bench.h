@@ -37,10 +37,12 @@ struct allocator {
     }
 };
 
+/* A slow call is long enough to time alone. */
 inline double time_calls(size_t bytes, const std::function<void(int)> &call)
 {
     const auto run = [](const void *f, int number) { (*static_cast<const std::function<void(int)> *>(f))(number); };
-    return time_batches(run, &call, calls_for(bytes));
+    const double rough = time_batches(run, &call, 1);
+    return rough > 200 ? rough : time_batches(run, &call, calls_for(bytes));
 }
 
 inline void require(kiln_status status)

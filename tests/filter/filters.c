@@ -162,23 +162,28 @@ static int64_t around(int64_t edge)
 }
 
 /* Every fourth case fills the card, so that its tiles have their full size. */
-void sweep_filter(const filter_entry *f, int count, int longest)
+static void add_images_for(int n, const filter_entry *f, filter_args *a, int channels)
 {
     const int64_t row = size_of(f->from) == 1 ? 256 : 128; /* elements in a tile's, more or less */
+    if (n % 4 == 3 && ON_GPU)
+        add_images(f, a, 1, around(1024), around(7 * row / channels), channels);
+    else if (n % 4 == 3)
+        add_images(f, a, 1, around(128), around(2 * row / channels + 16), channels);
+    else if (n % 4 == 1)
+        add_images(f, a, 1 + random_below(2), around(8 << random_below(3)), around((row >> random_below(2)) / channels),
+                   channels);
+    else
+        add_images(f, a, 1 + random_below(3), n ? 1 + any_size(5) : 1, n ? 1 + any_size(6) : 1, channels);
+}
+
+void sweep_filter(const filter_entry *f, int count, int longest)
+{
     for (int n = 0; n < count; n++) {
         const int channels = random_below(8) || is_named(f, "bilateral") ? 1 + random_below(4) : 5 + random_below(5);
-        const int most = n % 3 == 2 ? longest : n % 3 && longest > 20 ? 20 : longest > 7 ? 7 : longest;
+        const int limits[] = {7, 20, longest}, most = limits[n % 3] < longest ? limits[n % 3] : longest;
         const int width = n == 2 ? longest : 1 + random_below(most), height = n == 2 ? longest : 1 + random_below(most);
         filter_args a = random_window(f, n % 3 ? width : height, height, channels);
-        if (n % 4 == 3 && ON_GPU)
-            add_images(f, &a, 1, around(1024), around(7 * row / channels), channels);
-        else if (n % 4 == 3)
-            add_images(f, &a, 1, around(128), around(2 * row / channels + 16), channels);
-        else if (n % 4 == 1)
-            add_images(f, &a, 1 + random_below(2), around(8 << random_below(3)),
-                       around((row >> random_below(2)) / channels), channels);
-        else
-            add_images(f, &a, 1 + random_below(3), n ? 1 + any_size(5) : 1, n ? 1 + any_size(6) : 1, channels);
+        add_images_for(n, f, &a, channels);
         expect_filtered(f, &a);
     }
 }

@@ -39,7 +39,21 @@ static void blurs_of_bytes_of_every_height(void **state)
     }
 }
 
-/* Half of an image is 1 and the rest 0, so that most windows of an even area hold a tie. */
+/* These images' tiles would be just over what the card holds, so they grow. The host's card holds 8, and an H100 528.
+ */
+static void tiles_that_grow(void **state)
+{
+    static const char *const names[] = {"gaussian", "erode", "open"};
+    (void)state;
+    for (size_t n = 0; n < 2 * COUNT(names); n++) {
+        const filter_entry *f = find_filter(names[n / 2], KILN_UCHAR);
+        filter_args a = random_window(f, 3 + random_below(4), 3 + random_below(4), 1);
+        add_images(f, &a, 1, ON_GPU ? 2160 : 270, ON_GPU ? 3900 : 300, 1);
+        expect_filtered(f, &a);
+    }
+}
+
+/* Two neighbouring levels alternate, so that most windows of an even area hold a tie. */
 static void ties_of_a_box_go_to_even(void **state)
 {
     (void)state;
@@ -57,4 +71,5 @@ static void ties_of_a_box_go_to_even(void **state)
 TEST_GROUP(cmocka_unit_test(gaussians), cmocka_unit_test(boxes), cmocka_unit_test(weights), cmocka_unit_test(sobels),
            cmocka_unit_test(scharrs), cmocka_unit_test(laplacians), cmocka_unit_test(pyramids),
            cmocka_unit_test(bilaterals), cmocka_unit_test(adaptive_thresholds),
-           cmocka_unit_test(blurs_of_bytes_of_every_height), cmocka_unit_test(ties_of_a_box_go_to_even))
+           cmocka_unit_test(blurs_of_bytes_of_every_height), cmocka_unit_test(tiles_that_grow),
+           cmocka_unit_test(ties_of_a_box_go_to_even))

@@ -11,7 +11,7 @@ static void streams_keep_their_own_weights(void **state)
     (void)state;
     arena_reset();
     const kiln_batch ones = scattered_batch(1, 8, 40, 1, KILN_FLOAT),
-                     results = scattered_batch(2 * calls, 8, 40, 1, KILN_FLOAT);
+                     results = scattered_batch((int64_t)2 * calls, 8, 40, 1, KILN_FLOAT);
     mirror_fill(ones.first, 1);
     arena_upload();
     for (int s = 0; s < 2; s++)

@@ -44,7 +44,7 @@ KILN_IMPL_FN kiln_type kiln_impl_sum_type(kiln_impl_filter f)
 
 KILN_IMPL_FN int kiln_impl_sum_bytes(kiln_impl_filter f)
 {
-    return (int)kiln_type_size(kiln_impl_sum_type(f));
+    return kiln_impl_sum_type(f) == KILN_DOUBLE ? 8 : 4;
 }
 
 #if KILN_IMPL_DEVICE_PASS

@@ -48,6 +48,8 @@ KILN_IMPL_HOST bool kiln_impl_derivative_window(kiln_impl_call *call, kiln_impl_
                                                 kiln_border border)
 {
     kiln_impl_refuse_if(call, side < 3, KILN_ARG_WINDOW, KILN_BAD_SIDE);
+    for (int d = 0; d < 2; d++)
+        memset(window->own[d], 0, sizeof(double) * KILN_IMPL_DERIVATIVE_SIDE * KILN_IMPL_DERIVATIVE_SIDE);
     return kiln_impl_set_window(call, window, side, side, KILN_IMPL_DERIVATIVE_SIDE, true, border);
 }
 

@@ -11,6 +11,22 @@ KILN_IMPL_HOST int32_t kiln_impl_lay_out_general(const kiln_impl_stencil_plan *p
     return kiln_impl_lay_out_patches(plan, width) + count * kiln_impl_sum_bytes(plan->filter);
 }
 
+/* Stores destination d's weights, column by column. */
+KILN_IMPL_HOST void kiln_impl_put_columns(kiln_impl_call *call, kiln_impl_general_job *job, uint32_t *weights,
+                                          const kiln_impl_window_args *window, int d, kiln_impl_filter f)
+{
+    for (int x = 0; x < window->width; x++) {
+        for (int y = 0; y < window->height; y++) {
+            const double weight = window->weights[d][y * window->width + x];
+            kiln_impl_put_weight(call, &job->stencil, weights, (d * window->width + x) * window->height + y, weight, f);
+            if (weight != 0) {
+                job->bases[d][0] = (uint8_t)x;
+                job->bases[d][1] = (uint8_t)y;
+            }
+        }
+    }
+}
+
 /* `weights` follows the job, and holds `capacity` of them. `three` is null, or a kernel for 3x3 bytes. */
 KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_general(kiln_impl_call *call, kiln_impl_kernel *kernel,
                                                            kiln_impl_kernel *three, kiln_impl_general_job *job,
@@ -20,16 +36,8 @@ KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_general(kiln_impl_call *call,
     const int area = call->status ? 0 : window->width * window->height;
     kiln_impl_refuse_if(call, area * call->destinations > capacity, KILN_ARG_WINDOW, KILN_BAD_SIDE);
     job->stencil.zeros = false;
-    memset(job->bases, 0, sizeof job->bases);
-    for (int n = 0; !call->status && n < area * call->destinations; n++) {
-        const int d = n / area, x = n % area / window->height, y = n % window->height;
-        const double weight = window->weights[d][y * window->width + x];
-        kiln_impl_put_weight(call, &job->stencil, weights, n, weight, f);
-        if (weight != 0) {
-            job->bases[d][0] = (uint8_t)x;
-            job->bases[d][1] = (uint8_t)y;
-        }
-    }
+    for (int d = 0; !call->status && d < call->destinations; d++)
+        kiln_impl_put_columns(call, job, weights, window, d, f);
     if (!kiln_impl_check_stencil(call, window, f))
         return call->status;
     kiln_impl_stencil_plan plan = three && window->width == 3

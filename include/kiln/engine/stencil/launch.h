@@ -174,15 +174,14 @@ KILN_IMPL_SHARED_HOST int32_t kiln_impl_stencil_lead(const kiln_mat *src, size_t
 KILN_IMPL_SHARED_HOST void kiln_impl_set_border(kiln_impl_bordered *source, const kiln_mat *m,
                                                 const kiln_border *border, int first)
 {
-    const size_t size = kiln_type_size(m->type);
+    const uint64_t mask = kiln_type_size(m->type) < 8 ? ((uint64_t)1 << 8 * kiln_type_size(m->type)) - 1 : UINT64_MAX;
     source->x = kiln_impl_fold_of(border->mode, (int32_t)m->cols);
     source->y = kiln_impl_fold_of(border->mode, (int32_t)m->rows);
     source->channels.pixel_bytes = (int32_t)kiln_impl_pixel_bytes(m);
     source->constant = border->mode == KILN_BORDER_CONSTANT;
     memset(source->value, 0, sizeof source->value);
     for (int c = 0; source->constant && c < 4; c++)
-        source->value[c] = kiln_impl_element_bits(border->value.v[(first + c) % 4], kiln_impl_read_as(m->type)) &
-                           UINT64_MAX >> (64 - 8 * size);
+        source->value[c] = kiln_impl_element_bits(border->value.v[(first + c) % 4], kiln_impl_read_as(m->type)) & mask;
 }
 
 KILN_IMPL_HOST void kiln_impl_check_border(kiln_impl_call *call, const kiln_border *border, int channels)

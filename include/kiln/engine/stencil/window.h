@@ -9,19 +9,19 @@ typedef struct {
     int width;
     int height;
     kiln_border border;
-    const double *weights[2];               /* across and down; or each destination's, row by row */
-    double own[2][KILN_MAX_SEPARABLE_SIDE]; /* those two, unless they are the caller's */
+    const double *weights[2]; /* across and down; or each destination's, row by row */
     const uint8_t *element;
     kiln_impl_adaptive adaptive;
     double sigma_color;
     double sigma_space;
+    double own[2][KILN_MAX_SEPARABLE_SIDE]; /* the weights, unless they are the caller's */
 } kiln_impl_window_args;
 
 /* Starts the description, and returns whether the call can go on. */
 KILN_IMPL_SHARED_HOST bool kiln_impl_set_window(kiln_impl_call *call, kiln_impl_window_args *window, int width,
                                                 int height, int longest, bool odd, kiln_border border)
 {
-    memset(window, 0, sizeof *window);
+    memset(window, 0, offsetof(kiln_impl_window_args, own));
     window->width = width;
     window->height = height;
     window->border = border;
