@@ -44,7 +44,8 @@ def compare_blurs(image: np.ndarray, mode: int, width: int, height: int) -> None
     theirs = under(mode, cv2.blur, image, (width, height))
     expect("box", theirs, int(width * height > 31 * 31), image, width, height, Border(mode))
     size = max(width - 1, 1), max(height - 1, 1)
-    expect("box", under(mode, cv2.blur, image, size), 1, image, *size, Border(mode))
+    if size[0] * size[1] != 2:  # where OpenCV turns 255 into 0
+        expect("box", under(mode, cv2.blur, image, size), 1, image, *size, Border(mode))
 
 
 def compare_weights(image: np.ndarray, mode: int, width: int, height: int) -> None:

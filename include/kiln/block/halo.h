@@ -95,17 +95,19 @@ KILN_IMPL_DEVICE const char *kiln_impl_folded_row(const kiln_impl_bordered *sour
     return byte + (size_t)(uint32_t)kiln_impl_folded(&source->y, y) * (uint32_t)source->view.step;
 }
 
-/* Copies one column of aligned vectors, in every `pass`th row from `row` on, where all rows are inside the image.
- * `from` is its byte in the image's first row. */
+/* Copies one column of vectors in aligned pieces of `size` bytes, in every `pass`th row from `row` on, where all rows
+ * are inside the image. `from` is its byte in the image's first row. */
 KILN_IMPL_DEVICE void kiln_impl_copy_column(const kiln_impl_bordered *source, const kiln_impl_patch *patch, char *to,
-                                            const char *from, int32_t row, int32_t pass)
+                                            const char *from, int32_t row, int32_t pass, int size)
 {
     const uint32_t step = (uint32_t)source->view.step;
     from += (size_t)(uint32_t)(patch->y + row) * step;
     to += (ptrdiff_t)(row * patch->pitch);
     KILN_IMPL_NO_UNROLL
     for (; row < patch->rows; row += pass) {
-        kiln_impl_start_copy(to, from, KILN_IMPL_VECTOR);
+        KILN_IMPL_UNROLL
+        for (int at = 0; at < KILN_IMPL_VECTOR; at += size)
+            kiln_impl_start_copy(to + at, from + at, size);
         from += (size_t)(uint32_t)pass * step;
         to += (ptrdiff_t)(pass * patch->pitch);
     }
@@ -201,7 +203,9 @@ KILN_IMPL_DEVICE void kiln_impl_load_patch(const kiln_impl_bordered *source, uin
         char *to = kiln_impl_in_patch(patch, column, 0);
         const char *from = data + (ptrdiff_t)((patch->x + column) * unit);
         if (in_phase && kiln_impl_rows_are_inside(source, patch))
-            kiln_impl_copy_column(source, patch, to, from, (int32_t)row, pass);
+            kiln_impl_copy_column(source, patch, to, from, (int32_t)row, pass, KILN_IMPL_VECTOR);
+        else if (unit >= 4 && kiln_impl_rows_are_inside(source, patch))
+            kiln_impl_copy_column(source, patch, to, from, (int32_t)row, pass, 4);
         else
             kiln_impl_load_column(source, patch, to, from, (int32_t)row, pass);
     }

@@ -90,6 +90,18 @@ KILN_IMPL_DEVICE void kiln_impl_store_patch_ends(const kiln_impl_operand *image,
                               kiln_impl_get_shared(kiln_impl_in_patch(patch, 0, row) + at, patch->unit), patch->unit);
 }
 
+/* A row of whole words that is out of phase takes fewer instructions word by word than shifted into vectors. */
+KILN_IMPL_DEVICE void kiln_impl_store_words(char *to, const char *from, uint32_t bytes, kiln_impl_lanes lanes)
+{
+    KILN_IMPL_NO_UNROLL
+    for (uint32_t at = 4 * lanes.index; at < bytes;) {
+        KILN_IMPL_UNROLL
+        for (int n = 0; n < 4; n++, at += 4 * lanes.count)
+            if (at < bytes)
+                kiln_impl_store_value(to + at, kiln_impl_get_shared(from + at, 4), 4);
+    }
+}
+
 /* Stores a patch with vectors, for all channels and no mask. Up to a vector after each row is read. A row goes to a
  * group of 2^bits lanes. */
 KILN_IMPL_DEVICE void kiln_impl_store_patch(const kiln_impl_operand *image, const kiln_impl_patch *patch,
@@ -102,8 +114,12 @@ KILN_IMPL_DEVICE void kiln_impl_store_patch(const kiln_impl_operand *image, cons
     char *to = kiln_impl_byte_at(image, patch->y + first, (int64_t)patch->x * patch->unit);
     if ((((uint32_t)(uintptr_t)to - (uint32_t)(uintptr_t)patch->at) | (uint32_t)image->step) % KILN_IMPL_VECTOR) {
         KILN_IMPL_NO_UNROLL
-        for (int32_t row = first; row < patch->rows; row += pass, to += stride)
-            kiln_impl_store_row(to, kiln_impl_in_patch(patch, 0, row), bytes, mine, false, patch->unit, 1);
+        for (int32_t row = first; row < patch->rows; row += pass, to += stride) {
+            if (patch->unit >= 4)
+                kiln_impl_store_words(to, kiln_impl_in_patch(patch, 0, row), bytes, mine);
+            else
+                kiln_impl_store_row(to, kiln_impl_in_patch(patch, 0, row), bytes, mine, false, patch->unit, 1);
+        }
         return;
     }
     const uint32_t before = (0U - (uint32_t)(uintptr_t)to) % KILN_IMPL_VECTOR, head = before < bytes ? before : bytes;
