@@ -95,6 +95,8 @@ drop_barriers reduce/columns reduce.values reduce.sweep
 drop_barriers reduce/histogram reduce.values reduce.sweep
 drop_barriers integral/kernel integral.sweep integral.tiles
 drop_barriers distance/group distance.device_functions
+drop_barriers distance/long_rows match.sweep
+drop_barriers match/direct match.sweep
 drop_barriers distance/tile match.sweep match.limits
 drop_barriers match/scan match.sweep match.limits
 drop_barriers match/tensor match.sweep match.limits

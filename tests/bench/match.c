@@ -80,7 +80,10 @@ static bool measure(const match_bench_case *c)
     char *data = allocate(w.spacing * (size_t)w.sets);
     fill_descriptors(data, w.spacing * (size_t)w.sets, op->type, c->data);
     const kiln_mat train = kiln_mat_wrap(data + query_bytes, c->trains, c->length, 1, op->type, 0);
-    const kiln_mat mask = new_table(is_masked(op->use) ? c->queries : 0, c->trains, KILN_UCHAR);
+    const kiln_mat mask = new_table(!is_masked(op->use)     ? 0
+                                    : c->data == ROW_MASKED ? 1
+                                                            : c->queries,
+                                    c->trains, KILN_UCHAR);
     fill_descriptors(mask.data, (size_t)mask.rows * mask.step, KILN_UCHAR, HALF_SET);
     w.args = (match_args){.query = kiln_mat_wrap(data, c->queries, c->length, 1, op->type, 0),
                           .trains = &train,
@@ -117,7 +120,9 @@ static void run(match_bench_case c)
 {
     char name[96];
     (void)snprintf(name, sizeof name, "%s/%d/%dx%d/k%d%s", c.op->name, c.length, c.queries, c.trains, c.k,
-                   c.data == CLUSTER ? "/cluster" : "");
+                   c.data == CLUSTER      ? "/cluster"
+                   : c.data == ROW_MASKED ? "/row"
+                                          : "");
     if (regexec(&wanted, name, 0, NULL, 0) != 0)
         return;
     if (measured++ == 0)
@@ -168,6 +173,8 @@ static void run_other_cases(void)
                  {USE_knn, METRIC_l2, KILN_FLOAT, 64, 2, 0},
                  {USE_knn, METRIC_l2, KILN_FLOAT, 256, 2, 0},
                  {USE_knn, METRIC_l2, KILN_FLOAT, 3, 2, 0},
+                 {USE_knn, METRIC_l2, KILN_HALF, 128, 2, 0},
+                 {USE_knn, METRIC_cosine, KILN_HALF, 128, 2, 0},
                  {USE_knn, METRIC_hamming2, KILN_UCHAR, 32, 2, 0},
                  {USE_knn, METRIC_l1, KILN_UCHAR, 128, 2, 0},
                  {USE_knn, METRIC_cosine, KILN_FLOAT, 128, 2, 0},
@@ -185,6 +192,23 @@ static void run_other_cases(void)
         run((match_bench_case){find_match_op(cases[i].use, cases[i].metric, cases[i].type), cases[i].length, rows, rows,
                                cases[i].k, UNIFORM, cases[i].radius});
     }
+    run((match_bench_case){find_match_op(USE_knn_masked, METRIC_hamming, KILN_UCHAR), 32, 10000, 10000, 2, ROW_MASKED,
+                           0});
+    run((match_bench_case){find_match_op(USE_knn_masked, METRIC_l2, KILN_FLOAT), 128, 10000, 10000, 2, ROW_MASKED, 0});
+    run((match_bench_case){find_match_op(USE_knn_masked, METRIC_l2, KILN_FLOAT), 128, 100, 1000000, 2, ROW_MASKED, 0});
+}
+
+/* Palettes for the pixels of a 1080p frame, and a few long rows. */
+static void run_lopsided_cases(void)
+{
+    for (int i = 0; i < 2; i++) {
+        const kiln_type type = i ? KILN_FLOAT : KILN_UCHAR;
+        run((match_bench_case){knn(METRIC_l2, type), 3, 1920 * 1080, 16, 1, UNIFORM, 0});
+        run((match_bench_case){knn(METRIC_l2, type), 3, 1920 * 1080, 256, 1, UNIFORM, 0});
+        run((match_bench_case){find_match_op(USE_distance, METRIC_l2, type), 32000, 1000, 1000, 1, UNIFORM, 0});
+        run((match_bench_case){find_match_op(USE_distance, METRIC_l2, type), 4096, 8000, 8000, 1, UNIFORM, 0});
+        run((match_bench_case){find_match_op(USE_distance, METRIC_l2, type), 4096, 9000, 9000, 1, UNIFORM, 0});
+    }
 }
 
 int main(int argc, char **argv)
@@ -195,6 +219,7 @@ int main(int argc, char **argv)
     }
     run_main_cases();
     run_other_cases();
+    run_lopsided_cases();
     regfree(&wanted);
     if (!measured)
         (void)fprintf(stderr, "kiln-bench-match: no case has such a name\n");

@@ -10,7 +10,9 @@ static __global__ void write_descriptors(uint32_t *words, size_t count, kiln_typ
         return;
     const uint32_t bits = (uint32_t)scramble((uintptr_t)&words[i]);
     const float unit = (float)(bits >> 8) / 16777216;
+    const uint32_t halves = nearest_half((bits >> 16) / 65536.0) << 16 | nearest_half((bits & 0xFFFF) / 65536.0);
     words[i] = how == HALF_SET      ? bits & 0x01010101U
+               : type == KILN_HALF  ? halves
                : type != KILN_FLOAT ? bits
                                     : __float_as_uint(how == CLUSTER ? 100 + unit / 100 : unit);
 }
@@ -41,7 +43,7 @@ static __device__ double score_of(const sample *s, int64_t query, int64_t row)
 {
     const double score = reference_score(s->metric, &s->args.query, query, &s->train, row);
     const bool outside = s->use == USE_radius && distance_from_score(s->metric, s->train.type, score) > s->args.radius;
-    return outside || (s->use == USE_knn_masked && at(&s->mask, query, row) == 0) ? INFINITY : score;
+    return outside || (s->use == USE_knn_masked && at(&s->mask, query % s->mask.rows, row) == 0) ? INFINITY : score;
 }
 
 static __device__ bool precedes(double score, int64_t row, double other_score, int64_t other_row)

@@ -7,7 +7,7 @@
     X(d, l2sqr, schar, schar, 1, 7) X(e, hamming, uchar, uchar, 2, 61) X(f, hamming2, short, schar, 16, 33)          \
     X(g, l2sqr, ushort, short, 64, 512) X(h, l1, int, float, 128, 300) X(i, l2, int, int, 1024, 2048)                \
     X(j, cosine, float, float, 16, 64) X(k, inner_product, float, float, 256, 1024) X(l, peak, uchar, float, 64, 70) \
-    X(m, l2, double, short, 32, 20)
+    X(m, l2, double, short, 32, 20) X(n, cosine, float, half, 32, 96) X(o, l2, bfloat16, bfloat16, 4, 50)
 /* clang-format on */
 
 #define THREADS(group) ((group) > 128 ? (group) : 128)

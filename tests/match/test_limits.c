@@ -18,8 +18,12 @@ static void long_train_sets(void **state)
 static void queries_in_batches(void **state)
 {
     (void)state;
-    expect_shape(find_match_op(USE_knn_collection_masked, METRIC_l2, KILN_INT),
-                 (match_shape){13, 50, 2, 250000, SPREAD, true});
+    const match_op *op = find_match_op(USE_knn_collection_masked, METRIC_l2, KILN_INT);
+    match_case c;
+    arena_match(&c, op, (match_shape){13, 50, 2, 250000, SPREAD, true});
+    for (int image = 1; image < c.args.images; image += 2)
+        c.masks[image].rows = 1;
+    expect_match(op, &c.args);
 }
 
 static void train_rows_in_slices(void **state)

@@ -15,7 +15,7 @@ static void expect_cut_to_fit(const kiln_impl_scan_plan *plan, int64_t rows, int
 static void every_plan_fits_its_workspace(void **state)
 {
     (void)state;
-#define SHAPE(name, ...) {__VA_ARGS__},
+#define SHAPE(name, ...) {__VA_ARGS__, KILN_FLOAT},
     static const kiln_impl_tensor_shape shapes[] = {KILN_IMPL_BIT_SCANS(SHAPE, ~) KILN_IMPL_BYTE_SCANS(SHAPE, ~)
                                                         KILN_IMPL_HALF_SCANS(SHAPE, ~)};
     for (int trial = 0; trial < 100000; trial++) {

@@ -47,7 +47,9 @@ static void tensor_cores_give_the_reference(void **state)
     } scans[] = {{METRIC_hamming, KILN_UCHAR, {7, 16, 32, 33, 61, 64, 65}},
                  {METRIC_l2, KILN_UCHAR, {7, 48, 64, 100, 128, 256, 257}},
                  {METRIC_l2sqr, KILN_SCHAR, {8, 64, 65, 128, 144, 255, 256}},
-                 {METRIC_l2, KILN_FLOAT, {31, 36, 64, 127, 128, 256, 257}}};
+                 {METRIC_l2, KILN_FLOAT, {31, 36, 64, 127, 128, 256, 257}},
+                 {METRIC_l2, KILN_HALF, {31, 33, 64, 127, 128, 256, 257}},
+                 {METRIC_l2sqr, KILN_BFLOAT16, {32, 40, 64, 65, 128, 255, 256}}};
     for (size_t s = 0; s < COUNT(scans); s++) {
         for (size_t l = 0; l < COUNT(scans[s].lengths); l++) {
             for (int pattern = 0; pattern < PATTERNS; pattern++) {
@@ -70,6 +72,56 @@ static void many_queries_fill_every_warp(void **state)
         expect_shape(knn(METRIC_hamming, KILN_UCHAR), (match_shape){counts[i], trains, 32, 2, SPREAD, false});
         expect_shape(knn(METRIC_l2, KILN_UCHAR), (match_shape){more, trains, 128, 1, SPREAD, i % 2 == 0});
         expect_shape(knn(METRIC_l2, KILN_FLOAT), (match_shape){counts[i], trains, 64, 2, i % 2 ? SPREAD : VAST, false});
+    }
+}
+
+/* Masks of one row, which allow half of the train rows, a few, or none. One collection also has a whole mask. */
+static void a_mask_of_one_row_serves_every_query(void **state)
+{
+    (void)state;
+    static const int lengths[] = {32, 61, 128, 250};
+    for (size_t i = 0; match_op_at(i); i++) {
+        const match_op *op = match_op_at(i);
+        for (int round = 0; is_masked(op->use) && round < PATTERNS; round++) {
+            match_case c;
+            arena_match(&c, op,
+                        (match_shape){1 + up_to(3, 140), up_to(300, 1500), lengths[random_below(4)], up_to(3, 12),
+                                      (row_pattern)round, round % 3 == 0});
+            for (int image = round == 1 && is_collection(op->use); image < c.args.images; image++) {
+                c.masks[image] = kiln_mat_roi(c.masks[image], 0, 1, c.masks[image].cols, 1);
+                for (int64_t row = 0; round % 4 == 2 && row < c.masks[image].cols; row++)
+                    mirror_set(c.masks[image], 0, row, round > 2 && random_below(60) == 0);
+            }
+            expect_match(op, &c.args);
+        }
+    }
+}
+
+/* Rows of up to 16 bytes, with enough queries for the direct search. k may be more than the rows. */
+static void many_queries_among_a_few_short_rows(void **state)
+{
+    (void)state;
+    for (size_t i = 0; match_op_at(i); i++) {
+        const match_op *op = match_op_at(i);
+        for (int round = 0; op->use == USE_knn && round < PATTERNS; round++) {
+            const int trains = up_to(5, 17), k = up_to(3, 4), length = 1 + random_below(16 / (int)size_of(op->type));
+            expect_shape(op, (match_shape){32 * trains * k + random_below(9), trains, length, k, (row_pattern)round,
+                                           round % 2 == 0});
+        }
+    }
+    expect_shape(knn(METRIC_l2, KILN_UCHAR), (match_shape){32 * 260, 260, 3, 1, SPREAD, false});
+}
+
+static void a_few_long_rows(void **state)
+{
+    (void)state;
+    static const int bytes[] = {4096, 4104, 6136, 6144, 9000};
+    for (size_t i = 0; match_op_at(i); i++) {
+        const match_op *op = match_op_at(i);
+        for (size_t b = 0; op->use == USE_distance && b < COUNT(bytes); b++) {
+            const int length = bytes[b] / (int)size_of(op->type) + (b == 4);
+            expect_shape(op, (match_shape){up_to(6, 30), 0, length, 1, (row_pattern)((i + b) % PATTERNS), b % 2 == 0});
+        }
     }
 }
 
@@ -131,4 +183,6 @@ static void a_users_metric_rounds_alike_in_every_kernel(void **state)
 
 TEST_GROUP(cmocka_unit_test(every_launcher_on_random_shapes), cmocka_unit_test(sizes_around_every_tile),
            cmocka_unit_test(tensor_cores_give_the_reference), cmocka_unit_test(many_queries_fill_every_warp),
+           cmocka_unit_test(a_mask_of_one_row_serves_every_query),
+           cmocka_unit_test(many_queries_among_a_few_short_rows), cmocka_unit_test(a_few_long_rows),
            cmocka_unit_test(large_k), cmocka_unit_test(a_users_metric_rounds_alike_in_every_kernel))

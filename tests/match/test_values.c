@@ -200,6 +200,23 @@ static void cosine_is_right_for_vectors_of_any_size(void **state)
     }
 }
 
+/* 300^2 is beyond a half, and squares of 2^100 are beyond a float. */
+static void the_types_for_storage_are_summed_in_float(void **state)
+{
+    (void)state;
+    const match_op *op = knn(METRIC_inner_product, KILN_HALF);
+    arena_match_values(&c, op, 2, 3, VALUES(1, 300), VALUES(1, 0, 0, 300, 0x1p-11, 0x1p-8));
+    expect_match(op, &c.args);
+    assert_values(c.args.index, VALUES(1, 2, 0));
+    assert_values(c.args.distance, VALUES(-90000, -(0x1p-11 + 300 * 0x1p-8), -1));
+
+    op = knn(METRIC_cosine, KILN_BFLOAT16);
+    arena_match_values(&c, op, 2, 3, VALUES(0x3p100, 0x4p100), VALUES(-3, -4, -0x4p-110, 0x3p-110, 6, 8));
+    expect_match(op, &c.args);
+    assert_values(c.args.index, VALUES(2, 1, 0));
+    assert_values(c.args.distance, VALUES(0, 1, 2));
+}
+
 /* Puts a view of the mirror back as it was at mirror_save(). */
 static void restore_rows(kiln_mat view)
 {
@@ -244,4 +261,5 @@ TEST_GROUP(cmocka_unit_test(distances_of_each_metric), cmocka_unit_test(cosine_a
            cmocka_unit_test(a_masked_out_query), cmocka_unit_test(short_collections),
            cmocka_unit_test(the_radius_counts), cmocka_unit_test(channels_are_part_of_a_row),
            cmocka_unit_test(the_widest_integers), cmocka_unit_test(cosine_is_right_for_vectors_of_any_size),
+           cmocka_unit_test(the_types_for_storage_are_summed_in_float),
            cmocka_unit_test(cosine_ignores_the_scale_of_each_row))

@@ -119,7 +119,7 @@ static size_t list_candidates(const match_op *op, const match_args *args, int64_
     for (int image = 0; image < args->images; image++) {
         const kiln_mat train = mirror_of(args->trains[image]);
         for (int row = 0; row < train.rows; row++) {
-            if (is_masked(op->use) && mirror_value(args->masks[image], y, row) == 0)
+            if (is_masked(op->use) && mirror_value(args->masks[image], args->masks[image].rows == 1 ? 0 : y, row) == 0)
                 continue;
             const double score = reference_score(op->metric, &query, y, &train, row) + 0.0;
             if (isfinite(score) && distance_from_score(op->metric, op->type, score) <= radius)

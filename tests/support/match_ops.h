@@ -1,5 +1,5 @@
-/* Distance and search launchers behind one signature. Every metric and type has `distance` and `knn`. The other uses
- * share their engines, and are stamped for each size of sum and each kind of scan. */
+/* Distance and search launchers behind one signature. Every metric and numeric type has `distance` and `knn`. The other
+ * uses, and the types for storage, share their engines, and are stamped for each size of sum and each kind of scan. */
 #ifndef MATCH_OPS_H
 #define MATCH_OPS_H
 

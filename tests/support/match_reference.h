@@ -107,7 +107,7 @@ REFERENCE_FN double float_score(metric_kind metric, const kiln_mat *a, int64_t r
 REFERENCE_FN double reference_score(metric_kind metric, const kiln_mat *a, int64_t row_a, const kiln_mat *b,
                                     int64_t row_b)
 {
-    if (a->type == KILN_FLOAT || metric == METRIC_peak)
+    if (a->type == KILN_FLOAT || is_storage_only(a->type) || metric == METRIC_peak)
         return float_score(metric, a, row_a, b, row_b);
     if (a->type != KILN_DOUBLE)
         return integer_score(metric, a, row_a, b, row_b);

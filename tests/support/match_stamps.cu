@@ -10,16 +10,19 @@
 
 #define PART_0(X) SMALL_TYPES(X, l2) LARGE_TYPES(X, l2) SMALL_TYPES(X, l1) LARGE_TYPES(X, l1)
 #define PART_1(X) SMALL_TYPES(X, hamming) BOTH(X, hamming, int) SMALL_TYPES(X, hamming2) BOTH(X, hamming2, int) \
-    BOTH(X, cosine, float) BOTH(X, inner_product, float)
+    BOTH(X, cosine, float) BOTH(X, inner_product, float) BOTH(X, cosine, half) BOTH(X, cosine, bfloat16) \
+    X(knn, , inner_product, half) X(distance, , l1, bfloat16)
 #define PART_2(X) SMALL_TYPES(X, l2sqr) LARGE_TYPES(X, l2sqr) \
     X(pairwise, , l2, uchar) X(pairwise, , l1, short) X(pairwise, , l2sqr, int) X(pairwise, , l2, float) \
-    X(pairwise, , l2, double) X(pairwise, , hamming, uchar) X(pairwise, , cosine, float)
+    X(pairwise, , l2, double) X(pairwise, , hamming, uchar) X(pairwise, , cosine, float) \
+    BOTH(X, l2, half) X(knn, , l2sqr, bfloat16) X(pairwise, , inner_product, bfloat16)
 #define PART_3(X) \
     X(knn, _masked, l2, float) X(knn, _masked, hamming, uchar) X(knn, _masked, l1, double) \
     X(knn, _collection, l2, float) X(knn, _collection, hamming, uchar) X(knn, _collection_masked, l2, int) \
+    X(knn, _collection_masked, l2sqr, uchar) \
     X(radius, , l2, float) X(radius, , hamming, uchar) X(radius, , inner_product, float) X(radius, _masked, l2, double)
 #define OWN_3(X) \
-    X(distance, , peak, short) X(pairwise, , peak, uchar) X(knn, , peak, float) X(radius, _masked, peak, uchar)
+    X(distance, , peak, short) X(pairwise, , peak, half) X(knn, , peak, float) X(radius, _masked, peak, uchar)
 
 #define RUN_distance(f) f(a->query, *a->trains, a->distance, a->stream)
 #define RUN_pairwise RUN_distance

@@ -110,16 +110,16 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_pick_bytes(uint32_t low, uint32_t high, uint
     return __byte_perm(low, high, picks);
 }
 
-/* The nearest half-precision values of two floats. It serves the tensor cores, and exists where they do. */
+/* The nearest half-precision values of two floats. */
 KILN_IMPL_DEVICE uint32_t kiln_impl_to_halves(float low, float high)
 {
-    uint32_t pair = 0;
 #if KILN_IMPL_ARCHITECTURE >= 80
+    uint32_t pair;
     asm("cvt.rn.f16x2.f32 %0, %1, %2;" : "=r"(pair) : "f"(high), "f"(low));
-#else
-    (void)low, (void)high;
-#endif
     return pair;
+#else
+    return kiln_impl_float_to_half(low) | kiln_impl_float_to_half(high) << 16;
+#endif
 }
 
 /* The assembly keeps this one instruction, where the compiler would shift, mask and compare. */

@@ -76,11 +76,51 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_warp_sum(uint32_t word)
 #endif
 }
 
+#if KILN_IMPL_ARCHITECTURE >= 80
 #define KILN_IMPL_MMA(spec, c, a, b)                                                                         \
     asm("mma.sync.aligned." spec " {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%10, %11, %12, %13};"      \
         : "=r"(c[0]), "=r"(c[1]), "=r"(c[2]), "=r"(c[3])                                                     \
         : "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "r"(b[0]), "r"(b[1]), "r"(c[0]), "r"(c[1]), "r"(c[2]), \
           "r"(c[3]))
+
+/* One tile and 32 bytes of kiln_impl_multiply(). */
+KILN_IMPL_DEVICE void kiln_impl_multiply_tile(kiln_impl_mma_type operand, uint32_t *c, const uint32_t *a,
+                                              const uint32_t *b)
+{
+    if (operand == KILN_IMPL_HALVES)
+        KILN_IMPL_MMA("m16n8k16.row.col.f32.f16.f16.f32", c, a, b);
+    else if (operand == KILN_IMPL_BYTES)
+        KILN_IMPL_MMA("m16n8k32.row.col.s32.s8.s8.s32", c, a, b);
+    else if (operand == KILN_IMPL_UNSIGNED_BYTES)
+        KILN_IMPL_MMA("m16n8k32.row.col.s32.u8.u8.s32", c, a, b);
+#if KILN_IMPL_ARCHITECTURE <= 90
+    else
+        KILN_IMPL_MMA("m16n8k256.row.col.s32.b1.b1.s32.and.popc", c, a, b);
+#endif
+}
+#else
+/* sm_75 multiplies 16 bytes at a time, and for integers 8 rows of A. */
+KILN_IMPL_DEVICE void kiln_impl_multiply_tile(kiln_impl_mma_type operand, uint32_t *c, const uint32_t *a,
+                                              const uint32_t *b)
+{
+#if KILN_IMPL_ARCHITECTURE >= 75
+    KILN_IMPL_UNROLL
+    for (int n = 0; n < 4; n++) {
+        const int w = n / 2, h = n % 2;
+        if (operand == KILN_IMPL_BYTES)
+            asm("mma.sync.aligned.m8n8k16.row.col.s32.s8.s8.s32 {%0, %1}, {%2}, {%3}, {%0, %1};"
+                : "+r"(c[2 * h]), "+r"(c[2 * h + 1])
+                : "r"(a[n]), "r"(b[w]));
+        else if (operand == KILN_IMPL_HALVES && h == 0)
+            asm("mma.sync.aligned.m16n8k8.row.col.f32.f16.f16.f32 {%0, %1, %2, %3}, {%4, %5}, {%6}, {%0, %1, %2, %3};"
+                : "+r"(c[0]), "+r"(c[1]), "+r"(c[2]), "+r"(c[3])
+                : "r"(a[n]), "r"(a[n + 1]), "r"(b[w]));
+    }
+#else
+    (void)operand, (void)c, (void)a, (void)b;
+#endif
+}
+#endif
 
 /* Adds to `sums` the dot products of 16 * tiles rows of A with 8 rows of B, each of 32 * depth bytes. It exists where
  * kiln_impl_has_products() is true.
@@ -91,26 +131,11 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_warp_sum(uint32_t word)
 KILN_IMPL_DEVICE void kiln_impl_multiply(kiln_impl_mma_type operand, uint32_t *sums, const uint32_t *a,
                                          const uint32_t *b, int tiles, int depth)
 {
-#if KILN_IMPL_ARCHITECTURE >= 80
     KILN_IMPL_UNROLL
     for (int i = 0; i < tiles * depth; i++) {
         const int tile = i % tiles, d = i / tiles;
-        uint32_t *c = sums + 4 * tile;
-        const uint32_t *left = a + 4 * (tile * depth + d), *right = b + 2 * d;
-        if (operand == KILN_IMPL_HALVES)
-            KILN_IMPL_MMA("m16n8k16.row.col.f32.f16.f16.f32", c, left, right);
-        else if (operand == KILN_IMPL_BYTES)
-            KILN_IMPL_MMA("m16n8k32.row.col.s32.s8.s8.s32", c, left, right);
-        else if (operand == KILN_IMPL_UNSIGNED_BYTES)
-            KILN_IMPL_MMA("m16n8k32.row.col.s32.u8.u8.s32", c, left, right);
-#if KILN_IMPL_ARCHITECTURE <= 90
-        else
-            KILN_IMPL_MMA("m16n8k256.row.col.s32.b1.b1.s32.and.popc", c, left, right);
-#endif
+        kiln_impl_multiply_tile(operand, sums + 4 * tile, a + 4 * (tile * depth + d), b + 2 * d);
     }
-#else
-    (void)operand, (void)sums, (void)a, (void)b, (void)tiles, (void)depth;
-#endif
 }
 
 #endif

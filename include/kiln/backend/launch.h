@@ -32,10 +32,12 @@ typedef struct {
  * bytes. */
 typedef enum { KILN_IMPL_BITS, KILN_IMPL_BYTES, KILN_IMPL_HALVES, KILN_IMPL_UNSIGNED_BYTES } kiln_impl_mma_type;
 
-/* One-bit products are absent before sm_80 like the others, and after sm_90 they are emulated, slowly. */
+/* sm_75 has smaller products, which kiln uses for halves and signed bytes. After sm_90 one-bit products are emulated,
+ * slowly. */
 KILN_IMPL_FN bool kiln_impl_has_products(kiln_impl_mma_type operand, int architecture)
 {
-    return architecture >= 80 && (operand != KILN_IMPL_BITS || architecture <= 90);
+    const int first = operand == KILN_IMPL_HALVES || operand == KILN_IMPL_BYTES ? 75 : 80;
+    return architecture >= first && (operand != KILN_IMPL_BITS || architecture <= 90);
 }
 
 /* The bytes of one view. */

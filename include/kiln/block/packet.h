@@ -56,6 +56,25 @@ KILN_IMPL_GETTER(_int, int32_t)
 KILN_IMPL_GETTER(_float, float)
 KILN_IMPL_GETTER(_double, double)
 
+/* The types for storage give their values as floats. */
+KILN_IMPL_FN float kiln_impl_get_half(const uint32_t *words, int k)
+{
+    return kiln_impl_half_to_float(kiln_impl_piece(words, k, 2));
+}
+
+KILN_IMPL_FN float kiln_impl_get_bfloat16(const uint32_t *words, int k)
+{
+    return kiln_impl_float_of(k % 2 ? words[k / 2] & 0xFFFF0000U : words[k / 2] << 16);
+}
+
+/* For either of those, or float. */
+KILN_IMPL_FN float kiln_impl_get_as_float(const uint32_t *words, int k, kiln_type type)
+{
+    return type == KILN_HALF       ? kiln_impl_get_half(words, k)
+           : type == KILN_BFLOAT16 ? kiln_impl_get_bfloat16(words, k)
+                                   : kiln_impl_get_float(words, k);
+}
+
 /* Sets the top bit of each byte that isn't zero, and clears all other bits. */
 KILN_IMPL_FN uint32_t kiln_impl_nonzero_bytes(uint32_t word)
 {

@@ -6,16 +6,16 @@
 
 /* clang-format off */
 /* X(types, family, kind, as in engine/distance/metric.h) */
-#define KILN_IMPL_METRIC_l1_(X)            X(KILN_IMPL_IN_NUMERIC, KILN_IMPL_L1, 0)
-#define KILN_IMPL_METRIC_l2_(X)            X(KILN_IMPL_IN_NUMERIC, KILN_IMPL_L2, KILN_IMPL_ROOTED)
-#define KILN_IMPL_METRIC_l2sqr_(X)         X(KILN_IMPL_IN_NUMERIC, KILN_IMPL_L2, 0)
+#define KILN_IMPL_METRIC_l1_(X)            X(KILN_IMPL_IN_STORAGE, KILN_IMPL_L1, 0)
+#define KILN_IMPL_METRIC_l2_(X)            X(KILN_IMPL_IN_STORAGE, KILN_IMPL_L2, KILN_IMPL_ROOTED)
+#define KILN_IMPL_METRIC_l2sqr_(X)         X(KILN_IMPL_IN_STORAGE, KILN_IMPL_L2, 0)
 #define KILN_IMPL_METRIC_hamming_(X)       X(KILN_IMPL_IN_INTEGERS, KILN_IMPL_HAMMING, 0)
 #define KILN_IMPL_METRIC_hamming2_(X)      X(KILN_IMPL_IN_INTEGERS, KILN_IMPL_HAMMING2, 0)
-#define KILN_IMPL_METRIC_cosine_(X)        X(KILN_IMPL_IN_FLOAT, KILN_IMPL_COSINE, KILN_IMPL_SCALE_FREE)
-#define KILN_IMPL_METRIC_inner_product_(X) X(KILN_IMPL_IN_FLOAT, KILN_IMPL_INNER, 0)
+#define KILN_IMPL_METRIC_cosine_(X)        X(KILN_IMPL_IN_EMBEDDINGS, KILN_IMPL_COSINE, KILN_IMPL_SCALE_FREE)
+#define KILN_IMPL_METRIC_inner_product_(X) X(KILN_IMPL_IN_EMBEDDINGS, KILN_IMPL_INNER, 0)
 
 /* A group in a user's kernel can't go back to a cached query's memory to rescale it, so its cosine sums doubles. */
-#define KILN_IMPL_GROUP_METRIC_cosine_(X) X(KILN_IMPL_IN_FLOAT, KILN_IMPL_GROUP_COSINE, 0)
+#define KILN_IMPL_GROUP_METRIC_cosine_(X) X(KILN_IMPL_IN_EMBEDDINGS, KILN_IMPL_GROUP_COSINE, 0)
 
 /* A family's parts for each class of types, named by its bits: the prefix of its sum, its step, and its packed step
  * and tensor scans. */

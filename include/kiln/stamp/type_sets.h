@@ -19,7 +19,7 @@
 #define KILN_IMPL_SET_STORAGE(X)       X(STORAGE, NONE, NONE, KILN_IMPL_STORAGE_WORDS)
 #define KILN_IMPL_SET_INTEGERS(X)      X(INTEGERS, NONE, NONE, "one of uchar, schar, ushort, short, int")
 #define KILN_IMPL_SET_REALS(X)         X(REALS, NONE, NONE, "float or double")
-#define KILN_IMPL_SET_SINGLE(X)        X(FLOAT, NONE, NONE, "float")
+#define KILN_IMPL_SET_EMBEDDINGS(X)    X(EMBEDDINGS, NONE, NONE, "one of float, half, bfloat16")
 #define KILN_IMPL_SET_DOUBLE_ONLY(X)   X(DOUBLE, NONE, NONE, "double")
 #define KILN_IMPL_SET_UNSIGNED_BYTE(X) X(UCHAR, NONE, NONE, "uchar")
 #define KILN_IMPL_SET_COLORS(X)        X(COLORS, NONE, NONE, "one of uchar, ushort, float")
@@ -95,10 +95,13 @@
 #define KILN_IMPL_IN_TENSORS_half_ KILN_IMPL_FOUND()
 #define KILN_IMPL_IN_TENSORS_bfloat16_ KILN_IMPL_FOUND()
 
+#define KILN_IMPL_IN_EMBEDDINGS_float_ KILN_IMPL_FOUND()
+#define KILN_IMPL_IN_EMBEDDINGS_half_ KILN_IMPL_FOUND()
+#define KILN_IMPL_IN_EMBEDDINGS_bfloat16_ KILN_IMPL_FOUND()
+
 #define KILN_IMPL_IN_UCHAR_uchar_ KILN_IMPL_FOUND()
 #define KILN_IMPL_IN_USHORT_ushort_ KILN_IMPL_FOUND()
 #define KILN_IMPL_IN_INT_int_ KILN_IMPL_FOUND()
-#define KILN_IMPL_IN_FLOAT_float_ KILN_IMPL_FOUND()
 #define KILN_IMPL_IN_DOUBLE_double_ KILN_IMPL_FOUND()
 /* clang-format on */
 

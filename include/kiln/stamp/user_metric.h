@@ -19,11 +19,11 @@
 #define KILN_IMPL_USE_distance(X)              X(KILN_IMPL_FORM_DISTANCE, KILN_IMPL_BIND_ROWS)
 #define KILN_IMPL_USE_pairwise(X)              X(KILN_IMPL_FORM_DISTANCE, KILN_IMPL_BIND_PAIRS)
 #define KILN_IMPL_USE_knn(X)                   X(KILN_IMPL_FORM_KNN, KILN_IMPL_BIND_SEARCH)
-#define KILN_IMPL_USE_knn_masked(X)            X(KILN_IMPL_FORM_KNN_MASKED, KILN_IMPL_BIND_MASKED_SEARCH)
+#define KILN_IMPL_USE_knn_masked(X)            X(KILN_IMPL_FORM_KNN_MASKED, KILN_IMPL_BIND_SEARCH)
 #define KILN_IMPL_USE_knn_collection(X)        X(KILN_IMPL_FORM_COLLECTION, KILN_IMPL_BIND_SEARCH)
-#define KILN_IMPL_USE_knn_collection_masked(X) X(KILN_IMPL_FORM_COLLECTION_MASKED, KILN_IMPL_BIND_MASKED_SEARCH)
+#define KILN_IMPL_USE_knn_collection_masked(X) X(KILN_IMPL_FORM_COLLECTION_MASKED, KILN_IMPL_BIND_SEARCH)
 #define KILN_IMPL_USE_radius(X)                X(KILN_IMPL_FORM_RADIUS, KILN_IMPL_BIND_SEARCH)
-#define KILN_IMPL_USE_radius_masked(X)         X(KILN_IMPL_FORM_RADIUS_MASKED, KILN_IMPL_BIND_MASKED_SEARCH)
+#define KILN_IMPL_USE_radius_masked(X)         X(KILN_IMPL_FORM_RADIUS_MASKED, KILN_IMPL_BIND_SEARCH)
 
 /* Device functions name_load(), name_distance() and their kin, for `group` threads of the user's own kernel. A built-in
  * metric may have another version for that. */
@@ -39,7 +39,7 @@
 /* A built-in metric's macro, or else the word itself, as the prefix of the user's functions. */
 #define KILN_IMPL_METRIC_OF(word) KILN_IMPL_IF(KILN_IMPL_METRIC_##word(KILN_IMPL_FOUND), KILN_IMPL_METRIC_##word, word)
 #define KILN_IMPL_IF_METRIC_TAKES(metric, type, yes)                                                                  \
-    KILN_IMPL_IF(KILN_IMPL_JOIN(KILN_IMPL_IF(metric(KILN_IMPL_FOUND), metric(KILN_IMPL_FIRST), KILN_IMPL_IN_NUMERIC), \
+    KILN_IMPL_IF(KILN_IMPL_JOIN(KILN_IMPL_IF(metric(KILN_IMPL_FOUND), metric(KILN_IMPL_FIRST), KILN_IMPL_IN_STORAGE), \
                                 type##_), yes, KILN_IMPL_NOT_FOR_METRIC)
 #define KILN_IMPL_NOT_FOR_METRIC(text, ...) KILN_IMPL_ERROR("kiln (" text "): wrong type for this metric")
 /* clang-format on */

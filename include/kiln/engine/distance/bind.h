@@ -19,6 +19,8 @@
 #define KILN_IMPL_MIX_int    32, 32, 32, 64F, 64F
 #define KILN_IMPL_MIX_float  32F, 32F, 64F, 32F, 64F
 #define KILN_IMPL_MIX_double 64F, 64F, 64F, 64F, 64F
+#define KILN_IMPL_MIX_half     KILN_IMPL_MIX_float
+#define KILN_IMPL_MIX_bfloat16 KILN_IMPL_MIX_float
 #define KILN_IMPL_PICK_uchar(b, s, i, f, d, family)  family##_##b
 #define KILN_IMPL_PICK_schar(b, s, i, f, d, family)  family##_##b
 #define KILN_IMPL_PICK_ushort(b, s, i, f, d, family) family##_##s
@@ -26,6 +28,11 @@
 #define KILN_IMPL_PICK_int(b, s, i, f, d, family)    family##_##i
 #define KILN_IMPL_PICK_float(b, s, i, f, d, family)  family##_##f
 #define KILN_IMPL_PICK_double(b, s, i, f, d, family) family##_##d
+#define KILN_IMPL_PICK_half     KILN_IMPL_PICK_float
+#define KILN_IMPL_PICK_bfloat16 KILN_IMPL_PICK_float
+
+/* What a step gets for an element. */
+#define KILN_IMPL_STEP_TYPE(type) KILN_IMPL_IF(KILN_IMPL_IN_NUMERIC##type##_, KILN_IMPL_C_TYPE##type, float)
 
 /* Expands to: kind, sum, step, packed, packed step, tensor scans. */
 #define KILN_IMPL_PARTS(metric, a, b) \
@@ -58,8 +65,8 @@
     }                                                                                                             \
     KILN_IMPL_DEVICE void name##_step(void *kiln_sum, const uint32_t *kiln_a, const uint32_t *kiln_b, int kiln_k) \
     {                                                                                                             \
-        KILN_IMPL_C_TYPE##a_type kiln_x = kiln_impl_get##a_type(kiln_a, kiln_k);                                  \
-        KILN_IMPL_C_TYPE##b_type kiln_y = kiln_impl_get##b_type(kiln_b, kiln_k);                                  \
+        KILN_IMPL_STEP_TYPE(a_type) kiln_x = kiln_impl_get##a_type(kiln_a, kiln_k);                               \
+        KILN_IMPL_STEP_TYPE(b_type) kiln_y = kiln_impl_get##b_type(kiln_b, kiln_k);                               \
         kiln_impl_isolate(kind, &kiln_x, (int)sizeof kiln_x, false);                                              \
         kiln_impl_isolate(kind, &kiln_y, (int)sizeof kiln_y, false);                                              \
         *(name##_sum *)kiln_sum = step(*(name##_sum *)kiln_sum, kiln_x, kiln_y);                                  \

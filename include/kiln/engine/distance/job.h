@@ -17,6 +17,7 @@ typedef struct {
     kiln_impl_pairs pairs;
     kiln_impl_operand dst;
     uint32_t tiles_across;
+    bool long_rows;
 } kiln_impl_distance_job;
 
 #endif

@@ -2,12 +2,17 @@
 #ifndef KILN_IMPL_ENGINE_DISTANCE_KERNEL_H
 #define KILN_IMPL_ENGINE_DISTANCE_KERNEL_H
 
+#include "long_rows.h"
 #include "tile.h"
 
 #if KILN_IMPL_DEVICE_PASS
 KILN_IMPL_DEVICE void kiln_impl_row_distances(const kiln_impl_distance_job *job, const kiln_impl_metric *metric,
                                               void *sum)
 {
+    if (job->long_rows) {
+        kiln_impl_long_row_distances(job, metric, sum);
+        return;
+    }
     const int64_t first = (int64_t)kiln_impl_block() * KILN_IMPL_PAIR_TILE_THREADS, row = first + kiln_impl_thread();
     const bool exists = row < job->pairs.queries;
     kiln_impl_await_stream();

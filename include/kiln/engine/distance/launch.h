@@ -3,6 +3,7 @@
 #define KILN_IMPL_ENGINE_DISTANCE_LAUNCH_H
 
 #include "../../core/launch.h"
+#include "long_rows.h"
 #include "tile.h"
 
 KILN_IMPL_HOST void kiln_impl_note_alignment(kiln_impl_pairs *pairs)
@@ -38,8 +39,14 @@ KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_distances(kiln_impl_call *cal
     kiln_impl_distance_job job = {
         {kiln_impl_operand_of(call->src), kiln_impl_operand_of(&call->src[1]), a->rows, b->rows, bytes, false},
         kiln_impl_operand_of(call->dst),
-        (uint32_t)across};
+        (uint32_t)across,
+        false};
     kiln_impl_note_alignment(&job.pairs);
+    job.long_rows = !all_pairs && bytes >= 2 * (int64_t)KILN_IMPL_SEGMENT &&
+                    a->rows <= KILN_IMPL_FEW_PAIRS * (int64_t)kiln_impl_device_facts(call).multiprocessors;
+    if (job.long_rows)
+        return kiln_impl_launch_kernel(call, kernel, &job, kiln_impl_divide_up(a->rows, KILN_IMPL_LONG_PAIRS), 1,
+                                       KILN_IMPL_PAIR_TILE_THREADS, (uint32_t)kiln_impl_segment_place(2, 0, false));
     const int warps = KILN_IMPL_PAIR_TILE_THREADS / KILN_IMPL_WARP_SIZE;
     const int shared = all_pairs ? kiln_impl_chunk_bytes(&traits) : warps * kiln_impl_warp_chunks(bytes, false);
     return kiln_impl_launch_kernel(call, kernel, &job, blocks, 1, KILN_IMPL_PAIR_TILE_THREADS, (uint32_t)shared);

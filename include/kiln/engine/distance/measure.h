@@ -178,10 +178,9 @@ KILN_IMPL_DEVICE double kiln_impl_measure_in_warp(const kiln_impl_metric *metric
                                                   uint32_t row, bool wanted, bool one_query)
 {
     const double finished = kiln_impl_sum_in_warp(metric, sum, pairs, query, first_train, row, wanted, one_query);
-    if (!wanted || !kiln_impl_needs_rescaling(metric, finished))
-        return finished;
-    return kiln_impl_measure_rescaled(metric, sum, kiln_impl_byte_at(&pairs->query, query + (one_query ? 0 : row), 0),
-                                      kiln_impl_byte_at(&pairs->train, first_train + row, 0), pairs->bytes);
+    return wanted ? kiln_impl_rescale_if_needed(metric, sum, finished, pairs, query + (one_query ? 0 : row),
+                                                first_train + row)
+                  : finished;
 }
 #endif
 

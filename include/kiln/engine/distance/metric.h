@@ -40,6 +40,11 @@ KILN_IMPL_FN kiln_type kiln_impl_distance_type(const kiln_impl_metric_traits *tr
     return traits->wide ? KILN_DOUBLE : KILN_FLOAT;
 }
 
+KILN_IMPL_FN bool kiln_impl_sums_floats(kiln_type type)
+{
+    return type == KILN_FLOAT || type == KILN_HALF || type == KILN_BFLOAT16;
+}
+
 KILN_IMPL_FN bool kiln_impl_outgrows_packing(const kiln_impl_metric_traits *traits, int64_t bytes)
 {
     return traits->packed && bytes > KILN_IMPL_PACKED_BYTES;

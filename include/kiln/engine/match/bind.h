@@ -3,6 +3,7 @@
 #define KILN_IMPL_ENGINE_MATCH_BIND_H
 
 #include "../distance/bind.h"
+#include "direct.h"
 #include "filter.h"
 #include "finish.h"
 #include "scan.h"
@@ -20,27 +21,31 @@
 #define KILN_IMPL_FORM_COLLECTION_VARIANT        KILN_IMPL_COLLECTION
 #define KILN_IMPL_FORM_COLLECTION_MASKED_VARIANT (KILN_IMPL_COLLECTION | KILN_IMPL_PAIR_MASK)
 
-/* The option is the metric. The tensor scans take no mask. */
-#define KILN_IMPL_BIND_SEARCH(stamp, name, type, to, form, batched, function, option) \
-    KILN_IMPL_WITH_METRIC(name, option, type, type)                                   \
-    KILN_IMPL_SEARCH(stamp, name, form, form##_VARIANT,                               \
+/* The form that has a direct search. */
+#define KILN_IMPL_FORM_KNN_DIRECT KILN_IMPL_FOUND()
+
+/* The option is the metric. */
+#define KILN_IMPL_BIND_SEARCH(stamp, name, type, to, form, batched, function, option)    \
+    KILN_IMPL_WITH_METRIC(name, option, type, type)                                      \
+    KILN_IMPL_SEARCH(stamp, name, form, form##_VARIANT,                                  \
+                     KILN_IMPL_IF(form##_DIRECT, KILN_IMPL_DIRECT, KILN_IMPL_NO_DIRECT), \
                      KILN_IMPL_CALL_WITH(KILN_IMPL_SCANS_IN, KILN_IMPL_PARTS(option, type, type)))
-#define KILN_IMPL_BIND_MASKED_SEARCH(stamp, name, type, to, form, batched, function, option) \
-    KILN_IMPL_WITH_METRIC(name, option, type, type)                                          \
-    KILN_IMPL_SEARCH(stamp, name, form, form##_VARIANT, KILN_IMPL_NO_SCANS)
 #define KILN_IMPL_SCANS_IN(kind, sums, step, packed, packed_step, scans) scans
 
-#define KILN_IMPL_SEARCH(stamp, name, form, variant, scans)                                                     \
+#define KILN_IMPL_SEARCH(stamp, name, form, variant, direct, scans)                                             \
+    enum { name##_has_mask = ((variant) & KILN_IMPL_PAIR_MASK) != 0 };                                          \
     KILN_IMPL_METRIC_KERNEL(name, name, KILN_IMPL_FINISH_THREADS, KILN_IMPL_FINISH_BLOCKS(name, variant),       \
                             kiln_impl_match_job, 1, kiln_impl_match_finish(job, &metric, sums, variant))        \
     KILN_IMPL_METRIC_KERNEL(name##_scan, name, KILN_IMPL_PAIR_TILE_THREADS, KILN_IMPL_BLOCKS_FOR(name),         \
                             kiln_impl_match_job, KILN_IMPL_PAIR_TILE_SUMS,                                      \
-                            kiln_impl_match_scan(job, &metric, sums, ((variant) & KILN_IMPL_PAIR_MASK) != 0))   \
+                            kiln_impl_match_scan(job, &metric, sums, name##_has_mask))                          \
     scans(KILN_IMPL_TENSOR_KERNEL, name)                                                                        \
+    direct(KILN_IMPL_DIRECT_KERNEL, name)                                                                       \
     KILN_IMPL_LAUNCHER(stamp, KILN_IMPL_SEARCH_ARGS(form)                                                       \
         kiln_impl_tensor_kernel tensors[] = {                                                                   \
-            scans(KILN_IMPL_TENSOR_ENTRY, name) {{KILN_IMPL_BITS, 0, 0, 0, 0, 0, 0, 0}, NULL}};                 \
-        const kiln_impl_matcher matcher = {name##_traits(), variant, name##_entry, name##_scan_entry, tensors}; \
+            scans(KILN_IMPL_TENSOR_ENTRY, name) {{KILN_IMPL_BITS, 0, 0, 0, 0, 0, 0, 0, KILN_UCHAR}, NULL}};     \
+        kiln_impl_matcher matcher = {name##_traits(), variant, name##_entry, name##_scan_entry, tensors, NULL}; \
+        direct(KILN_IMPL_DIRECT_ENTRY, name)                                                                    \
         return kiln_impl_launch_match(&call, &matcher, &args))                                                  \
     KILN_IMPL_SIZER(stamp, KILN_IMPL_SEARCH_ARGS(KILN_IMPL_SIZE_FORM(form))                                     \
                     return kiln_impl_match_size(&call, &args, name##_traits()))
@@ -49,11 +54,20 @@
     form(KILN_IMPL_NOTHING, KILN_IMPL_SEARCH_ARG, KILN_IMPL_NOTHING)
 #define KILN_IMPL_SEARCH_ARG(type, name) args.name = name;
 
-#define KILN_IMPL_TENSOR_KERNEL(name, operand, width, tiles, group, steps, vectors, warps, blocks)          \
-    KILN_IMPL_KERNEL(name##_tensor_##width, warps * KILN_IMPL_WARP_SIZE, blocks, kiln_impl_match_job,       \
-        const kiln_impl_tensor_shape shape = {operand, width, tiles, group, steps, vectors, warps, blocks}; \
-        kiln_impl_tensor_scan(job, &shape))
-#define KILN_IMPL_TENSOR_ENTRY(name, mma, width, ...) {{mma, width, __VA_ARGS__}, name##_tensor_##width##_entry},
+#define KILN_IMPL_TENSOR_KERNEL(name, operand, width, tiles, group, steps, vectors, warps, blocks)         \
+    KILN_IMPL_KERNEL(name##_tensor_##width, warps * KILN_IMPL_WARP_SIZE, blocks, kiln_impl_match_job,      \
+        const kiln_impl_tensor_shape shape = {operand, width, tiles, group, steps, vectors, warps, blocks, \
+                                              name##_traits().type};                                       \
+        kiln_impl_tensor_scan(job, &shape, name##_has_mask))
+#define KILN_IMPL_TENSOR_ENTRY(name, mma, width, ...) \
+    {{mma, width, __VA_ARGS__, name##_traits().type}, name##_tensor_##width##_entry},
+
+#define KILN_IMPL_DIRECT(X, name) X(name)
+#define KILN_IMPL_NO_DIRECT(X, name)
+#define KILN_IMPL_DIRECT_KERNEL(name)                                                                  \
+    KILN_IMPL_METRIC_KERNEL(name##_direct, name, KILN_IMPL_DIRECT_THREADS, 0, kiln_impl_direct_job, 1, \
+                            kiln_impl_direct_search(job, &metric, sums))
+#define KILN_IMPL_DIRECT_ENTRY(name) matcher.direct = name##_direct_entry;
 
 /* The option says how the merged distances are written. */
 #define KILN_IMPL_AS_GIVEN false

@@ -19,6 +19,7 @@ typedef struct {
     kiln_impl_kernel *finish;
     kiln_impl_kernel *scan;
     kiln_impl_tensor_kernel *tensor_scans;
+    kiln_impl_kernel *direct; /* null unless the variant is plain */
 } kiln_impl_matcher;
 
 /* A search's arguments beside its views, under their names in the forms. Without a collection there is one image. */
@@ -93,7 +94,7 @@ KILN_IMPL_HOST kiln_status kiln_impl_check_match(kiln_impl_call *call, const kil
             kiln_impl_image_view(args->masks ? args->masks : args->trains, image, KILN_ARG_MASK);
         kiln_impl_check_vectors(call, &train);
         if (args->masks)
-            kiln_impl_check_matrix(call, &mask, KILN_UCHAR, queries, train.mat.rows, 1);
+            kiln_impl_check_matrix(call, &mask, KILN_UCHAR, mask.mat.rows == 1 ? 1 : queries, train.mat.rows, 1);
         rows += kiln_impl_check_overlaps(call) ? 0 : kiln_impl_min(train.mat.rows, INT32_MAX);
         kiln_impl_refuse_if(call, rows > KILN_IMPL_MOST_TRAINS, KILN_ARG_SRC2, KILN_TOO_LARGE);
     }

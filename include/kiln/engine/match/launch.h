@@ -3,6 +3,7 @@
 #define KILN_IMPL_ENGINE_MATCH_LAUNCH_H
 
 #include "check.h"
+#include "direct.h"
 #include "scan.h"
 
 /* A call on its way through the batches and slices. */
@@ -16,15 +17,26 @@ typedef struct {
     kiln_impl_match_job job;
 } kiln_impl_matching;
 
+KILN_IMPL_HOST bool kiln_impl_masks_queries_alike(const kiln_impl_search_args *args)
+{
+    for (int image = 0; args->masks && image < args->images; image++)
+        if (args->masks[image].rows > 1 && args->masks[image].cols > 0)
+            return false;
+    return true;
+}
+
 KILN_IMPL_HOST kiln_impl_tensor_kernel *kiln_impl_pick_tensor_scan(kiln_impl_tensor_kernel *scans, int64_t bytes,
                                                                    const kiln_impl_facts *facts)
 {
     const kiln_impl_mma_type operand = scans->shape.operand;
-    if (!kiln_impl_has_products(operand, facts->compiled_for) || !kiln_impl_has_products(operand, facts->runs_on) ||
-        bytes < (operand == KILN_IMPL_HALVES ? 4 * KILN_IMPL_TENSOR_MIN_FLOATS : KILN_IMPL_TENSOR_MIN_BYTES))
+    const int64_t shortest = operand == KILN_IMPL_HALVES
+                                 ? KILN_IMPL_TENSOR_MIN_FLOATS * (int64_t)kiln_type_size(scans->shape.source)
+                                 : (int64_t)KILN_IMPL_TENSOR_MIN_BYTES;
+    if (bytes < shortest || !kiln_impl_has_products(operand, facts->compiled_for) ||
+        !kiln_impl_has_products(operand, (int)kiln_impl_max(facts->runs_on, facts->compiled_for)))
         return NULL;
     for (; scans->shape.width; scans++)
-        if (bytes <= (int64_t)scans->shape.width * kiln_impl_narrowing(operand))
+        if (bytes <= (int64_t)scans->shape.width * kiln_impl_narrowing(scans->shape.source))
             return scans;
     return NULL;
 }
@@ -107,6 +119,15 @@ KILN_IMPL_HOST kiln_impl_operand kiln_impl_use_image(kiln_impl_call *call, const
     return kiln_impl_operand_at(&view, 0, y, x);
 }
 
+/* A mask of one row gives that row to every query. */
+KILN_IMPL_HOST kiln_impl_operand kiln_impl_use_mask(kiln_impl_matching *m, int image, int64_t first_query, int64_t row)
+{
+    const bool one_row = m->args->masks[image].rows == 1;
+    kiln_impl_operand mask = kiln_impl_use_image(m->call, m->args->masks, image, one_row ? 0 : first_query, row);
+    mask.step = one_row ? 0 : mask.step;
+    return mask;
+}
+
 /* An image without rows still gets a slice, which notes where it starts or writes the results. */
 KILN_IMPL_HOST void kiln_impl_enqueue_image(kiln_impl_matching *m, int64_t first_query, int image)
 {
@@ -119,7 +140,7 @@ KILN_IMPL_HOST void kiln_impl_enqueue_image(kiln_impl_matching *m, int64_t first
         if (rows > 0)
             job->pairs.train = kiln_impl_use_image(m->call, args->trains, image, row, 0);
         if (rows > 0 && args->masks)
-            job->mask = kiln_impl_use_image(m->call, args->masks, image, first_query, row);
+            job->mask = kiln_impl_use_mask(m, image, first_query, row);
         job->pairs.trains = kiln_impl_min(rows - row, KILN_IMPL_SLICE_ROWS);
         kiln_impl_note_alignment(&job->pairs);
         job->base = job->image_base + (uint32_t)row;
@@ -156,6 +177,18 @@ KILN_IMPL_HOST void kiln_impl_share_workspace(kiln_impl_matching *m, const kiln_
     job->image_bases = job->retry_list + 4 * (1 + batch);
 }
 
+KILN_IMPL_HOST kiln_status kiln_impl_launch_direct_search(kiln_impl_call *call, kiln_impl_kernel *kernel)
+{
+    const kiln_mat *query = &call->src[0].mat, *train = &call->src[1].mat;
+    kiln_impl_direct_job job = {{kiln_impl_operand_of(call->src), kiln_impl_operand_of(&call->src[1]), query->rows,
+                                 train->rows, (int64_t)kiln_impl_row_bytes(query), false},
+                                kiln_impl_operand_of(call->dst),
+                                kiln_impl_operand_of(&call->dst[1]),
+                                (uint32_t)call->dst[0].mat.cols};
+    return kiln_impl_launch_kernel(call, kernel, &job, kiln_impl_divide_up(query->rows, KILN_IMPL_DIRECT_THREADS), 1,
+                                   KILN_IMPL_DIRECT_THREADS, (uint32_t)train->rows * KILN_IMPL_VECTOR);
+}
+
 KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_match(kiln_impl_call *call, const kiln_impl_matcher *matcher,
                                                          const kiln_impl_search_args *args)
 {
@@ -163,6 +196,8 @@ KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_match(kiln_impl_call *call, c
     const bool radius = (matcher->variant & KILN_IMPL_WITHIN_RADIUS) != 0;
     if (kiln_impl_check_match(call, matcher, args) || queries == 0 || (args->k == 0 && !radius))
         return call->status;
+    if (matcher->direct && kiln_impl_suits_direct_search(&call->src[0].mat, args->trains->rows, args->k))
+        return kiln_impl_launch_direct_search(call, matcher->direct);
     const kiln_impl_facts facts = kiln_impl_device_facts(call);
     kiln_impl_matching m;
     memset(&m, 0, sizeof m);
@@ -174,7 +209,8 @@ KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_match(kiln_impl_call *call, c
     m.job.unscanned = kiln_impl_outgrows_packing(&matcher->traits, m.job.pairs.bytes);
     if (radius)
         m.job.beyond_radius = kiln_impl_radius_key(args->radius, &matcher->traits);
-    m.tensor = kiln_impl_pick_tensor_scan(matcher->tensor_scans, m.job.pairs.bytes, &facts);
+    if (kiln_impl_masks_queries_alike(args))
+        m.tensor = kiln_impl_pick_tensor_scan(matcher->tensor_scans, m.job.pairs.bytes, &facts);
     m.multiprocessors = facts.multiprocessors;
 
     const kiln_impl_match_budget bytes = kiln_impl_budget_for(call, args, &matcher->traits);

@@ -23,7 +23,8 @@ KILN_IMPL_HOST kiln_impl_match_budget kiln_impl_budget(int64_t queries, int64_t 
 {
     const int64_t batch = kiln_impl_min(queries, KILN_IMPL_BATCH_QUERIES), key = kiln_impl_key_bytes(traits->wide);
     const int64_t finest = kiln_impl_divide_up(kiln_impl_min(longest, KILN_IMPL_SLICE_ROWS), KILN_IMPL_MIN_CELL_ROWS);
-    const int64_t wanted = kiln_impl_max(kiln_impl_wanted_cells(k, traits->type != KILN_FLOAT), KILN_IMPL_USUAL_CELLS);
+    const int64_t wanted =
+        kiln_impl_max(kiln_impl_wanted_cells(k, !kiln_impl_sums_floats(traits->type)), KILN_IMPL_USUAL_CELLS);
     kiln_impl_match_budget bytes;
     bytes.table = 4 * (1 + kiln_impl_max(images, 1)); /* and the retry list's count */
     bytes.kept = images > 1 || longest > KILN_IMPL_SLICE_ROWS ? k * key : 0;

@@ -15,6 +15,7 @@ typedef struct {
     int vectors; /* of operand, that a thread brings to each stage */
     int warps;   /* in a block, at most */
     int blocks;  /* of that size on a multiprocessor */
+    kiln_type source;
 } kiln_impl_tensor_shape;
 
 /* A lane's part of its warp's work. It shares each of its 2 * tiles queries with three neighbours, and reports on every
@@ -60,7 +61,8 @@ KILN_IMPL_DEVICE int kiln_impl_lane_bytes(const kiln_impl_tensor_shape *shape)
 KILN_IMPL_DEVICE void kiln_impl_fetch_pieces(const kiln_impl_tensor_shape *shape, uint32_t *raw, const char *row,
                                              int bytes, int first, int stride, int size, int count, bool plain)
 {
-    const int narrowing = kiln_impl_narrowing(shape->operand), words = size / 4;
+    const int narrowing = kiln_impl_narrowing(shape->source), words = size / 4;
+    const int grain = shape->operand == KILN_IMPL_HALVES ? (int)kiln_type_size(shape->source) : 1;
     row += first * narrowing;
     bytes -= bytes == INT32_MAX ? 0 : first * narrowing;
     KILN_IMPL_UNROLL
@@ -68,7 +70,7 @@ KILN_IMPL_DEVICE void kiln_impl_fetch_pieces(const kiln_impl_tensor_shape *shape
         const int at = i / narrowing * stride * narrowing + i % narrowing * size;
         kiln_impl_clear_words(raw + i * words, size);
         if (!plain)
-            kiln_impl_load_ragged(raw + i * words, row + at, size, bytes - at, narrowing == 2 ? 4 : 1);
+            kiln_impl_load_ragged(raw + i * words, row + at, size, bytes - at, grain);
         else if (at < bytes)
             kiln_impl_load(raw + i * words, row + at, size);
     }
@@ -84,7 +86,7 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_fetch_query(const kiln_impl_match_job *job, 
                            query < job->pairs.queries ? (int)job->pairs.bytes : 0, first, 4 * size, size,
                            shape->width / (4 * size), plain);
     const uint32_t flip = kiln_impl_operand_flip(job, shape->operand, true);
-    const uint32_t own = kiln_impl_to_operand(shape->operand, words, raw, shape->width / 16, flip);
+    const uint32_t own = kiln_impl_to_operand(shape->operand, shape->source, words, raw, shape->width / 16, flip);
     if (kiln_impl_out_of_range(shape->operand, own))
         kiln_impl_clear_words(words, shape->width / 4);
     return kiln_impl_whole_norm(shape->operand, own, 4);
@@ -138,18 +140,39 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_stage_row(const kiln_impl_tensor_shape *shap
     return slot - in_step + slot % 8 / 2 * group + in_step / 8 * 2 + slot % 2;
 }
 
+/* Whether a train row takes part. A tensor scan's mask is one row for all queries. */
+KILN_IMPL_DEVICE bool kiln_impl_takes_part(const kiln_impl_match_job *job, uint32_t row, uint32_t end, bool masked)
+{
+    uint32_t allowed = row < end;
+    if (masked && allowed)
+        kiln_impl_load(&allowed, kiln_impl_byte_at(&job->mask, 0, row), 1);
+    return allowed != 0;
+}
+
+/* A row that takes no part isn't read, and gives zeros. */
 KILN_IMPL_DEVICE void kiln_impl_fetch_stage(const kiln_impl_match_job *job, const kiln_impl_tensor_shape *shape,
-                                            uint32_t *raw, uint32_t row, uint32_t end)
+                                            uint32_t *raw, uint32_t row, bool exists)
 {
     const int sharers = kiln_impl_row_sharers(shape),
               first = (int)(kiln_impl_thread() % (uint32_t)sharers) * KILN_IMPL_VECTOR;
-    const int bytes = row < end ? (int)job->pairs.bytes : 0, stride = sharers * KILN_IMPL_VECTOR;
+    const int bytes = exists ? (int)job->pairs.bytes : 0, stride = sharers * KILN_IMPL_VECTOR;
     const char *from = kiln_impl_byte_at(&job->pairs.train, row, 0);
-    const int full = shape->width * kiln_impl_narrowing(shape->operand);
+    const int full = shape->width * kiln_impl_narrowing(shape->source);
     if (job->pairs.plain && bytes == full)
         kiln_impl_fetch_pieces(shape, raw, from, INT32_MAX, first, stride, KILN_IMPL_VECTOR, shape->vectors, true);
+    else if (!exists)
+        kiln_impl_clear_words(raw, shape->vectors * KILN_IMPL_VECTOR * kiln_impl_narrowing(shape->source));
     else
         kiln_impl_fetch_pieces(shape, raw, from, bytes, first, stride, KILN_IMPL_VECTOR, shape->vectors, false);
+}
+
+/* Returns whether the row takes part. */
+KILN_IMPL_DEVICE bool kiln_impl_fetch_first_stage(const kiln_impl_match_job *job, const kiln_impl_tensor_shape *shape,
+                                                  uint32_t *raw, uint32_t row, uint32_t end, bool masked)
+{
+    const bool exists = kiln_impl_takes_part(job, row, end, masked);
+    kiln_impl_fetch_stage(job, shape, raw, row, exists);
+    return exists;
 }
 
 /* Eight rows are stored in the order in which a warp's lanes read them, so that no two meet in a bank. */
@@ -161,7 +184,7 @@ KILN_IMPL_DEVICE void kiln_impl_store_stage(const kiln_impl_match_job *job, cons
     const uint32_t flip = exists ? kiln_impl_operand_flip(job, shape->operand, false) : 0;
     const uint32_t zeros[4] = {0, 0, 0, 0};
     uint32_t words[16];
-    const uint32_t own = kiln_impl_to_operand(shape->operand, words, raw, 4 * shape->vectors, flip);
+    const uint32_t own = kiln_impl_to_operand(shape->operand, shape->source, words, raw, 4 * shape->vectors, flip);
     char *row = operands + (slot / 8 * 8 * (uint32_t)shape->width + slot % 8 * run);
     KILN_IMPL_UNROLL
     for (int i = 0; i < shape->vectors; i++) {

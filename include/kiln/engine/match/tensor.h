@@ -92,7 +92,8 @@ KILN_IMPL_DEVICE void kiln_impl_close_cell(const kiln_impl_match_job *job, const
 }
 
 /* The grid has a block for each set of queries, and an image for each span. */
-KILN_IMPL_DEVICE void kiln_impl_tensor_scan(const kiln_impl_match_job *job, const kiln_impl_tensor_shape *shape)
+KILN_IMPL_DEVICE void kiln_impl_tensor_scan(const kiln_impl_match_job *job, const kiln_impl_tensor_shape *shape,
+                                            bool masked)
 {
     kiln_impl_await_stream();
     if (!kiln_impl_has_products(shape->operand, KILN_IMPL_ARCHITECTURE)) {
@@ -111,11 +112,10 @@ KILN_IMPL_DEVICE void kiln_impl_tensor_scan(const kiln_impl_match_job *job, cons
     kiln_impl_lane lane;
     lane.first_query = warp_query + thread % KILN_IMPL_WARP_SIZE / 4;
     const bool crowded = shape->tiles * shape->width >= 1024; /* no registers for a stage while the queries load */
-    if (!crowded)
-        kiln_impl_fetch_stage(job, shape, raw, start + own_row, end);
+    bool fetched = !crowded && kiln_impl_fetch_first_stage(job, shape, raw, start + own_row, end, masked);
     kiln_impl_load_queries(job, shape, &lane);
     if (crowded)
-        kiln_impl_fetch_stage(job, shape, raw, start + own_row, end);
+        fetched = kiln_impl_fetch_first_stage(job, shape, raw, start + own_row, end, masked);
     kiln_impl_reset_packed_keys(shape, &lane);
 
     const uint32_t width = (uint32_t)shape->width, iteration = (uint32_t)kiln_impl_iteration_rows(shape);
@@ -125,8 +125,10 @@ KILN_IMPL_DEVICE void kiln_impl_tensor_scan(const kiln_impl_match_job *job, cons
     for (uint32_t stage = start; stage < end; stage += rows) {
         char *operands = kiln_impl_shared() + buffer, *biases = operands + rows * width;
         buffer = (uint32_t)kiln_impl_stage_bytes(shape, (int)rows) - buffer;
-        kiln_impl_store_stage(job, shape, raw, stage + own_row < end, operands, biases);
-        kiln_impl_fetch_stage(job, shape, raw, stage + rows + own_row, end);
+        const bool coming = kiln_impl_takes_part(job, stage + rows + own_row, end, masked);
+        kiln_impl_store_stage(job, shape, raw, fetched, operands, biases);
+        kiln_impl_fetch_stage(job, shape, raw, stage + rows + own_row, coming);
+        fetched = coming;
         kiln_impl_sync_block();
         if (warp_query >= (uint32_t)job->pairs.queries)
             continue;

@@ -28,21 +28,23 @@ enum { KILN_IMPL_CELL_GROUPS = 256 };
 #define KILN_IMPL_NO_BOUND (-1e30F)
 
 /* Source bytes for each byte of operand. */
-KILN_IMPL_FN int kiln_impl_narrowing(kiln_impl_mma_type operand)
+KILN_IMPL_FN int kiln_impl_narrowing(kiln_type source)
 {
-    return operand == KILN_IMPL_HALVES ? 2 : 1;
+    return source == KILN_FLOAT ? 2 : 1;
 }
 
 #if KILN_IMPL_DEVICE_PASS
-KILN_IMPL_DEVICE uint32_t kiln_impl_floats_to_operand(uint32_t *words, const uint32_t *raw, int count, uint32_t signs)
+KILN_IMPL_DEVICE uint32_t kiln_impl_floats_to_operand(kiln_type source, uint32_t *words, const uint32_t *raw, int count,
+                                                      uint32_t signs)
 {
     float even = 0, odd = 0;
     KILN_IMPL_UNROLL
     for (int w = 0; w < count; w++) {
-        const float low = kiln_impl_get_float(raw, 2 * w), high = kiln_impl_get_float(raw, 2 * w + 1);
+        const float low = kiln_impl_get_as_float(raw, 2 * w, source),
+                    high = kiln_impl_get_as_float(raw, 2 * w + 1, source);
         even = fmaf(low, low, even);
         odd = fmaf(high, high, odd);
-        words[w] = kiln_impl_to_halves(low, high) ^ signs;
+        words[w] = (source == KILN_HALF ? raw[w] : kiln_impl_to_halves(low, high)) ^ signs;
     }
     return kiln_impl_bits_of(even + odd);
 }
@@ -53,11 +55,11 @@ KILN_IMPL_DEVICE bool kiln_impl_out_of_range(kiln_impl_mma_type operand, uint32_
 }
 
 /* Makes `count` words of operand, with the bits `flip` inverted, and returns their part of the squared norm. */
-KILN_IMPL_DEVICE uint32_t kiln_impl_to_operand(kiln_impl_mma_type operand, uint32_t *words, const uint32_t *raw,
-                                               int count, uint32_t flip)
+KILN_IMPL_DEVICE uint32_t kiln_impl_to_operand(kiln_impl_mma_type operand, kiln_type source, uint32_t *words,
+                                               const uint32_t *raw, int count, uint32_t flip)
 {
     if (operand == KILN_IMPL_HALVES)
-        return kiln_impl_floats_to_operand(words, raw, count, flip);
+        return kiln_impl_floats_to_operand(source, words, raw, count, flip);
     uint32_t norm = 0;
     KILN_IMPL_UNROLL
     for (int w = 0; w < count; w++) {

@@ -22,7 +22,10 @@ enum {
     KILN_IMPL_WARP_LOADS = KILN_IMPL_LANE_LOADS * KILN_IMPL_WARP_SIZE,
     KILN_IMPL_FINISH_WARPS = 4, /* each has a query, so small blocks end soon after their slowest */
     KILN_IMPL_FINISH_THREADS = KILN_IMPL_FINISH_WARPS * KILN_IMPL_WARP_SIZE,
-    KILN_IMPL_RETRY_BLOCKS = 8,    /* of the finish, on a multiprocessor: one wave, since a retry seldom has a query */
+    KILN_IMPL_RETRY_BLOCKS = 8, /* of the finish, on a multiprocessor: one wave, since a retry seldom has a query */
+    KILN_IMPL_DIRECT_THREADS = 256,
+    KILN_IMPL_DIRECT_PAIRS = 1024, /* that a thread of the direct search measures, at most */
+    KILN_IMPL_DIRECT_QUERIES = 32, /* that it needs for each of those pairs, to end before a scan and a finish would */
     KILN_IMPL_MERGE_THREADS = 128, /* each has a query, so small blocks spread over the card */
     KILN_IMPL_MATCH_FILTER_THREADS = 512, /* and at most as many blocks, so that a thread can load each block's count */
     KILN_IMPL_MATCH_FILTER_ALONE = 1024   /* queries that one block filters sooner than two launches would */
