@@ -99,6 +99,7 @@ drop_barriers distance/long_rows match.sweep
 drop_barriers match/direct match.sweep
 drop_barriers distance/tile match.sweep match.limits
 drop_barriers match/scan match.sweep match.limits
+drop_barriers match/streamed match.sweep match.limits
 drop_barriers match/tensor match.sweep match.limits
 drop_barriers match/filter match.results
 

@@ -118,11 +118,10 @@ static int measured, wrong;
 
 static void run(match_bench_case c)
 {
+    static const char *const suffixes[] = {"", "/cluster", "/centred", "/correlated", "/row"};
     char name[96];
     (void)snprintf(name, sizeof name, "%s/%d/%dx%d/k%d%s", c.op->name, c.length, c.queries, c.trains, c.k,
-                   c.data == CLUSTER      ? "/cluster"
-                   : c.data == ROW_MASKED ? "/row"
-                                          : "");
+                   suffixes[c.data]);
     if (regexec(&wanted, name, 0, NULL, 0) != 0)
         return;
     if (measured++ == 0)
@@ -198,6 +197,21 @@ static void run_other_cases(void)
     run((match_bench_case){find_match_op(USE_knn_masked, METRIC_l2, KILN_FLOAT), 128, 100, 1000000, 2, ROW_MASKED, 0});
 }
 
+static void run_embeddings(void)
+{
+    static const metric_kind metrics[] = {METRIC_l2, METRIC_cosine, METRIC_inner_product};
+    static const int sizes[][2] = {{1, 1000000}, {100, 1000000}, {10000, 100000}};
+    for (int n = 0; n < 27; n++) {
+        const int kind = n / 9, *size = sizes[n % 3];
+        const match_op *op = knn(metrics[n / 3 % 3], kind == 2 ? KILN_HALF : KILN_FLOAT);
+        for (int k = 10; k <= 100; k *= 10) {
+            run((match_bench_case){op, kind ? 768 : 384, size[0], size[1], k, CENTRED, 0});
+            if (kind == 1 && k == 10)
+                run((match_bench_case){op, 768, size[0], size[1], k, CORRELATED, 0});
+        }
+    }
+}
+
 /* Palettes for the pixels of a 1080p frame, and a few long rows. */
 static void run_lopsided_cases(void)
 {
@@ -219,6 +233,7 @@ int main(int argc, char **argv)
     }
     run_main_cases();
     run_other_cases();
+    run_embeddings();
     run_lopsided_cases();
     regfree(&wanted);
     if (!measured)

@@ -5,9 +5,15 @@
 #include "match_ops.h"
 #include "timing.h"
 
-/* Random bytes, or floats from 0 to 1. A cluster's floats are from 100 to 100.01 instead. A mask is half zeros, and has
- * one row for ROW_MASKED data. */
-typedef enum { UNIFORM, CLUSTER, ROW_MASKED, HALF_SET } filling;
+/* Random bytes, or reals from 0 to 1. */
+typedef enum {
+    UNIFORM,
+    CLUSTER,    /* from 100 to 100.01 instead */
+    CENTRED,    /* from -0.5 to 0.5 */
+    CORRELATED, /* with a mean cosine of 0.9 */
+    ROW_MASKED, /* uniform, under a mask of one row */
+    HALF_SET    /* a mask, half of it zeros */
+} filling;
 KILN_IMPL_EXTERN void fill_descriptors(void *data, size_t bytes, kiln_type type, filling how);
 
 /* Whether the results equal the reference, for as many evenly spread queries as make 100 million pairs. */

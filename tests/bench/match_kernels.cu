@@ -3,18 +3,24 @@
 
 enum { THREADS = 256 };
 
+static __device__ float element_for(filling how, float unit)
+{
+    return how == CLUSTER ? 100 + unit / 100 : how == CENTRED ? unit - 0.5F : how == CORRELATED ? unit + 0.366F : unit;
+}
+
 static __global__ void write_descriptors(uint32_t *words, size_t count, kiln_type type, filling how)
 {
     const size_t i = (size_t)blockIdx.x * THREADS + threadIdx.x;
     if (i >= count)
         return;
     const uint32_t bits = (uint32_t)scramble((uintptr_t)&words[i]);
-    const float unit = (float)(bits >> 8) / 16777216;
-    const uint32_t halves = nearest_half((bits >> 16) / 65536.0) << 16 | nearest_half((bits & 0xFFFF) / 65536.0);
-    words[i] = how == HALF_SET      ? bits & 0x01010101U
-               : type == KILN_HALF  ? halves
-               : type != KILN_FLOAT ? bits
-                                    : __float_as_uint(how == CLUSTER ? 100 + unit / 100 : unit);
+    const float unit = (float)(bits >> 8) / 16777216, other = (float)(bits * 0x9E3779B9U >> 8) / 16777216;
+    if (how == HALF_SET)
+        words[i] = bits & 0x01010101U;
+    else if (type == KILN_HALF)
+        words[i] = nearest_half(element_for(how, unit)) << 16 | nearest_half(element_for(how, other));
+    else
+        words[i] = type == KILN_FLOAT ? __float_as_uint(element_for(how, unit)) : bits;
 }
 
 void fill_descriptors(void *data, size_t bytes, kiln_type type, filling how)

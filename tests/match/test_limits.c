@@ -6,8 +6,8 @@ static void long_train_sets(void **state)
 {
     (void)state;
     const match_op *const ops[] = {knn(METRIC_hamming, KILN_UCHAR), knn(METRIC_l2, KILN_UCHAR),
-                                   knn(METRIC_l2, KILN_FLOAT), knn(METRIC_l1, KILN_DOUBLE),
-                                   find_match_op(USE_radius, METRIC_l2, KILN_FLOAT)};
+                                   knn(METRIC_l2, KILN_FLOAT),      knn(METRIC_l1, KILN_DOUBLE),
+                                   knn(METRIC_cosine, KILN_FLOAT),  find_match_op(USE_radius, METRIC_l2, KILN_FLOAT)};
     const row_pattern patterns[] = {TRACK, TIES, SPREAD};
     for (size_t i = 0; i < COUNT(ops); i++)
         for (size_t p = 0; p < COUNT(patterns); p++)

@@ -16,19 +16,29 @@ static void every_plan_fits_its_workspace(void **state)
 {
     (void)state;
 #define SHAPE(name, ...) {__VA_ARGS__, KILN_FLOAT},
-    static const kiln_impl_tensor_shape shapes[] = {KILN_IMPL_BIT_SCANS(SHAPE, ~) KILN_IMPL_BYTE_SCANS(SHAPE, ~)
-                                                        KILN_IMPL_HALF_SCANS(SHAPE, ~)};
+    static const kiln_impl_tensor_shape shapes[] = {KILN_IMPL_BIT_SCANS(SHAPE, KILN_IMPL_NOTHING, ~)
+                                                        KILN_IMPL_BYTE_SCANS(SHAPE, KILN_IMPL_NOTHING, ~)
+                                                            KILN_IMPL_HALF_SCANS(SHAPE, KILN_IMPL_NOTHING, ~)};
     for (int trial = 0; trial < 100000; trial++) {
         const kiln_impl_tensor_shape *shape = &shapes[random_below((int)COUNT(shapes))];
         const bool wide = random_below(4) == 0;
-        const kiln_impl_metric_traits is = {
-            random_below(2) ? KILN_FLOAT : KILN_INT, 4 << random_below(3), wide, false, false, false};
+        const kiln_impl_metric_traits is = {random_below(2) ? KILN_FLOAT : KILN_INT,
+                                            4 << random_below(3),
+                                            wide,
+                                            false,
+                                            false,
+                                            false,
+                                            KILN_IMPL_AS_PRODUCT};
         const int64_t queries = 1 + any_size(34), longest = 1 + any_size(30), k = any_size(16),
                       card = 1 + random_below(300);
         const int64_t wanted = kiln_impl_wanted_cells(k, random_below(2));
-        const kiln_impl_match_budget bytes = kiln_impl_budget(queries, longest, 1 + random_below(2), k, &is);
-        kiln_impl_scan_plan plan = wide ? kiln_impl_plan_scan(&is, queries, card, wanted)
-                                        : kiln_impl_plan_tensor_scan(shape, queries, card, wanted);
+        const kiln_impl_match_budget bytes =
+            kiln_impl_budget(queries, longest, 1 + random_below(2), k, any_size(15), &is);
+        const bool streamed = !wide && bytes.prepared > 0;
+        kiln_impl_scan_plan plan =
+            wide       ? kiln_impl_plan_scan(&is, queries, card, wanted)
+            : streamed ? kiln_impl_plan_streamed_scan(queries, card, kiln_impl_streamed_cells(k, queries))
+                       : kiln_impl_plan_tensor_scan(shape, queries, card, wanted);
         const int64_t batch = kiln_impl_batch_size(&plan, queries, longest, &bytes),
                       room = (bytes.pool - batch * bytes.own) / bytes.cell;
         const int64_t count = random_below(2) ? batch : 1 + random_below((int)batch);
@@ -38,7 +48,8 @@ static void every_plan_fits_its_workspace(void **state)
         expect_cut_to_fit(&plan, rows, room / count);
         if (wide)
             continue;
-        plan = kiln_impl_plan_tensor_scan(shape, count, card, wanted);
+        plan = streamed ? kiln_impl_plan_streamed_scan(count, card, kiln_impl_streamed_cells(k, count))
+                        : kiln_impl_plan_tensor_scan(shape, count, card, wanted);
         expect_cut_to_fit(&plan, rows, room / count);
         const int stage_rows =
             kiln_impl_stage_rows(shape, KILN_IMPL_WARP_SIZE * (int)kiln_impl_tensor_warps(shape, count));

@@ -62,6 +62,60 @@ static void tensor_cores_give_the_reference(void **state)
     }
 }
 
+/* Lengths around a step and a stage, the longest, and one that the ordinary scan takes. */
+static void the_streamed_scan_gives_the_reference(void **state)
+{
+    (void)state;
+    const match_op *const ops[] = {knn(METRIC_l2, KILN_FLOAT),
+                                   knn(METRIC_l2, KILN_HALF),
+                                   knn(METRIC_l2sqr, KILN_BFLOAT16),
+                                   knn(METRIC_cosine, KILN_FLOAT),
+                                   knn(METRIC_cosine, KILN_HALF),
+                                   knn(METRIC_cosine, KILN_BFLOAT16),
+                                   knn(METRIC_inner_product, KILN_FLOAT),
+                                   knn(METRIC_inner_product, KILN_HALF),
+                                   find_match_op(USE_radius, METRIC_inner_product, KILN_FLOAT)};
+    static const int lengths[] = {1, 8, 31, 32, 33, 127, 128, 129, 136, 512};
+    for (size_t i = 0; i < COUNT(ops); i++) {
+        const int shortest = is_minkowski(ops[i]->metric) ? 256 : 32;
+        for (size_t n = 0; n < COUNT(lengths) * (ON_GPU ? 2 : 1); n++) {
+            const match_shape shape = {up_to(3, 40),
+                                       up_to(300, 900),
+                                       shortest + lengths[n % COUNT(lengths)],
+                                       n % 3 ? up_to(2, 2) : up_to(12, 40),
+                                       (row_pattern)((n + i) % PATTERNS),
+                                       random_below(3) == 0};
+            expect_shape(ops[i], shape);
+        }
+        expect_shape(ops[i], (match_shape){2, ON_GPU ? 300 : 20, 8192 + (int)i % 2, 2, SPREAD, false});
+    }
+    expect_shape(ops[3], (match_shape){ON_GPU ? 1100 : 145, ON_GPU ? 700 : 70, 160, 2, SPREAD, false});
+}
+
+/* Rows that point almost the same way, each at a scale of its own: from where squares vanish to where they overflow. */
+static void correlated_rows_of_mixed_scales_lose_no_neighbour(void **state)
+{
+    (void)state;
+    static const metric_kind metrics[] = {METRIC_l2, METRIC_cosine, METRIC_inner_product};
+    static const int exponents[] = {0, 0, 0, -90, -30, -20, -14, 9, 17, 70};
+    for (int trial = 0; trial < (ON_GPU ? 60 : 30); trial++) {
+        const match_op *op = knn(metrics[trial % 3], KILN_FLOAT);
+        const int length = op->metric == METRIC_l2 ? 260 : 40, usual = exponents[trial / 3 % 10];
+        const double spread = trial % 2 ? 0.3 : 0.02;
+        match_case c;
+        arena_match(&c, op, (match_shape){ON_GPU ? 30 : 6, ON_GPU ? 1500 : 200, length, 3, SPREAD, false});
+        const kiln_mat sets[] = {c.args.query, c.trains[0]};
+        for (int set = 0; set < 2; set++) {
+            for (int64_t y = 0; y < sets[set].rows; y++) {
+                const int exponent = random_below(set ? 100 : 3) ? usual : exponents[random_below(10)];
+                for (int x = 0; x < length; x++)
+                    mirror_set(sets[set], y, x, ldexp(sin(x) + spread * random_unit(), exponent));
+            }
+        }
+        expect_match(op, &c.args);
+    }
+}
+
 static void many_queries_fill_every_warp(void **state)
 {
     (void)state;
@@ -79,13 +133,13 @@ static void many_queries_fill_every_warp(void **state)
 static void a_mask_of_one_row_serves_every_query(void **state)
 {
     (void)state;
-    static const int lengths[] = {32, 61, 128, 250};
+    static const int lengths[] = {32, 61, 128, 250, 264};
     for (size_t i = 0; match_op_at(i); i++) {
         const match_op *op = match_op_at(i);
         for (int round = 0; is_masked(op->use) && round < PATTERNS; round++) {
             match_case c;
             arena_match(&c, op,
-                        (match_shape){1 + up_to(3, 140), up_to(300, 1500), lengths[random_below(4)], up_to(3, 12),
+                        (match_shape){1 + up_to(3, 140), up_to(300, 1500), lengths[random_below(5)], up_to(3, 12),
                                       (row_pattern)round, round % 3 == 0});
             for (int image = round == 1 && is_collection(op->use); image < c.args.images; image++) {
                 c.masks[image] = kiln_mat_roi(c.masks[image], 0, 1, c.masks[image].cols, 1);
@@ -182,7 +236,8 @@ static void a_users_metric_rounds_alike_in_every_kernel(void **state)
 }
 
 TEST_GROUP(cmocka_unit_test(every_launcher_on_random_shapes), cmocka_unit_test(sizes_around_every_tile),
-           cmocka_unit_test(tensor_cores_give_the_reference), cmocka_unit_test(many_queries_fill_every_warp),
-           cmocka_unit_test(a_mask_of_one_row_serves_every_query),
+           cmocka_unit_test(tensor_cores_give_the_reference), cmocka_unit_test(the_streamed_scan_gives_the_reference),
+           cmocka_unit_test(correlated_rows_of_mixed_scales_lose_no_neighbour),
+           cmocka_unit_test(many_queries_fill_every_warp), cmocka_unit_test(a_mask_of_one_row_serves_every_query),
            cmocka_unit_test(many_queries_among_a_few_short_rows), cmocka_unit_test(a_few_long_rows),
            cmocka_unit_test(large_k), cmocka_unit_test(a_users_metric_rounds_alike_in_every_kernel))

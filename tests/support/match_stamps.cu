@@ -19,7 +19,7 @@
 #define PART_3(X) \
     X(knn, _masked, l2, float) X(knn, _masked, hamming, uchar) X(knn, _masked, l1, double) \
     X(knn, _collection, l2, float) X(knn, _collection, hamming, uchar) X(knn, _collection_masked, l2, int) \
-    X(knn, _collection_masked, l2sqr, uchar) \
+    X(knn, _collection_masked, l2sqr, uchar) X(knn, _collection_masked, cosine, half) \
     X(radius, , l2, float) X(radius, , hamming, uchar) X(radius, , inner_product, float) X(radius, _masked, l2, double)
 #define OWN_3(X) \
     X(distance, , peak, short) X(pairwise, , peak, half) X(knn, , peak, float) X(radius, _masked, peak, uchar)

@@ -55,7 +55,8 @@
     {                                                                                                             \
         const kiln_impl_metric_traits kiln_is = {KILN_IMPL_TYPE##a_type, (int)sizeof(name##_sum),                 \
                                                  sizeof(name##_result) == 8, ((kind) & KILN_IMPL_ROOTED) != 0,    \
-                                                 ((kind) & KILN_IMPL_SCALE_FREE) != 0, name##_packed != 0};       \
+                                                 ((kind) & KILN_IMPL_SCALE_FREE) != 0, name##_packed != 0,        \
+                                                 (kind) & (KILN_IMPL_AS_SQUARES | KILN_IMPL_AS_PRODUCT)};         \
         return kiln_is;                                                                                           \
     }                                                                                                             \
     KILN_IMPL_FOR_DEVICE(                                                                                         \

@@ -10,10 +10,12 @@ typedef uint32_t kiln_impl_packed_step(uint32_t sum, const uint32_t *a, const ui
 /* No packed sum overflows within this many bytes: 65,536 * 255^2 is below 2^32. */
 enum { KILN_IMPL_PACKED_BYTES = 65536 };
 
-/* What may set a metric apart. The first two are in its traits. */
+/* What may set a metric apart. All but the third are in its traits. */
 #define KILN_IMPL_ROOTED 1
 #define KILN_IMPL_SCALE_FREE 2
 #define KILN_IMPL_USER_WRITTEN 4 /* the compiler chooses which of its products to fuse */
+#define KILN_IMPL_AS_SQUARES 8   /* it expands to |a|^2 + |b|^2 - 2 a.b */
+#define KILN_IMPL_AS_PRODUCT 16  /* to -a.b, or if it is scale-free to 1 - a.b / |a| |b| */
 
 /* What the host needs to know of a metric. */
 typedef struct {
@@ -23,6 +25,7 @@ typedef struct {
     bool root;       /* the distance is the root of what `finish` gives, and the matcher sorts on the latter */
     bool scale_free; /* scaling a row of floats changes nothing; `finish` gives +Inf if the sums left their range */
     bool packed;     /* the sum is a uint64_t count, and there is a packed step */
+    int expansion;   /* one of the last two above, or 0 */
 } kiln_impl_metric_traits;
 
 /* A sum has a type that only the stamp knows, so the stamp provides the storage. */

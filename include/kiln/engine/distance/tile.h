@@ -193,11 +193,13 @@ KILN_IMPL_DEVICE double kiln_impl_finish_count(const kiln_impl_metric *metric, v
     return metric->finish(sums);
 }
 
-/* For the tile's query and train row of these numbers. A scale-free metric has no filter, so there are no picks. */
+/* For the tile's query and train row of these numbers. */
 KILN_IMPL_DEVICE double kiln_impl_rescale_in_tile(const kiln_impl_metric *metric, const kiln_impl_pair_tile *tile,
                                                   void *sum, int query, int train)
 {
-    return kiln_impl_measure_rescaled(metric, sum, kiln_impl_byte_at(&tile->pairs->query, tile->first_query + query, 0),
+    const int64_t place = tile->first_query + query,
+                  row = tile->picks ? kiln_impl_load_word(tile->picks + 4 * place) : place;
+    return kiln_impl_measure_rescaled(metric, sum, kiln_impl_byte_at(&tile->pairs->query, row, 0),
                                       kiln_impl_byte_at(&tile->pairs->train, tile->first_train + train, 0),
                                       tile->pairs->bytes);
 }

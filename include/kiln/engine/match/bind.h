@@ -7,7 +7,7 @@
 #include "filter.h"
 #include "finish.h"
 #include "scan.h"
-#include "tensor.h"
+#include "streamed.h"
 #if KILN_IMPL_HOST_PASS
 #include "launch.h"
 #endif
@@ -39,12 +39,15 @@
     KILN_IMPL_METRIC_KERNEL(name##_scan, name, KILN_IMPL_PAIR_TILE_THREADS, KILN_IMPL_BLOCKS_FOR(name),         \
                             kiln_impl_match_job, KILN_IMPL_PAIR_TILE_SUMS,                                      \
                             kiln_impl_match_scan(job, &metric, sums, name##_has_mask))                          \
-    scans(KILN_IMPL_TENSOR_KERNEL, name)                                                                        \
+    scans(KILN_IMPL_TENSOR_KERNEL, KILN_IMPL_STREAMED_KERNELS, name)                                            \
     direct(KILN_IMPL_DIRECT_KERNEL, name)                                                                       \
     KILN_IMPL_LAUNCHER(stamp, KILN_IMPL_SEARCH_ARGS(form)                                                       \
         kiln_impl_tensor_kernel tensors[] = {                                                                   \
-            scans(KILN_IMPL_TENSOR_ENTRY, name) {{KILN_IMPL_BITS, 0, 0, 0, 0, 0, 0, 0, KILN_UCHAR}, NULL}};     \
-        kiln_impl_matcher matcher = {name##_traits(), variant, name##_entry, name##_scan_entry, tensors, NULL}; \
+            scans(KILN_IMPL_TENSOR_ENTRY, KILN_IMPL_NOTHING, name)                                              \
+            {{KILN_IMPL_BITS, 0, 0, 0, 0, 0, 0, 0, KILN_UCHAR}, NULL}};                                         \
+        kiln_impl_matcher matcher = {name##_traits(), variant, name##_entry, name##_scan_entry, tensors,        \
+                                     NULL, NULL, NULL};                                                         \
+        scans(KILN_IMPL_NOTHING, KILN_IMPL_STREAMED_ENTRIES, name)                                              \
         direct(KILN_IMPL_DIRECT_ENTRY, name)                                                                    \
         return kiln_impl_launch_match(&call, &matcher, &args))                                                  \
     KILN_IMPL_SIZER(stamp, KILN_IMPL_SEARCH_ARGS(KILN_IMPL_SIZE_FORM(form))                                     \
@@ -61,6 +64,14 @@
         kiln_impl_tensor_scan(job, &shape, name##_has_mask))
 #define KILN_IMPL_TENSOR_ENTRY(name, mma, width, ...) \
     {{mma, width, __VA_ARGS__, name##_traits().type}, name##_tensor_##width##_entry},
+
+#define KILN_IMPL_STREAMED_KERNELS(name)                                                                 \
+    KILN_IMPL_KERNEL(name##_prepare, KILN_IMPL_FINISH_THREADS, 0, kiln_impl_match_job,                   \
+        const kiln_impl_metric_traits traits = name##_traits(); kiln_impl_prepare_queries(job, &traits)) \
+    KILN_IMPL_KERNEL(name##_streamed, KILN_IMPL_STREAMED_THREADS, 1, kiln_impl_match_job,                \
+        const kiln_impl_metric_traits traits = name##_traits(); kiln_impl_streamed_scan(job, &traits, name##_has_mask))
+#define KILN_IMPL_STREAMED_ENTRIES(name) \
+    matcher.prepare = name##_prepare_entry, matcher.streamed = name##_streamed_entry;
 
 #define KILN_IMPL_DIRECT(X, name) X(name)
 #define KILN_IMPL_NO_DIRECT(X, name)

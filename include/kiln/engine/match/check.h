@@ -19,7 +19,9 @@ typedef struct {
     kiln_impl_kernel *finish;
     kiln_impl_kernel *scan;
     kiln_impl_tensor_kernel *tensor_scans;
-    kiln_impl_kernel *direct; /* null unless the variant is plain */
+    kiln_impl_kernel *direct;  /* null unless the variant is plain */
+    kiln_impl_kernel *prepare; /* these two are null unless the metric has a streamed scan */
+    kiln_impl_kernel *streamed;
 } kiln_impl_matcher;
 
 /* A search's arguments beside its views, under their names in the forms. Without a collection there is one image. */
@@ -46,12 +48,19 @@ KILN_IMPL_HOST int64_t kiln_impl_longest_image(const kiln_impl_search_args *args
     return longest;
 }
 
+/* Elements in a row. The view may be unchecked. */
+KILN_IMPL_HOST int64_t kiln_impl_descriptor_length(const kiln_impl_call *call)
+{
+    const kiln_mat *query = &call->src[0].mat;
+    return kiln_impl_max(kiln_impl_min(query->cols, INT32_MAX), 0) * kiln_impl_max(query->channels, 0);
+}
+
 KILN_IMPL_HOST kiln_impl_match_budget kiln_impl_budget_for(const kiln_impl_call *call,
                                                            const kiln_impl_search_args *args,
                                                            const kiln_impl_metric_traits *traits)
 {
     return kiln_impl_budget(kiln_impl_max(call->src[0].mat.rows, 0), kiln_impl_longest_image(args), args->images,
-                            kiln_impl_max(args->k, 0), traits);
+                            kiln_impl_max(args->k, 0), kiln_impl_descriptor_length(call), traits);
 }
 
 KILN_IMPL_HOST size_t kiln_impl_match_size(const kiln_impl_call *call, const kiln_impl_search_args *args,

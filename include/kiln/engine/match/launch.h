@@ -11,7 +11,8 @@ typedef struct {
     const kiln_impl_matcher *matcher;
     kiln_impl_call *call;
     const kiln_impl_search_args *args;
-    kiln_impl_tensor_kernel *tensor; /* null for the ordinary scan */
+    kiln_impl_tensor_kernel *tensor; /* null for the other scans */
+    bool streamed;
     int64_t multiprocessors;
     int64_t room; /* cells in the workspace */
     kiln_impl_match_job job;
@@ -41,8 +42,22 @@ KILN_IMPL_HOST kiln_impl_tensor_kernel *kiln_impl_pick_tensor_scan(kiln_impl_ten
     return NULL;
 }
 
+KILN_IMPL_HOST void kiln_impl_choose_scan(kiln_impl_matching *m, const kiln_impl_facts *facts)
+{
+    const kiln_impl_metric_traits *traits = &m->matcher->traits;
+    const int64_t length = kiln_impl_descriptor_length(m->call);
+    m->tensor = kiln_impl_pick_tensor_scan(m->matcher->tensor_scans, m->job.pairs.bytes, facts);
+    m->streamed = kiln_impl_streams(traits, length) && length <= KILN_IMPL_STREAMED_FLOATS &&
+                  kiln_impl_has_products(KILN_IMPL_HALVES, facts->compiled_for);
+    m->job.steps = (uint32_t)kiln_impl_divide_up(length, KILN_IMPL_STEP_ELEMENTS);
+    m->job.slack = kiln_impl_streamed_slack(length);
+    m->job.floor = kiln_impl_streamed_floor(length, traits->expansion == KILN_IMPL_AS_SQUARES);
+}
+
 KILN_IMPL_HOST kiln_impl_scan_plan kiln_impl_plan_for(const kiln_impl_matching *m, int64_t queries, bool tensor)
 {
+    if (tensor && m->streamed)
+        return kiln_impl_plan_streamed_scan(queries, m->multiprocessors, kiln_impl_streamed_cells(m->job.k, queries));
     const bool exact = !tensor || m->tensor->shape.operand != KILN_IMPL_HALVES;
     const int64_t cells = kiln_impl_wanted_cells(m->job.k, exact && !(m->matcher->variant & KILN_IMPL_WITHIN_RADIUS));
     return tensor ? kiln_impl_plan_tensor_scan(&m->tensor->shape, queries, m->multiprocessors, cells)
@@ -69,6 +84,18 @@ KILN_IMPL_HOST void kiln_impl_enqueue_tensor_scan(kiln_impl_matching *m)
     m->job.filtered = shape->operand == KILN_IMPL_HALVES;
     kiln_impl_enqueue_part(m, m->tensor->kernel, plan.query_blocks, m->job.cut.spans, threads,
                            2 * kiln_impl_stage_bytes(shape, (int)m->job.stage_rows));
+}
+
+KILN_IMPL_HOST void kiln_impl_enqueue_streamed_scan(kiln_impl_matching *m)
+{
+    const kiln_impl_pairs *pairs = &m->job.pairs;
+    const kiln_impl_scan_plan plan = kiln_impl_plan_for(m, pairs->queries, true);
+    m->job.cut = kiln_impl_cut_rows(&plan, pairs->trains, m->room / pairs->queries);
+    m->job.patience = (uint32_t)kiln_impl_streamed_patience(pairs->trains);
+    m->job.filtered = true;
+    kiln_impl_enqueue_part(m, m->matcher->streamed, plan.query_blocks,
+                           (uint32_t)kiln_impl_divide_up(m->job.cut.spans, plan.block_spans),
+                           KILN_IMPL_STREAMED_THREADS, 2 * KILN_IMPL_QUERY_STAGE_BYTES);
 }
 
 /* A retry usually has few queries or none. So it is cut as if it had one, and gets no more than a wave of blocks. */
@@ -101,7 +128,9 @@ KILN_IMPL_HOST void kiln_impl_enqueue_slice(kiln_impl_matching *m)
     m->job.cut = no_cells;
     m->job.retry = m->job.filtered = false;
     if (m->job.pairs.trains > 0 && !m->job.unscanned)
-        (m->tensor ? kiln_impl_enqueue_tensor_scan : kiln_impl_enqueue_scan)(m);
+        (m->streamed ? kiln_impl_enqueue_streamed_scan
+         : m->tensor ? kiln_impl_enqueue_tensor_scan
+                     : kiln_impl_enqueue_scan)(m);
     kiln_impl_enqueue_finish(m);
     if (!m->job.filtered)
         return;
@@ -161,6 +190,9 @@ KILN_IMPL_HOST void kiln_impl_enqueue_batch(kiln_impl_matching *m, int64_t first
     job->distance = kiln_impl_operand_at(&call->dst[1], 0, first, 0);
     job->third = kiln_impl_operand_at(&call->dst[2], 0, first, 0);
     job->image_base = 0;
+    if (m->streamed)
+        kiln_impl_enqueue_part(m, m->matcher->prepare, kiln_impl_round_up(count, 16) / KILN_IMPL_FINISH_WARPS, 1,
+                               KILN_IMPL_FINISH_THREADS, 0);
     for (int image = 0; image == 0 || image < m->args->images; image++)
         kiln_impl_enqueue_image(m, first, image);
 }
@@ -170,7 +202,8 @@ KILN_IMPL_HOST void kiln_impl_share_workspace(kiln_impl_matching *m, const kiln_
 {
     kiln_impl_match_job *job = &m->job;
     m->room = (bytes->pool - batch * bytes->own) / bytes->cell;
-    job->cells = (char *)m->call->workspace.data;
+    job->prepared = (char *)m->call->workspace.data;
+    job->cells = job->prepared + kiln_impl_round_up(batch, 16) * bytes->prepared;
     job->buffers = job->cells + m->room * bytes->cell;
     job->kept = job->buffers + batch * bytes->buffers;
     job->retry_list = job->kept + batch * bytes->kept;
@@ -180,8 +213,8 @@ KILN_IMPL_HOST void kiln_impl_share_workspace(kiln_impl_matching *m, const kiln_
 KILN_IMPL_HOST kiln_status kiln_impl_launch_direct_search(kiln_impl_call *call, kiln_impl_kernel *kernel)
 {
     const kiln_mat *query = &call->src[0].mat, *train = &call->src[1].mat;
-    kiln_impl_direct_job job = {{kiln_impl_operand_of(call->src), kiln_impl_operand_of(&call->src[1]), query->rows,
-                                 train->rows, (int64_t)kiln_impl_row_bytes(query), false},
+    kiln_impl_direct_job job = {{kiln_impl_operand_of(call->src), kiln_impl_use_image(call, train, 0, 0, 0),
+                                 query->rows, train->rows, (int64_t)kiln_impl_row_bytes(query), false},
                                 kiln_impl_operand_of(call->dst),
                                 kiln_impl_operand_of(&call->dst[1]),
                                 (uint32_t)call->dst[0].mat.cols};
@@ -210,11 +243,11 @@ KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_match(kiln_impl_call *call, c
     if (radius)
         m.job.beyond_radius = kiln_impl_radius_key(args->radius, &matcher->traits);
     if (kiln_impl_masks_queries_alike(args))
-        m.tensor = kiln_impl_pick_tensor_scan(matcher->tensor_scans, m.job.pairs.bytes, &facts);
+        kiln_impl_choose_scan(&m, &facts);
     m.multiprocessors = facts.multiprocessors;
 
     const kiln_impl_match_budget bytes = kiln_impl_budget_for(call, args, &matcher->traits);
-    const kiln_impl_scan_plan plan = kiln_impl_plan_for(&m, queries, m.tensor != NULL);
+    const kiln_impl_scan_plan plan = kiln_impl_plan_for(&m, queries, m.streamed || m.tensor);
     const int64_t batch = kiln_impl_batch_size(&plan, queries, kiln_impl_longest_image(args), &bytes);
     kiln_impl_share_workspace(&m, &bytes, batch);
     for (int64_t first = 0; first < queries && !call->status; first += batch)

@@ -4,32 +4,48 @@
 #define KILN_IMPL_ENGINE_MATCH_PLAN_H
 
 #include "list.h"
-#include "tensor.h"
+#include "streamed.h"
 
 #if KILN_IMPL_HOST_PASS
 /* A workspace has a table of the images, and a pool that the queries of a batch share. All these are in bytes. */
 typedef struct {
     int64_t table;
     int64_t pool;
-    int64_t kept;    /* a query's results between slices */
-    int64_t buffers; /* its candidate buffers */
-    int64_t own;     /* those two, with its place in the retry list */
+    int64_t kept;     /* a query's results between slices */
+    int64_t buffers;  /* its candidate buffers */
+    int64_t prepared; /* its operands, for the streamed scan */
+    int64_t own;      /* those three, with its place in the retry list */
     int64_t cell;
 } kiln_impl_match_budget;
 
+/* Whether the streamed scan suits a metric and rows of this length, if that isn't too great. */
+KILN_IMPL_HOST bool kiln_impl_streams(const kiln_impl_metric_traits *traits, int64_t length)
+{
+    if (!traits->expansion || !kiln_impl_sums_floats(traits->type))
+        return false;
+    return traits->expansion == KILN_IMPL_AS_SQUARES ? length > KILN_IMPL_RESIDENT_FLOATS
+                                                     : length >= KILN_IMPL_TENSOR_MIN_FLOATS;
+}
+
 /* Every term is a minimum or maximum of sizes and their products, so none shrinks as a size grows. */
 KILN_IMPL_HOST kiln_impl_match_budget kiln_impl_budget(int64_t queries, int64_t longest, int64_t images, int64_t k,
-                                                       const kiln_impl_metric_traits *traits)
+                                                       int64_t length, const kiln_impl_metric_traits *traits)
 {
     const int64_t batch = kiln_impl_min(queries, KILN_IMPL_BATCH_QUERIES), key = kiln_impl_key_bytes(traits->wide);
     const int64_t finest = kiln_impl_divide_up(kiln_impl_min(longest, KILN_IMPL_SLICE_ROWS), KILN_IMPL_MIN_CELL_ROWS);
+    const bool streams = kiln_impl_streams(traits, length);
+    const int64_t steps =
+        kiln_impl_divide_up(kiln_impl_min(length, KILN_IMPL_STREAMED_FLOATS), KILN_IMPL_STEP_ELEMENTS);
     const int64_t wanted =
-        kiln_impl_max(kiln_impl_wanted_cells(k, !kiln_impl_sums_floats(traits->type)), KILN_IMPL_USUAL_CELLS);
+        streams ? kiln_impl_streamed_cells(k, KILN_IMPL_BATCH_QUERIES)
+                : kiln_impl_max(kiln_impl_wanted_cells(k, !kiln_impl_sums_floats(traits->type)), KILN_IMPL_USUAL_CELLS);
     kiln_impl_match_budget bytes;
-    bytes.table = 4 * (1 + kiln_impl_max(images, 1)); /* and the retry list's count */
+    bytes.prepared = streams ? kiln_impl_prepared_tile_bytes(steps) / 16 : 0;
+    /* With the retry list's count, and what fills the last tile of prepared queries. */
+    bytes.table = 4 * (1 + kiln_impl_max(images, 1)) + 15 * bytes.prepared;
     bytes.kept = images > 1 || longest > KILN_IMPL_SLICE_ROWS ? k * key : 0;
     bytes.buffers = 2 * kiln_impl_list_room(k) * key;
-    bytes.own = bytes.kept + bytes.buffers + 4;
+    bytes.own = bytes.kept + bytes.buffers + bytes.prepared + 4;
     bytes.cell = 2 * key;
     const int64_t ample =
         kiln_impl_min(batch * (bytes.own + kiln_impl_with_slack(wanted) * bytes.cell), KILN_IMPL_MAX_POOL_BYTES);
@@ -48,6 +64,7 @@ typedef struct {
     int64_t most_cell_rows;
     int64_t setup_rows; /* what it costs to start a block, in train rows */
     int64_t wanted_cells;
+    int64_t block_spans;
 } kiln_impl_scan_plan;
 
 /* Queries in a batch: as many as the pool has room for, in batches of even size. */
@@ -65,19 +82,18 @@ KILN_IMPL_HOST int64_t kiln_impl_batch_size(const kiln_impl_scan_plan *plan, int
 /* The number of spans with which whole waves of blocks end soonest. */
 KILN_IMPL_HOST int64_t kiln_impl_best_spans(const kiln_impl_scan_plan *plan, int64_t rows)
 {
-    const int64_t units = kiln_impl_divide_up(rows, plan->span_unit),
+    const int64_t unit = plan->span_unit * plan->block_spans, units = kiln_impl_divide_up(rows, unit),
                   ideal = rows * plan->query_blocks / plan->resident;
     int64_t best = 1, least = INT64_MAX;
     for (int64_t waves = 1; waves <= KILN_IMPL_MAX_WAVES && least > ideal + ideal / 32; waves++) {
         const int64_t spans = kiln_impl_min(waves * plan->resident / plan->query_blocks, units);
-        const int64_t time =
-            spans ? waves * (kiln_impl_divide_up(units, spans) * plan->span_unit + plan->setup_rows) : least;
+        const int64_t time = spans ? waves * (kiln_impl_divide_up(units, spans) * unit + plan->setup_rows) : least;
         best = time < least ? spans : best;
         least = kiln_impl_min(time, least);
         if (spans == units || waves * plan->setup_rows + ideal >= least)
             break;
     }
-    return best;
+    return best * plan->block_spans;
 }
 
 /* Cuts some rows, one at least, into no more than `room` cells. kiln_impl_batch_size() has left room for one span's. */
@@ -114,7 +130,8 @@ KILN_IMPL_HOST kiln_impl_scan_plan kiln_impl_plan_scan(const kiln_impl_metric_tr
                                       KILN_IMPL_MIN_CELL_ROWS,
                                       KILN_IMPL_SLICE_ROWS,
                                       KILN_IMPL_SCAN_SETUP_ROWS,
-                                      wanted_cells};
+                                      wanted_cells,
+                                      1};
     return plan;
 }
 
@@ -142,7 +159,23 @@ KILN_IMPL_HOST kiln_impl_scan_plan kiln_impl_plan_tensor_scan(const kiln_impl_te
                                       kiln_impl_iteration_rows(shape),
                                       KILN_IMPL_CELL_GROUPS * group,
                                       KILN_IMPL_TENSOR_SETUP_ROWS,
-                                      wanted_cells};
+                                      wanted_cells,
+                                      1};
+    return plan;
+}
+
+KILN_IMPL_HOST kiln_impl_scan_plan kiln_impl_plan_streamed_scan(int64_t queries, int64_t multiprocessors,
+                                                                int64_t wanted_cells)
+{
+    const kiln_impl_scan_plan plan = {kiln_impl_divide_up(queries, 16 * (int64_t)KILN_IMPL_STREAMED_TILES),
+                                      multiprocessors,
+                                      KILN_IMPL_STREAMED_GROUP,
+                                      KILN_IMPL_WARP_SIZE,
+                                      KILN_IMPL_WARP_SIZE,
+                                      KILN_IMPL_CELL_GROUPS * (int64_t)KILN_IMPL_STREAMED_GROUP,
+                                      KILN_IMPL_TENSOR_SETUP_ROWS,
+                                      wanted_cells,
+                                      KILN_IMPL_STREAMED_WARPS};
     return plan;
 }
 #endif

@@ -176,7 +176,7 @@ KILN_IMPL_DEVICE bool kiln_impl_search_cells(kiln_impl_search *search, char *mem
     uint32_t wanted = radius || job->k >= KILN_IMPL_WARP_SIZE ? most : job->k + job->filtered;
     kiln_impl_key from = {0, 0};
     for (uint32_t taken = 0;; wanted = most) {
-        const int64_t bearable = kiln_impl_bearable_groups(job->k, radius, search->within) - taken;
+        const int64_t bearable = kiln_impl_bearable_groups(job->k, radius, search->within) + job->patience - taken;
         if (job->filtered && taken > 0)
             wanted = (uint32_t)kiln_impl_min(bearable + 1, wanted);
         kiln_impl_list groups = kiln_impl_empty_list(wanted, kiln_impl_threshold(search), memory, wide);

@@ -1,4 +1,4 @@
-/* The scan on the tensor cores.
+/* The tensor scan for short rows.
  *
  * Each warp keeps up to 64 queries in registers. The block's threads fetch a stage of train rows, turn them into
  * operands and norms, and put those in one of two shared buffers; the next stage is on its way while warps multiply
@@ -70,23 +70,37 @@ KILN_IMPL_DEVICE void kiln_impl_merge_packed_keys(kiln_impl_mma_type operand, ui
     low[1] = kiln_impl_min_packed_key(operand, kiln_impl_max_packed_key(operand, own, first), next);
 }
 
+/* Four lanes each hold keys for four queries. Lane t ends with the best two for query t, in keys[0]. */
+KILN_IMPL_DEVICE void kiln_impl_deal_packed_keys(kiln_impl_mma_type operand, uint32_t (*keys)[2])
+{
+    kiln_impl_merge_packed_keys(operand, keys[0], keys[1], 1);
+    kiln_impl_merge_packed_keys(operand, keys[2], keys[3], 1);
+    kiln_impl_merge_packed_keys(operand, keys[0], keys[2], 2);
+}
+
+/* Rounding can make two groups' bounds tie, and then their rows decide the order. */
+KILN_IMPL_DEVICE kiln_impl_cell kiln_impl_cell_of(kiln_impl_key a, kiln_impl_key b)
+{
+    const bool swapped = kiln_impl_before(b, a, false);
+    const kiln_impl_cell cell = {kiln_impl_either(swapped, b, a), kiln_impl_either(swapped, a, b)};
+    return cell;
+}
+
 KILN_IMPL_DEVICE void kiln_impl_close_cell(const kiln_impl_match_job *job, const kiln_impl_tensor_shape *shape,
                                            kiln_impl_lane *lane, uint32_t number, uint32_t first_row)
 {
     const kiln_impl_mma_type operand = shape->operand;
     KILN_IMPL_UNROLL
     for (int i = 0; i < 2 * shape->tiles; i += 4) {
-        kiln_impl_merge_packed_keys(operand, lane->keys[i], lane->keys[i + 1], 1);
-        kiln_impl_merge_packed_keys(operand, lane->keys[i + 2], lane->keys[i + 3], 1);
-        kiln_impl_merge_packed_keys(operand, lane->keys[i], lane->keys[i + 2], 2);
+        kiln_impl_deal_packed_keys(operand, lane->keys + i);
         const uint32_t query = lane->first_query + 8 * ((uint32_t)i + kiln_impl_thread() % 4),
                        norm = lane->norms[i / 4];
         const kiln_impl_key a = kiln_impl_unpack_group_key(operand, lane->keys[i][0], norm, first_row, shape->group);
         const kiln_impl_key b = kiln_impl_unpack_group_key(operand, lane->keys[i][1], norm, first_row, shape->group);
-        const bool swapped = operand == KILN_IMPL_HALVES && kiln_impl_before(b, a, false); /* rounding made them tie */
-        const kiln_impl_cell cell = {kiln_impl_either(swapped, b, a), kiln_impl_either(swapped, a, b)};
+        const kiln_impl_cell exact = {a, b};
         if (query < job->pairs.queries)
-            kiln_impl_store_cell(job, query, number, cell, false);
+            kiln_impl_store_cell(job, query, number, operand == KILN_IMPL_HALVES ? kiln_impl_cell_of(a, b) : exact,
+                                 false);
     }
     kiln_impl_reset_packed_keys(shape, lane);
 }

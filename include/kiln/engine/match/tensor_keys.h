@@ -34,6 +34,15 @@ KILN_IMPL_FN int kiln_impl_narrowing(kiln_type source)
 }
 
 #if KILN_IMPL_DEVICE_PASS
+/* Word w of the halves nearest to some reals. */
+KILN_IMPL_DEVICE uint32_t kiln_impl_halves_at(const uint32_t *raw, int w, kiln_type source)
+{
+    if (source == KILN_HALF)
+        return raw[w];
+    return kiln_impl_to_halves(kiln_impl_get_as_float(raw, 2 * w, source),
+                               kiln_impl_get_as_float(raw, 2 * w + 1, source));
+}
+
 KILN_IMPL_DEVICE uint32_t kiln_impl_floats_to_operand(kiln_type source, uint32_t *words, const uint32_t *raw, int count,
                                                       uint32_t signs)
 {
@@ -44,7 +53,7 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_floats_to_operand(kiln_type source, uint32_t
                     high = kiln_impl_get_as_float(raw, 2 * w + 1, source);
         even = fmaf(low, low, even);
         odd = fmaf(high, high, odd);
-        words[w] = (source == KILN_HALF ? raw[w] : kiln_impl_to_halves(low, high)) ^ signs;
+        words[w] = kiln_impl_halves_at(raw, w, source) ^ signs;
     }
     return kiln_impl_bits_of(even + odd);
 }

@@ -18,7 +18,14 @@ enum {
     KILN_IMPL_TENSOR_SETUP_ROWS = 128, /* the same for a tensor scan's, which loads its queries first */
     KILN_IMPL_TENSOR_MIN_BYTES = 8,    /* in a row; shorter ones would be mostly padding */
     KILN_IMPL_TENSOR_MIN_FLOATS = 32,  /* in fewer dimensions, half precision can't tell near neighbours apart */
-    KILN_IMPL_LANE_LOADS = 4,          /* keys that a lane has in flight */
+    KILN_IMPL_RESIDENT_FLOATS = 256,   /* in the widest of KILN_IMPL_HALF_SCANS */
+    KILN_IMPL_STREAMED_FLOATS = 8192,  /* in a row, at most; the bounds loosen with the length */
+    KILN_IMPL_STREAMED_TILES = 8,      /* of 16 queries; their sums take half of a lane's registers */
+    KILN_IMPL_STREAMED_WARPS = 8,
+    KILN_IMPL_STREAMED_THREADS = KILN_IMPL_STREAMED_WARPS * KILN_IMPL_WARP_SIZE,
+    KILN_IMPL_STREAMED_GROUP = 4,
+    KILN_IMPL_STREAMED_AHEAD = 256, /* bytes of a row between its load and its prefetch */
+    KILN_IMPL_LANE_LOADS = 4,       /* keys that a lane has in flight */
     KILN_IMPL_WARP_LOADS = KILN_IMPL_LANE_LOADS * KILN_IMPL_WARP_SIZE,
     KILN_IMPL_FINISH_WARPS = 4, /* each has a query, so small blocks end soon after their slowest */
     KILN_IMPL_FINISH_THREADS = KILN_IMPL_FINISH_WARPS * KILN_IMPL_WARP_SIZE,
@@ -39,19 +46,21 @@ enum {
 /* The tensor scans: X(name, operand, width, tiles, group, steps, vectors, warps, blocks), as in kiln_impl_tensor_shape.
  * A warp's queries take up to 128 registers of each lane, and the rest of the shape fits what they leave. Large blocks
  * share the work of staging. Cheaper products need larger groups, since keeping a key costs the same for all; smaller
- * groups leave the finish less to measure. */
-#define KILN_IMPL_NO_SCANS(X, name)
-#define KILN_IMPL_BIT_SCANS(X, name)               \
+ * groups leave the finish less to measure. Y(name) is the streamed scan. */
+#define KILN_IMPL_NO_SCANS(X, Y, name)
+#define KILN_IMPL_BIT_SCANS(X, Y, name)               \
     X(name, KILN_IMPL_BITS, 32, 4, 16, 1, 2, 8, 2) \
     X(name, KILN_IMPL_BITS, 64, 4, 16, 1, 4, 12, 1)
-#define KILN_IMPL_BYTE_SCANS(X, name)                \
+#define KILN_IMPL_BYTE_SCANS(X, Y, name)                \
     X(name, KILN_IMPL_BYTES, 64, 4, 8, 1, 4, 12, 1)  \
     X(name, KILN_IMPL_BYTES, 128, 4, 8, 1, 4, 12, 1) \
     X(name, KILN_IMPL_BYTES, 256, 4, 8, 1, 4, 8, 1)
-#define KILN_IMPL_HALF_SCANS(X, name)                \
+#define KILN_IMPL_HALF_SCANS(X, Y, name)                \
     X(name, KILN_IMPL_HALVES, 128, 4, 4, 2, 4, 8, 1) \
     X(name, KILN_IMPL_HALVES, 256, 4, 4, 2, 4, 8, 1) \
-    X(name, KILN_IMPL_HALVES, 512, 2, 4, 2, 4, 8, 1)
+    X(name, KILN_IMPL_HALVES, 512, 2, 4, 2, 4, 8, 1) \
+    Y(name)
+#define KILN_IMPL_STREAMED_SCAN(X, Y, name) Y(name)
 /* clang-format on */
 
 /* Cells for each query, such that the finish seldom has to measure the rest of one: about k^2 / 2C of them hold two of
@@ -59,6 +68,13 @@ enum {
 KILN_IMPL_FN int64_t kiln_impl_wanted_cells(int64_t k, bool exact_knn)
 {
     return exact_knn && k <= 2 ? 1 : kiln_impl_min(kiln_impl_max(16 * k, 128), 8192);
+}
+
+/* The same after the streamed scan, whose long rows cost more to measure. A few queries also wait for their slowest
+ * warp, so their cells are small. */
+KILN_IMPL_FN int64_t kiln_impl_streamed_cells(int64_t k, int64_t queries)
+{
+    return kiln_impl_max(kiln_impl_wanted_cells(4 * k, false), kiln_impl_min((1 << 20) / queries, 8192));
 }
 
 /* Spans seldom divide into cells evenly. */
@@ -71,6 +87,12 @@ KILN_IMPL_FN int64_t kiln_impl_with_slack(int64_t cells)
 KILN_IMPL_FN int64_t kiln_impl_bearable_groups(uint32_t k, bool radius, uint32_t within)
 {
     return 2 * (k + (radius ? (int64_t)within + 24 : 0)) + 12;
+}
+
+/* More of them after the streamed scan, since the exact scan of its long rows is slower. */
+KILN_IMPL_FN int64_t kiln_impl_streamed_patience(int64_t trains)
+{
+    return kiln_impl_min(trains / 256, 512);
 }
 
 #endif
