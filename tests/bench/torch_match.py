@@ -11,7 +11,7 @@ from collections.abc import Callable
 
 import torch
 
-CASE = re.compile(r"knn_(hamming_uchar|l2_uchar|l2_float)/(\d+)/(\d+)x(\d+)/k(\d+) ")
+CASE = re.compile(r"knn_(hamming|l2|cosine|inner_product)_(uchar|float|half)/(\d+)/(\d+)x(\d+)/k(\d+)(?:/centred)? ")
 SLAB = 1 << 28  # distances held at once
 BATCHES = 7
 
@@ -32,17 +32,25 @@ def nearest(scores: torch.Tensor, k: int) -> None:
         scores.scatter_(1, first, torch.inf).min(1)
 
 
-def search(kind: str, query: torch.Tensor, train: torch.Tensor, k: int) -> None:
+def search(metric: str, query: torch.Tensor, train: torch.Tensor, k: int) -> None:
     step = max(SLAB // len(train), 1)
-    if kind == "hamming_uchar":
+    if metric == "hamming":
         columns = signs(train).T
         for part in (-signs(query)).split(step):
             nearest(part @ columns, k)
         return
-    train = train.float()
-    norms = train.square().sum(1)
-    for part in query.float().split(step):
-        nearest(torch.addmm(norms, part, train.T, alpha=-2), k)
+    if train.dtype == torch.uint8:
+        query, train = query.float(), train.float()
+    if metric == "inner_product":
+        for part in (-query).split(step):
+            nearest(part @ train.T, k)
+        return
+    norms = torch.linalg.vector_norm(train, dim=1)
+    for part in query.split(step):
+        if metric == "l2":
+            nearest(torch.addmm(norms.square(), part, train.T, alpha=-2), k)
+        else:
+            nearest((part @ train.T).div_(-norms), k)
 
 
 def microseconds(call: Callable[[], None], calls: int) -> float:
@@ -55,11 +63,13 @@ def microseconds(call: Callable[[], None], calls: int) -> float:
     return statistics.median(1000 * a.elapsed_time(b) / calls for a, b in zip(events, events[1:]))
 
 
-def time_case(kind: str, length: int, queries: int, trains: int, k: int) -> float:
+def time_case(metric: str, element: str, length: int, queries: int, trains: int, k: int) -> float:
     query, train = (torch.rand(rows, length, device="cuda") for rows in (queries, trains))
-    if kind != "l2_float":
+    if element == "half":
+        query, train = query.half(), train.half()
+    elif element == "uchar":
         query, train = (256 * query).byte(), (256 * train).byte()
-    return microseconds(lambda: search(kind, query, train, k), 10 if queries * trains <= 10**8 else 1)
+    return microseconds(lambda: search(metric, query, train, k), 10 if queries * trains <= 10**8 else 1)
 
 
 def main() -> int:
@@ -68,7 +78,7 @@ def main() -> int:
     kiln = subprocess.run(sys.argv[1:], stdout=subprocess.PIPE, text=True, check=False)
     for number, line in enumerate(kiln.stdout.splitlines()):
         case = CASE.match(line)
-        peer = f"{time_case(case[1], *map(int, case.groups()[1:])):.1f}" if case else ""
+        peer = f"{time_case(case[1], case[2], *map(int, case.groups()[2:])):.1f}" if case else ""
         print(f"{line} {'torch_us' if number == 0 else peer:>10}".rstrip(), flush=True)
     return kiln.returncode
 

@@ -151,7 +151,7 @@ KILN_IMPL_DEVICE bool kiln_impl_takes_part(const kiln_impl_match_job *job, uint3
 
 /* A row that takes no part isn't read, and gives zeros. */
 KILN_IMPL_DEVICE void kiln_impl_fetch_stage(const kiln_impl_match_job *job, const kiln_impl_tensor_shape *shape,
-                                            uint32_t *raw, uint32_t row, bool exists)
+                                            uint32_t *raw, uint32_t row, bool exists, bool masked)
 {
     const int sharers = kiln_impl_row_sharers(shape),
               first = (int)(kiln_impl_thread() % (uint32_t)sharers) * KILN_IMPL_VECTOR;
@@ -160,7 +160,7 @@ KILN_IMPL_DEVICE void kiln_impl_fetch_stage(const kiln_impl_match_job *job, cons
     const int full = shape->width * kiln_impl_narrowing(shape->source);
     if (job->pairs.plain && bytes == full)
         kiln_impl_fetch_pieces(shape, raw, from, INT32_MAX, first, stride, KILN_IMPL_VECTOR, shape->vectors, true);
-    else if (!exists)
+    else if (masked && !exists)
         kiln_impl_clear_words(raw, shape->vectors * KILN_IMPL_VECTOR * kiln_impl_narrowing(shape->source));
     else
         kiln_impl_fetch_pieces(shape, raw, from, bytes, first, stride, KILN_IMPL_VECTOR, shape->vectors, false);
@@ -171,7 +171,7 @@ KILN_IMPL_DEVICE bool kiln_impl_fetch_first_stage(const kiln_impl_match_job *job
                                                   uint32_t *raw, uint32_t row, uint32_t end, bool masked)
 {
     const bool exists = kiln_impl_takes_part(job, row, end, masked);
-    kiln_impl_fetch_stage(job, shape, raw, row, exists);
+    kiln_impl_fetch_stage(job, shape, raw, row, exists, masked);
     return exists;
 }
 

@@ -140,8 +140,8 @@ KILN_IMPL_DEVICE void kiln_impl_tensor_scan(const kiln_impl_match_job *job, cons
         char *operands = kiln_impl_shared() + buffer, *biases = operands + rows * width;
         buffer = (uint32_t)kiln_impl_stage_bytes(shape, (int)rows) - buffer;
         const bool coming = kiln_impl_takes_part(job, stage + rows + own_row, end, masked);
-        kiln_impl_store_stage(job, shape, raw, fetched, operands, biases);
-        kiln_impl_fetch_stage(job, shape, raw, stage + rows + own_row, coming);
+        kiln_impl_store_stage(job, shape, raw, masked ? fetched : stage + own_row < end, operands, biases);
+        kiln_impl_fetch_stage(job, shape, raw, stage + rows + own_row, coming, masked);
         fetched = coming;
         kiln_impl_sync_block();
         if (warp_query >= (uint32_t)job->pairs.queries)
