@@ -23,11 +23,12 @@ KILN_IMPL_HOST bool kiln_impl_suits_direct_search(const kiln_mat *query, int64_t
 #endif
 
 #if KILN_IMPL_DEVICE_PASS
-/* The score of a query, whose elements are in `words`, against a train row in shared memory. */
+/* The score of a query, whose elements of `size` bytes are in `words`, against a train row in shared memory. */
 KILN_IMPL_DEVICE uint64_t kiln_impl_direct_score(const kiln_impl_pairs *pairs, const kiln_impl_metric *metric,
-                                                 void *sum, int64_t query, const uint32_t *words, uint32_t row)
+                                                 void *sum, int64_t query, const uint32_t *words, uint32_t row,
+                                                 int size)
 {
-    const int size = (int)kiln_type_size(metric->traits.type);
+
     uint32_t train[4];
     kiln_impl_load_shared(train, kiln_impl_shared() + (size_t)row * KILN_IMPL_VECTOR, KILN_IMPL_VECTOR);
     metric->start(sum);
@@ -60,7 +61,7 @@ KILN_IMPL_DEVICE void kiln_impl_direct_search(const kiln_impl_direct_job *job, c
         kiln_impl_key nearest = kiln_impl_no_key(wide);
         KILN_IMPL_UNROLL_4
         for (uint32_t row = 0; row < trains; row++) {
-            const kiln_impl_key key = {kiln_impl_direct_score(pairs, metric, sum, query, words, row), 2 * row};
+            const kiln_impl_key key = {kiln_impl_direct_score(pairs, metric, sum, query, words, row, size), 2 * row};
             nearest = kiln_impl_either(key.score < nearest.score && !kiln_impl_before(key, from, wide), key, nearest);
         }
         const bool found = kiln_impl_is_key(nearest);
