@@ -116,6 +116,20 @@ static void correlated_rows_of_mixed_scales_lose_no_neighbour(void **state)
     }
 }
 
+/* Only the tiny queries are searched again, so their places in that search aren't their rows. */
+static void a_retried_cosine_rescales_its_own_query(void **state)
+{
+    (void)state;
+    enum { QUERIES = 8, LENGTH = 40 };
+    const match_op *op = knn(METRIC_cosine, KILN_FLOAT);
+    match_case c;
+    arena_match(&c, op, (match_shape){QUERIES, 600, LENGTH, 2, SPREAD, false});
+    for (int y = 1; y < QUERIES; y += 2)
+        for (int x = 0; x < LENGTH; x++)
+            mirror_set(c.args.query, y, x, ldexp(random_unit(), -90));
+    expect_match(op, &c.args);
+}
+
 static void many_queries_fill_every_warp(void **state)
 {
     (void)state;
@@ -238,6 +252,7 @@ static void a_users_metric_rounds_alike_in_every_kernel(void **state)
 TEST_GROUP(cmocka_unit_test(every_launcher_on_random_shapes), cmocka_unit_test(sizes_around_every_tile),
            cmocka_unit_test(tensor_cores_give_the_reference), cmocka_unit_test(the_streamed_scan_gives_the_reference),
            cmocka_unit_test(correlated_rows_of_mixed_scales_lose_no_neighbour),
-           cmocka_unit_test(many_queries_fill_every_warp), cmocka_unit_test(a_mask_of_one_row_serves_every_query),
+           cmocka_unit_test(a_retried_cosine_rescales_its_own_query), cmocka_unit_test(many_queries_fill_every_warp),
+           cmocka_unit_test(a_mask_of_one_row_serves_every_query),
            cmocka_unit_test(many_queries_among_a_few_short_rows), cmocka_unit_test(a_few_long_rows),
            cmocka_unit_test(large_k), cmocka_unit_test(a_users_metric_rounds_alike_in_every_kernel))
