@@ -8,7 +8,7 @@
 /* Shared memory has two buffers, each with a segment of both rows of every pair. */
 KILN_IMPL_FN int kiln_impl_segment_place(int buffer, int pair, bool train)
 {
-    return ((2 * buffer + train) * KILN_IMPL_LONG_PAIRS + pair) * (KILN_IMPL_SEGMENT + KILN_IMPL_VECTOR);
+    return ((2 * buffer + train) * KILN_IMPL_LONG_PAIRS + pair) * ((int)KILN_IMPL_SEGMENT + KILN_IMPL_VECTOR);
 }
 
 #if KILN_IMPL_DEVICE_PASS
