@@ -1,6 +1,6 @@
 /* What only CUDA has: stream order, graphs and CUDA's own errors. */
 #include "../reduce/user_reductions.h"
-#include "match_cases.h"
+#include "pair_cases.h"
 #include "reduce_cases.h"
 #include "slow_fill.h"
 
@@ -246,6 +246,30 @@ static void searches_replay_in_a_graph(void **state)
     assert_cuda(cudaStreamDestroy(c.args.stream));
 }
 
+/* The pairs and the sets' counts are new at each replay. */
+static void pairs_replay_on_new_counts(void **state)
+{
+    (void)state;
+    for (const pair_op *op = pair_ops; op < pair_ops + PAIR_OPS; op++) {
+        pair_args args = arena_pairs(op, (pair_shape){5, 300, 32, 6, SPREAD, false});
+        args.workspace = dirty_workspace(op->workspace_size(args.sets, args.pairs));
+        args.stream = new_stream(cudaStreamNonBlocking);
+        assert_cuda(cudaStreamBeginCapture(args.stream, cudaStreamCaptureModeGlobal));
+        assert_ok(op->run(&args));
+        cudaGraphExec_t ready = end_capture(args.stream);
+        for (int i = 0; i < 3; i++) {
+            mirror_draw_pairs(&args);
+            arena_upload();
+            assert_cuda(cudaGraphLaunch(ready, args.stream));
+            assert_ok(kiln_synchronize(args.stream));
+            mirror_pairs(op, &args);
+            arena_verify(op->name);
+        }
+        assert_cuda(cudaGraphExecDestroy(ready));
+        assert_cuda(cudaStreamDestroy(args.stream));
+    }
+}
+
 static void every_search_and_distance_replays(void **state)
 {
     (void)state;
@@ -280,7 +304,7 @@ static void a_failed_allocation_leaves_only_an_earlier_error(void **state)
 TEST_GROUP(cmocka_unit_test(searches_replay_in_a_graph), cmocka_unit_test(graphs_replay_on_new_data),
            cmocka_unit_test(reductions_replay_on_new_data), cmocka_unit_test(own_functions_replay),
            cmocka_unit_test(reductions_keep_the_stream_in_order), cmocka_unit_test(calls_wait_for_earlier_work),
-           cmocka_unit_test(a_long_chain_has_no_stale_read), cmocka_unit_test(every_search_and_distance_replays),
-           cmocka_unit_test(an_earlier_error_is_left_alone),
+           cmocka_unit_test(a_long_chain_has_no_stale_read), cmocka_unit_test(pairs_replay_on_new_counts),
+           cmocka_unit_test(every_search_and_distance_replays), cmocka_unit_test(an_earlier_error_is_left_alone),
            cmocka_unit_test(a_failed_launch_returns_its_error_and_leaves_none),
            cmocka_unit_test(a_failed_allocation_leaves_only_an_earlier_error))

@@ -31,7 +31,7 @@ static kiln_mat table(int rows, int cols, kiln_type type, bool scattered)
                       scattered ? random_below(3) * random_below(9) : 0);
 }
 
-static kiln_mat descriptors(int rows, kiln_type type, const match_shape *shape)
+kiln_mat arena_descriptors(int rows, kiln_type type, const match_shape *shape)
 {
     const kiln_mat view = table(rows, shape->length, type, shape->scattered);
     for (int y = 0; y < rows && shape->pattern != WILD; y++) {
@@ -66,12 +66,12 @@ void arena_match(match_case *c, const match_op *op, match_shape shape)
 {
     arena_reset();
     c->args = (match_args){.trains = c->trains, .masks = c->masks, .images = is_collection(op->use) ? MOST_IMAGES : 1};
-    c->args.query = descriptors(shape.queries, op->type, &shape);
+    c->args.query = arena_descriptors(shape.queries, op->type, &shape);
     int left = op->use == USE_distance ? shape.queries : shape.trains;
     for (int i = 0; i < c->args.images; i++) {
         const int rows = i == c->args.images - 1 ? left : random_below(3) == 0 ? 0 : random_below(left + 1) / 2;
         left -= rows;
-        c->trains[i] = descriptors(rows, op->type, &shape);
+        c->trains[i] = arena_descriptors(rows, op->type, &shape);
         c->masks[i] = table(shape.queries, is_masked(op->use) ? rows : 0, KILN_UCHAR, shape.scattered);
         mirror_draw_mask(c->masks[i], random_below(2) ? MASK_RANDOM : MASK_BLOBS);
     }

@@ -31,6 +31,9 @@ typedef struct {
     kiln_mat trains[MOST_IMAGES], masks[MOST_IMAGES];
 } match_case;
 
+/* Rows of the shape's length, pattern and layout. */
+kiln_mat arena_descriptors(int rows, kiln_type type, const match_shape *shape);
+
 /* Starts a case in the arena. A collection shares out the train rows among a few images, some of them empty. */
 void arena_match(match_case *c, const match_op *op, match_shape shape);
 

@@ -30,6 +30,9 @@ endforeach
 foreach part : ['0', '1', '2', '3']
   stamps += {'match': stamps['match'] + [['match_stamps', part, [f'-DMATCH_PART=@part@']]]}
 endforeach
+foreach part : ['0', '1']
+  stamps += {'match': stamps['match'] + [['pair_stamps', f'pairs-@part@', [f'-DMATCH_PART=@part@']]]}
+endforeach
 foreach engine : ['map', 'layout']
   sample = '-DSAMPLE=' + engine.to_upper() + '_SAMPLE'
   stamps += {engine + '_batches': [['batched_stamps', 'whole', [sample]], ['batched_stamps', 'sliced', [sample, '-DSLICED']]]}
@@ -50,7 +53,7 @@ table_recipes = {
 }
 
 as_c = {}
-foreach file : ['stamps', 'reduce_stamps', 'match_stamps', 'batched_stamps']
+foreach file : ['stamps', 'reduce_stamps', 'match_stamps', 'pair_stamps', 'batched_stamps']
   as_c += {file: fs.copyfile(file + '.cu', file + '.c')}
 endforeach
 
@@ -89,7 +92,7 @@ foreach name, backend : stamped_backends
 
   if cmocka.found()
     support = static_library(f'support-@name@', 'main.c', 'arena.c', 'op_cases.c', 'reduce_cases.c', 'reduce_reference.c',
-                             'match_cases.c', 'match_lists.c', 'images.c', c_args: ['-O2', '-g1'], dependencies: plain,
+                             'match_cases.c', 'match_lists.c', 'pair_cases.c', 'images.c', c_args: ['-O2', '-g1'], dependencies: plain,
                              build_by_default: false)
     test_support += {name: declare_dependency(link_with: support, dependencies: [backend, plain, cmocka, dependency('threads')])}
   endif

@@ -1,4 +1,4 @@
-/* The parameter of match_filter. */
+/* The parameters of match_filter and match_pairs, and the argument of a guide. */
 #ifndef KILN_IMPL_CORE_MATCH_RULES_H
 #define KILN_IMPL_CORE_MATCH_RULES_H
 
@@ -16,5 +16,21 @@ KILN_IMPL_FN kiln_match_rules kiln_match_rules_of(double ratio, double max_dista
     const kiln_match_rules rules = {ratio, max_distance, false};
     return rules;
 }
+
+/* What match_pairs asks of the train row of a match. Combine them with |. */
+enum {
+    KILN_ONE_WAY = 0,
+    KILN_CROSS_CHECK = 1,  /* its nearest query is this one */
+    KILN_REVERSE_RATIO = 2 /* its two nearest queries pass the ratio test */
+};
+
+/* Two rows that a guide may allow to match. */
+typedef struct {
+    int32_t query;
+    int32_t train;
+    int32_t pair; /* a row of match_pairs' list, which names these two sets; all three are 0 in other searches */
+    int32_t query_set;
+    int32_t train_set;
+} kiln_candidate;
 
 #endif

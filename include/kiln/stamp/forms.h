@@ -125,6 +125,10 @@
 #define KILN_IMPL_FORM_COLLECTION_MASKED(V, A, W)                                                        \
     V(IN, query) A(const kiln_mat *, trains) A(int, images) V(OUT, index) V(OUT, distance) V(OUT, image) \
     A(const kiln_mat *, masks) W(KILN_IMPL_FORM_TRAINS)
+#define KILN_IMPL_FORM_SETS(V, A, W)            V(SETS, sets) V(IN, pairs)
+#define KILN_IMPL_FORM_SET_PAIRS(V, A, W)                                                                  \
+    V(SETS, sets) V(IN, pairs) V(IN, set_rows) A(kiln_match_rules, rules) A(int, checks) V(LISTS, matches) \
+    V(LISTS, match_distance) V(OUT, count) W(KILN_IMPL_FORM_SETS)
 #define KILN_IMPL_FORM_TWO_LISTS(V, A, W)                                                                \
     V(IN, index_a) V(KEY, distance_a) V(IN, index_b) V(IN, distance_b) A(int, offset_a) A(int, offset_b) \
     V(OUT, index) V(OUT, distance)

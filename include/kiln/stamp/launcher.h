@@ -36,6 +36,10 @@
     KILN_IMPL_UNLESS_##batched(X(kiln_transform name, (void)name, 0)) KILN_IMPL_WHEN_##batched(KILN_IMPL_ROLE_IN(X, 0, name))
 #define KILN_IMPL_ROLE_TENSOR(X, batched, name) X(kiln_batch name, call.key = -1; kiln_impl_add_destination(&call, name), 0)
 
+/* SETS and LISTS are a source and a destination that are always batches. */
+#define KILN_IMPL_ROLE_SETS(X, batched, name)  X(kiln_batch name, kiln_impl_add_source(&call, name), 0)
+#define KILN_IMPL_ROLE_LISTS(X, batched, name) X(kiln_batch name, kiln_impl_add_destination(&call, name), 0)
+
 /* A form's parameters, with commas between them. */
 #define KILN_IMPL_PARAMETERS(form, batched) \
     KILN_IMPL_REST(~ form(KILN_IMPL_VIEW_PARAMETER_##batched, KILN_IMPL_PARAMETER, KILN_IMPL_WORKSPACE_PARAMETER))

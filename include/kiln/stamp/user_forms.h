@@ -10,6 +10,9 @@
 #define KILN_MAX_PARAMETERS 3072
 
 /* clang-format off */
+/* A stamp without parameters has void in place of their type. */
+#define KILN_IMPL_VOID_void KILN_IMPL_FOUND()
+
 /* X(with, i, word) for each word of a list. */
 #define KILN_IMPL_EACH_WORD(X, with, list) KILN_IMPL_FOUR_OF(X, with, KILN_IMPL_ALL list)
 #define KILN_IMPL_FOUR_OF(...) KILN_IMPL_FOUR(__VA_ARGS__)

@@ -28,7 +28,6 @@
         KILN_IMPL_IF(KILN_IMPL_FOUND outs##none, KILN_IMPL_WORDS_OF, KILN_IMPL_WORD_OF)(, outs##none),         \
         _##a, _##b, _##c, _##d, launcher, name, function, params, KILN_IMPL_IF(KILN_IMPL_VOID_##params, 0, 1), \
         KILN_IMPL_IF(KILN_IMPL_FOUND outs##none, 1, 0))
-#define KILN_IMPL_VOID_void KILN_IMPL_FOUND()
 #define KILN_IMPL_WORD_OF(none, word) (_##word, _, _, _, _)
 #define KILN_IMPL_WORDS_OF(none, list) KILN_IMPL_PADDED list##none
 #define KILN_IMPL_PADDED(...) KILN_IMPL_FIVE(_##__VA_ARGS__, , , , , )

@@ -24,6 +24,7 @@
 #define KILN_IMPL_USE_knn_collection_masked(X) X(KILN_IMPL_FORM_COLLECTION_MASKED, KILN_IMPL_BIND_SEARCH)
 #define KILN_IMPL_USE_radius(X)                X(KILN_IMPL_FORM_RADIUS, KILN_IMPL_BIND_SEARCH)
 #define KILN_IMPL_USE_radius_masked(X)         X(KILN_IMPL_FORM_RADIUS_MASKED, KILN_IMPL_BIND_SEARCH)
+#define KILN_IMPL_USE_match_pairs(X)           X(KILN_IMPL_FORM_SET_PAIRS, KILN_IMPL_BIND_SEARCH)
 
 /* Device functions name_load(), name_distance() and their kin, for `group` threads of the user's own kernel. A built-in
  * metric may have another version for that. */

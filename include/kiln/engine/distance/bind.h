@@ -90,10 +90,10 @@
         return kiln_metric;                                                                                       \
     })
 
-/* A kernel in which `call` has the metric and room for some sums. */
-#define KILN_IMPL_METRIC_KERNEL(kernel, name, threads, blocks, job_type, count, call) \
+/* A kernel whose statements have the metric and room for some sums. */
+#define KILN_IMPL_METRIC_KERNEL(kernel, name, threads, blocks, job_type, count, ...)  \
     KILN_IMPL_KERNEL(kernel, threads, blocks, job_type,                               \
-                     const kiln_impl_metric metric = name##_metric(); name##_sum sums[count]; call)
+                     const kiln_impl_metric metric = name##_metric(); name##_sum sums[count]; __VA_ARGS__)
 
 /* The option is the metric. */
 #define KILN_IMPL_BIND_ROWS(...) KILN_IMPL_BIND_DISTANCES(kiln_impl_row_distances, false, __VA_ARGS__)

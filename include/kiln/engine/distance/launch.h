@@ -8,7 +8,7 @@
 
 KILN_IMPL_HOST void kiln_impl_note_alignment(kiln_impl_pairs *pairs)
 {
-    const uintptr_t starts = (uintptr_t)pairs->query.data | (uintptr_t)pairs->train.data;
+    const uintptr_t starts = (uintptr_t)pairs->query.data | (uintptr_t)pairs->train.data | pairs->query.stride;
     pairs->plain = (starts | pairs->query.step | pairs->train.step | (size_t)pairs->bytes) % KILN_IMPL_VECTOR == 0;
 }
 

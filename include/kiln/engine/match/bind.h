@@ -9,7 +9,7 @@
 #include "scan.h"
 #include "streamed.h"
 #if KILN_IMPL_HOST_PASS
-#include "launch.h"
+#include "pairs_launch.h"
 #endif
 
 /* clang-format off */
@@ -20,38 +20,52 @@
 #define KILN_IMPL_FORM_RADIUS_MASKED_VARIANT     (KILN_IMPL_WITHIN_RADIUS | KILN_IMPL_PAIR_MASK)
 #define KILN_IMPL_FORM_COLLECTION_VARIANT        KILN_IMPL_COLLECTION
 #define KILN_IMPL_FORM_COLLECTION_MASKED_VARIANT (KILN_IMPL_COLLECTION | KILN_IMPL_PAIR_MASK)
+#define KILN_IMPL_FORM_SET_PAIRS_VARIANT         KILN_IMPL_SET_PAIRS
 
-/* The form that has a direct search. */
+/* The form that has a direct search, and the one that has a filter and a host side of its own. */
 #define KILN_IMPL_FORM_KNN_DIRECT KILN_IMPL_FOUND()
+#define KILN_IMPL_FORM_SET_PAIRS_FILTERS KILN_IMPL_FOUND()
+#define KILN_IMPL_IF_DIRECT(form, macro) KILN_IMPL_IF(form##_DIRECT, macro, KILN_IMPL_NOTHING)
+#define KILN_IMPL_IF_PAIRS(form, yes, no) KILN_IMPL_IF(form##_FILTERS, yes, no)
 
 /* The option is the metric. */
-#define KILN_IMPL_BIND_SEARCH(stamp, name, type, to, form, batched, function, option)    \
-    KILN_IMPL_WITH_METRIC(name, option, type, type)                                      \
-    KILN_IMPL_SEARCH(stamp, name, form, form##_VARIANT,                                  \
-                     KILN_IMPL_IF(form##_DIRECT, KILN_IMPL_DIRECT, KILN_IMPL_NO_DIRECT), \
-                     KILN_IMPL_CALL_WITH(KILN_IMPL_SCANS_IN, KILN_IMPL_PARTS(option, type, type)))
-#define KILN_IMPL_SCANS_IN(kind, sums, step, packed, packed_step, scans) scans
+#define KILN_IMPL_BIND_SEARCH(stamp, name, type, to, form, batched, function, option)                                    \
+    KILN_IMPL_SEARCH_KERNELS(name, type, form, option, form##_VARIANT)                                                   \
+    KILN_IMPL_FINISH_KERNEL(name, kiln_impl_match_job, kiln_impl_match_finish(job, &metric, sums, name##_variant, NULL)) \
+    KILN_IMPL_IF_DIRECT(form, KILN_IMPL_DIRECT_KERNEL)(name)                                                             \
+    KILN_IMPL_LAUNCHER(stamp, KILN_IMPL_LAUNCH_SEARCH(name, type, form, option,                                          \
+                                                      KILN_IMPL_IF_DIRECT(form, KILN_IMPL_DIRECT_ENTRY)(name)))          \
+    KILN_IMPL_SEARCH_SIZER(stamp, name, form)
 
-#define KILN_IMPL_SEARCH(stamp, name, form, variant, direct, scans)                                             \
-    enum { name##_has_mask = ((variant) & KILN_IMPL_PAIR_MASK) != 0 };                                          \
-    KILN_IMPL_METRIC_KERNEL(name, name, KILN_IMPL_FINISH_THREADS, KILN_IMPL_FINISH_BLOCKS(name, variant),       \
-                            kiln_impl_match_job, 1, kiln_impl_match_finish(job, &metric, sums, variant))        \
-    KILN_IMPL_METRIC_KERNEL(name##_scan, name, KILN_IMPL_PAIR_TILE_THREADS, KILN_IMPL_BLOCKS_FOR(name),         \
-                            kiln_impl_match_job, KILN_IMPL_PAIR_TILE_SUMS,                                      \
-                            kiln_impl_match_scan(job, &metric, sums, name##_has_mask))                          \
-    scans(KILN_IMPL_TENSOR_KERNEL, KILN_IMPL_STREAMED_KERNELS, name)                                            \
-    direct(KILN_IMPL_DIRECT_KERNEL, name)                                                                       \
-    KILN_IMPL_LAUNCHER(stamp, KILN_IMPL_SEARCH_ARGS(form)                                                       \
-        kiln_impl_tensor_kernel tensors[] = {                                                                   \
-            scans(KILN_IMPL_TENSOR_ENTRY, KILN_IMPL_NOTHING, name)                                              \
-            {{KILN_IMPL_BITS, 0, 0, 0, 0, 0, 0, 0, KILN_UCHAR}, NULL}};                                         \
-        kiln_impl_matcher matcher = {name##_traits(), variant, name##_entry, name##_scan_entry, tensors,        \
-                                     NULL, NULL, NULL};                                                         \
-        scans(KILN_IMPL_NOTHING, KILN_IMPL_STREAMED_ENTRIES, name)                                              \
-        direct(KILN_IMPL_DIRECT_ENTRY, name)                                                                    \
-        return kiln_impl_launch_match(&call, &matcher, &args))                                                  \
-    KILN_IMPL_SIZER(stamp, KILN_IMPL_SEARCH_ARGS(KILN_IMPL_SIZE_FORM(form))                                     \
-                    return kiln_impl_match_size(&call, &args, name##_traits()))
+/* The metric, and the kernels that are the same with a guide as without. */
+#define KILN_IMPL_SEARCH_KERNELS(name, type, form, option, variant)                                     \
+    KILN_IMPL_WITH_METRIC(name, option, type, type)                                                     \
+    enum { name##_variant = (variant) };                                                                \
+    KILN_IMPL_METRIC_KERNEL(name##_scan, name, KILN_IMPL_PAIR_TILE_THREADS, KILN_IMPL_BLOCKS_FOR(name), \
+                            kiln_impl_match_job, KILN_IMPL_PAIR_TILE_SUMS,                              \
+                            kiln_impl_match_scan(job, &metric, sums, name##_variant))                   \
+    KILN_IMPL_SCANS_OF(option, type)(KILN_IMPL_TENSOR_KERNEL, KILN_IMPL_STREAMED_KERNELS, name)         \
+    KILN_IMPL_IF_PAIRS(form, KILN_IMPL_PAIR_FILTER_KERNEL, KILN_IMPL_NOTHING)(name)
+#define KILN_IMPL_SCANS_OF(option, type) KILN_IMPL_CALL_WITH(KILN_IMPL_SCANS_IN, KILN_IMPL_PARTS(option, type, type))
+#define KILN_IMPL_SCANS_IN(kind, sums, step, packed, packed_step, scans) scans
+#define KILN_IMPL_FINISH_KERNEL(name, job_type, ...)                                                                  \
+    KILN_IMPL_METRIC_KERNEL(name, name, KILN_IMPL_FINISH_THREADS, KILN_IMPL_FINISH_BLOCKS(name, (int)name##_variant), \
+                            job_type, 1, __VA_ARGS__)
+
+/* A launcher's statements. The last argument adds to `matcher`. */
+#define KILN_IMPL_LAUNCH_SEARCH(name, type, form, option, ...)                                                       \
+    KILN_IMPL_SEARCH_ARGS(form)                                                                                      \
+    kiln_impl_tensor_kernel tensors[] = {                                                                            \
+        KILN_IMPL_SCANS_OF(option, type)(KILN_IMPL_TENSOR_ENTRY, KILN_IMPL_NOTHING, name)                            \
+        {{KILN_IMPL_BITS, 0, 0, 0, 0, 0, 0, 0, KILN_UCHAR}, NULL}};                                                  \
+    kiln_impl_matcher matcher = {name##_traits(), name##_variant, name##_entry, name##_scan_entry, tensors,          \
+                                 NULL, NULL, NULL, KILN_IMPL_IF_PAIRS(form, name##_filter_entry, NULL), NULL, NULL}; \
+    KILN_IMPL_SCANS_OF(option, type)(KILN_IMPL_NOTHING, KILN_IMPL_STREAMED_ENTRIES, name)                            \
+    __VA_ARGS__                                                                                                      \
+    return KILN_IMPL_IF_PAIRS(form, kiln_impl_launch_pairs, kiln_impl_launch_match)(&call, &matcher, &args)
+#define KILN_IMPL_SEARCH_SIZER(stamp, name, form)                           \
+    KILN_IMPL_SIZER(stamp, KILN_IMPL_SEARCH_ARGS(KILN_IMPL_SIZE_FORM(form)) \
+        return KILN_IMPL_IF_PAIRS(form, kiln_impl_pairs_size, kiln_impl_match_size)(&call, &args, name##_traits()))
 #define KILN_IMPL_SEARCH_ARGS(form)                                \
     kiln_impl_search_args args = kiln_impl_search_defaults(&call); \
     form(KILN_IMPL_NOTHING, KILN_IMPL_SEARCH_ARG, KILN_IMPL_NOTHING)
@@ -61,24 +75,28 @@
     KILN_IMPL_KERNEL(name##_tensor_##width, warps * KILN_IMPL_WARP_SIZE, blocks, kiln_impl_match_job,      \
         const kiln_impl_tensor_shape shape = {operand, width, tiles, group, steps, vectors, warps, blocks, \
                                               name##_traits().type};                                       \
-        kiln_impl_tensor_scan(job, &shape, name##_has_mask))
+        kiln_impl_tensor_scan(job, &shape, name##_variant))
 #define KILN_IMPL_TENSOR_ENTRY(name, mma, width, ...) \
     {{mma, width, __VA_ARGS__, name##_traits().type}, name##_tensor_##width##_entry},
 
-#define KILN_IMPL_STREAMED_KERNELS(name)                                                                 \
-    KILN_IMPL_KERNEL(name##_prepare, KILN_IMPL_FINISH_THREADS, 0, kiln_impl_match_job,                   \
-        const kiln_impl_metric_traits traits = name##_traits(); kiln_impl_prepare_queries(job, &traits)) \
-    KILN_IMPL_KERNEL(name##_streamed, KILN_IMPL_STREAMED_THREADS, 1, kiln_impl_match_job,                \
-        const kiln_impl_metric_traits traits = name##_traits(); kiln_impl_streamed_scan(job, &traits, name##_has_mask))
+#define KILN_IMPL_STREAMED_KERNELS(name)                                                  \
+    KILN_IMPL_KERNEL(name##_prepare, KILN_IMPL_FINISH_THREADS, 0, kiln_impl_match_job,    \
+        const kiln_impl_metric_traits traits = name##_traits();                           \
+        kiln_impl_prepare_queries(job, &traits, name##_variant))                          \
+    KILN_IMPL_KERNEL(name##_streamed, KILN_IMPL_STREAMED_THREADS, 1, kiln_impl_match_job, \
+        const kiln_impl_metric_traits traits = name##_traits();                           \
+        kiln_impl_streamed_scan(job, &traits, name##_variant))
 #define KILN_IMPL_STREAMED_ENTRIES(name) \
     matcher.prepare = name##_prepare_entry, matcher.streamed = name##_streamed_entry;
 
-#define KILN_IMPL_DIRECT(X, name) X(name)
-#define KILN_IMPL_NO_DIRECT(X, name)
 #define KILN_IMPL_DIRECT_KERNEL(name)                                                                  \
     KILN_IMPL_METRIC_KERNEL(name##_direct, name, KILN_IMPL_DIRECT_THREADS, 0, kiln_impl_direct_job, 1, \
                             kiln_impl_direct_search(job, &metric, sums))
 #define KILN_IMPL_DIRECT_ENTRY(name) matcher.direct = name##_direct_entry;
+
+#define KILN_IMPL_PAIR_FILTER_KERNEL(name)                                                         \
+    KILN_IMPL_KERNEL(name##_filter, KILN_IMPL_MATCH_FILTER_THREADS, 0, kiln_impl_match_filter_job, \
+                     kiln_impl_filter_pair(job, name##_traits().wide))
 
 /* The option says how the merged distances are written. */
 #define KILN_IMPL_AS_GIVEN false

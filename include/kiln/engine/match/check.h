@@ -22,6 +22,9 @@ typedef struct {
     kiln_impl_kernel *direct;  /* null unless the variant is plain */
     kiln_impl_kernel *prepare; /* these two are null unless the metric has a streamed scan */
     kiln_impl_kernel *streamed;
+    kiln_impl_kernel *filter;       /* null except for match_pairs */
+    kiln_impl_kernel *sample_guide; /* this and the next are null without a guide */
+    kiln_impl_match_job *argument;  /* room for a job, which the guide's parameters follow */
 } kiln_impl_matcher;
 
 /* A search's arguments beside its views, under their names in the forms. Without a collection there is one image. */
@@ -31,12 +34,14 @@ typedef struct {
     int images;
     double radius;
     int64_t k;
+    kiln_match_rules rules;
+    int checks;
 } kiln_impl_search_args;
 
 KILN_IMPL_HOST kiln_impl_search_args kiln_impl_search_defaults(const kiln_impl_call *call)
 {
-    const kiln_impl_search_args args = {&call->src[1].mat, call->mask.argument ? &call->mask.mat : NULL, 1, 0,
-                                        call->dst[0].mat.cols};
+    const kiln_impl_search_args args = {
+        &call->src[1].mat, call->mask.argument ? &call->mask.mat : NULL, 1, 0, call->dst[0].mat.cols, {0, 0, false}, 0};
     return args;
 }
 
@@ -82,6 +87,7 @@ KILN_IMPL_HOST kiln_status kiln_impl_check_match(kiln_impl_call *call, const kil
     const int images = args->images, variant = matcher->variant;
     const int64_t queries = call->src[0].mat.rows, k = args->k;
     kiln_impl_check(call, call->src, matcher->traits.type);
+    kiln_impl_refuse_if(call, variant & KILN_IMPL_GUIDED && queries > INT32_MAX, KILN_ARG_SRC, KILN_TOO_LARGE);
     kiln_impl_refuse_if(call, images < 0, KILN_ARG_SRC2, KILN_BAD_SHAPE);
     kiln_impl_refuse_if(call, images > 0 && !args->trains, KILN_ARG_SRC2, KILN_NULL_DATA);
     kiln_impl_refuse_if(call, images > 0 && variant & KILN_IMPL_PAIR_MASK && !args->masks, KILN_ARG_MASK,

@@ -50,7 +50,9 @@ KILN_IMPL_DEVICE void kiln_impl_finish_query(kiln_impl_search *search)
     if (job->resume && job->k > 0)
         kiln_impl_restore_list(&search->results, kept, wide);
 
-    if (search->metric->traits.packed && job->unscanned) {
+    if (search->variant & KILN_IMPL_GUIDED && job->cut.cells == 0) {
+        kiln_impl_try_allowed_rows(search);
+    } else if (!(search->variant & KILN_IMPL_GUIDED) && search->metric->traits.packed && job->unscanned) {
         for (uint32_t row = 0; row < job->pairs.trains; row += KILN_IMPL_WARP_SIZE)
             kiln_impl_try_rows(search, row + lane, true);
     } else if (!kiln_impl_search_cells(search, buffers + room)) {
@@ -76,17 +78,19 @@ KILN_IMPL_DEVICE void kiln_impl_finish_query(kiln_impl_search *search)
 }
 
 KILN_IMPL_DEVICE void kiln_impl_match_finish(const kiln_impl_match_job *job, const kiln_impl_metric *metric, void *sum,
-                                             int variant)
+                                             int variant, const kiln_impl_guide *guide)
 {
-    kiln_impl_await_stream();
+    kiln_impl_match_job room;
+    job = kiln_impl_own_job(job, &room, variant);
     if (variant & KILN_IMPL_COLLECTION && (kiln_impl_block() | kiln_impl_thread()) == 0)
         kiln_impl_store_word(job->image_bases + 4 * (size_t)job->image, job->image_base);
     const uint32_t queries = kiln_impl_active_queries(job);
-    for (uint32_t slot = kiln_impl_block() * KILN_IMPL_FINISH_WARPS + kiln_impl_warp_number(); slot < queries;
-         slot += job->blocks * KILN_IMPL_FINISH_WARPS) {
+    for (uint32_t slot = kiln_impl_search_block(job, variant) * KILN_IMPL_FINISH_WARPS + kiln_impl_warp_number();
+         slot < queries; slot += job->blocks * KILN_IMPL_FINISH_WARPS) {
         kiln_impl_search search;
         search.job = job;
         search.metric = metric;
+        search.guide = guide;
         search.sum = sum;
         search.variant = variant;
         search.slot = slot;

@@ -7,10 +7,14 @@
  * Then one warp finishes each query. It takes the kept groups from the nearest on and measures their rows, until the
  * next is beyond the k-th result so far. The groups that a cell dropped are all beyond its second, so the rest of a
  * cell is measured only if that second is within reach. Every result thus comes from the same sum, whichever scan ran,
- * and the number of cells affects only the speed. */
+ * and the number of cells affects only the speed.
+ *
+ * match_pairs runs the same kernels on many searches in one grid, as own_job.h describes. guide.h has the searches that
+ * a user's function restricts. */
 #ifndef KILN_IMPL_ENGINE_MATCH_JOB_H
 #define KILN_IMPL_ENGINE_MATCH_JOB_H
 
+#include "../../core/match_rules.h"
 #include "../distance/tile.h"
 #include "tuning.h"
 
@@ -21,6 +25,8 @@ enum {
     KILN_IMPL_COLLECTION = 2,
     KILN_IMPL_WITHIN_RADIUS = 4,
     KILN_IMPL_CROSS_CHECKED = 8,
+    KILN_IMPL_SET_PAIRS = 16,
+    KILN_IMPL_GUIDED = 32,
     KILN_IMPL_CROSS_COLLECTION = KILN_IMPL_CROSS_CHECKED | KILN_IMPL_COLLECTION
 };
 
@@ -42,7 +48,18 @@ typedef struct {
     uint32_t cell_rows;
     uint32_t group; /* rows */
     uint32_t cells; /* for each query */
+    uint32_t pitch; /* cells from one query's first to the next's, which a block's own job leaves a constant */
 } kiln_impl_cut;
+
+/* The pairs of sets that one launch of match_pairs searches. */
+typedef struct {
+    kiln_impl_operand pairs; /* from the launch's first on */
+    kiln_impl_operand set_rows;
+    size_t spacing; /* bytes between the pairs' shares of the workspace */
+    uint32_t sets;
+    int32_t most_rows; /* that a set has room for */
+    bool reversed;     /* each pair's second set has the queries */
+} kiln_impl_pair_list;
 
 /* One batch of queries against one slice of a train image. */
 typedef struct {
@@ -50,7 +67,7 @@ typedef struct {
     kiln_impl_operand mask;
     kiln_impl_cut cut;
     uint32_t base;       /* the slice's first row among all images */
-    uint32_t blocks;     /* gridDim.x */
+    uint32_t blocks;     /* of gridDim.x, for each search */
     uint32_t threads;    /* in a block */
     uint32_t stage_rows; /* that a tensor scan brings into shared memory at a time */
     uint32_t byte_flip;  /* makes the bytes of a word signed */
@@ -76,6 +93,9 @@ typedef struct {
     kiln_impl_operand index;
     kiln_impl_operand distance;
     kiln_impl_operand third; /* the images, or the counts */
+    kiln_impl_pair_list list;
+    kiln_candidate first;  /* the batch's first query, and the launch's first pair */
+    char *guide_is_narrow; /* a word, which says that there will be no cells */
 } kiln_impl_match_job;
 
 KILN_IMPL_FN int kiln_impl_key_bytes(bool wide)
@@ -170,7 +190,7 @@ KILN_IMPL_DEVICE kiln_impl_cell kiln_impl_load_cell(const kiln_impl_match_job *j
 {
     const int bytes = 2 * kiln_impl_key_bytes(wide);
     uint32_t words[8];
-    kiln_impl_load_pieces(words, job->cells + (size_t)(slot * job->cut.cells + number) * (size_t)bytes, bytes,
+    kiln_impl_load_pieces(words, job->cells + (size_t)(slot * job->cut.pitch + number) * (size_t)bytes, bytes,
                           KILN_IMPL_VECTOR);
     const kiln_impl_cell cell = {kiln_impl_unpack_key(words, wide), kiln_impl_unpack_key(words + bytes / 8, wide)};
     return cell;
@@ -179,7 +199,7 @@ KILN_IMPL_DEVICE kiln_impl_cell kiln_impl_load_cell(const kiln_impl_match_job *j
 KILN_IMPL_DEVICE void kiln_impl_store_cell(const kiln_impl_match_job *job, uint32_t slot, uint32_t number,
                                            kiln_impl_cell cell, bool wide)
 {
-    const size_t i = 2 * (size_t)(slot * job->cut.cells + number);
+    const size_t i = 2 * (size_t)(slot * job->cut.pitch + number);
     cell.second.tag |= 1;
     if (wide) {
         kiln_impl_store_key(job->cells, i, cell.first, true);

@@ -4,6 +4,7 @@
 
 #include "check.h"
 #include "direct.h"
+#include "guide.h"
 #include "scan.h"
 
 /* A call on its way through the batches and slices. */
@@ -14,7 +15,9 @@ typedef struct {
     kiln_impl_tensor_kernel *tensor; /* null for the other scans */
     bool streamed;
     int64_t multiprocessors;
-    int64_t room; /* cells in the workspace */
+    int64_t searches;          /* in each launch: one, except for match_pairs */
+    int64_t room;              /* cells in the workspace, for each of those */
+    kiln_impl_view results[3]; /* the indices, the distances and the third */
     kiln_impl_match_job job;
 } kiln_impl_matching;
 
@@ -59,17 +62,34 @@ KILN_IMPL_HOST kiln_impl_scan_plan kiln_impl_plan_for(const kiln_impl_matching *
     if (tensor && m->streamed)
         return kiln_impl_plan_streamed_scan(queries, m->multiprocessors, kiln_impl_streamed_cells(m->job.k, queries));
     const bool exact = !tensor || m->tensor->shape.operand != KILN_IMPL_HALVES;
-    const int64_t cells = kiln_impl_wanted_cells(m->job.k, exact && !(m->matcher->variant & KILN_IMPL_WITHIN_RADIUS));
+    const bool k_groups_do = exact && !(m->matcher->variant & (KILN_IMPL_WITHIN_RADIUS | KILN_IMPL_GUIDED));
+    const int64_t cells = kiln_impl_wanted_cells(m->job.k, k_groups_do);
     return tensor ? kiln_impl_plan_tensor_scan(&m->tensor->shape, queries, m->multiprocessors, cells)
                   : kiln_impl_plan_scan(&m->matcher->traits, queries, m->multiprocessors, cells);
 }
 
+KILN_IMPL_HOST void kiln_impl_cut_slice(kiln_impl_matching *m, kiln_impl_scan_plan plan)
+{
+    plan.query_blocks *= m->searches;
+    m->job.cut = kiln_impl_cut_rows(&plan, m->job.pairs.trains, m->room / m->job.pairs.queries);
+}
+
+/* A search's blocks, where one search alone would get a wave of them. */
+KILN_IMPL_HOST int64_t kiln_impl_share_of_waves(const kiln_impl_matching *m, int64_t wave)
+{
+    return kiln_impl_min(kiln_impl_divide_up(KILN_IMPL_PAIR_WAVES * wave, m->searches), wave);
+}
+
+/* `blocks` is for each search. */
 KILN_IMPL_HOST void kiln_impl_enqueue_part(kiln_impl_matching *m, kiln_impl_kernel *kernel, int64_t blocks,
                                            uint32_t blocks_y, int threads, int shared_bytes)
 {
     m->job.blocks = (uint32_t)blocks;
     m->job.threads = (uint32_t)threads;
-    kiln_impl_launch_kernel(m->call, kernel, &m->job, blocks, blocks_y, m->job.threads, (uint32_t)shared_bytes);
+    if (m->matcher->argument)
+        *m->matcher->argument = m->job;
+    kiln_impl_launch_kernel(m->call, kernel, m->matcher->argument ? m->matcher->argument : &m->job,
+                            blocks * m->searches, blocks_y, m->job.threads, (uint32_t)shared_bytes);
 }
 
 KILN_IMPL_HOST void kiln_impl_enqueue_tensor_scan(kiln_impl_matching *m)
@@ -78,7 +98,7 @@ KILN_IMPL_HOST void kiln_impl_enqueue_tensor_scan(kiln_impl_matching *m)
     const kiln_impl_pairs *pairs = &m->job.pairs;
     const kiln_impl_scan_plan plan = kiln_impl_plan_for(m, pairs->queries, true);
     const int threads = KILN_IMPL_WARP_SIZE * (int)kiln_impl_tensor_warps(shape, pairs->queries);
-    m->job.cut = kiln_impl_cut_rows(&plan, pairs->trains, m->room / pairs->queries);
+    kiln_impl_cut_slice(m, plan);
     m->job.byte_flip = m->matcher->traits.type == KILN_UCHAR ? 0x80808080U : 0;
     m->job.stage_rows = (uint32_t)kiln_impl_stage_rows(shape, threads);
     m->job.filtered = shape->operand == KILN_IMPL_HALVES;
@@ -90,7 +110,7 @@ KILN_IMPL_HOST void kiln_impl_enqueue_streamed_scan(kiln_impl_matching *m)
 {
     const kiln_impl_pairs *pairs = &m->job.pairs;
     const kiln_impl_scan_plan plan = kiln_impl_plan_for(m, pairs->queries, true);
-    m->job.cut = kiln_impl_cut_rows(&plan, pairs->trains, m->room / pairs->queries);
+    kiln_impl_cut_slice(m, plan);
     m->job.patience = (uint32_t)kiln_impl_streamed_patience(pairs->trains);
     m->job.filtered = true;
     kiln_impl_enqueue_part(m, m->matcher->streamed, plan.query_blocks,
@@ -103,31 +123,35 @@ KILN_IMPL_HOST void kiln_impl_enqueue_scan(kiln_impl_matching *m)
 {
     const kiln_impl_metric_traits *traits = &m->matcher->traits;
     const int64_t queries = m->job.pairs.queries;
-    const kiln_impl_scan_plan plan = kiln_impl_plan_for(m, m->job.retry ? 1 : queries, false);
-    m->job.cut = kiln_impl_cut_rows(&plan, m->job.pairs.trains, m->room / queries);
+    kiln_impl_cut_slice(m, kiln_impl_plan_for(m, m->job.retry ? 1 : queries, false));
     m->job.filtered = false;
     const int64_t items = kiln_impl_divide_up(queries, kiln_impl_pair_tile_queries(traits)) * m->job.cut.spans;
-    kiln_impl_enqueue_part(
-        m, m->matcher->scan,
-        m->job.retry ? kiln_impl_min(items, kiln_impl_pair_tile_wave(traits, m->multiprocessors)) : items, 1,
-        KILN_IMPL_PAIR_TILE_THREADS, kiln_impl_score_place(traits, kiln_impl_pair_tile_queries(traits), 0));
+    const int64_t few = kiln_impl_share_of_waves(m, kiln_impl_pair_tile_wave(traits, m->multiprocessors));
+    kiln_impl_enqueue_part(m, m->matcher->scan, m->job.retry ? kiln_impl_min(items, few) : items, 1,
+                           KILN_IMPL_PAIR_TILE_THREADS,
+                           kiln_impl_score_place(traits, kiln_impl_pair_tile_queries(traits), 0));
 }
 
 KILN_IMPL_HOST void kiln_impl_enqueue_finish(kiln_impl_matching *m)
 {
-    const int64_t blocks = kiln_impl_divide_up(m->job.pairs.queries, KILN_IMPL_FINISH_WARPS);
-    kiln_impl_enqueue_part(m, m->matcher->finish,
-                           m->job.retry ? kiln_impl_min(blocks, KILN_IMPL_RETRY_BLOCKS * m->multiprocessors) : blocks,
-                           1, KILN_IMPL_FINISH_THREADS,
-                           KILN_IMPL_FINISH_WARPS * kiln_impl_warp_chunks(m->job.pairs.bytes, true));
+    const int64_t all = kiln_impl_divide_up(m->job.pairs.queries, KILN_IMPL_FINISH_WARPS);
+    const int64_t few = kiln_impl_share_of_waves(m, KILN_IMPL_RETRY_BLOCKS * m->multiprocessors);
+    const int64_t fewest = m->job.retry ? 0 : m->searches > 1 ? all / KILN_IMPL_WARP_QUERIES : all;
+    const int queue = m->matcher->sample_guide ? 4 * KILN_IMPL_GUIDE_QUEUE : 0;
+    kiln_impl_enqueue_part(m, m->matcher->finish, kiln_impl_min(all, kiln_impl_max(few, fewest)), 1,
+                           KILN_IMPL_FINISH_THREADS,
+                           KILN_IMPL_FINISH_WARPS * (kiln_impl_warp_chunks(m->job.pairs.bytes, true) + queue));
 }
 
 KILN_IMPL_HOST void kiln_impl_enqueue_slice(kiln_impl_matching *m)
 {
-    const kiln_impl_cut no_cells = {0, 0, 0, 0, 1, 0};
+    const kiln_impl_cut no_cells = {0, 0, 0, 0, 1, 0, 0};
     m->job.cut = no_cells;
     m->job.retry = m->job.filtered = false;
-    if (m->job.pairs.trains > 0 && !m->job.unscanned)
+    const bool scanned = m->job.pairs.trains > 0 && !m->job.unscanned;
+    if (scanned && m->matcher->sample_guide)
+        kiln_impl_enqueue_part(m, m->matcher->sample_guide, 1, 1, KILN_IMPL_WARP_SIZE, 0);
+    if (scanned)
         (m->streamed ? kiln_impl_enqueue_streamed_scan
          : m->tensor ? kiln_impl_enqueue_tensor_scan
                      : kiln_impl_enqueue_scan)(m);
@@ -182,13 +206,13 @@ KILN_IMPL_HOST void kiln_impl_enqueue_image(kiln_impl_matching *m, int64_t first
 
 KILN_IMPL_HOST void kiln_impl_enqueue_batch(kiln_impl_matching *m, int64_t first, int64_t count)
 {
-    const kiln_impl_call *call = m->call;
     kiln_impl_match_job *job = &m->job;
-    job->pairs.query = kiln_impl_operand_at(call->src, 0, first, 0);
+    job->first.query = (int32_t)first;
+    job->pairs.query = kiln_impl_operand_at(m->call->src, 0, first, 0);
     job->pairs.queries = count;
-    job->index = kiln_impl_operand_at(call->dst, 0, first, 0);
-    job->distance = kiln_impl_operand_at(&call->dst[1], 0, first, 0);
-    job->third = kiln_impl_operand_at(&call->dst[2], 0, first, 0);
+    job->index = kiln_impl_operand_at(m->results, 0, first, 0);
+    job->distance = kiln_impl_operand_at(&m->results[1], 0, first, 0);
+    job->third = kiln_impl_operand_at(&m->results[2], 0, first, 0);
     job->image_base = 0;
     if (m->streamed)
         kiln_impl_enqueue_part(m, m->matcher->prepare, kiln_impl_round_up(count, 16) / KILN_IMPL_FINISH_WARPS, 1,
@@ -198,16 +222,55 @@ KILN_IMPL_HOST void kiln_impl_enqueue_batch(kiln_impl_matching *m, int64_t first
 }
 
 /* The parts go from the most aligned to the least. */
-KILN_IMPL_HOST void kiln_impl_share_workspace(kiln_impl_matching *m, const kiln_impl_match_budget *bytes, int64_t batch)
+KILN_IMPL_HOST void kiln_impl_share_workspace(kiln_impl_matching *m, char *start, const kiln_impl_match_budget *bytes,
+                                              int64_t batch)
 {
     kiln_impl_match_job *job = &m->job;
     m->room = (bytes->pool - batch * bytes->own) / bytes->cell;
-    job->prepared = (char *)m->call->workspace.data;
+    job->prepared = start;
     job->cells = job->prepared + kiln_impl_round_up(batch, 16) * bytes->prepared;
     job->buffers = job->cells + m->room * bytes->cell;
     job->kept = job->buffers + batch * bytes->buffers;
     job->retry_list = job->kept + batch * bytes->kept;
-    job->image_bases = job->retry_list + 4 * (1 + batch);
+    job->guide_is_narrow = job->retry_list + 4 * (1 + batch);
+    job->image_bases = job->guide_is_narrow + 4;
+}
+
+/* The plan of the scan that a search will start with. */
+KILN_IMPL_HOST kiln_impl_scan_plan kiln_impl_first_plan(const kiln_impl_matching *m)
+{
+    return kiln_impl_plan_for(m, m->call->src[0].mat.rows, m->streamed || m->tensor);
+}
+
+/* Searches for all the queries, in the part of the workspace from `start` on. */
+KILN_IMPL_HOST void kiln_impl_enqueue_search(kiln_impl_matching *m, char *start, const kiln_impl_match_budget *bytes)
+{
+    const int64_t queries = m->call->src[0].mat.rows;
+    const kiln_impl_scan_plan plan = kiln_impl_first_plan(m);
+    const int64_t batch = kiln_impl_batch_size(&plan, queries, kiln_impl_longest_image(m->args), bytes);
+    kiln_impl_share_workspace(m, start, bytes, batch);
+    for (int64_t first = 0; first < queries && !m->call->status; first += batch)
+        kiln_impl_enqueue_batch(m, first, kiln_impl_min(batch, queries - first));
+}
+
+KILN_IMPL_HOST void kiln_impl_begin_matching(kiln_impl_matching *m, kiln_impl_call *call,
+                                             const kiln_impl_matcher *matcher, const kiln_impl_search_args *args)
+{
+    const kiln_impl_facts facts = kiln_impl_device_facts(call);
+    memset(m, 0, sizeof *m);
+    m->matcher = matcher;
+    m->call = call;
+    m->args = args;
+    m->multiprocessors = facts.multiprocessors;
+    m->searches = 1;
+    memcpy(m->results, call->dst, sizeof m->results);
+    m->job.k = (uint32_t)args->k;
+    m->job.pairs.bytes = (int64_t)kiln_impl_row_bytes(&call->src[0].mat);
+    m->job.unscanned = kiln_impl_outgrows_packing(&matcher->traits, m->job.pairs.bytes);
+    if (matcher->variant & KILN_IMPL_WITHIN_RADIUS)
+        m->job.beyond_radius = kiln_impl_radius_key(args->radius, &matcher->traits);
+    if (kiln_impl_masks_queries_alike(args))
+        kiln_impl_choose_scan(m, &facts);
 }
 
 KILN_IMPL_HOST kiln_status kiln_impl_launch_direct_search(kiln_impl_call *call, kiln_impl_kernel *kernel)
@@ -231,27 +294,10 @@ KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_match(kiln_impl_call *call, c
         return call->status;
     if (matcher->direct && kiln_impl_suits_direct_search(&call->src[0].mat, args->trains->rows, args->k))
         return kiln_impl_launch_direct_search(call, matcher->direct);
-    const kiln_impl_facts facts = kiln_impl_device_facts(call);
-    kiln_impl_matching m;
-    memset(&m, 0, sizeof m);
-    m.matcher = matcher;
-    m.call = call;
-    m.args = args;
-    m.job.k = (uint32_t)args->k;
-    m.job.pairs.bytes = (int64_t)kiln_impl_row_bytes(&call->src[0].mat);
-    m.job.unscanned = kiln_impl_outgrows_packing(&matcher->traits, m.job.pairs.bytes);
-    if (radius)
-        m.job.beyond_radius = kiln_impl_radius_key(args->radius, &matcher->traits);
-    if (kiln_impl_masks_queries_alike(args))
-        kiln_impl_choose_scan(&m, &facts);
-    m.multiprocessors = facts.multiprocessors;
-
     const kiln_impl_match_budget bytes = kiln_impl_budget_for(call, args, &matcher->traits);
-    const kiln_impl_scan_plan plan = kiln_impl_plan_for(&m, queries, m.streamed || m.tensor);
-    const int64_t batch = kiln_impl_batch_size(&plan, queries, kiln_impl_longest_image(args), &bytes);
-    kiln_impl_share_workspace(&m, &bytes, batch);
-    for (int64_t first = 0; first < queries && !call->status; first += batch)
-        kiln_impl_enqueue_batch(&m, first, kiln_impl_min(batch, queries - first));
+    kiln_impl_matching m;
+    kiln_impl_begin_matching(&m, call, matcher, args);
+    kiln_impl_enqueue_search(&m, (char *)call->workspace.data, &bytes);
     return call->status;
 }
 

@@ -41,8 +41,8 @@ KILN_IMPL_HOST kiln_impl_match_budget kiln_impl_budget(int64_t queries, int64_t 
                 : kiln_impl_max(kiln_impl_wanted_cells(k, !kiln_impl_sums_floats(traits->type)), KILN_IMPL_USUAL_CELLS);
     kiln_impl_match_budget bytes;
     bytes.prepared = streams ? kiln_impl_prepared_tile_bytes(steps) / 16 : 0;
-    /* With the retry list's count, and what fills the last tile of prepared queries. */
-    bytes.table = 4 * (1 + kiln_impl_max(images, 1)) + 15 * bytes.prepared;
+    /* With the retry list's count, a guide's word, and what fills the last tile of prepared queries. */
+    bytes.table = 4 * (2 + kiln_impl_max(images, 1)) + 15 * bytes.prepared;
     bytes.kept = images > 1 || longest > KILN_IMPL_SLICE_ROWS ? k * key : 0;
     bytes.buffers = 2 * kiln_impl_list_room(k) * key;
     bytes.own = bytes.kept + bytes.buffers + bytes.prepared + 4;
@@ -67,14 +67,19 @@ typedef struct {
     int64_t block_spans;
 } kiln_impl_scan_plan;
 
+/* Cells for each query, where the longest image has this many rows. */
+KILN_IMPL_HOST int64_t kiln_impl_planned_cells(const kiln_impl_scan_plan *plan, int64_t longest)
+{
+    const int64_t rows = kiln_impl_min(longest, KILN_IMPL_SLICE_ROWS);
+    const int64_t needed = kiln_impl_max(plan->wanted_cells, kiln_impl_divide_up(rows, plan->most_cell_rows));
+    return kiln_impl_min(kiln_impl_with_slack(needed), kiln_impl_divide_up(rows, KILN_IMPL_MIN_CELL_ROWS));
+}
+
 /* Queries in a batch: as many as the pool has room for, in batches of even size. */
 KILN_IMPL_HOST int64_t kiln_impl_batch_size(const kiln_impl_scan_plan *plan, int64_t queries, int64_t longest,
                                             const kiln_impl_match_budget *bytes)
 {
-    const int64_t rows = kiln_impl_min(longest, KILN_IMPL_SLICE_ROWS);
-    const int64_t needed = kiln_impl_max(plan->wanted_cells, kiln_impl_divide_up(rows, plan->most_cell_rows));
-    const int64_t cells =
-        kiln_impl_min(kiln_impl_with_slack(needed), kiln_impl_divide_up(rows, KILN_IMPL_MIN_CELL_ROWS));
+    const int64_t cells = kiln_impl_planned_cells(plan, longest);
     const int64_t most = kiln_impl_min(KILN_IMPL_BATCH_QUERIES, bytes->pool / (bytes->own + cells * bytes->cell));
     return queries <= most ? queries : kiln_impl_divide_up(queries, kiln_impl_divide_up(queries, most));
 }
@@ -109,7 +114,8 @@ KILN_IMPL_HOST kiln_impl_cut kiln_impl_cut_rows(const kiln_impl_scan_plan *plan,
         const int64_t span_cells = kiln_impl_divide_up(first, cell_rows);
         const int64_t cells = (spans - 1) * span_cells + kiln_impl_divide_up(rows - (spans - 1) * span_rows, cell_rows);
         const kiln_impl_cut cut = {(uint32_t)spans,     (uint32_t)span_rows,   (uint32_t)span_cells,
-                                   (uint32_t)cell_rows, (uint32_t)plan->group, (uint32_t)cells};
+                                   (uint32_t)cell_rows, (uint32_t)plan->group, (uint32_t)cells,
+                                   (uint32_t)cells};
         if (cells <= room || tried == 1)
             return cut;
     }

@@ -2,7 +2,7 @@
 #ifndef KILN_IMPL_ENGINE_MATCH_SCAN_H
 #define KILN_IMPL_ENGINE_MATCH_SCAN_H
 
-#include "job.h"
+#include "own_job.h"
 
 /* After the chunk, shared memory holds a score for each query and group. An odd pitch avoids bank conflicts. */
 KILN_IMPL_FN int kiln_impl_score_place(const kiln_impl_metric_traits *traits, int query, int group)
@@ -118,12 +118,13 @@ KILN_IMPL_DEVICE void kiln_impl_collect_scores(const kiln_impl_match_job *job, c
 
 /* Blocks take turns at the spans of each tile of queries, since a retry's grid can't know how many there are. */
 KILN_IMPL_DEVICE void kiln_impl_match_scan(const kiln_impl_match_job *job, const kiln_impl_metric *metric, void *sums,
-                                           bool masked)
+                                           int variant)
 {
     const uint32_t height = (uint32_t)kiln_impl_pair_tile_queries(&metric->traits);
-    kiln_impl_await_stream();
+    kiln_impl_match_job room;
+    job = kiln_impl_own_job(job, &room, variant);
     const uint32_t queries = kiln_impl_active_queries(job), down = (queries + height - 1) / height;
-    for (uint32_t item = kiln_impl_block(); item < down * job->cut.spans; item += job->blocks) {
+    for (uint32_t item = kiln_impl_search_block(job, variant); item < down * job->cut.spans; item += job->blocks) {
         const uint32_t span = item / down, start = span * job->cut.span_rows;
         const uint32_t end = (uint32_t)kiln_impl_min(start + job->cut.span_rows, job->pairs.trains);
         const kiln_impl_key none = kiln_impl_no_key(metric->traits.wide);
@@ -134,7 +135,7 @@ KILN_IMPL_DEVICE void kiln_impl_match_scan(const kiln_impl_match_job *job, const
             uint32_t counts[KILN_IMPL_PAIR_TILE_SUMS];
             kiln_impl_place_pair_tile(metric, &tile, (int64_t)(item % down) * height, queries, row);
             kiln_impl_sum_pair_tile(metric, &tile, sums, counts);
-            kiln_impl_share_scores(job, metric, &tile, sums, counts, masked);
+            kiln_impl_share_scores(job, metric, &tile, sums, counts, (variant & KILN_IMPL_PAIR_MASK) != 0);
             kiln_impl_sync_block();
             if ((int)kiln_impl_pair_tile_thread() < tile.queries)
                 kiln_impl_collect_scores(job, metric, &tile, &cell, end);

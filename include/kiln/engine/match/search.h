@@ -2,12 +2,15 @@
 #ifndef KILN_IMPL_ENGINE_MATCH_SEARCH_H
 #define KILN_IMPL_ENGINE_MATCH_SEARCH_H
 
+#include "guide.h"
 #include "list.h"
 
+#if KILN_IMPL_DEVICE_PASS
 /* One warp's search. */
 typedef struct {
     const kiln_impl_match_job *job;
     const kiln_impl_metric *metric;
+    const kiln_impl_guide *guide;
     void *sum;
     int variant;
     uint32_t query;  /* its row in the batch */
@@ -16,7 +19,6 @@ typedef struct {
     kiln_impl_list results;
 } kiln_impl_search;
 
-#if KILN_IMPL_DEVICE_PASS
 /* Rows at or after this key can be left out. */
 KILN_IMPL_DEVICE kiln_impl_key kiln_impl_threshold(const kiln_impl_search *search)
 {
@@ -24,21 +26,42 @@ KILN_IMPL_DEVICE kiln_impl_key kiln_impl_threshold(const kiln_impl_search *searc
 }
 
 /* Each lane measures a row of the slice, or none. */
-KILN_IMPL_DEVICE void kiln_impl_try_rows(kiln_impl_search *search, uint32_t row, bool wanted)
+KILN_IMPL_DEVICE void kiln_impl_offer_rows(kiln_impl_search *search, uint32_t row, bool wanted)
 {
     const kiln_impl_match_job *job = search->job;
     const bool wide = search->metric->traits.wide;
-    uint32_t allowed = wanted && row < job->pairs.trains;
-    if (search->variant & KILN_IMPL_PAIR_MASK && allowed)
-        kiln_impl_load(&allowed, kiln_impl_byte_at(&job->mask, search->query, row), 1);
     const double finished =
-        kiln_impl_measure_in_warp(search->metric, search->sum, &job->pairs, search->query, 0, row, allowed != 0, true);
-    const kiln_impl_key key =
-        kiln_impl_either(allowed != 0, kiln_impl_key_of(kiln_impl_score_of(finished, wide), job->base + row, wide),
-                         kiln_impl_no_key(wide));
+        kiln_impl_measure_in_warp(search->metric, search->sum, &job->pairs, search->query, 0, row, wanted, true);
+    const kiln_impl_key key = kiln_impl_either(
+        wanted, kiln_impl_key_of(kiln_impl_score_of(finished, wide), job->base + row, wide), kiln_impl_no_key(wide));
     if (search->variant & KILN_IMPL_WITHIN_RADIUS)
         search->within += kiln_impl_count_bits(kiln_impl_ballot(kiln_impl_before(key, job->beyond_radius, wide)));
     kiln_impl_offer(&search->results, key, wide);
+}
+
+/* The same for a row that may be past the slice's end, or ruled out. */
+KILN_IMPL_DEVICE void kiln_impl_try_rows(kiln_impl_search *search, uint32_t row, bool wanted)
+{
+    const kiln_impl_match_job *job = search->job;
+    uint32_t allowed = wanted && row < job->pairs.trains;
+    if (search->variant & KILN_IMPL_PAIR_MASK && allowed)
+        kiln_impl_load(&allowed, kiln_impl_byte_at(&job->mask, search->query, row), 1);
+    if (search->variant & KILN_IMPL_GUIDED && allowed)
+        allowed =
+            kiln_impl_guide_allows(job, search->guide, search->query, row, kiln_impl_is_reversed(job, search->variant));
+    kiln_impl_offer_rows(search, row, allowed != 0);
+}
+
+/* Measures every row that a guide allows. */
+KILN_IMPL_DEVICE void kiln_impl_try_allowed_rows(kiln_impl_search *search)
+{
+    const int chunks = KILN_IMPL_FINISH_WARPS * kiln_impl_warp_chunks(search->job->pairs.bytes, true);
+    const uint32_t queue = (uint32_t)chunks + kiln_impl_thread() / KILN_IMPL_WARP_SIZE * 4 * KILN_IMPL_GUIDE_QUEUE;
+    kiln_impl_guided_walk walk = {kiln_impl_shared() + queue, 0, 0, 0};
+    do {
+        const uint32_t row = kiln_impl_next_allowed(search->job, search->guide, search->query, search->variant, &walk);
+        kiln_impl_offer_rows(search, row, row != UINT32_MAX);
+    } while (walk.queued > 0 || walk.next < search->job->pairs.trains || kiln_impl_warp_any(walk.bits != 0));
 }
 
 KILN_IMPL_DEVICE uint32_t kiln_impl_row_of(const kiln_impl_match_job *job, uint32_t tag)
@@ -89,8 +112,9 @@ KILN_IMPL_DEVICE void kiln_impl_pick_many_groups(const kiln_impl_search *search,
 {
     const bool wide = search->metric->traits.wide;
     const uint32_t count = 2 * search->job->cut.cells;
-    const kiln_impl_candidates all = {
-        search->job->cells + (size_t)search->slot * count * (size_t)kiln_impl_key_bytes(wide), count};
+    const kiln_impl_candidates all = {search->job->cells + (size_t)search->slot * 2 * search->job->cut.pitch *
+                                                               (size_t)kiln_impl_key_bytes(wide),
+                                      count};
     for (uint32_t first = 0; first < count; first += KILN_IMPL_WARP_LOADS) {
         kiln_impl_key keys[KILN_IMPL_LANE_LOADS];
         kiln_impl_load_candidates(keys, &all, first, wide);

@@ -105,7 +105,7 @@ KILN_IMPL_DEVICE void kiln_impl_keep_query(const kiln_impl_tensor_shape *shape, 
 
 /* Plain rows are all asked for at once, where the registers allow. The others take more code, so they go in a loop. */
 KILN_IMPL_DEVICE void kiln_impl_load_queries(const kiln_impl_match_job *job, const kiln_impl_tensor_shape *shape,
-                                             kiln_impl_lane *lane)
+                                             kiln_impl_lane *lane, bool in_halves)
 {
     uint32_t words[32];
     if (job->pairs.plain && shape->width < 512) {
@@ -113,6 +113,8 @@ KILN_IMPL_DEVICE void kiln_impl_load_queries(const kiln_impl_match_job *job, con
         for (int i = 0; i < 2 * shape->tiles; i++) {
             const uint32_t norm = kiln_impl_fetch_query(job, shape, lane->first_query + 8 * (uint32_t)i, words, true);
             kiln_impl_keep_query(shape, lane, i, words, norm);
+            if (in_halves && i + 1 == shape->tiles)
+                kiln_impl_sync_warp(); /* no load is moved across this */
         }
         return;
     }

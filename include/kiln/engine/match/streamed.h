@@ -213,9 +213,10 @@ KILN_IMPL_DEVICE void kiln_impl_multiply_long_rows(const kiln_impl_match_job *jo
 
 /* The grid has a block for each set of queries, and an image for each set of spans. */
 KILN_IMPL_DEVICE void kiln_impl_streamed_scan(const kiln_impl_match_job *job, const kiln_impl_metric_traits *traits,
-                                              bool masked)
+                                              int variant)
 {
-    kiln_impl_await_stream();
+    kiln_impl_match_job room;
+    job = kiln_impl_own_job(job, &room, variant);
     if (!kiln_impl_has_products(KILN_IMPL_HALVES, KILN_IMPL_ARCHITECTURE)) {
         kiln_impl_trap();
         return;
@@ -226,11 +227,15 @@ KILN_IMPL_DEVICE void kiln_impl_streamed_scan(const kiln_impl_match_job *job, co
     const uint32_t start = span * cut->span_rows,
                    end = (uint32_t)kiln_impl_min(start + cut->span_rows, job->pairs.trains);
     const uint32_t longest = (uint32_t)kiln_impl_min(cut->span_rows, job->pairs.trains - first_span * cut->span_rows);
-    if ((kiln_impl_thread() | kiln_impl_block() | kiln_impl_block_y()) == 0)
+    const uint32_t block = kiln_impl_search_block(job, variant);
+    const bool masked = (variant & KILN_IMPL_PAIR_MASK) != 0;
+    if ((kiln_impl_thread() | block | kiln_impl_block_y()) == 0)
         kiln_impl_store_word(job->retry_list, 0);
+    if (kiln_impl_is_spare_block(job, variant, block * 16 * KILN_IMPL_STREAMED_TILES, first_span))
+        return;
 
     kiln_impl_streamed_lane lane;
-    lane.first_tile = kiln_impl_block() * KILN_IMPL_STREAMED_TILES;
+    lane.first_tile = block * KILN_IMPL_STREAMED_TILES;
     lane.tiles = ((uint32_t)job->pairs.queries + 15) / 16 - lane.first_tile;
     lane.buffer = 0;
     kiln_impl_stage_queries(job, &lane, 0);

@@ -148,16 +148,18 @@ KILN_IMPL_DEVICE kiln_impl_key kiln_impl_streamed_group_key(uint32_t key, kiln_i
 }
 
 /* A warp takes a query, eight steps at a time. Those that fill the last tile get zeros. */
-KILN_IMPL_DEVICE void kiln_impl_prepare_queries(const kiln_impl_match_job *job, const kiln_impl_metric_traits *traits)
+KILN_IMPL_DEVICE void kiln_impl_prepare_queries(const kiln_impl_match_job *job, const kiln_impl_metric_traits *traits,
+                                                int variant)
 {
+    kiln_impl_match_job room;
+    job = kiln_impl_own_job(job, &room, variant & KILN_IMPL_SET_PAIRS);
     const kiln_type source = traits->type;
-    const uint32_t query = kiln_impl_block() * KILN_IMPL_FINISH_WARPS + kiln_impl_warp_number(),
+    const uint32_t query = kiln_impl_search_block(job, variant) * KILN_IMPL_FINISH_WARPS + kiln_impl_warp_number(),
                    lane = kiln_impl_lane_number();
     const char *row = kiln_impl_byte_at(&job->pairs.query, query, 0);
     const int bytes = query < job->pairs.queries ? (int)job->pairs.bytes : 0;
     uint32_t raw[8];
     float negated = 0;
-    kiln_impl_await_stream();
     KILN_IMPL_NO_UNROLL
     for (uint32_t step = lane / 4; step < job->steps; step += 8) {
         const int at = kiln_impl_step_offset(step, source);

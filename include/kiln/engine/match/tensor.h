@@ -107,9 +107,10 @@ KILN_IMPL_DEVICE void kiln_impl_close_cell(const kiln_impl_match_job *job, const
 
 /* The grid has a block for each set of queries, and an image for each span. */
 KILN_IMPL_DEVICE void kiln_impl_tensor_scan(const kiln_impl_match_job *job, const kiln_impl_tensor_shape *shape,
-                                            bool masked)
+                                            int variant)
 {
-    kiln_impl_await_stream();
+    kiln_impl_match_job room;
+    job = kiln_impl_own_job(job, &room, variant);
     if (!kiln_impl_has_products(shape->operand, KILN_IMPL_ARCHITECTURE)) {
         kiln_impl_trap();
         return;
@@ -117,17 +118,23 @@ KILN_IMPL_DEVICE void kiln_impl_tensor_scan(const kiln_impl_match_job *job, cons
     const uint32_t thread = kiln_impl_thread(), rows = job->stage_rows, own_row = kiln_impl_stage_row(shape);
     const uint32_t start = kiln_impl_block_y() * job->cut.span_rows, trains = (uint32_t)job->pairs.trains;
     const uint32_t end = start + job->cut.span_rows < trains ? start + job->cut.span_rows : trains;
-    const uint32_t warp_query = (kiln_impl_block() * job->threads / KILN_IMPL_WARP_SIZE + kiln_impl_warp_number()) *
-                                16 * (uint32_t)shape->tiles;
-    if (shape->operand == KILN_IMPL_HALVES && (thread | kiln_impl_block() | kiln_impl_block_y()) == 0)
+    const uint32_t block = kiln_impl_search_block(job, variant);
+    const bool masked = (variant & KILN_IMPL_PAIR_MASK) != 0;
+    const uint32_t warp_query =
+        (block * job->threads / KILN_IMPL_WARP_SIZE + kiln_impl_warp_number()) * 16 * (uint32_t)shape->tiles;
+    if (shape->operand == KILN_IMPL_HALVES && (thread | block | kiln_impl_block_y()) == 0)
         kiln_impl_store_word(job->retry_list, 0);
+    if (kiln_impl_is_spare_block(job, variant, block * job->threads / 2 * (uint32_t)shape->tiles, kiln_impl_block_y()))
+        return;
 
     uint32_t raw[32];
     kiln_impl_lane lane;
     lane.first_query = warp_query + thread % KILN_IMPL_WARP_SIZE / 4;
-    const bool crowded = shape->tiles * shape->width >= 1024; /* no registers for a stage while the queries load */
+    /* A crowded lane has no registers for a stage while the queries load. A pair's own job takes some more. */
+    const bool paired = (variant & KILN_IMPL_SET_PAIRS) != 0,
+               crowded = shape->tiles * shape->width >= (paired ? 512 : 1024);
     bool fetched = !crowded && kiln_impl_fetch_first_stage(job, shape, raw, start + own_row, end, masked);
-    kiln_impl_load_queries(job, shape, &lane);
+    kiln_impl_load_queries(job, shape, &lane, paired && shape->source == KILN_FLOAT);
     if (crowded)
         fetched = kiln_impl_fetch_first_stage(job, shape, raw, start + own_row, end, masked);
     kiln_impl_reset_packed_keys(shape, &lane);

@@ -6,7 +6,7 @@
 #ifndef KILN_IMPL_ENGINE_MATCH_TENSOR_KEYS_H
 #define KILN_IMPL_ENGINE_MATCH_TENSOR_KEYS_H
 
-#include "job.h"
+#include "own_job.h"
 
 enum { KILN_IMPL_CELL_GROUPS = 256 };
 

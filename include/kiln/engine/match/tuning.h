@@ -30,6 +30,12 @@ enum {
     KILN_IMPL_FINISH_WARPS = 4, /* each has a query, so small blocks end soon after their slowest */
     KILN_IMPL_FINISH_THREADS = KILN_IMPL_FINISH_WARPS * KILN_IMPL_WARP_SIZE,
     KILN_IMPL_RETRY_BLOCKS = 8, /* of the finish, on a multiprocessor: one wave, since a retry seldom has a query */
+    KILN_IMPL_PAIR_WAVES = 8,   /* of such blocks among many searches, any one of which may have all the work */
+    KILN_IMPL_WARP_QUERIES = 8, /* that a warp of their finish takes, at most, to share the loads that find its sets */
+    KILN_IMPL_GUIDE_SAMPLES = 256, /* tell the share that a guide allows to about a sixth, near the next */
+    KILN_IMPL_NARROW_GUIDE =
+        8,                     /* allows under one row in this many; by the count of rows measured, no scan then pays */
+    KILN_IMPL_GUIDE_CALLS = 8, /* that a lane has in flight */
     KILN_IMPL_DIRECT_THREADS = 256,
     KILN_IMPL_DIRECT_PAIRS = 1024, /* that a thread of the direct search measures, at most */
     KILN_IMPL_DIRECT_QUERIES = 32, /* that it needs for each of those pairs, to end before a scan and a finish would */
@@ -40,7 +46,7 @@ enum {
 
 /* The finish waits on memory, so it wants as many blocks as it can have without spilling registers. */
 #define KILN_IMPL_FINISH_BLOCKS(name, variant) \
-    (sizeof(name##_sum) > 4 && !name##_packed ? 4 : name##_packed || (variant) ? 5 : 6)
+    ((sizeof(name##_sum) > 4 && !name##_packed) || (variant)&KILN_IMPL_GUIDED ? 4 : name##_packed || (variant) ? 5 : 6)
 
 /* clang-format off */
 /* The tensor scans: X(name, operand, width, tiles, group, steps, vectors, warps, blocks), as in kiln_impl_tensor_shape.

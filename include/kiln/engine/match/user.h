@@ -1,0 +1,51 @@
+/* Binds a user's guide to the matcher. */
+#ifndef KILN_IMPL_ENGINE_MATCH_USER_H
+#define KILN_IMPL_ENGINE_MATCH_USER_H
+
+#include "../../stamp/user_forms.h"
+#include "bind.h"
+
+/* clang-format off */
+/* The launcher has the form's parameters, with the guide's before the workspace. */
+#define KILN_IMPL_BIND_GUIDED(text, stamp, launcher, name, form, option, type, function, params, given)   \
+    KILN_IMPL_GUIDE(text, name, function, params, given)                                                  \
+    KILN_IMPL_SEARCH_KERNELS(name, type, form, option, form##_VARIANT | KILN_IMPL_GUIDED)                 \
+    KILN_IMPL_FINISH_KERNEL(name, name##_job, KILN_IMPL_WITH_GUIDE(name, given)                           \
+        kiln_impl_match_finish(&job->search, &metric, sums, name##_variant, &guide))                      \
+    KILN_IMPL_KERNEL(name##_sample, KILN_IMPL_WARP_SIZE, 0, name##_job, KILN_IMPL_WITH_GUIDE(name, given) \
+        kiln_impl_sample_guide(&job->search, &guide, name##_variant))                                     \
+    KILN_IMPL_STATIC_API kiln_status launcher(                                                            \
+        KILN_IMPL_REST(~ form(KILN_IMPL_VIEW_PARAMETER_0, KILN_IMPL_PARAMETER, KILN_IMPL_NOTHING)),       \
+        KILN_IMPL_WHEN_##given(name##_params kiln_params, ) kiln_workspace workspace, kiln_stream stream) \
+    {                                                                                                     \
+        name##_job kiln_job;                                                                              \
+        KILN_IMPL_WHEN_##given(kiln_job.kiln_params = kiln_params;)                                       \
+        (void)&kiln_job;                                                                                  \
+        KILN_IMPL_PROLOGUE stamp                                                                          \
+        KILN_IMPL_HOST_BODY(KILN_IMPL_LAUNCH_SEARCH(name, type, form, option,                             \
+            matcher.sample_guide = name##_sample_entry; matcher.argument = &kiln_job.search;);)           \
+    }                                                                                                     \
+    KILN_IMPL_SEARCH_SIZER(stamp, name, form)
+
+/* Checks the user's function, and defines name_params, name_job and name_allows(). */
+#define KILN_IMPL_GUIDE(text, name, function, params, given)                                                    \
+    typedef params name##_params;                                                                               \
+    typedef bool (*name##_signature)(kiln_candidate KILN_IMPL_WHEN_##given(, const params *));                  \
+    typedef struct {                                                                                            \
+        kiln_impl_match_job search;                                                                             \
+        KILN_IMPL_WHEN_##given(params kiln_params;)                                                             \
+    } name##_job;                                                                                               \
+    KILN_IMPL_ASSERT_TYPE(name##_signature, function, "kiln (" text "): the signature must be bool " #function  \
+                          "(kiln_candidate" KILN_IMPL_WHEN_##given(", const " #params " *") ")")                \
+    KILN_IMPL_ASSERT(KILN_IMPL_WHEN_##given(sizeof(params) +) 0 <= KILN_MAX_PARAMETERS,                         \
+                     "kiln (" text "): the parameters are larger than KILN_MAX_PARAMETERS")                     \
+    KILN_IMPL_FOR_DEVICE(KILN_IMPL_DEVICE bool name##_allows(kiln_candidate kiln_rows, const void *kiln_params) \
+    {                                                                                                           \
+        (void)kiln_params;                                                                                      \
+        return function(kiln_rows KILN_IMPL_WHEN_##given(, (const name##_params *)kiln_params));                \
+    })
+#define KILN_IMPL_WITH_GUIDE(name, given) \
+    const kiln_impl_guide guide = {name##_allows, KILN_IMPL_WHEN_##given(&job->kiln_params) KILN_IMPL_UNLESS_##given(NULL)};
+/* clang-format on */
+
+#endif
