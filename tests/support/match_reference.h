@@ -80,6 +80,15 @@ REFERENCE_FN int steadying_exponent(const kiln_mat *m, int64_t y)
     return peak > 1e9 || peak < 1e-9 ? -exponent : 0;
 }
 
+/* Each step rounds as a float's would, but the product of the norms can't leave the range. */
+REFERENCE_FN float cosine_distance(float ab, float aa, float bb)
+{
+    int exponent = 0;
+    (void)frexp((double)aa * bb, &exponent);
+    const float lengths = sqrtf((float)ldexp((double)aa * bb, -(exponent / 2 * 2)));
+    return fminf(fmaxf((lengths - ldexpf(ab, -(exponent / 2))) / lengths, 0), 2);
+}
+
 REFERENCE_FN double float_score(metric_kind metric, const kiln_mat *a, int64_t row_a, const kiln_mat *b, int64_t row_b)
 {
     const int scale_a = metric == METRIC_cosine ? steadying_exponent(a, row_a) : 0;
@@ -97,9 +106,7 @@ REFERENCE_FN double float_score(metric_kind metric, const kiln_mat *a, int64_t r
         equal += (float)(x == y);
     }
     if (metric == METRIC_cosine)
-        return isfinite(aa) && isfinite(bb) && aa > 0 && bb > 0
-                   ? (float)fmin(fmax(1 - sum / sqrt((double)aa * bb), 0.0), 2.0)
-                   : NAN;
+        return isfinite(aa) && isfinite(bb) && aa > 0 && bb > 0 ? cosine_distance(sum, aa, bb) : NAN;
     return metric == METRIC_inner_product ? 0 - sum : metric == METRIC_peak ? sum + equal : sum;
 }
 

@@ -205,12 +205,14 @@ KILN_IMPL_DEVICE bool kiln_impl_is_void_norm(float negated)
     return kiln_impl_bits_of(negated) == 0 || negated != negated;
 }
 
+/* As above, in floats: many cards have few units for doubles. Near a cosine of 1 the subtraction is exact. */
 KILN_IMPL_DEVICE float kiln_impl_angle_finish(kiln_impl_angle_state sum)
 {
-    const kiln_impl_wide_angle_state wide = {(double)sum.ab, (double)sum.aa, (double)sum.bb};
-    if (kiln_impl_is_sound_norm(sum.aa) && kiln_impl_is_sound_norm(sum.bb))
-        return kiln_impl_wide_angle_finish(wide);
-    return kiln_impl_is_void_norm(sum.aa) || kiln_impl_is_void_norm(sum.bb) ? KILN_IMPL_NAN : KILN_IMPL_INFINITY;
+    const float product = sum.aa * sum.bb;
+    if (!kiln_impl_is_sound_norm(sum.aa) || !kiln_impl_is_sound_norm(sum.bb) || !kiln_impl_is_sound_norm(-product))
+        return kiln_impl_is_void_norm(sum.aa) || kiln_impl_is_void_norm(sum.bb) ? KILN_IMPL_NAN : KILN_IMPL_INFINITY;
+    const float lengths = kiln_impl_root_float(product), distance = kiln_impl_divide_floats(lengths - sum.ab, lengths);
+    return distance < 0 ? 0 : distance > 2 ? 2 : distance;
 }
 
 /* The squares are subtracted from +0, so one that underflows leaves -0. That tells a tiny row, which needs rescaling,

@@ -74,8 +74,7 @@ typedef struct {
     uint32_t steps;      /* in a row, for the streamed scan */
     float slack;         /* of its bounds */
     float floor;
-    uint32_t patience; /* groups that a query may measure after it, beyond kiln_impl_bearable_groups() */
-    char *prepared;    /* its queries */
+    char *prepared; /* its queries */
     char *cells;
     char *retry_list; /* a count, and then the queries for which a half-precision scan was too coarse */
     bool filtered;    /* the cells come from such a scan, so a query may join the retry list */

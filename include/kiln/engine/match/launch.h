@@ -111,7 +111,6 @@ KILN_IMPL_HOST void kiln_impl_enqueue_streamed_scan(kiln_impl_matching *m)
     const kiln_impl_pairs *pairs = &m->job.pairs;
     const kiln_impl_scan_plan plan = kiln_impl_plan_for(m, pairs->queries, true);
     kiln_impl_cut_slice(m, plan);
-    m->job.patience = (uint32_t)kiln_impl_streamed_patience(pairs->trains);
     m->job.filtered = true;
     kiln_impl_enqueue_part(m, m->matcher->streamed, plan.query_blocks,
                            (uint32_t)kiln_impl_divide_up(m->job.cut.spans, plan.block_spans),

@@ -4,6 +4,7 @@
 
 #include "guide.h"
 #include "list.h"
+#include "tensor_keys.h"
 
 #if KILN_IMPL_DEVICE_PASS
 /* One warp's search. */
@@ -189,27 +190,54 @@ KILN_IMPL_DEVICE void kiln_impl_try_list(kiln_impl_search *search, const kiln_im
     }
 }
 
-/* Returns false when a half-precision scan leaves so many groups below the threshold that the exact scan will be
- * faster. */
+/* The rows that a search measures if this stays its threshold. */
+KILN_IMPL_DEVICE uint32_t kiln_impl_rows_before(const kiln_impl_search *search, kiln_impl_key threshold)
+{
+    const kiln_impl_cut *cut = &search->job->cut;
+    uint32_t rows = 0;
+    KILN_IMPL_UNROLL_4
+    for (uint32_t number = kiln_impl_lane_number(); number < cut->cells; number += KILN_IMPL_WARP_SIZE) {
+        const kiln_impl_cell cell = kiln_impl_load_cell(search->job, search->slot, number, false);
+        rows += kiln_impl_before(cell.second, threshold, false)  ? cut->cell_rows
+                : kiln_impl_before(cell.first, threshold, false) ? cut->group
+                                                                 : 0;
+    }
+    return kiln_impl_warp_sum(rows);
+}
+
+/* Whether the exact scan will be faster than going on after a half-precision one, with `taken` groups measured. Groups
+ * that bound nothing come first, so the threshold tells little until k more have had their turn. */
+KILN_IMPL_DEVICE bool kiln_impl_is_too_coarse(const kiln_impl_search *search, uint32_t taken)
+{
+    const kiln_impl_match_job *job = search->job;
+    const kiln_impl_key least_bound = {kiln_impl_score_of((double)KILN_IMPL_NO_BOUND / 2, false), 0};
+    const int64_t needed = (int64_t)job->k * (search->variant & KILN_IMPL_GUIDED ? 2 * KILN_IMPL_NARROW_GUIDE : 1);
+    const uint32_t unbounded = kiln_impl_rows_before(search, least_bound);
+    const bool telling = search->variant & KILN_IMPL_WITHIN_RADIUS || taken >= unbounded / job->cut.group + needed;
+    const uint32_t rows = telling ? kiln_impl_rows_before(search, kiln_impl_threshold(search)) : unbounded;
+    return rows > kiln_impl_patience(job->pairs.trains) + taken * job->cut.group;
+}
+
+/* Returns false if a half-precision scan turns out too coarse. */
 KILN_IMPL_DEVICE bool kiln_impl_search_cells(kiln_impl_search *search, char *memory)
 {
     const kiln_impl_match_job *job = search->job;
     const bool wide = search->metric->traits.wide, radius = (search->variant & KILN_IMPL_WITHIN_RADIUS) != 0;
+    const bool may_give_up =
+        search->metric->traits.expansion && kiln_impl_sums_floats(search->metric->traits.type) && job->filtered;
     /* Exact bounds need k groups. A filter's often need one more, which comes cheaper now than in another round. */
     const uint32_t most = job->k > KILN_IMPL_WARP_SIZE ? job->k : (uint32_t)KILN_IMPL_WARP_SIZE;
     uint32_t wanted = radius || job->k >= KILN_IMPL_WARP_SIZE ? most : job->k + job->filtered;
     kiln_impl_key from = {0, 0};
     for (uint32_t taken = 0;; wanted = most) {
-        const int64_t bearable = kiln_impl_bearable_groups(job->k, radius, search->within) + job->patience - taken;
-        if (job->filtered && taken > 0)
-            wanted = (uint32_t)kiln_impl_min(bearable + 1, wanted);
         kiln_impl_list groups = kiln_impl_empty_list(wanted, kiln_impl_threshold(search), memory, wide);
         if (kiln_impl_is_long(&groups))
             kiln_impl_pick_many_groups(search, &groups, from);
         else
             kiln_impl_pick_few_groups(search, &groups, taken > 0, from);
         const uint32_t count = kiln_impl_list_count(&groups, wide);
-        if (job->filtered && count > bearable)
+        if (may_give_up && taken + count > kiln_impl_usual_groups(job->k, radius, search->within) &&
+            kiln_impl_is_too_coarse(search, taken))
             return false;
         kiln_impl_try_list(search, &groups, count);
         taken += count;

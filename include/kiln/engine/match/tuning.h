@@ -89,16 +89,17 @@ KILN_IMPL_FN int64_t kiln_impl_with_slack(int64_t cells)
     return cells + cells / 16;
 }
 
-/* Groups that a query may measure after a half-precision scan, before the exact scan would be faster. */
-KILN_IMPL_FN int64_t kiln_impl_bearable_groups(uint32_t k, bool radius, uint32_t within)
+/* Groups that a query may measure after a half-precision scan, before it counts the rows that are still in reach. */
+KILN_IMPL_FN int64_t kiln_impl_usual_groups(uint32_t k, bool radius, uint32_t within)
 {
     return 2 * (k + (radius ? (int64_t)within + 24 : 0)) + 12;
 }
 
-/* More of them after the streamed scan, since the exact scan of its long rows is slower. */
-KILN_IMPL_FN int64_t kiln_impl_streamed_patience(int64_t trains)
+/* How many of those rows it then measures, sooner than go to the exact scan. That is about ten times as fast for each
+ * row, and spreads a few queries over the whole card. */
+KILN_IMPL_FN int64_t kiln_impl_patience(int64_t trains)
 {
-    return kiln_impl_min(trains / 256, 512);
+    return kiln_impl_min(trains / 12, 8192);
 }
 
 #endif
