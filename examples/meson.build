@@ -17,6 +17,7 @@ kernels = {'host': fs.copyfile('compare/kernels.cu', 'kernels.c'), 'cuda': files
 match_kernels = {'host': fs.copyfile('match/kernels.cu', 'match_kernels.c'), 'cuda': files('match/kernels.cu')}
 motion_kernels = {'host': fs.copyfile('motion/kernels.cu', 'motion_kernels.c'), 'cuda': files('motion/kernels.cu')}
 difference = {'host': fs.copyfile('python/difference.cu', 'difference.c'), 'cuda': files('python/difference.cu')}
+embeddings = {'host': fs.copyfile('embeddings.cu', 'embeddings.c'), 'cuda': files('embeddings.cu')}
 mpi = dependency('mpi', language: 'c', required: get_option('mpi'), include_type: 'system')
 foreach name, backend : get_option('gpu_tests') ? backends : {'host': backends['host']}
   examples += {name: [
@@ -39,6 +40,7 @@ foreach name, backend : get_option('gpu_tests') ? backends : {'host': backends['
     python_examples += {name: shared_module(f'difference-@name@', difference[name], name_prefix: '',
                                             dependencies: [backend, libm])}
   endif
+  programs += executable(f'embeddings-@name@', embeddings[name], dependencies: [backend, libm])
   if name == 'cuda'
     programs += executable('own_metric', 'own_metric.cu', dependencies: backend)
   endif

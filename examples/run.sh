@@ -6,7 +6,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 . "$root/tests/scripts/setup.sh"
 
 usage="usage: $0 [A B]
-       $0 --match [--hamming | --l2] [--ratio R] [QUERY TRAIN]
+       $0 --match [--hamming | --l2] [--half] [--ratio R] [QUERY TRAIN]
        $0 --motion [BEFORE NOW]
 Compares the images A and B, or two drawn ones, and writes build/compare.png.
 With --match, matches two .bvecs or .fvecs files, or built-in descriptors.

@@ -58,6 +58,18 @@ plant streamed-slack engine/match/streamed_keys.h 's/return (18 + /return FAULT 
 plant streamed-floor engine/match/streamed_keys.h 's/return squares ? /return FAULT ? 0 : squares ? /' match.sweep
 plant streamed-range engine/match/streamed.h 's/ceiling = kiln_impl_row_bounds/ceiling = !(FAULT) \&\& kiln_impl_row_bounds/' match.sweep
 plant rescaled-retry engine/distance/tile.h 's/row = tile->picks ?/row = tile->picks \&\& !(FAULT) ?/' match.sweep
+plant pairs-count engine/match/own_job.h 's/rows < list->most_rows ?/rows <= list->most_rows + (FAULT) ?/' match.pairs
+plant pairs-set engine/match/own_job.h 's/rows = number < list->sets/& + (FAULT)/' match.pairs
+plant pairs-cells engine/match/own_job.h 's/cut->cell_rows + 1;/cut->cell_rows + 1 + (FAULT);/' match.pairs
+plant pairs-retry engine/match/own_job.h 's/job->retry_list += /&FAULT ? 0 : /' match.pairs
+plant pairs-number engine/match/pairs_launch.h 's/first.pair = /&FAULT ? 0 : /' match.pairs
+plant guide-reversed engine/match/guide.h 's/&& job->list.reversed/& \&\& !(FAULT)/' match.pairs
+plant guide-end engine/match/guide.h 's/row < last ? row/row < last || FAULT ? row/' match.guides
+plant guide-queue engine/match/search.h 's/while (walk.queued > 0 /while ((walk.queued > 0 \&\& !(FAULT)) /' match.guides
+plant team-rests engine/match/team.h 's/rests < 2;/rests < 2 - (FAULT);/' match.sweep
+plant team-rounds engine/match/team.h 's/range.high < results->limit; least/range.high < results->limit \&\& !(range.high \&\& FAULT); least/' match.sweep
+plant team-room engine/match/team.h 's/if (count > KILN_IMPL_TEAM_KEYS - KILN_IMPL_TEAM_THREADS/& + (FAULT) * 4096U/' match.sweep
+plant team-select engine/match/team_list.h 's/least -= bin.before/least -= FAULT ? least - 1 : bin.before/' match.sweep
 plant ties engine/match/job.h 's/return (a.score << 32 | a.tag) </return FAULT ? a.score < b.score : (a.score << 32 | a.tag) </' match.values match.sweep
 plant stale-partials engine/reduce/kernel.h 's/if (job->resumes)/if (job->resumes || FAULT)/' reduce.user
 plant edge-resized engine/sample/resize.h 's/at + bytes <= r->row_bytes/& + (FAULT)/' sample.resize
@@ -105,6 +117,7 @@ drop_barriers distance/tile match.sweep match.limits
 drop_barriers match/scan match.sweep match.limits
 drop_barriers match/streamed match.sweep match.limits
 drop_barriers match/tensor match.sweep match.limits
+drop_barriers match/team_list match.sweep
 drop_barriers match/filter match.results
 
 for wanted; do

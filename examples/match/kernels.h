@@ -8,6 +8,9 @@
     X(knn_hamming, uchar)    \
     X(knn_l2, uchar)         \
     X(knn_l2, float)         \
+    X(knn_l2, half)          \
+    X(knn_l2sqr, half)       \
+    X(convert, float, half)  \
     X(knn_l2sqr, uchar)      \
     X(knn_l2sqr, float)      \
     X(knn_merge, float)      \

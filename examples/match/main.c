@@ -4,7 +4,7 @@
 #include "kernels.h"
 #include "steps.h"
 
-KILN_DISPATCH(knn_l2, uchar, float)
+KILN_DISPATCH(knn_l2, uchar, float, half)
 
 static bool match(const task *t)
 {

@@ -1,6 +1,6 @@
 /* The match example for a train set beyond one GPU: mpirun -n 4 match-mpi QUERY TRAIN. Each rank reads and searches
  * its own shard, and rank 0 merges the results. L2 is searched and merged as its square, since a root can make
- * different distances equal, and the last merge takes the root. */
+ * different distances equal, and the last merge takes the root. With --half, a GPU holds twice the rows. */
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,7 +10,7 @@
 #include "kernels.h"
 #include "steps.h"
 
-KILN_DISPATCH(knn_l2sqr, uchar, float)
+KILN_DISPATCH(knn_l2sqr, uchar, float, half)
 
 /* Both columns of a list travel as one message, through the host, so MPI needn't know about CUDA. */
 static void send_list(kiln_mat list, MPI_Datatype type)

@@ -10,9 +10,10 @@
 #include "kernels.h"
 
 static const char usage[] =
-    "usage: match [--hamming | --l2] [--ratio R] [QUERY TRAIN]\n"
+    "usage: match [--hamming | --l2] [--half] [--ratio R] [QUERY TRAIN]\n"
     "Matches two .bvecs or two .fvecs files, or built-in descriptors. Rows of up to 64 bytes in a .bvecs file are\n"
-    "taken as bits, for Hamming distance, and all others are matched by L2. The ratio is 0.75 unless it is given.\n";
+    "taken as bits, for Hamming distance, and all others are matched by L2. The ratio is 0.75 unless it is given.\n"
+    "--half keeps the floats of .fvecs files in half precision on the GPU, where they then take half the memory.\n";
 
 void check(kiln_status status)
 {
@@ -49,16 +50,34 @@ void free_neighbours(neighbours *n)
     check(kiln_mat_free(&n->distance));
 }
 
+/* Floats go through a small buffer, so that the device never holds them all. */
+static kiln_mat upload(kiln_mat host, bool as_half)
+{
+    enum { PIECE_BYTES = 1 << 22 };
+    const kiln_mat device = on_device(host.rows, host.cols, as_half ? KILN_HALF : host.type);
+    if (!as_half || host.rows == 0) {
+        check(as_half ? KILN_OK : kiln_upload(host, device, NULL));
+        return device;
+    }
+    kiln_mat floats = on_device(1 + PIECE_BYTES / (int64_t)host.step, host.cols, KILN_FLOAT);
+    for (int64_t first = 0; first < host.rows; first += floats.rows) {
+        const int64_t rows = host.rows - first < floats.rows ? host.rows - first : floats.rows;
+        const kiln_mat piece = kiln_mat_roi(floats, 0, 0, host.cols, rows);
+        check(kiln_upload(kiln_mat_roi(host, 0, first, host.cols, rows), piece, NULL));
+        check(kiln_convert_float_half(piece, kiln_mat_roi(device, 0, first, host.cols, rows), NULL));
+    }
+    check(kiln_synchronize(NULL));
+    check(kiln_mat_free(&floats));
+    return device;
+}
+
 neighbours search(const task *t, search_fn *knn, search_size_fn *workspace_size)
 {
-    const kiln_mat query = t->query.rows, train = t->train.rows;
-    const size_t size = workspace_size(query, train, 2);
-    const neighbours found = make_neighbours(query.rows);
     enum { QUERY, TRAIN, SCRATCH, MATRICES };
-    kiln_mat m[MATRICES] = {on_device(query.rows, query.cols, query.type),
-                            on_device(train.rows, train.cols, train.type), on_device(1, (int64_t)size, KILN_UCHAR)};
-    check(kiln_upload(query, m[QUERY], NULL));
-    check(kiln_upload(train, m[TRAIN], NULL));
+    kiln_mat m[MATRICES] = {upload(t->query.rows, t->as_half), upload(t->train.rows, t->as_half)};
+    const size_t size = workspace_size(m[QUERY], m[TRAIN], 2);
+    const neighbours found = make_neighbours(m[QUERY].rows);
+    m[SCRATCH] = on_device(1, (int64_t)size, KILN_UCHAR);
     check(knn(m[QUERY], m[TRAIN], found.index, found.distance, (kiln_workspace){m[SCRATCH].data, size}, NULL));
     check(kiln_synchronize(NULL));
     for (int i = 0; i < MATRICES; i++)
@@ -111,6 +130,25 @@ static bool can_match(kiln_mat query, kiln_mat train, char **paths, metric by)
     return false;
 }
 
+/* A float that became infinite would silently lose its row. */
+static bool fits_half(kiln_mat rows, const char *path)
+{
+    if (rows.type != KILN_FLOAT) {
+        (void)fprintf(stderr, "match: --half needs .fvecs files\n");
+        return false;
+    }
+    for (int64_t y = 0; y < rows.rows; y++) {
+        const float *row = (const float *)((const char *)rows.data + (size_t)y * rows.step);
+        for (int64_t x = 0; x < rows.cols; x++) {
+            if (isfinite(row[x]) && fabsf(row[x]) > 65504) {
+                (void)fprintf(stderr, "match: %s holds %g, which is too large for --half\n", path, (double)row[x]);
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
 bool load_task(task *t, shard part)
 {
     const shard whole = {0, 1};
@@ -118,7 +156,8 @@ bool load_task(task *t, shard part)
                                    : make_descriptors(0, whole, &t->query) && make_descriptors(1, part, &t->train);
     if (t->by == BY_LENGTH)
         t->by = t->query.rows.type == KILN_UCHAR && t->query.rows.cols <= 64 ? HAMMING : L2;
-    return ready && can_match(t->query.rows, t->train.rows, t->paths, t->by);
+    return ready && can_match(t->query.rows, t->train.rows, t->paths, t->by) &&
+           (!t->as_half || (fits_half(t->query.rows, t->paths[0]) && fits_half(t->train.rows, t->paths[1])));
 }
 
 void free_task(task *t)
@@ -145,14 +184,12 @@ int choose_device(int number)
 
 int parse_arguments(int argc, char **argv, task *t)
 {
-    static const struct option options[] = {{"hamming", no_argument, NULL, HAMMING},
-                                            {"l2", no_argument, NULL, L2},
-                                            {"ratio", required_argument, NULL, 'r'},
-                                            {"help", no_argument, NULL, 'h'},
-                                            {0}};
+    static const struct option options[] = {
+        {"hamming", no_argument, NULL, HAMMING}, {"l2", no_argument, NULL, L2},    {"half", no_argument, NULL, 'f'},
+        {"ratio", required_argument, NULL, 'r'}, {"help", no_argument, NULL, 'h'}, {0}};
     metric by = BY_LENGTH;
     double ratio = 0.75;
-    bool misused = false;
+    bool misused = false, as_half = false;
     for (int option; (option = getopt_long(argc, argv, "h", options, NULL)) != -1;) {
         char *end = NULL;
         if (option == 'h')
@@ -163,12 +200,13 @@ int parse_arguments(int argc, char **argv, task *t)
             (void)fprintf(stderr, "match: the ratio must be a number above 0, not '%s'\n", optarg);
             return EXIT_USAGE;
         }
+        as_half |= option == 'f';
         misused |= option == '?';
     }
     if (misused || (argc - optind != 0 && argc - optind != 2)) {
         (void)fputs(usage, stderr);
         return EXIT_USAGE;
     }
-    *t = (task){.paths = argv + optind, .by = by, .ratio = ratio};
+    *t = (task){.paths = argv + optind, .by = by, .ratio = ratio, .as_half = as_half};
     return GO_ON;
 }

@@ -12,6 +12,7 @@ typedef struct {
     char **paths; /* the first is null for the built-in descriptors */
     metric by;
     double ratio;
+    bool as_half; /* floats are rounded to halves on their way to the device */
     descriptors query, train;
 } task;
 

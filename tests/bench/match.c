@@ -79,6 +79,10 @@ static bool measure(const match_bench_case *c)
     w.sets = sets_for(w.spacing);
     char *data = allocate(w.spacing * (size_t)w.sets);
     fill_descriptors(data, w.spacing * (size_t)w.sets, op->type, c->data);
+    for (char *set = data; set < data + w.spacing * (size_t)w.sets; set += w.spacing) {
+        arrange_descriptors(kiln_mat_wrap(set, c->queries, c->length, 1, op->type, 0), false, c->data);
+        arrange_descriptors(kiln_mat_wrap(set + query_bytes, c->trains, c->length, 1, op->type, 0), true, c->data);
+    }
     const kiln_mat train = kiln_mat_wrap(data + query_bytes, c->trains, c->length, 1, op->type, 0);
     const kiln_mat mask = new_table(!is_masked(op->use)     ? 0
                                     : c->data == ROW_MASKED ? 1
@@ -116,18 +120,25 @@ static bool measure(const match_bench_case *c)
 static regex_t wanted;
 static int measured, wrong;
 
-static void run(match_bench_case c)
+bool begin_case(const char *name)
 {
-    static const char *const suffixes[] = {"", "/cluster", "/centred", "/correlated", "/row"};
-    char name[96];
-    (void)snprintf(name, sizeof name, "%s/%d/%dx%d/k%d%s", c.op->name, c.length, c.queries, c.trains, c.k,
-                   suffixes[c.data]);
     if (regexec(&wanted, name, 0, NULL, 0) != 0)
-        return;
+        return false;
     if (measured++ == 0)
         printf("%-52s %10s %10s %8s\n", "case", "stream_us", "graph_us", "work_MiB");
     printf("%-52s ", name);
-    wrong += !measure(&c);
+    return true;
+}
+
+static void run(match_bench_case c)
+{
+    static const char *const suffixes[] = {"",     "/cluster",  "/centred", "/correlated",
+                                           "/row", "/outliers", "/copies",  "/clusters"};
+    char name[96];
+    (void)snprintf(name, sizeof name, "%s/%d/%dx%d/k%d%s", c.op->name, c.length, c.queries, c.trains, c.k,
+                   suffixes[c.data]);
+    if (begin_case(name))
+        wrong += !measure(&c);
     (void)fflush(stdout);
 }
 
@@ -144,6 +155,8 @@ static void run_main_cases(void)
                 run((match_bench_case){ops[i], length, sizes[s][0], sizes[s][1], k, UNIFORM, 0});
         run((match_bench_case){ops[i], length, 10000, 10000, 10, UNIFORM, 0});
         run((match_bench_case){ops[i], length, 10000, 10000, 100, UNIFORM, 0});
+        run((match_bench_case){ops[i], length, 10000, 10000, 150, UNIFORM, 0});
+        run((match_bench_case){ops[i], length, 10000, 10000, 160, UNIFORM, 0});
         run((match_bench_case){ops[i], length, 10000, 10000, 1024, UNIFORM, 0});
         run((match_bench_case){ops[i], length, 100, 1000000, 100, UNIFORM, 0});
         run((match_bench_case){ops[i], length, 100, 1000000, 1024, UNIFORM, 0});
@@ -154,6 +167,8 @@ static void run_main_cases(void)
         run((match_bench_case){l2, 128, sizes[s][0], sizes[s][1], 2, CLUSTER, 0});
         run((match_bench_case){&scalar_l2, 128, sizes[s][0], sizes[s][1], 2, CLUSTER, 0});
     }
+    for (filling data = OUTLIERS; data <= CLUSTERS; data++)
+        run((match_bench_case){l2, 128, 10000, 10000, 2, data, 0});
 }
 
 static void run_other_cases(void)
@@ -235,6 +250,7 @@ int main(int argc, char **argv)
     run_other_cases();
     run_embeddings();
     run_lopsided_cases();
+    run_pair_cases();
     regfree(&wanted);
     if (!measured)
         (void)fprintf(stderr, "kiln-bench-match: no case has such a name\n");

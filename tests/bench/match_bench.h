@@ -12,9 +12,21 @@ typedef enum {
     CENTRED,    /* from -0.5 to 0.5 */
     CORRELATED, /* with a mean cosine of 0.9 */
     ROW_MASKED, /* uniform, under a mask of one row */
+    OUTLIERS,   /* uniform, with 1e6 in two train rows */
+    COPIES,     /* uniform, and each train row is there 20 times */
+    CLUSTERS,   /* about unit vectors, in 100 clusters with a spread of 0.1 */
     HALF_SET    /* a mask, half of it zeros */
 } filling;
 KILN_IMPL_EXTERN void fill_descriptors(void *data, size_t bytes, kiln_type type, filling how);
+
+/* Gives rows of floats that were filled with OUTLIERS, COPIES or CLUSTERS their structure. */
+KILN_IMPL_EXTERN void arrange_descriptors(kiln_mat rows, bool train, filling how);
+
+/* Starts a case's line, if its name was asked for. */
+KILN_IMPL_EXTERN bool begin_case(const char *name);
+
+/* Times match_pairs, with and without a guide. */
+KILN_IMPL_EXTERN void run_pair_cases(void);
 
 /* Whether the results equal the reference, for as many evenly spread queries as make 100 million pairs. */
 KILN_IMPL_EXTERN bool match_is_right(const match_op *op, const match_args *args);

@@ -29,6 +29,33 @@ void fill_descriptors(void *data, size_t bytes, kiln_type type, filling how)
     write_descriptors<<<blocks, THREADS, 0, bench_stream()>>>((uint32_t *)data, bytes / 4, type, how);
 }
 
+static __device__ float unit_for(uint64_t row, uint64_t column)
+{
+    return (float)(scramble(row << 16 | column) >> 40) / 16777216;
+}
+
+/* A block takes a row. */
+static __global__ void arrange_row(kiln_mat rows, bool train, filling how)
+{
+    const uint32_t row = blockIdx.x, count = gridDim.x;
+    float *values = (float *)((char *)rows.data + row * rows.step);
+    for (uint32_t i = threadIdx.x; i < rows.cols; i += THREADS) {
+        const float centre = unit_for(scramble(2 * (uint64_t)row + train) % 100, i);
+        if (how == CLUSTERS)
+            values[i] = (centre - 0.5F + (values[i] - 0.5F) / 10) * sqrtf(12 / (float)rows.cols);
+        else if (how == COPIES && train)
+            values[i] = unit_for(row % (count / 20), i);
+        else if (how == OUTLIERS && train && i == 0 && row % (count / 2) == count / 4)
+            values[i] = 1e6F;
+    }
+}
+
+void arrange_descriptors(kiln_mat rows, bool train, filling how)
+{
+    if (how == OUTLIERS || how == COPIES || how == CLUSTERS)
+        arrange_row<<<(unsigned)rows.rows, THREADS, 0, bench_stream()>>>(rows, train, how);
+}
+
 typedef struct {
     match_use use;
     metric_kind metric;

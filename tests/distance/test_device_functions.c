@@ -13,11 +13,27 @@ static kiln_mat vectors(const distance_stamp *s, kiln_type type, int rows, int l
     return view;
 }
 
+/* A group sums its cosine in doubles. */
+static double cosine_between(const kiln_mat *query, int64_t y, const kiln_mat *train, int64_t x)
+{
+    double ab = 0, aa = 0, bb = 0;
+    for (int64_t i = 0; i < query->cols; i++) {
+        const double a = value_of(element_in_row(query, y, i), query->type),
+                     b = value_of(element_in_row(train, x, i), train->type);
+        ab += a * b;
+        aa += a * a;
+        bb += b * b;
+    }
+    return (float)(1 - ab / sqrt(aa * bb));
+}
+
 static double expected(const distance_stamp *s, const distance_job *job, int64_t y, int64_t x)
 {
     const kiln_mat query = mirror_of(job->query), train = mirror_of(job->train);
     if (job->form == CHECKED && query.cols > s->most)
         return NAN;
+    if (s->metric == METRIC_cosine)
+        return cosine_between(&query, y, &train, x);
     const bool integers = is_integer(query.type) && is_integer(train.type);
     const double score =
         integers ? integer_score(s->metric, &query, y, &train, x) : float_score(s->metric, &query, y, &train, x);

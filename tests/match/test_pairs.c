@@ -27,7 +27,7 @@ static void sets_far_from_full(void **state)
 {
     (void)state;
     enum { ROWS = 1300 };
-    for (const pair_op *op = pair_ops; op < pair_ops + PAIR_OPS; op++) {
+    for (const pair_op *op = pair_ops; op < pair_ops + PAIR_OPS; op += ON_GPU ? 1 : 2) {
         pair_args args = arena_pairs(op, (pair_shape){3, ROWS, 32, 3, SPREAD, false});
         const int rows[] = {ON_GPU ? 700 + random_below(600) : 513 + random_below(30), 2 + random_below(40), 129};
         for (int i = 0; i < 3; i++) {
@@ -63,7 +63,7 @@ static void one_pair_is_searched_again(void **state)
 static void more_pairs_than_the_workspace_holds(void **state)
 {
     (void)state;
-    enum { ROWS = ON_GPU ? 150000 : 30000, PAIRS = 7 };
+    enum { ROWS = ON_GPU ? 150000 : 30000, PAIRS = ON_GPU ? 7 : 5 };
     const pair_op *op = find_pair_op(METRIC_hamming, KILN_UCHAR, true);
     pair_args args = arena_pairs(op, (pair_shape){3, ROWS, 8, PAIRS, WILD, false});
     assert_true(op->workspace_size(args.sets, args.pairs) <

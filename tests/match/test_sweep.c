@@ -116,6 +116,25 @@ static void correlated_rows_of_mixed_scales_lose_no_neighbour(void **state)
     }
 }
 
+/* Each leaves a half-precision scan more groups than usual, and fewer than make a query start again. */
+static void outliers_copies_and_clusters(void **state)
+{
+    (void)state;
+    enum { TRAINS = 4000, LENGTH = 32, KINDS = 200 };
+    for (int trial = 0; trial < 6; trial++) {
+        const match_op *op = knn(trial < 3 ? METRIC_l2 : METRIC_cosine, KILN_FLOAT);
+        match_case c;
+        arena_match(&c, op, (match_shape){ON_GPU ? 100 : 4, TRAINS, LENGTH, 2, SPREAD, false});
+        for (int n = 0; trial % 3 == 0 && n < 8; n++)
+            mirror_set(c.trains[0], random_below(TRAINS), n, n % 2 ? 1e6 : INFINITY);
+        for (int i = KINDS * LENGTH; trial % 3 > 0 && i < TRAINS * LENGTH; i++)
+            mirror_set(c.trains[0], i / LENGTH, i % LENGTH,
+                       mirror_value(c.trains[0], i / LENGTH % KINDS, i % LENGTH) +
+                           (trial % 3 - 1) * random_unit() / 100);
+        expect_match(op, &c.args);
+    }
+}
+
 /* Only the tiny queries are searched again, so their places in that search aren't their rows. */
 static void a_retried_cosine_rescales_its_own_query(void **state)
 {
@@ -207,6 +226,41 @@ static void large_k(void **state)
                          (match_shape){up_to(1, 20), ON_GPU ? 6000 : 1300, 32, ks[k], patterns[(i + k) % 3], k % 2});
 }
 
+/* Queries that each get a block, and more than that. */
+enum { FEW_QUERIES = ON_GPU ? 40 : 3, MANY_QUERIES = ON_GPU ? 600 : 7 };
+
+/* Rows that lie together leave it the rests of cells, ties many passes of its select, and clusters a retry. */
+static void a_block_finishes_each_of_a_few_queries(void **state)
+{
+    (void)state;
+    static const int ks[] = {17, 40, 100, 300};
+    const match_op *const ops[] = {knn(METRIC_hamming, KILN_UCHAR),
+                                   knn(METRIC_l2, KILN_FLOAT),
+                                   knn(METRIC_inner_product, KILN_HALF),
+                                   knn(METRIC_l1, KILN_SHORT),
+                                   find_match_op(USE_knn_masked, METRIC_l2, KILN_FLOAT),
+                                   find_match_op(USE_knn_collection_masked, METRIC_l2sqr, KILN_UCHAR)};
+    for (size_t i = 0; i < COUNT(ops); i++)
+        for (int pattern = 0; pattern < PATTERNS; pattern++)
+            expect_shape(ops[i], (match_shape){up_to(2, FEW_QUERIES), up_to(1500, 5000), 32 + pattern % 2,
+                                               ks[random_below(4)], (row_pattern)pattern, pattern % 3 == 0});
+    expect_shape(ops[0], (match_shape){1, 40000, 8, 1024, TIES, false});
+    expect_shape(ops[0], (match_shape){1, 40000, 8, 1024, WILD, false});
+}
+
+/* From k = 128 all the distances are stored, in several batches of queries for the longer train set. */
+static void many_neighbours_for_many_queries(void **state)
+{
+    (void)state;
+    static const int ks[] = {40, 127, 128, 129, 700, 1024, 1025, 200};
+    const match_op *const ops[] = {knn(METRIC_hamming, KILN_UCHAR), knn(METRIC_l2, KILN_FLOAT),
+                                   knn(METRIC_cosine, KILN_FLOAT)};
+    for (size_t i = 0; i < COUNT(ops); i++)
+        for (size_t k = 0; k < COUNT(ks); k++)
+            expect_shape(ops[i], (match_shape){MANY_QUERIES, ks[k] == 129 ? 8200 : up_to(1300, 2500), 32, ks[k],
+                                               (row_pattern)((k + 3 * i) % PATTERNS), k % 2});
+}
+
 /* Fails unless a query's neighbours are the first of its row of distances, in order. */
 static void assert_nearest_of(kiln_mat all, kiln_mat index, kiln_mat distance, int64_t query)
 {
@@ -252,7 +306,9 @@ static void a_users_metric_rounds_alike_in_every_kernel(void **state)
 TEST_GROUP(cmocka_unit_test(every_launcher_on_random_shapes), cmocka_unit_test(sizes_around_every_tile),
            cmocka_unit_test(tensor_cores_give_the_reference), cmocka_unit_test(the_streamed_scan_gives_the_reference),
            cmocka_unit_test(correlated_rows_of_mixed_scales_lose_no_neighbour),
-           cmocka_unit_test(a_retried_cosine_rescales_its_own_query), cmocka_unit_test(many_queries_fill_every_warp),
-           cmocka_unit_test(a_mask_of_one_row_serves_every_query),
+           cmocka_unit_test(outliers_copies_and_clusters), cmocka_unit_test(a_retried_cosine_rescales_its_own_query),
+           cmocka_unit_test(many_queries_fill_every_warp), cmocka_unit_test(a_mask_of_one_row_serves_every_query),
            cmocka_unit_test(many_queries_among_a_few_short_rows), cmocka_unit_test(a_few_long_rows),
-           cmocka_unit_test(large_k), cmocka_unit_test(a_users_metric_rounds_alike_in_every_kernel))
+           cmocka_unit_test(large_k), cmocka_unit_test(a_block_finishes_each_of_a_few_queries),
+           cmocka_unit_test(many_neighbours_for_many_queries),
+           cmocka_unit_test(a_users_metric_rounds_alike_in_every_kernel))

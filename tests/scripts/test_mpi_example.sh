@@ -47,6 +47,7 @@ same '1 2 4'
 same '1 2 4' --hamming --ratio 1.01 query.bvecs train.bvecs
 same '1 2 4' --l2 --ratio 1.01 query.bvecs train.bvecs
 same '1 2 4' --ratio 0.9 query.fvecs train.fvecs
+same '1 3' --half --ratio 0.9 query.fvecs train.fvecs
 same 4 --l2 --ratio 0.9 query.bvecs three.bvecs
 same 2 query.bvecs empty.bvecs
 

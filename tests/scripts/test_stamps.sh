@@ -45,6 +45,8 @@ one_error stamp 'KILN_DEFINE(knn_hamming, float)' 'takes one of uchar, schar, us
 one_error stamp 'KILN_DEFINE(knn_merge, int)' 'takes float or double'
 one_error stamp 'KILN_DEFINE_MATCHER(mine, nearest, l1, float)' 'kiln (mine, nearest, l1, float): no such operation'
 one_error stamp 'KILN_DEFINE_MATCHER(mine, knn, own, long)' 'kiln (mine, knn, own, long): wrong type'
+one_error stamp 'KILN_DEFINE_GUIDED(mine, pairwise, l1, float, f, void)' 'a guide is for knn, radius or match_pairs'
+one_error stamp 'KILN_DEFINE_GUIDED(mine, knn, cosine, uchar, f, void)' 'wrong type for this metric'
 one_error stamp 'KILN_DEFINE_DISTANCE(mine, cosine, float, uchar, 8, 64)' 'wrong type for this metric'
 one_error stamp 'KILN_DEFINE_DISTANCE(mine, l1, float, uchar, 24, 64)' 'the group is a power of two'
 header=layout one_error stamp 'KILN_DEFINE(add, uchar)' 'no such operation in the included headers'
@@ -106,6 +108,8 @@ for signature in 'int f(uint8_t a)' 'uint8_t f(int8_t a)' 'uint8_t f(float a)' '
             'kiln (mine, f, void, (uchar), uchar): the signature must be uint8_t f(uint8_t'
     done
 done
+first_error stamp 'typedef int reach; KILN_FN bool f(kiln_candidate c) { return c.query > 0; }
+    KILN_DEFINE_GUIDED(mine, knn, l1, float, f, reach)' 'the signature must be bool f(kiln_candidate, const reach'
 first_error stamp 'KILN_FN int f(int a) { return a; } KILN_FN int none(void) { return 0; }
     KILN_DEFINE_REDUCE(mine, f, void, (int), int, (f, none))' 'the signature must be int32_t f(int32_t, int32_t)'
 

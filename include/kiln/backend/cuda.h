@@ -222,9 +222,9 @@ KILN_IMPL_DEVICE void kiln_impl_add_double(char *at, double amount)
 }
 
 /* Adds to a word in shared memory. */
-KILN_IMPL_DEVICE void kiln_impl_add_shared(char *at, uint32_t amount)
+KILN_IMPL_DEVICE uint32_t kiln_impl_add_shared(char *at, uint32_t amount)
 {
-    atomicAdd((unsigned *)at, amount);
+    return atomicAdd((unsigned *)at, amount);
 }
 
 /* Like kiln_impl_load, through an ordinary pointer, such as one that a user's kernel passes. */

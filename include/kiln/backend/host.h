@@ -201,10 +201,10 @@ KILN_IMPL_DEVICE void kiln_impl_add_double(char *at, double amount)
     kiln_impl_store(at, words, 8);
 }
 
-KILN_IMPL_DEVICE void kiln_impl_add_shared(char *at, uint32_t amount)
+KILN_IMPL_DEVICE uint32_t kiln_impl_add_shared(char *at, uint32_t amount)
 {
     kiln_impl_require_shared(at, 4);
-    *(uint32_t *)(void *)at += amount;
+    return (*(uint32_t *)(void *)at += amount) - amount;
 }
 
 KILN_IMPL_DEVICE void kiln_impl_load_plain(uint32_t *w, const char *from, int bytes)

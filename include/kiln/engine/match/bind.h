@@ -3,69 +3,72 @@
 #define KILN_IMPL_ENGINE_MATCH_BIND_H
 
 #include "../distance/bind.h"
+#include "dense.h"
 #include "direct.h"
 #include "filter.h"
-#include "finish.h"
 #include "scan.h"
 #include "streamed.h"
+#include "team.h"
 #if KILN_IMPL_HOST_PASS
+#include "launch.h"
 #include "pairs_launch.h"
 #endif
 
 /* clang-format off */
-/* The variant of each form of search. */
-#define KILN_IMPL_FORM_KNN_VARIANT               KILN_IMPL_PLAIN
-#define KILN_IMPL_FORM_KNN_MASKED_VARIANT        KILN_IMPL_PAIR_MASK
-#define KILN_IMPL_FORM_RADIUS_VARIANT            KILN_IMPL_WITHIN_RADIUS
-#define KILN_IMPL_FORM_RADIUS_MASKED_VARIANT     (KILN_IMPL_WITHIN_RADIUS | KILN_IMPL_PAIR_MASK)
-#define KILN_IMPL_FORM_COLLECTION_VARIANT        KILN_IMPL_COLLECTION
-#define KILN_IMPL_FORM_COLLECTION_MASKED_VARIANT (KILN_IMPL_COLLECTION | KILN_IMPL_PAIR_MASK)
-#define KILN_IMPL_FORM_SET_PAIRS_VARIANT         KILN_IMPL_SET_PAIRS
-
-/* The form that has a direct search, and the one that has a filter and a host side of its own. */
-#define KILN_IMPL_FORM_KNN_DIRECT KILN_IMPL_FOUND()
-#define KILN_IMPL_FORM_SET_PAIRS_FILTERS KILN_IMPL_FOUND()
-#define KILN_IMPL_IF_DIRECT(form, macro) KILN_IMPL_IF(form##_DIRECT, macro, KILN_IMPL_NOTHING)
-#define KILN_IMPL_IF_PAIRS(form, yes, no) KILN_IMPL_IF(form##_FILTERS, yes, no)
+/* For each form of search: X(its variant, the kernels that only some forms have, its launcher, its workspace's size).
+ * A list of those kernels gives Y(name, kernel) for each. */
+#define KILN_IMPL_FORM_KNN_SEARCH(X)               KILN_IMPL_ONE_SEARCH(X, KILN_IMPL_PLAIN, KILN_IMPL_PLAIN_EXTRAS)
+#define KILN_IMPL_FORM_KNN_MASKED_SEARCH(X)        KILN_IMPL_ONE_SEARCH(X, KILN_IMPL_PAIR_MASK, KILN_IMPL_KNN_EXTRAS)
+#define KILN_IMPL_FORM_COLLECTION_SEARCH(X)        KILN_IMPL_ONE_SEARCH(X, KILN_IMPL_COLLECTION, KILN_IMPL_KNN_EXTRAS)
+#define KILN_IMPL_FORM_COLLECTION_MASKED_SEARCH(X) \
+    KILN_IMPL_ONE_SEARCH(X, KILN_IMPL_COLLECTION | KILN_IMPL_PAIR_MASK, KILN_IMPL_KNN_EXTRAS)
+#define KILN_IMPL_FORM_RADIUS_SEARCH(X)            KILN_IMPL_ONE_SEARCH(X, KILN_IMPL_WITHIN_RADIUS, KILN_IMPL_NOTHING)
+#define KILN_IMPL_FORM_RADIUS_MASKED_SEARCH(X) \
+    KILN_IMPL_ONE_SEARCH(X, KILN_IMPL_WITHIN_RADIUS | KILN_IMPL_PAIR_MASK, KILN_IMPL_NOTHING)
+#define KILN_IMPL_FORM_SET_PAIRS_SEARCH(X) \
+    X(KILN_IMPL_SET_PAIRS, KILN_IMPL_PAIRS_EXTRAS, kiln_impl_launch_pairs, kiln_impl_pairs_size)
+#define KILN_IMPL_ONE_SEARCH(X, variant, extras) X(variant, extras, kiln_impl_launch_match, kiln_impl_match_size)
+#define KILN_IMPL_KNN_EXTRAS(Y, name)   Y(name, team)
+#define KILN_IMPL_PLAIN_EXTRAS(Y, name) Y(name, team) Y(name, direct) Y(name, dense_distances) Y(name, dense_select)
+#define KILN_IMPL_PAIRS_EXTRAS(Y, name) Y(name, filter)
 
 /* The option is the metric. */
 #define KILN_IMPL_BIND_SEARCH(stamp, name, type, to, form, batched, function, option)                                    \
-    KILN_IMPL_SEARCH_KERNELS(name, type, form, option, form##_VARIANT)                                                   \
+    KILN_IMPL_SEARCH_KERNELS(name, type, option, form##_SEARCH(KILN_IMPL_FIRST), form##_SEARCH(KILN_IMPL_SECOND))        \
     KILN_IMPL_FINISH_KERNEL(name, kiln_impl_match_job, kiln_impl_match_finish(job, &metric, sums, name##_variant, NULL)) \
-    KILN_IMPL_IF_DIRECT(form, KILN_IMPL_DIRECT_KERNEL)(name)                                                             \
-    KILN_IMPL_LAUNCHER(stamp, KILN_IMPL_LAUNCH_SEARCH(name, type, form, option,                                          \
-                                                      KILN_IMPL_IF_DIRECT(form, KILN_IMPL_DIRECT_ENTRY)(name)))          \
+    KILN_IMPL_LAUNCHER(stamp, KILN_IMPL_MATCHER(name, type, form, option, form##_SEARCH(KILN_IMPL_SECOND))               \
+                       return form##_SEARCH(KILN_IMPL_THIRD)(&call, &matcher, &args))                                    \
     KILN_IMPL_SEARCH_SIZER(stamp, name, form)
 
-/* The metric, and the kernels that are the same with a guide as without. */
-#define KILN_IMPL_SEARCH_KERNELS(name, type, form, option, variant)                                     \
+/* The metric, and all the kernels but the finish. */
+#define KILN_IMPL_SEARCH_KERNELS(name, type, option, variant, extras)                                   \
     KILN_IMPL_WITH_METRIC(name, option, type, type)                                                     \
     enum { name##_variant = (variant) };                                                                \
     KILN_IMPL_METRIC_KERNEL(name##_scan, name, KILN_IMPL_PAIR_TILE_THREADS, KILN_IMPL_BLOCKS_FOR(name), \
                             kiln_impl_match_job, KILN_IMPL_PAIR_TILE_SUMS,                              \
                             kiln_impl_match_scan(job, &metric, sums, name##_variant))                   \
     KILN_IMPL_SCANS_OF(option, type)(KILN_IMPL_TENSOR_KERNEL, KILN_IMPL_STREAMED_KERNELS, name)         \
-    KILN_IMPL_IF_PAIRS(form, KILN_IMPL_PAIR_FILTER_KERNEL, KILN_IMPL_NOTHING)(name)
+    extras(KILN_IMPL_EXTRA_KERNEL, name)
 #define KILN_IMPL_SCANS_OF(option, type) KILN_IMPL_CALL_WITH(KILN_IMPL_SCANS_IN, KILN_IMPL_PARTS(option, type, type))
 #define KILN_IMPL_SCANS_IN(kind, sums, step, packed, packed_step, scans) scans
 #define KILN_IMPL_FINISH_KERNEL(name, job_type, ...)                                                                  \
     KILN_IMPL_METRIC_KERNEL(name, name, KILN_IMPL_FINISH_THREADS, KILN_IMPL_FINISH_BLOCKS(name, (int)name##_variant), \
                             job_type, 1, __VA_ARGS__)
 
-/* A launcher's statements. The last argument adds to `matcher`. */
-#define KILN_IMPL_LAUNCH_SEARCH(name, type, form, option, ...)                                                       \
-    KILN_IMPL_SEARCH_ARGS(form)                                                                                      \
-    kiln_impl_tensor_kernel tensors[] = {                                                                            \
-        KILN_IMPL_SCANS_OF(option, type)(KILN_IMPL_TENSOR_ENTRY, KILN_IMPL_NOTHING, name)                            \
-        {{KILN_IMPL_BITS, 0, 0, 0, 0, 0, 0, 0, KILN_UCHAR}, NULL}};                                                  \
-    kiln_impl_matcher matcher = {name##_traits(), name##_variant, name##_entry, name##_scan_entry, tensors,          \
-                                 NULL, NULL, NULL, KILN_IMPL_IF_PAIRS(form, name##_filter_entry, NULL), NULL, NULL}; \
-    KILN_IMPL_SCANS_OF(option, type)(KILN_IMPL_NOTHING, KILN_IMPL_STREAMED_ENTRIES, name)                            \
-    __VA_ARGS__                                                                                                      \
-    return KILN_IMPL_IF_PAIRS(form, kiln_impl_launch_pairs, kiln_impl_launch_match)(&call, &matcher, &args)
+/* Statements that declare a launcher's `args` and `matcher`. */
+#define KILN_IMPL_MATCHER(name, type, form, option, extras)                                              \
+    KILN_IMPL_SEARCH_ARGS(form)                                                                          \
+    kiln_impl_tensor_kernel tensors[] = {                                                                \
+        KILN_IMPL_SCANS_OF(option, type)(KILN_IMPL_TENSOR_ENTRY, KILN_IMPL_NOTHING, name)                \
+        {{KILN_IMPL_BITS, 0, 0, 0, 0, 0, 0, 0, KILN_UCHAR}, NULL}};                                      \
+    kiln_impl_matcher matcher =                                                                          \
+        kiln_impl_matcher_of(name##_traits(), name##_variant, name##_entry, name##_scan_entry, tensors); \
+    KILN_IMPL_SCANS_OF(option, type)(KILN_IMPL_NOTHING, KILN_IMPL_STREAMED_ENTRIES, name)                \
+    extras(KILN_IMPL_EXTRA_ENTRY, name)
 #define KILN_IMPL_SEARCH_SIZER(stamp, name, form)                           \
     KILN_IMPL_SIZER(stamp, KILN_IMPL_SEARCH_ARGS(KILN_IMPL_SIZE_FORM(form)) \
-        return KILN_IMPL_IF_PAIRS(form, kiln_impl_pairs_size, kiln_impl_match_size)(&call, &args, name##_traits()))
+                    return form##_SEARCH(KILN_IMPL_SIZE_FUNCTION)(&call, &args, name##_traits()))
+#define KILN_IMPL_SIZE_FUNCTION(variant, extras, launch, size) size
 #define KILN_IMPL_SEARCH_ARGS(form)                                \
     kiln_impl_search_args args = kiln_impl_search_defaults(&call); \
     form(KILN_IMPL_NOTHING, KILN_IMPL_SEARCH_ARG, KILN_IMPL_NOTHING)
@@ -89,13 +92,22 @@
 #define KILN_IMPL_STREAMED_ENTRIES(name) \
     matcher.prepare = name##_prepare_entry, matcher.streamed = name##_streamed_entry;
 
-#define KILN_IMPL_DIRECT_KERNEL(name)                                                                  \
-    KILN_IMPL_METRIC_KERNEL(name##_direct, name, KILN_IMPL_DIRECT_THREADS, 0, kiln_impl_direct_job, 1, \
+#define KILN_IMPL_EXTRA_KERNEL(name, kernel) KILN_IMPL_EXTRA_##kernel(name##_##kernel, name)
+#define KILN_IMPL_EXTRA_ENTRY(name, kernel) matcher.kernel = name##_##kernel##_entry;
+#define KILN_IMPL_EXTRA_team(kernel, name)                                                   \
+    KILN_IMPL_METRIC_KERNEL(kernel, name, KILN_IMPL_TEAM_THREADS, 0, kiln_impl_match_job, 1, \
+                            kiln_impl_team_finish(job, &metric, sums, name##_variant))
+#define KILN_IMPL_EXTRA_direct(kernel, name)                                                    \
+    KILN_IMPL_METRIC_KERNEL(kernel, name, KILN_IMPL_DIRECT_THREADS, 0, kiln_impl_direct_job, 1, \
                             kiln_impl_direct_search(job, &metric, sums))
-#define KILN_IMPL_DIRECT_ENTRY(name) matcher.direct = name##_direct_entry;
-
-#define KILN_IMPL_PAIR_FILTER_KERNEL(name)                                                         \
-    KILN_IMPL_KERNEL(name##_filter, KILN_IMPL_MATCH_FILTER_THREADS, 0, kiln_impl_match_filter_job, \
+#define KILN_IMPL_EXTRA_dense_distances(kernel, name)                                              \
+    KILN_IMPL_METRIC_KERNEL(kernel, name, KILN_IMPL_PAIR_TILE_THREADS, KILN_IMPL_BLOCKS_FOR(name), \
+        kiln_impl_distance_job, KILN_IMPL_PAIR_TILE_SUMS, kiln_impl_dense_distances(job, &metric, sums))
+#define KILN_IMPL_EXTRA_dense_select(kernel, name)                           \
+    KILN_IMPL_KERNEL(kernel, KILN_IMPL_TEAM_THREADS, 0, kiln_impl_dense_job, \
+                     kiln_impl_dense_select(job, name##_traits().root))
+#define KILN_IMPL_EXTRA_filter(kernel, name)                                                \
+    KILN_IMPL_KERNEL(kernel, KILN_IMPL_MATCH_FILTER_THREADS, 0, kiln_impl_match_filter_job, \
                      kiln_impl_filter_pair(job, name##_traits().wide))
 
 /* The option says how the merged distances are written. */

@@ -19,13 +19,31 @@ typedef struct {
     kiln_impl_kernel *finish;
     kiln_impl_kernel *scan;
     kiln_impl_tensor_kernel *tensor_scans;
-    kiln_impl_kernel *direct;  /* null unless the variant is plain */
+    kiln_impl_kernel *team;   /* null for match_pairs, within a radius, and with a guide */
+    kiln_impl_kernel *direct; /* these three are null unless the variant is plain */
+    kiln_impl_kernel *dense_distances;
+    kiln_impl_kernel *dense_select;
     kiln_impl_kernel *prepare; /* these two are null unless the metric has a streamed scan */
     kiln_impl_kernel *streamed;
     kiln_impl_kernel *filter;       /* null except for match_pairs */
     kiln_impl_kernel *sample_guide; /* this and the next are null without a guide */
     kiln_impl_match_job *argument;  /* room for a job, which the guide's parameters follow */
 } kiln_impl_matcher;
+
+/* With the kernels that every stamp has. */
+KILN_IMPL_HOST kiln_impl_matcher kiln_impl_matcher_of(kiln_impl_metric_traits traits, int variant,
+                                                      kiln_impl_kernel *finish, kiln_impl_kernel *scan,
+                                                      kiln_impl_tensor_kernel *tensor_scans)
+{
+    kiln_impl_matcher matcher;
+    memset(&matcher, 0, sizeof matcher);
+    matcher.traits = traits;
+    matcher.variant = variant;
+    matcher.finish = finish;
+    matcher.scan = scan;
+    matcher.tensor_scans = tensor_scans;
+    return matcher;
+}
 
 /* A search's arguments beside its views, under their names in the forms. Without a collection there is one image. */
 typedef struct {

@@ -28,7 +28,6 @@ KILN_IMPL_DEVICE uint64_t kiln_impl_direct_score(const kiln_impl_pairs *pairs, c
                                                  void *sum, int64_t query, const uint32_t *words, uint32_t row,
                                                  int size)
 {
-
     uint32_t train[4];
     kiln_impl_load_shared(train, kiln_impl_shared() + (size_t)row * KILN_IMPL_VECTOR, KILN_IMPL_VECTOR);
     metric->start(sum);
@@ -64,10 +63,7 @@ KILN_IMPL_DEVICE void kiln_impl_direct_search(const kiln_impl_direct_job *job, c
             const kiln_impl_key key = {kiln_impl_direct_score(pairs, metric, sum, query, words, row, size), 2 * row};
             nearest = kiln_impl_either(key.score < nearest.score && !kiln_impl_before(key, from, wide), key, nearest);
         }
-        const bool found = kiln_impl_is_key(nearest);
-        const double distance = kiln_impl_reported(metric, kiln_impl_distance_of(nearest.score, wide));
-        kiln_impl_store_int(&job->index, query, i, found ? (int32_t)(nearest.tag / 2) : -1);
-        kiln_impl_store_distance(&job->distance, query, i, found ? distance : (double)KILN_IMPL_INFINITY, wide);
+        kiln_impl_store_neighbour(&job->index, &job->distance, query, i, nearest, wide, metric->traits.root);
         from = kiln_impl_next_key(nearest);
     }
 }

@@ -4,13 +4,14 @@
  * neighbouring rows. For each query and cell it keeps only the two groups with the nearest rows, and a distance that
  * no row of each is below. That takes no branch, so it keeps up with the tensor cores.
  *
- * Then one warp finishes each query. It takes the kept groups from the nearest on and measures their rows, until the
- * next is beyond the k-th result so far. The groups that a cell dropped are all beyond its second, so the rest of a
- * cell is measured only if that second is within reach. Every result thus comes from the same sum, whichever scan ran,
- * and the number of cells affects only the speed.
+ * Then a warp finishes each query, or a whole block where they are few (team.h). It takes the kept groups from the
+ * nearest on and measures their rows, until the next is beyond the k-th result so far. The groups that a cell dropped
+ * are all beyond its second, so the rest of a cell is measured only if that second is within reach. Every result thus
+ * comes from the same sum, whichever scan ran, and the number of cells affects only the speed.
  *
- * match_pairs runs the same kernels on many searches in one grid, as own_job.h describes. guide.h has the searches that
- * a user's function restricts. */
+ * Two searches have no scan: direct.h for a few short rows, and dense.h for many neighbours. match_pairs runs the same
+ * kernels on many searches in one grid, as own_job.h describes. guide.h has the searches that a user's function
+ * restricts. */
 #ifndef KILN_IMPL_ENGINE_MATCH_JOB_H
 #define KILN_IMPL_ENGINE_MATCH_JOB_H
 
@@ -176,6 +177,17 @@ KILN_IMPL_DEVICE void kiln_impl_store_key(char *keys, size_t i, kiln_impl_key ke
 {
     const uint32_t words[4] = {key.tag, (uint32_t)key.score, (uint32_t)(key.score >> 32), 0};
     kiln_impl_store(keys + i * (size_t)kiln_impl_key_bytes(wide), words, kiln_impl_key_bytes(wide));
+}
+
+/* Writes a query's i-th neighbour, or that it has none. */
+KILN_IMPL_DEVICE void kiln_impl_store_neighbour(const kiln_impl_operand *index, const kiln_impl_operand *distance,
+                                                int64_t query, uint32_t i, kiln_impl_key key, bool wide, bool root)
+{
+    const bool found = kiln_impl_is_key(key);
+    const double ranked = kiln_impl_distance_of(key.score, wide),
+                 reported = root ? kiln_impl_root(ranked, wide) : ranked;
+    kiln_impl_store_int(index, query, i, found ? (int32_t)(key.tag / 2) : -1);
+    kiln_impl_store_distance(distance, query, i, found ? reported : (double)KILN_IMPL_INFINITY, wide);
 }
 
 /* A cell's two groups, in order, each tagged with its first row. */

@@ -5,7 +5,7 @@
 #define KILN_IMPL_ENGINE_MATCH_PAIRS_LAUNCH_H
 
 #include "filter.h"
-#include "launch.h"
+#include "scan_launch.h"
 
 /* The ratio test takes two neighbours. */
 enum { KILN_IMPL_PAIR_K = 2 };

@@ -26,22 +26,19 @@ KILN_IMPL_DEVICE kiln_impl_key kiln_impl_threshold(const kiln_impl_search *searc
     return search->variant & KILN_IMPL_WITHIN_RADIUS ? search->job->beyond_radius : search->results.limit;
 }
 
-/* Each lane measures a row of the slice, or none. */
-KILN_IMPL_DEVICE void kiln_impl_offer_rows(kiln_impl_search *search, uint32_t row, bool wanted)
+/* Each lane measures a row of the slice, or none, and gets its key. */
+KILN_IMPL_DEVICE kiln_impl_key kiln_impl_measure_rows(const kiln_impl_search *search, uint32_t row, bool wanted)
 {
     const kiln_impl_match_job *job = search->job;
     const bool wide = search->metric->traits.wide;
     const double finished =
         kiln_impl_measure_in_warp(search->metric, search->sum, &job->pairs, search->query, 0, row, wanted, true);
-    const kiln_impl_key key = kiln_impl_either(
-        wanted, kiln_impl_key_of(kiln_impl_score_of(finished, wide), job->base + row, wide), kiln_impl_no_key(wide));
-    if (search->variant & KILN_IMPL_WITHIN_RADIUS)
-        search->within += kiln_impl_count_bits(kiln_impl_ballot(kiln_impl_before(key, job->beyond_radius, wide)));
-    kiln_impl_offer(&search->results, key, wide);
+    return kiln_impl_either(wanted, kiln_impl_key_of(kiln_impl_score_of(finished, wide), job->base + row, wide),
+                            kiln_impl_no_key(wide));
 }
 
-/* The same for a row that may be past the slice's end, or ruled out. */
-KILN_IMPL_DEVICE void kiln_impl_try_rows(kiln_impl_search *search, uint32_t row, bool wanted)
+/* Whether a wanted row is in the slice, and no mask or guide rules it out. */
+KILN_IMPL_DEVICE bool kiln_impl_may_match(const kiln_impl_search *search, uint32_t row, bool wanted)
 {
     const kiln_impl_match_job *job = search->job;
     uint32_t allowed = wanted && row < job->pairs.trains;
@@ -50,7 +47,22 @@ KILN_IMPL_DEVICE void kiln_impl_try_rows(kiln_impl_search *search, uint32_t row,
     if (search->variant & KILN_IMPL_GUIDED && allowed)
         allowed =
             kiln_impl_guide_allows(job, search->guide, search->query, row, kiln_impl_is_reversed(job, search->variant));
-    kiln_impl_offer_rows(search, row, allowed != 0);
+    return allowed != 0;
+}
+
+KILN_IMPL_DEVICE void kiln_impl_offer_rows(kiln_impl_search *search, uint32_t row, bool wanted)
+{
+    const bool wide = search->metric->traits.wide;
+    const kiln_impl_key key = kiln_impl_measure_rows(search, row, wanted);
+    if (search->variant & KILN_IMPL_WITHIN_RADIUS)
+        search->within +=
+            kiln_impl_count_bits(kiln_impl_ballot(kiln_impl_before(key, search->job->beyond_radius, wide)));
+    kiln_impl_offer(&search->results, key, wide);
+}
+
+KILN_IMPL_DEVICE void kiln_impl_try_rows(kiln_impl_search *search, uint32_t row, bool wanted)
+{
+    kiln_impl_offer_rows(search, row, kiln_impl_may_match(search, row, wanted));
 }
 
 /* Measures every row that a guide allows. */
@@ -128,8 +140,16 @@ KILN_IMPL_DEVICE void kiln_impl_pick_many_groups(const kiln_impl_search *search,
     }
 }
 
-/* Measures the rows of the cell whose second group starts at this row, apart from those of its two groups. */
-KILN_IMPL_DEVICE void kiln_impl_try_rest(kiln_impl_search *search, uint32_t second)
+/* A cell's rows, and the first rows of its two groups, which aren't part of its rest. */
+typedef struct {
+    uint32_t start;
+    uint32_t end;
+    uint32_t first;
+    uint32_t second;
+} kiln_impl_rest;
+
+/* For the cell whose second group starts at this row. */
+KILN_IMPL_DEVICE kiln_impl_rest kiln_impl_rest_of(const kiln_impl_search *search, uint32_t second)
 {
     const kiln_impl_cut *cut = &search->job->cut;
     const uint32_t span = second / cut->span_rows, in_span = second % cut->span_rows / cut->cell_rows;
@@ -137,10 +157,21 @@ KILN_IMPL_DEVICE void kiln_impl_try_rest(kiln_impl_search *search, uint32_t seco
     const uint32_t end = (uint32_t)kiln_impl_min(start + cut->cell_rows, (int64_t)(span + 1) * cut->span_rows);
     const kiln_impl_cell cell =
         kiln_impl_load_cell(search->job, search->slot, span * cut->span_cells + in_span, search->metric->traits.wide);
-    const uint32_t first = kiln_impl_row_of(search->job, cell.first.tag);
-    for (uint32_t from = start; from < end && from < search->job->pairs.trains; from += KILN_IMPL_WARP_SIZE) {
+    const kiln_impl_rest rest = {start, end, kiln_impl_row_of(search->job, cell.first.tag), second};
+    return rest;
+}
+
+KILN_IMPL_DEVICE bool kiln_impl_is_in_rest(const kiln_impl_rest *rest, uint32_t group, uint32_t row)
+{
+    return row < rest->end && row - rest->first >= group && row - rest->second >= group;
+}
+
+KILN_IMPL_DEVICE void kiln_impl_try_rest(kiln_impl_search *search, uint32_t second)
+{
+    const kiln_impl_rest rest = kiln_impl_rest_of(search, second);
+    for (uint32_t from = rest.start; from < rest.end && from < search->job->pairs.trains; from += KILN_IMPL_WARP_SIZE) {
         const uint32_t row = from + kiln_impl_lane_number();
-        kiln_impl_try_rows(search, row, row < end && row - first >= cut->group && row - second >= cut->group);
+        kiln_impl_try_rows(search, row, kiln_impl_is_in_rest(&rest, search->job->cut.group, row));
     }
 }
 

@@ -30,7 +30,16 @@ enum {
     KILN_IMPL_FINISH_WARPS = 4, /* each has a query, so small blocks end soon after their slowest */
     KILN_IMPL_FINISH_THREADS = KILN_IMPL_FINISH_WARPS * KILN_IMPL_WARP_SIZE,
     KILN_IMPL_RETRY_BLOCKS = 8, /* of the finish, on a multiprocessor: one wave, since a retry seldom has a query */
-    KILN_IMPL_PAIR_WAVES = 8,   /* of such blocks among many searches, any one of which may have all the work */
+    KILN_IMPL_TEAM_WARPS = 8,   /* whose chunks leave room for a list in 64 KB */
+    KILN_IMPL_TEAM_THREADS = KILN_IMPL_TEAM_WARPS * KILN_IMPL_WARP_SIZE,
+    KILN_IMPL_TEAM_MOST_K = 1024,
+    KILN_IMPL_TEAM_QUERIES = 3, /* on a multiprocessor: one wave of blocks */
+    KILN_IMPL_THREAD_LOADS = 8, /* keys that a team's thread has in flight */
+    KILN_IMPL_TEAM_LOADS = KILN_IMPL_THREAD_LOADS * KILN_IMPL_TEAM_THREADS,
+    KILN_IMPL_DENSE_LEAST_K = 128,
+    KILN_IMPL_DENSE_SHARE =
+        64, /* train rows for each neighbour, up to which measuring groups costs more than all pairs */
+    KILN_IMPL_PAIR_WAVES = 8,   /* of a retry's blocks among many searches, any one of which may have all the work */
     KILN_IMPL_WARP_QUERIES = 8, /* that a warp of their finish takes, at most, to share the loads that find its sets */
     KILN_IMPL_GUIDE_SAMPLES = 256, /* tell the share that a guide allows to about a sixth, near the next */
     KILN_IMPL_NARROW_GUIDE =
@@ -87,6 +96,19 @@ KILN_IMPL_FN int64_t kiln_impl_streamed_cells(int64_t k, int64_t queries)
 KILN_IMPL_FN int64_t kiln_impl_with_slack(int64_t cells)
 {
     return cells + cells / 16;
+}
+
+/* Whether a query is enough work for a team: more than two turns of a warp's lanes, or many cells to pick from. */
+KILN_IMPL_FN bool kiln_impl_suits_team(int64_t k, int64_t group, int64_t cells)
+{
+    return k <= KILN_IMPL_TEAM_MOST_K && (k * group > 2 * (int64_t)KILN_IMPL_WARP_SIZE || cells >= 4096);
+}
+
+/* Groups in a team's first round. After a half-precision scan of random rows, a fifth more than k are within its slack.
+ * Half of the threads cost no more time than a few. */
+KILN_IMPL_FN uint32_t kiln_impl_first_round(uint32_t k, uint32_t group, bool filtered)
+{
+    return (uint32_t)kiln_impl_max(filtered ? k + k / 3 : k, KILN_IMPL_TEAM_THREADS / 2 / group);
 }
 
 /* Groups that a query may measure after a half-precision scan, before it counts the rows that are still in reach. */

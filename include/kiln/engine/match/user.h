@@ -7,24 +7,26 @@
 
 /* clang-format off */
 /* The launcher has the form's parameters, with the guide's before the workspace. */
-#define KILN_IMPL_BIND_GUIDED(text, stamp, launcher, name, form, option, type, function, params, given)   \
-    KILN_IMPL_GUIDE(text, name, function, params, given)                                                  \
-    KILN_IMPL_SEARCH_KERNELS(name, type, form, option, form##_VARIANT | KILN_IMPL_GUIDED)                 \
-    KILN_IMPL_FINISH_KERNEL(name, name##_job, KILN_IMPL_WITH_GUIDE(name, given)                           \
-        kiln_impl_match_finish(&job->search, &metric, sums, name##_variant, &guide))                      \
-    KILN_IMPL_KERNEL(name##_sample, KILN_IMPL_WARP_SIZE, 0, name##_job, KILN_IMPL_WITH_GUIDE(name, given) \
-        kiln_impl_sample_guide(&job->search, &guide, name##_variant))                                     \
-    KILN_IMPL_STATIC_API kiln_status launcher(                                                            \
-        KILN_IMPL_REST(~ form(KILN_IMPL_VIEW_PARAMETER_0, KILN_IMPL_PARAMETER, KILN_IMPL_NOTHING)),       \
-        KILN_IMPL_WHEN_##given(name##_params kiln_params, ) kiln_workspace workspace, kiln_stream stream) \
-    {                                                                                                     \
-        name##_job kiln_job;                                                                              \
-        KILN_IMPL_WHEN_##given(kiln_job.kiln_params = kiln_params;)                                       \
-        (void)&kiln_job;                                                                                  \
-        KILN_IMPL_PROLOGUE stamp                                                                          \
-        KILN_IMPL_HOST_BODY(KILN_IMPL_LAUNCH_SEARCH(name, type, form, option,                             \
-            matcher.sample_guide = name##_sample_entry; matcher.argument = &kiln_job.search;);)           \
-    }                                                                                                     \
+#define KILN_IMPL_BIND_GUIDED(text, stamp, launcher, name, form, extras, option, type, function, params, given) \
+    KILN_IMPL_GUIDE(text, name, function, params, given)                                                        \
+    KILN_IMPL_SEARCH_KERNELS(name, type, option, form##_SEARCH(KILN_IMPL_FIRST) | KILN_IMPL_GUIDED, extras)     \
+    KILN_IMPL_FINISH_KERNEL(name, name##_job, KILN_IMPL_WITH_GUIDE(name, given)                                 \
+        kiln_impl_match_finish(&job->search, &metric, sums, name##_variant, &guide))                            \
+    KILN_IMPL_KERNEL(name##_sample, KILN_IMPL_WARP_SIZE, 0, name##_job, KILN_IMPL_WITH_GUIDE(name, given)       \
+        kiln_impl_sample_guide(&job->search, &guide, name##_variant))                                           \
+    KILN_IMPL_STATIC_API kiln_status launcher(                                                                  \
+        KILN_IMPL_REST(~ form(KILN_IMPL_VIEW_PARAMETER_0, KILN_IMPL_PARAMETER, KILN_IMPL_NOTHING)),             \
+        KILN_IMPL_WHEN_##given(name##_params kiln_params, ) kiln_workspace workspace, kiln_stream stream)       \
+    {                                                                                                           \
+        name##_job kiln_job;                                                                                    \
+        KILN_IMPL_WHEN_##given(kiln_job.kiln_params = kiln_params;)                                             \
+        (void)&kiln_job;                                                                                        \
+        KILN_IMPL_PROLOGUE stamp                                                                                \
+        KILN_IMPL_HOST_BODY(KILN_IMPL_MATCHER(name, type, form, option, extras)                                 \
+                            matcher.sample_guide = name##_sample_entry;                                         \
+                            matcher.argument = &kiln_job.search;                                                \
+                            return form##_SEARCH(KILN_IMPL_THIRD)(&call, &matcher, &args);)                     \
+    }                                                                                                           \
     KILN_IMPL_SEARCH_SIZER(stamp, name, form)
 
 /* Checks the user's function, and defines name_params, name_job and name_allows(). */
