@@ -132,8 +132,8 @@ bool begin_case(const char *name)
 
 static void run(match_bench_case c)
 {
-    static const char *const suffixes[] = {"",     "/cluster",  "/centred", "/correlated",
-                                           "/row", "/outliers", "/copies",  "/clusters"};
+    static const char *const suffixes[] = {"",     "/cluster",  "/centred",    "/correlated",
+                                           "/row", "/outliers", "/duplicates", "/clusters"};
     char name[96];
     (void)snprintf(name, sizeof name, "%s/%d/%dx%d/k%d%s", c.op->name, c.length, c.queries, c.trains, c.k,
                    suffixes[c.data]);

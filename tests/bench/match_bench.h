@@ -13,13 +13,13 @@ typedef enum {
     CORRELATED, /* with a mean cosine of 0.9 */
     ROW_MASKED, /* uniform, under a mask of one row */
     OUTLIERS,   /* uniform, with 1e6 in two train rows */
-    COPIES,     /* uniform, and each train row is there 20 times */
+    DUPLICATES, /* uniform, and each train row is there 20 times */
     CLUSTERS,   /* about unit vectors, in 100 clusters with a spread of 0.1 */
     HALF_SET    /* a mask, half of it zeros */
 } filling;
 KILN_IMPL_EXTERN void fill_descriptors(void *data, size_t bytes, kiln_type type, filling how);
 
-/* Gives rows of floats that were filled with OUTLIERS, COPIES or CLUSTERS their structure. */
+/* Gives rows of floats that were filled with OUTLIERS, DUPLICATES or CLUSTERS their structure. */
 KILN_IMPL_EXTERN void arrange_descriptors(kiln_mat rows, bool train, filling how);
 
 /* Starts a case's line, if its name was asked for. */

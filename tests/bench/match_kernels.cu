@@ -43,7 +43,7 @@ static __global__ void arrange_row(kiln_mat rows, bool train, filling how)
         const float centre = unit_for(scramble(2 * (uint64_t)row + train) % 100, i);
         if (how == CLUSTERS)
             values[i] = (centre - 0.5F + (values[i] - 0.5F) / 10) * sqrtf(12 / (float)rows.cols);
-        else if (how == COPIES && train)
+        else if (how == DUPLICATES && train)
             values[i] = unit_for(row % (count / 20), i);
         else if (how == OUTLIERS && train && i == 0 && row % (count / 2) == count / 4)
             values[i] = 1e6F;
@@ -52,7 +52,7 @@ static __global__ void arrange_row(kiln_mat rows, bool train, filling how)
 
 void arrange_descriptors(kiln_mat rows, bool train, filling how)
 {
-    if (how == OUTLIERS || how == COPIES || how == CLUSTERS)
+    if (how == OUTLIERS || how == DUPLICATES || how == CLUSTERS)
         arrange_row<<<(unsigned)rows.rows, THREADS, 0, bench_stream()>>>(rows, train, how);
 }
 

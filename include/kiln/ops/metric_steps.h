@@ -209,7 +209,8 @@ KILN_IMPL_DEVICE bool kiln_impl_is_void_norm(float negated)
 KILN_IMPL_DEVICE float kiln_impl_angle_finish(kiln_impl_angle_state sum)
 {
     const float product = sum.aa * sum.bb;
-    if (!kiln_impl_is_sound_norm(sum.aa) || !kiln_impl_is_sound_norm(sum.bb) || !kiln_impl_is_sound_norm(-product))
+    const bool in_range = product >= 1e-36F && product < KILN_IMPL_INFINITY;
+    if (!kiln_impl_is_sound_norm(sum.aa) || !kiln_impl_is_sound_norm(sum.bb) || !in_range)
         return kiln_impl_is_void_norm(sum.aa) || kiln_impl_is_void_norm(sum.bb) ? KILN_IMPL_NAN : KILN_IMPL_INFINITY;
     const float lengths = kiln_impl_root_float(product), distance = kiln_impl_divide_floats(lengths - sum.ab, lengths);
     return distance < 0 ? 0 : distance > 2 ? 2 : distance;

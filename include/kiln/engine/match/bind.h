@@ -94,8 +94,8 @@
 
 #define KILN_IMPL_EXTRA_KERNEL(name, kernel) KILN_IMPL_EXTRA_##kernel(name##_##kernel, name)
 #define KILN_IMPL_EXTRA_ENTRY(name, kernel) matcher.kernel = name##_##kernel##_entry;
-#define KILN_IMPL_EXTRA_team(kernel, name)                                                   \
-    KILN_IMPL_METRIC_KERNEL(kernel, name, KILN_IMPL_TEAM_THREADS, 0, kiln_impl_match_job, 1, \
+#define KILN_IMPL_EXTRA_team(kernel, name)                                                                        \
+    KILN_IMPL_METRIC_KERNEL(kernel, name, KILN_IMPL_TEAM_THREADS, KILN_IMPL_TEAM_QUERIES, kiln_impl_match_job, 1, \
                             kiln_impl_team_finish(job, &metric, sums, name##_variant))
 #define KILN_IMPL_EXTRA_direct(kernel, name)                                                    \
     KILN_IMPL_METRIC_KERNEL(kernel, name, KILN_IMPL_DIRECT_THREADS, 0, kiln_impl_direct_job, 1, \

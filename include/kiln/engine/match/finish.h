@@ -80,8 +80,8 @@ KILN_IMPL_DEVICE void kiln_impl_finish_query(kiln_impl_search *search)
     const size_t bytes = (size_t)kiln_impl_key_bytes(wide), room = (size_t)kiln_impl_list_room(job->k) * bytes;
     char *buffers = job->buffers + 2 * room * search->query;
     const kiln_impl_key nothing = {0, 0}, limit = radius ? job->beyond_radius : kiln_impl_no_key(wide);
-    search->results =
-        kiln_impl_empty_list(job->k, kiln_impl_either(!radius || job->k > 0, limit, nothing), buffers, wide);
+    search->results = kiln_impl_empty_list(job->k, kiln_impl_either(!radius || job->k > 0, limit, nothing), buffers,
+                                           search->variant, wide);
     if (job->resume && job->k > 0)
         kiln_impl_restore_list(&search->results, kiln_impl_kept_keys(search), wide);
 

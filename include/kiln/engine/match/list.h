@@ -8,6 +8,7 @@
  * then: it holds all that is before its limit, and so at least the first `size`. */
 typedef struct {
     uint32_t size;
+    bool may_be_long;    /* a constant, which spares match_pairs the code for that */
     kiln_impl_key limit; /* only what is before this gets in */
     kiln_impl_key mine;
     kiln_impl_candidates buffer;
@@ -22,7 +23,7 @@ KILN_IMPL_FN int64_t kiln_impl_list_room(int64_t size)
 #if KILN_IMPL_DEVICE_PASS
 KILN_IMPL_DEVICE bool kiln_impl_is_long(const kiln_impl_list *list)
 {
-    return list->size > KILN_IMPL_WARP_SIZE;
+    return list->may_be_long && list->size > KILN_IMPL_WARP_SIZE;
 }
 
 KILN_IMPL_DEVICE kiln_impl_key kiln_impl_next_key(kiln_impl_key key)
@@ -82,9 +83,10 @@ KILN_IMPL_DEVICE void kiln_impl_offer(kiln_impl_list *list, kiln_impl_key key, b
     kiln_impl_tidy(list, false, wide);
 }
 
-KILN_IMPL_DEVICE kiln_impl_list kiln_impl_empty_list(uint32_t size, kiln_impl_key limit, char *memory, bool wide)
+KILN_IMPL_DEVICE kiln_impl_list kiln_impl_empty_list(uint32_t size, kiln_impl_key limit, char *memory, int variant,
+                                                     bool wide)
 {
-    const kiln_impl_list list = {size, limit, kiln_impl_no_key(wide), {memory, 0}};
+    const kiln_impl_list list = {size, !(variant & KILN_IMPL_SET_PAIRS), limit, kiln_impl_no_key(wide), {memory, 0}};
     return list;
 }
 

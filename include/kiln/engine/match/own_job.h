@@ -49,7 +49,8 @@ KILN_IMPL_DEVICE void kiln_impl_turn_to_pair(kiln_impl_match_job *job, uint32_t 
     const kiln_impl_pair_list *list = &job->list;
     const kiln_impl_set query = kiln_impl_set_in(list, pair, list->reversed),
                         train = kiln_impl_set_in(list, pair, !list->reversed);
-    const size_t stride = job->pairs.query.stride, share = pair * list->spacing;
+    const size_t stride = job->pairs.query.stride;
+    const uint32_t share = pair * (uint32_t)list->spacing; /* a share of over 224 MB is the only one */
     job->pairs.query.data = kiln_impl_byte_at(&job->pairs.query, 0, (int64_t)(query.number * stride));
     job->pairs.train.data = kiln_impl_byte_at(&job->pairs.train, 0, (int64_t)(train.number * stride));
     job->pairs.queries = kiln_impl_rows_present(query, (uint32_t)job->first.query, (uint32_t)job->pairs.queries);
@@ -73,12 +74,17 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_search_block(const kiln_impl_match_job *job,
     return variant & KILN_IMPL_SET_PAIRS ? kiln_impl_block() % job->blocks : kiln_impl_block();
 }
 
+KILN_IMPL_DEVICE bool kiln_impl_has_own_job(int variant)
+{
+    return (variant & (KILN_IMPL_SET_PAIRS | KILN_IMPL_GUIDED)) != 0;
+}
+
 /* Awaits the stream, and returns `job` itself or a changed copy in `room`. */
 KILN_IMPL_DEVICE const kiln_impl_match_job *kiln_impl_own_job(const kiln_impl_match_job *job, kiln_impl_match_job *room,
                                                               int variant)
 {
     kiln_impl_await_stream();
-    if (!(variant & (KILN_IMPL_SET_PAIRS | KILN_IMPL_GUIDED)))
+    if (!kiln_impl_has_own_job(variant))
         return job;
     *room = *job;
     if (variant & KILN_IMPL_SET_PAIRS)
@@ -92,8 +98,7 @@ KILN_IMPL_DEVICE const kiln_impl_match_job *kiln_impl_own_job(const kiln_impl_ma
 KILN_IMPL_DEVICE bool kiln_impl_is_spare_block(const kiln_impl_match_job *job, int variant, uint32_t query,
                                                uint32_t span)
 {
-    return variant & (KILN_IMPL_SET_PAIRS | KILN_IMPL_GUIDED) &&
-           (query >= job->pairs.queries || span >= job->cut.spans);
+    return kiln_impl_has_own_job(variant) && (query >= job->pairs.queries || span >= job->cut.spans);
 }
 #endif
 

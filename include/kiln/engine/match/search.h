@@ -261,7 +261,8 @@ KILN_IMPL_DEVICE bool kiln_impl_search_cells(kiln_impl_search *search, char *mem
     uint32_t wanted = radius || job->k >= KILN_IMPL_WARP_SIZE ? most : job->k + job->filtered;
     kiln_impl_key from = {0, 0};
     for (uint32_t taken = 0;; wanted = most) {
-        kiln_impl_list groups = kiln_impl_empty_list(wanted, kiln_impl_threshold(search), memory, wide);
+        kiln_impl_list groups =
+            kiln_impl_empty_list(wanted, kiln_impl_threshold(search), memory, search->variant, wide);
         if (kiln_impl_is_long(&groups))
             kiln_impl_pick_many_groups(search, &groups, from);
         else

@@ -4,7 +4,6 @@
 #ifndef KILN_IMPL_ENGINE_MATCH_TEAM_LIST_H
 #define KILN_IMPL_ENGINE_MATCH_TEAM_LIST_H
 
-#include "../../block/warp_scan.h"
 #include "list.h"
 
 /* A list's shared memory: its keys, a bin for each thread, two vectors for each warp, and its count. */
@@ -17,6 +16,8 @@ enum {
 };
 
 #if KILN_IMPL_DEVICE_PASS
+#include "../../block/warp_scan.h"
+
 typedef struct {
     char *shared;
     uint32_t size;

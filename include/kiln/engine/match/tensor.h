@@ -130,11 +130,10 @@ KILN_IMPL_DEVICE void kiln_impl_tensor_scan(const kiln_impl_match_job *job, cons
     uint32_t raw[32];
     kiln_impl_lane lane;
     lane.first_query = warp_query + thread % KILN_IMPL_WARP_SIZE / 4;
-    /* A crowded lane has no registers for a stage while the queries load. A pair's own job takes some more. */
-    const bool paired = (variant & KILN_IMPL_SET_PAIRS) != 0,
-               crowded = shape->tiles * shape->width >= (paired ? 512 : 1024);
+    /* A crowded lane has no registers for a stage while the queries load. A job of the block's own takes some more. */
+    const bool crowded = shape->tiles * shape->width >= (kiln_impl_has_own_job(variant) ? 256 : 1024);
     bool fetched = !crowded && kiln_impl_fetch_first_stage(job, shape, raw, start + own_row, end, masked);
-    kiln_impl_load_queries(job, shape, &lane, paired && shape->source == KILN_FLOAT);
+    kiln_impl_load_queries(job, shape, &lane, variant & KILN_IMPL_SET_PAIRS && shape->source == KILN_FLOAT);
     if (crowded)
         fetched = kiln_impl_fetch_first_stage(job, shape, raw, start + own_row, end, masked);
     kiln_impl_reset_packed_keys(shape, &lane);
