@@ -63,7 +63,7 @@ static void one_pair_is_searched_again(void **state)
 static void more_pairs_than_the_workspace_holds(void **state)
 {
     (void)state;
-    enum { ROWS = ON_GPU ? 150000 : 30000, PAIRS = ON_GPU ? 7 : 5 };
+    enum { ROWS = ON_GPU ? 150000 : 30000, PAIRS = 7 };
     const pair_op *op = find_pair_op(METRIC_hamming, KILN_UCHAR, true);
     pair_args args = arena_pairs(op, (pair_shape){3, ROWS, 8, PAIRS, WILD, false});
     assert_true(op->workspace_size(args.sets, args.pairs) <
