@@ -62,6 +62,7 @@ typedef struct {
     match_args args;
     kiln_mat train, mask;
     int64_t stride;
+    int (*counts)[2]; /* for each checked query: the rows up to its last neighbour, and those within the radius */
 } sample;
 
 static __device__ bool found_wrong;
@@ -94,13 +95,28 @@ static __global__ void check_distances(const __grid_constant__ sample s)
     }
 }
 
+/* The grid has a column of blocks for each checked query, so that one query fills the card too. */
+static __global__ void count_rows(const __grid_constant__ sample s)
+{
+    const int64_t query = blockIdx.x * s.stride, last = (int64_t)at(&s.args.index, query, s.args.index.cols - 1);
+    const double last_score = last < 0 ? INFINITY : score_of(&s, query, last);
+    for (int64_t row = (int64_t)blockIdx.y * THREADS + threadIdx.x; row < s.train.rows;
+         row += (int64_t)gridDim.y * THREADS) {
+        const double score = score_of(&s, query, row);
+        if (precedes(score, row, last_score, last + 1))
+            atomicAdd(&s.counts[blockIdx.x][0], 1);
+        if (s.use == USE_radius && score < INFINITY)
+            atomicAdd(&s.counts[blockIdx.x][1], 1);
+    }
+}
+
 /* The results are right if they are in order, have their own distances, and are all the rows up to the last of them. */
 static __global__ void check_neighbours(const __grid_constant__ sample s)
 {
-    __shared__ int listed, reached, within;
+    __shared__ int listed;
     const int64_t query = blockIdx.x * s.stride, k = s.args.index.cols;
     if (threadIdx.x == 0)
-        listed = reached = within = 0;
+        listed = 0;
     __syncthreads();
     for (int64_t i = threadIdx.x; i < k && at(&s.args.index, query, i) >= 0; i += THREADS) {
         const int64_t row = (int64_t)at(&s.args.index, query, i),
@@ -111,34 +127,32 @@ static __global__ void check_neighbours(const __grid_constant__ sample s)
             found_wrong = true;
         atomicAdd(&listed, 1);
     }
-    const int64_t last = (int64_t)at(&s.args.index, query, k - 1);
-    const double last_score = last < 0 ? INFINITY : score_of(&s, query, last);
-    for (int64_t row = threadIdx.x; row < s.train.rows; row += THREADS) {
-        const double score = score_of(&s, query, row);
-        if (precedes(score, row, last_score, last + 1))
-            atomicAdd(&reached, 1);
-        if (s.use == USE_radius && score < INFINITY)
-            atomicAdd(&within, 1);
-    }
     __syncthreads();
-    if (listed != reached || (s.use == USE_radius && within != at(&s.args.third, query, 0)))
+    const int *counts = s.counts[blockIdx.x];
+    if (listed != counts[0] || (s.use == USE_radius && counts[1] != at(&s.args.third, query, 0)))
         found_wrong = true;
 }
 
 bool match_is_right(const match_op *op, const match_args *args)
 {
     const int64_t pairs = args->query.rows * (op->use == USE_distance ? (int64_t)THREADS : args->trains->rows);
-    const sample s = {op->use, op->metric, *args, *args->trains, *args->masks, (pairs - 1) / 100000000 + 1};
+    const int64_t elements = pairs * (args->query.cols > 128 ? args->query.cols : 128);
+    sample s = {op->use, op->metric, *args, *args->trains, *args->masks, (elements - 1) / 2000000000 + 1, NULL};
     const unsigned blocks = (unsigned)((args->query.rows - 1) / s.stride + 1);
     bool wrong = false;
+    check_cuda(cudaMalloc(&s.counts, blocks * sizeof *s.counts));
+    check_cuda(cudaMemsetAsync(s.counts, 0, blocks * sizeof *s.counts, args->stream));
     check_cuda(cudaMemcpyToSymbolAsync(found_wrong, &wrong, 1, 0, cudaMemcpyHostToDevice, args->stream));
-    if (is_search(op->use))
+    if (is_search(op->use)) {
+        count_rows<<<dim3(blocks, 1 + 1024 / blocks), THREADS, 0, args->stream>>>(s);
         check_neighbours<<<blocks, THREADS, 0, args->stream>>>(s);
-    else
+    } else {
         check_distances<<<blocks, THREADS, 0, args->stream>>>(s);
+    }
     check_cuda(cudaMemcpyFromSymbolAsync(&wrong, found_wrong, 1, 0, cudaMemcpyDeviceToHost, args->stream));
     check_cuda(cudaStreamSynchronize(args->stream));
     check_cuda(cudaGetLastError());
+    check_cuda(cudaFree(s.counts));
     return !wrong;
 }
 

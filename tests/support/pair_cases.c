@@ -26,8 +26,9 @@ pair_args arena_pairs(const pair_op *op, pair_shape shape)
     args.sets.first.rows = shape.rows;
     args.pairs = scattered_view(shape.pairs, 2, 1, KILN_INT);
     args.set_rows = scattered_view(shape.sets, 1, 1, KILN_INT);
-    args.matches = scattered_batch(shape.pairs, shape.rows, 2, 1, KILN_INT);
-    args.match_distance = scattered_batch(shape.pairs, shape.rows, 1, 1, distance_type(op->metric, op->type));
+    const int listed = shape.rows < 1000 ? shape.rows : 1000;
+    args.matches = scattered_batch(shape.pairs, listed, 2, 1, KILN_INT);
+    args.match_distance = scattered_batch(shape.pairs, listed, 1, 1, distance_type(op->metric, op->type));
     args.count = scattered_view(shape.pairs, 1, 1, KILN_INT);
     args.guide = (lottery){percents[random_below(5)], args.set_rows, ARENA_ROW(KILN_INT, 1, 0).data};
     mirror_draw_pairs(&args);

@@ -11,7 +11,7 @@ typedef struct {
     bool scattered;
 } pair_shape;
 
-/* Starts a case with random pairs, counts, rules and guide. Its lists hold any count of matches. */
+/* Starts a case with random pairs, counts, rules and guide. Its lists hold up to 1,000 matches. */
 pair_args arena_pairs(const pair_op *op, pair_shape shape);
 
 /* Gives a case other pairs and counts. A few of the pairs name no set, and a few of the counts are out of range. */

@@ -33,11 +33,12 @@
 #define KILN_IMPL_PAIRS_EXTRAS(Y, name) Y(name, filter)
 
 /* The option is the metric. */
-#define KILN_IMPL_BIND_SEARCH(stamp, name, type, to, form, batched, function, option)                                    \
-    KILN_IMPL_SEARCH_KERNELS(name, type, option, form##_SEARCH(KILN_IMPL_FIRST), form##_SEARCH(KILN_IMPL_SECOND))        \
-    KILN_IMPL_FINISH_KERNEL(name, kiln_impl_match_job, kiln_impl_match_finish(job, &metric, sums, name##_variant, NULL)) \
-    KILN_IMPL_LAUNCHER(stamp, KILN_IMPL_MATCHER(name, type, form, option, form##_SEARCH(KILN_IMPL_SECOND))               \
-                       return form##_SEARCH(KILN_IMPL_THIRD)(&call, &matcher, &args))                                    \
+#define KILN_IMPL_BIND_SEARCH(stamp, name, type, to, form, batched, function, option)                             \
+    KILN_IMPL_SEARCH_KERNELS(name, type, option, form##_SEARCH(KILN_IMPL_FIRST), form##_SEARCH(KILN_IMPL_SECOND)) \
+    KILN_IMPL_FINISH_KERNEL(name, kiln_impl_match_job,                                                            \
+                            kiln_impl_match_finish(job, &metric, sums, name##_variant, NULL))                     \
+    KILN_IMPL_LAUNCHER(stamp, KILN_IMPL_MATCHER(name, type, form, option, form##_SEARCH(KILN_IMPL_SECOND))        \
+                       return form##_SEARCH(KILN_IMPL_THIRD)(&call, &matcher, &args))                             \
     KILN_IMPL_SEARCH_SIZER(stamp, name, form)
 
 /* The metric, and all the kernels but the finish. */

@@ -75,7 +75,7 @@ typedef struct {
     uint32_t steps;      /* in a row, for the streamed scan */
     float slack;         /* of its bounds */
     float floor;
-    char *prepared; /* its queries */
+    char *prepared; /* the queries, as it reads them */
     char *cells;
     char *retry_list; /* a count, and then the queries for which a half-precision scan was too coarse */
     bool filtered;    /* the cells come from such a scan, so a query may join the retry list */

@@ -19,10 +19,8 @@ KILN_IMPL_DEVICE kiln_impl_set kiln_impl_set_in(const kiln_impl_pair_list *list,
 {
     const uint32_t number = (uint32_t)kiln_impl_load_int(&list->pairs, pair, second);
     const int32_t rows = number < list->sets ? kiln_impl_load_int(&list->set_rows, number, 0) : 0;
-    const kiln_impl_set set = {number < list->sets ? number : 0,
-                               (uint32_t)(rows < 0                 ? 0
-                                          : rows < list->most_rows ? rows
-                                                                   : list->most_rows)};
+    const int32_t fitting = rows < list->most_rows ? rows : list->most_rows;
+    const kiln_impl_set set = {number < list->sets ? number : 0, (uint32_t)(fitting > 0 ? fitting : 0)};
     return set;
 }
 

@@ -72,8 +72,7 @@ KILN_IMPL_DEVICE bool kiln_impl_team_search(const kiln_impl_search *search, kiln
                                             uint32_t *count)
 {
     const kiln_impl_match_job *job = search->job;
-    const kiln_impl_key_source cells = {job->cells + (size_t)search->slot * job->cut.pitch * 16, 2 * job->cut.cells,
-                                        false};
+    const kiln_impl_key_source cells = {kiln_impl_cells_of(search), 2 * job->cut.cells, false};
     char *groups = results->shared + KILN_IMPL_TEAM_LIST_BYTES;
     uint32_t least = kiln_impl_first_round(job->k, job->cut.group, job->filtered);
     int64_t bearable = 3 * (int64_t)least * job->cut.group + kiln_impl_patience(job->pairs.trains);

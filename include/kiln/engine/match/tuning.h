@@ -29,28 +29,30 @@ enum {
     KILN_IMPL_WARP_LOADS = KILN_IMPL_LANE_LOADS * KILN_IMPL_WARP_SIZE,
     KILN_IMPL_FINISH_WARPS = 4, /* each has a query, so small blocks end soon after their slowest */
     KILN_IMPL_FINISH_THREADS = KILN_IMPL_FINISH_WARPS * KILN_IMPL_WARP_SIZE,
-    KILN_IMPL_RETRY_BLOCKS = 8, /* of the finish, on a multiprocessor: one wave, since a retry seldom has a query */
-    KILN_IMPL_TEAM_WARPS = 8,   /* whose chunks leave room for a list in 64 KB */
+    KILN_IMPL_RETRY_BLOCKS = 8,    /* of the finish, on a multiprocessor: one wave, since a retry seldom has a query */
+    KILN_IMPL_MERGE_THREADS = 128, /* each has a query, so small blocks spread over the card */
+    KILN_IMPL_MATCH_FILTER_THREADS = 512, /* and at most as many blocks, so that a thread can load each block's count */
+    KILN_IMPL_MATCH_FILTER_ALONE = 1024   /* queries that one block filters sooner than two launches would */
+};
+
+/* These follow from counts of instructions and rows, and aren't timed. */
+enum {
+    KILN_IMPL_TEAM_WARPS = 8, /* whose chunks leave room for a list in 64 KB */
     KILN_IMPL_TEAM_THREADS = KILN_IMPL_TEAM_WARPS * KILN_IMPL_WARP_SIZE,
     KILN_IMPL_TEAM_MOST_K = 1024,
     KILN_IMPL_TEAM_QUERIES = 3, /* on a multiprocessor: one wave of blocks */
     KILN_IMPL_THREAD_LOADS = 8, /* keys that a team's thread has in flight */
     KILN_IMPL_TEAM_LOADS = KILN_IMPL_THREAD_LOADS * KILN_IMPL_TEAM_THREADS,
     KILN_IMPL_DENSE_LEAST_K = 128,
-    KILN_IMPL_DENSE_SHARE =
-        64, /* train rows for each neighbour, up to which measuring groups costs more than all pairs */
-    KILN_IMPL_PAIR_WAVES = 8,   /* of a retry's blocks among many searches, any one of which may have all the work */
-    KILN_IMPL_WARP_QUERIES = 8, /* that a warp of their finish takes, at most, to share the loads that find its sets */
-    KILN_IMPL_GUIDE_SAMPLES = 256, /* tell the share that a guide allows to about a sixth, near the next */
-    KILN_IMPL_NARROW_GUIDE =
-        8,                     /* allows under one row in this many; by the count of rows measured, no scan then pays */
-    KILN_IMPL_GUIDE_CALLS = 8, /* that a lane has in flight */
+    KILN_IMPL_DENSE_SHARE = 64,    /* train rows for each neighbour, up to which all pairs cost less than k groups */
+    KILN_IMPL_PAIR_WAVES = 8,      /* of a retry's blocks among many searches, one of which may have all the work */
+    KILN_IMPL_WARP_QUERIES = 8,    /* that share a warp of their finish, and so the loads that find their sets */
+    KILN_IMPL_NARROW_GUIDE = 8,    /* allows under one row in this many; a scan would then spare few of them */
+    KILN_IMPL_GUIDE_SAMPLES = 256, /* which tell such a share to about a sixth */
+    KILN_IMPL_GUIDE_CALLS = 8,     /* that a lane has in flight */
     KILN_IMPL_DIRECT_THREADS = 256,
     KILN_IMPL_DIRECT_PAIRS = 1024, /* that a thread of the direct search measures, at most */
-    KILN_IMPL_DIRECT_QUERIES = 32, /* that it needs for each of those pairs, to end before a scan and a finish would */
-    KILN_IMPL_MERGE_THREADS = 128, /* each has a query, so small blocks spread over the card */
-    KILN_IMPL_MATCH_FILTER_THREADS = 512, /* and at most as many blocks, so that a thread can load each block's count */
-    KILN_IMPL_MATCH_FILTER_ALONE = 1024   /* queries that one block filters sooner than two launches would */
+    KILN_IMPL_DIRECT_QUERIES = 32  /* that it needs for each of those pairs, to end before a scan and a finish would */
 };
 
 /* The finish waits on memory, so it wants as many blocks as it can have without spilling registers. */

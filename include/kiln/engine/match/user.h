@@ -46,8 +46,9 @@
         (void)kiln_params;                                                                                      \
         return function(kiln_rows KILN_IMPL_WHEN_##given(, (const name##_params *)kiln_params));                \
     })
-#define KILN_IMPL_WITH_GUIDE(name, given) \
-    const kiln_impl_guide guide = {name##_allows, KILN_IMPL_WHEN_##given(&job->kiln_params) KILN_IMPL_UNLESS_##given(NULL)};
+#define KILN_IMPL_WITH_GUIDE(name, given)         \
+    const kiln_impl_guide guide = {name##_allows, \
+                                   KILN_IMPL_WHEN_##given(&job->kiln_params) KILN_IMPL_UNLESS_##given(NULL)};
 /* clang-format on */
 
 #endif
