@@ -46,10 +46,11 @@ static void train_rows_around_each_step(void **state)
         expect_guided(&guided_ops[0], (match_shape){ON_GPU ? 70 : 6, edges[e], 8, 400, SPREAD, false}, 7);
 }
 
+/* No scan runs, so all the allowed rows pass through the queue, and the last of them are left over in it. */
 static void rows_too_long_for_a_scan(void **state)
 {
     (void)state;
-    expect_guided(&guided_ops[0], (match_shape){2, 40, 65540, 2, EXTREMES, false}, 0);
+    expect_guided(&guided_ops[0], (match_shape){2, 64, 65540, 64, EXTREMES, false}, 70);
 }
 
 TEST_GROUP(cmocka_unit_test(guides_of_every_width), cmocka_unit_test(train_rows_around_each_step),

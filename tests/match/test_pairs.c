@@ -41,21 +41,27 @@ static void sets_far_from_full(void **state)
     }
 }
 
-/* In a tight cluster the half-precision scan gives up, here for one pair's queries and not for the others'. */
+/* In a tight cluster the half-precision scan gives up, here for the second pair's queries. The first has fewer, and the
+ * guide notices if it is asked about the others. */
 static void one_pair_is_searched_again(void **state)
 {
     (void)state;
-    enum { ROWS = ON_GPU ? 900 : 200 };
-    const pair_op *op = find_pair_op(METRIC_l2, KILN_FLOAT, false);
-    pair_args args = arena_pairs(op, (pair_shape){4, ROWS, 32, 3, SPREAD, false});
-    for (int i = 0; i < 2 * ROWS * 32; i++)
-        mirror_set(kiln_batch_at(args.sets, 2 + i % 2), i / 64, i / 2 % 32, 100 + random_unit() / 100);
-    for (int i = 0; i < 6; i++) {
-        mirror_set(args.set_rows, i % 4, 0, i % 2 ? ROWS : 9);
-        mirror_set(args.pairs, i / 2, i % 2, i % 4);
+    enum { ROWS = 900 };
+    const int rows[] = {3, ROWS, ON_GPU ? 300 : 9, ROWS};
+    for (int guided = 0; guided < 2; guided++) {
+        const pair_op *op = find_pair_op(METRIC_l2, KILN_FLOAT, guided);
+        pair_args args = arena_pairs(op, (pair_shape){4, ROWS, 32, 2, SPREAD, false});
+        for (int i = 0; i < 2 * ROWS * 32; i++)
+            mirror_set(kiln_batch_at(args.sets, 2 + i % 2), i / 64, i / 2 % 32, 100 + random_unit() / 100);
+        for (int i = 0; i < 4; i++) {
+            mirror_set(args.set_rows, i, 0, rows[i]);
+            mirror_set(args.pairs, i / 2, i % 2, i);
+        }
+        args.guide.percent = 70;
+        args.rules.ratio = INFINITY;
+        args.checks = ON_GPU ? KILN_CROSS_CHECK : KILN_ONE_WAY;
+        assert_true(expect_pairs(op, &args) > 0);
     }
-    args.rules.ratio = INFINITY;
-    assert_true(expect_pairs(op, &args) > 0);
 }
 
 /* Sets with room for so many rows that the workspace holds only a few pairs at a time. On a GPU, one has more queries
@@ -73,6 +79,7 @@ static void more_pairs_than_the_workspace_holds(void **state)
         mirror_set(args.pairs, i, 0, i % 3);
         mirror_set(args.pairs, i, 1, i % 2);
     }
+    args.guide.percent = 70;
     args.checks = KILN_CROSS_CHECK;
     args.rules.ratio = INFINITY;
     assert_true(expect_pairs(op, &args) > 0);

@@ -116,21 +116,22 @@ static void correlated_rows_of_mixed_scales_lose_no_neighbour(void **state)
     }
 }
 
-/* Each leaves a half-precision scan more groups than usual, and fewer than make a query start again. */
+/* Each leaves a half-precision scan more groups than usual, and fewer than make a query start again. A cluster's rows
+ * are alike as halves. The larger k takes a team several rounds. */
 static void outliers_copies_and_clusters(void **state)
 {
     (void)state;
-    enum { TRAINS = 4000, LENGTH = 32, KINDS = 200 };
-    for (int trial = 0; trial < 6; trial++) {
-        const match_op *op = knn(trial < 3 ? METRIC_l2 : METRIC_cosine, KILN_FLOAT);
+    enum { TRAINS = 4000, LENGTH = 32, KINDS = 60 };
+    for (int trial = 0; trial < 12; trial++) {
+        const match_op *op = knn(trial % 2 ? METRIC_l2 : METRIC_cosine, KILN_FLOAT);
         match_case c;
-        arena_match(&c, op, (match_shape){ON_GPU ? 100 : 4, TRAINS, LENGTH, 2, SPREAD, false});
+        arena_match(&c, op, (match_shape){ON_GPU ? 100 : 3, TRAINS, LENGTH, trial < 6 ? 2 : 20, SPREAD, false});
         for (int n = 0; trial % 3 == 0 && n < 8; n++)
             mirror_set(c.trains[0], random_below(TRAINS), n, n % 2 ? 1e6 : INFINITY);
         for (int i = KINDS * LENGTH; trial % 3 > 0 && i < TRAINS * LENGTH; i++)
             mirror_set(c.trains[0], i / LENGTH, i % LENGTH,
                        mirror_value(c.trains[0], i / LENGTH % KINDS, i % LENGTH) +
-                           (trial % 3 - 1) * random_unit() / 100);
+                           (trial % 3 - 1) * random_unit() / 1e5);
         expect_match(op, &c.args);
     }
 }
