@@ -35,14 +35,14 @@ KILN_IMPL_DEVICE float kiln_impl_row_scale(const char *row, int64_t bytes, kiln_
     return peak == 0 || exponent == 255 ? 0 : kiln_impl_float_of((exponent < 254 ? 254 - exponent : 1) << 23);
 }
 
-KILN_IMPL_DEVICE double kiln_impl_measure_rescaled(const kiln_impl_metric *metric, void *sum, const char *a,
-                                                   const char *b, int64_t bytes)
+KILN_IMPL_DEVICE float kiln_impl_measure_rescaled(const kiln_impl_metric *metric, void *sum, const char *a,
+                                                  const char *b, int64_t bytes)
 {
     const kiln_type type = metric->traits.type;
     const float b_scale = kiln_impl_row_scale(b, bytes, type);
     const float a_scale = b_scale > 0 ? kiln_impl_row_scale(a, bytes, type) : 0;
     if (a_scale <= 0)
-        return (double)KILN_IMPL_NAN;
+        return KILN_IMPL_NAN;
     metric->start(sum);
     KILN_IMPL_UNROLL_4
     for (int64_t at = 0; at < bytes; at += (int64_t)kiln_type_size(type)) {
@@ -50,7 +50,7 @@ KILN_IMPL_DEVICE double kiln_impl_measure_rescaled(const kiln_impl_metric *metri
         const uint32_t y[2] = {kiln_impl_load_scaled(b + at, type, b_scale), 0};
         metric->step(sum, x, y, 0);
     }
-    return metric->finish(sum);
+    return (float)metric->finish(sum);
 }
 
 KILN_IMPL_DEVICE bool kiln_impl_needs_rescaling(const kiln_impl_metric *metric, double finished)
@@ -58,14 +58,15 @@ KILN_IMPL_DEVICE bool kiln_impl_needs_rescaling(const kiln_impl_metric *metric, 
     return metric->traits.scale_free && finished == (double)KILN_IMPL_INFINITY;
 }
 
-/* `finished` is the sum of these two rows as they are. */
+/* `finished` is the sum of these two rows as they are. The branches meet in a float, or the compiler would convert. */
 KILN_IMPL_DEVICE double kiln_impl_rescale_if_needed(const kiln_impl_metric *metric, void *sum, double finished,
                                                     const kiln_impl_pairs *pairs, int64_t query, int64_t train)
 {
-    if (!kiln_impl_needs_rescaling(metric, finished))
-        return finished;
-    return kiln_impl_measure_rescaled(metric, sum, kiln_impl_byte_at(&pairs->query, query, 0),
-                                      kiln_impl_byte_at(&pairs->train, train, 0), pairs->bytes);
+    float distance = (float)finished;
+    if (kiln_impl_needs_rescaling(metric, finished))
+        distance = kiln_impl_measure_rescaled(metric, sum, kiln_impl_byte_at(&pairs->query, query, 0),
+                                              kiln_impl_byte_at(&pairs->train, train, 0), pairs->bytes);
+    return metric->traits.scale_free ? (double)distance : finished;
 }
 #endif
 

@@ -199,9 +199,9 @@ KILN_IMPL_DEVICE double kiln_impl_rescale_in_tile(const kiln_impl_metric *metric
 {
     const int64_t place = tile->first_query + query,
                   row = tile->picks ? kiln_impl_load_word(tile->picks + 4 * place) : place;
-    return kiln_impl_measure_rescaled(metric, sum, kiln_impl_byte_at(&tile->pairs->query, row, 0),
-                                      kiln_impl_byte_at(&tile->pairs->train, tile->first_train + train, 0),
-                                      tile->pairs->bytes);
+    return (double)kiln_impl_measure_rescaled(metric, sum, kiln_impl_byte_at(&tile->pairs->query, row, 0),
+                                              kiln_impl_byte_at(&tile->pairs->train, tile->first_train + train, 0),
+                                              tile->pairs->bytes);
 }
 
 /* The part of the pairs that a tile from these rows covers. */
