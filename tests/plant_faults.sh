@@ -68,7 +68,7 @@ plant guide-end engine/match/guide.h 's/row < last ? row/row < last || FAULT ? r
 plant guide-queue engine/match/search.h 's/while (walk.queued > 0 /while ((walk.queued > 0 \&\& !(FAULT)) /' match.guides
 plant team-rests engine/match/team.h 's/rests < 2;/rests < 2 - (FAULT);/' match.sweep
 plant team-rounds engine/match/team.h 's/range.high < results->limit; least/range.high < results->limit \&\& !(range.high \&\& FAULT); least/' match.sweep
-plant team-room engine/match/team.h 's/if (count > KILN_IMPL_TEAM_KEYS - KILN_IMPL_TEAM_THREADS/& + (FAULT) * 4096U/' match.sweep
+plant team-room engine/match/team.h 's/if (count > (int)KILN_IMPL_TEAM_KEYS - KILN_IMPL_TEAM_THREADS/& + (FAULT) * 4096U/' match.sweep
 plant team-select engine/match/team_list.h 's/least -= bin.before/least -= FAULT ? least - 1 : bin.before/' match.sweep
 plant ties engine/match/job.h 's/return (a.score << 32 | a.tag) </return FAULT ? a.score < b.score : (a.score << 32 | a.tag) </' match.values match.sweep
 plant stale-partials engine/reduce/kernel.h 's/if (job->resumes)/if (job->resumes || FAULT)/' reduce.user

@@ -156,7 +156,7 @@ static void pairs_equal_a_loop_of_single_calls(void **state)
     for (int i = 0; i < PAIRS; i++) {
         mirror_set(args.set_rows, i, 0, ROWS);
         mirror_set(args.pairs, i, 0, i);
-        mirror_set(args.pairs, i, 1, i / 2);
+        mirror_set(args.pairs, i, 1, i >> 1);
     }
     args.rules = kiln_match_rules_of(0.999, 500);
     args.checks = KILN_CROSS_CHECK;

@@ -175,7 +175,7 @@ KILN_IMPL_DEVICE bool kiln_impl_is_too_coarse(const kiln_impl_search *search, ui
     const uint32_t unbounded = kiln_impl_rows_before(search, least_bound);
     const bool telling = search->variant & KILN_IMPL_WITHIN_RADIUS || taken >= unbounded / job->cut.group + needed;
     const uint32_t rows = telling ? kiln_impl_rows_before(search, kiln_impl_threshold(search)) : unbounded;
-    return rows > kiln_impl_patience(job->pairs.trains) + taken * job->cut.group;
+    return rows > kiln_impl_patience(job->pairs.trains) + (int64_t)taken * job->cut.group;
 }
 
 /* Returns false if a half-precision scan turns out too coarse. */

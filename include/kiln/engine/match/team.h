@@ -61,7 +61,7 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_try_listed(const kiln_impl_search *search, k
         kiln_impl_add_to_team(
             results, kiln_impl_key_number(kiln_impl_measure_rows(search, row, kiln_impl_may_match(search, row, true))));
         count = kiln_impl_team_count(results->shared + KILN_IMPL_TEAM_COUNT_AT);
-        if (count > KILN_IMPL_TEAM_KEYS - KILN_IMPL_TEAM_THREADS || first + KILN_IMPL_TEAM_THREADS >= rows)
+        if (count > (int)KILN_IMPL_TEAM_KEYS - KILN_IMPL_TEAM_THREADS || first + KILN_IMPL_TEAM_THREADS >= rows)
             count = kiln_impl_trim_team_list(results, count);
     }
     return count;
