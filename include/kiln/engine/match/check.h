@@ -32,15 +32,15 @@ typedef struct {
 
 /* With the kernels that every stamp has. */
 KILN_IMPL_HOST kiln_impl_matcher kiln_impl_matcher_of(kiln_impl_metric_traits traits, int variant,
-                                                      kiln_impl_kernel *finish, kiln_impl_kernel *scan,
+                                                      kiln_impl_kernel *finisher, kiln_impl_kernel *scanner,
                                                       kiln_impl_tensor_kernel *tensor_scans)
 {
     kiln_impl_matcher matcher;
     memset(&matcher, 0, sizeof matcher);
     matcher.traits = traits;
     matcher.variant = variant;
-    matcher.finish = finish;
-    matcher.scan = scan;
+    matcher.finish = finisher;
+    matcher.scan = scanner;
     matcher.tensor_scans = tensor_scans;
     return matcher;
 }
