@@ -55,8 +55,10 @@ static kiln_mat upload(kiln_mat host, bool as_half)
 {
     enum { PIECE_BYTES = 1 << 22 };
     const kiln_mat device = on_device(host.rows, host.cols, as_half ? KILN_HALF : host.type);
-    if (!as_half || host.rows == 0) {
-        check(as_half ? KILN_OK : kiln_upload(host, device, NULL));
+    if (host.rows == 0)
+        return device;
+    if (!as_half) {
+        check(kiln_upload(host, device, NULL));
         return device;
     }
     kiln_mat floats = on_device(1 + PIECE_BYTES / (int64_t)host.step, host.cols, KILN_FLOAT);

@@ -19,6 +19,14 @@ typedef struct {
     int sets;
 } workload;
 
+void check_status(kiln_status status)
+{
+    if (status == KILN_OK)
+        return;
+    (void)fprintf(stderr, "kiln-bench-match: %s\n", kiln_status_string(status));
+    exit(EXIT_FAILURE);
+}
+
 static void call_kiln(const void *context, int number)
 {
     const workload *w = context;
@@ -28,11 +36,7 @@ static void call_kiln(const void *context, int number)
     args.query.data = (char *)args.query.data + skip;
     train.data = (char *)train.data + skip;
     args.trains = &train;
-    const kiln_status status = w->op->run(&args);
-    if (status == KILN_OK)
-        return;
-    (void)fprintf(stderr, "kiln-bench-match: %s\n", kiln_status_string(status));
-    exit(EXIT_FAILURE);
+    check_status(w->op->run(&args));
 }
 
 static void replay(const void *graph, int number)
@@ -64,7 +68,7 @@ static void *allocate(size_t bytes)
     return data;
 }
 
-static kiln_mat new_table(int64_t rows, int64_t cols, kiln_type type)
+kiln_mat new_table(int64_t rows, int64_t cols, kiln_type type)
 {
     return kiln_mat_wrap(allocate((size_t)(rows * cols) * size_of(type)), rows, cols, 1, type, 0);
 }

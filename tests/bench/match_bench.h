@@ -22,14 +22,19 @@ KILN_IMPL_EXTERN void fill_descriptors(void *data, size_t bytes, kiln_type type,
 /* Gives rows of floats that were filled with OUTLIERS, DUPLICATES or CLUSTERS their structure. */
 KILN_IMPL_EXTERN void arrange_descriptors(kiln_mat rows, bool train, filling how);
 
+/* Exits, with a message, unless the call succeeded. */
+KILN_IMPL_EXTERN void check_status(kiln_status status);
+
+/* A dense matrix on the device, for cudaFree. */
+KILN_IMPL_EXTERN kiln_mat new_table(int64_t rows, int64_t cols, kiln_type type);
+
 /* Starts a case's line, if its name was asked for. */
 KILN_IMPL_EXTERN bool begin_case(const char *name);
 
 /* Times match_pairs, with and without a guide. */
 KILN_IMPL_EXTERN void run_pair_cases(void);
 
-/* Whether the results equal the reference, for as many evenly spread queries as make about 2 billion pairs of elements.
- */
+/* Whether the results equal the reference, for as many evenly spread queries as make 100 million pairs. */
 KILN_IMPL_EXTERN bool match_is_right(const match_op *op, const match_args *args);
 
 /* knn_l2sqr on floats as a user's metric, which never takes the tensor cores. */

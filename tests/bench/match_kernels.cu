@@ -136,8 +136,7 @@ static __global__ void check_neighbours(const __grid_constant__ sample s)
 bool match_is_right(const match_op *op, const match_args *args)
 {
     const int64_t pairs = args->query.rows * (op->use == USE_distance ? (int64_t)THREADS : args->trains->rows);
-    const int64_t elements = pairs * (args->query.cols > 128 ? args->query.cols : 128);
-    sample s = {op->use, op->metric, *args, *args->trains, *args->masks, (elements - 1) / 2000000000 + 1, NULL};
+    sample s = {op->use, op->metric, *args, *args->trains, *args->masks, (pairs - 1) / 100000000 + 1, NULL};
     const unsigned blocks = (unsigned)((args->query.rows - 1) / s.stride + 1);
     bool wrong = false;
     check_cuda(cudaMalloc(&s.counts, blocks * sizeof *s.counts));

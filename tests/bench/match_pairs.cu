@@ -31,28 +31,19 @@ typedef struct {
     pair_args args;
 } pair_case;
 
-static void require(kiln_status status)
-{
-    if (status == KILN_OK)
-        return;
-    (void)fprintf(stderr, "kiln-bench-match: %s\n", kiln_status_string(status));
-    exit(EXIT_FAILURE);
-}
-
 static void call_pairs(const void *context, int number)
 {
     const pair_case *c = (const pair_case *)context;
     const pair_args *a = &c->args;
     (void)number;
-    require(c->guide.reach > 0 ? c->guided(a->sets, a->pairs, a->set_rows, a->rules, a->checks, a->matches,
-                                           a->match_distance, a->count, c->guide, a->workspace, a->stream)
-                               : c->op->run(a));
+    check_status(c->guide.reach > 0 ? c->guided(a->sets, a->pairs, a->set_rows, a->rules, a->checks, a->matches,
+                                                a->match_distance, a->count, c->guide, a->workspace, a->stream)
+                                    : c->op->run(a));
 }
 
 static kiln_mat new_rows(int64_t rows, int64_t cols, kiln_type type)
 {
-    kiln_mat m = kiln_mat_wrap(NULL, rows, cols, 1, type, 0);
-    check_cuda(cudaMalloc(&m.data, (size_t)rows * m.step));
+    const kiln_mat m = new_table(rows, cols, type);
     fill_descriptors(m.data, (size_t)rows * m.step, type, UNIFORM);
     return m;
 }
@@ -71,7 +62,7 @@ static void measure(pair_case c)
         table[i][0] = i, table[i][1] = i + 1, table[i][2] = c.rows;
     const kiln_mat numbers = new_rows(c.pairs + 1, 3, KILN_INT),
                    points = new_rows((c.pairs + 1LL) * c.rows, 2, KILN_FLOAT);
-    require(kiln_upload(kiln_mat_wrap(table, c.pairs + 1, 3, 1, KILN_INT, 0), numbers, bench_stream()));
+    check_status(kiln_upload(kiln_mat_wrap(table, c.pairs + 1, 3, 1, KILN_INT, 0), numbers, bench_stream()));
     pair_args *a = &c.args;
     a->sets = new_batch(c.pairs + 1, c.rows, c.length, c.op->type);
     a->pairs = kiln_mat_roi(numbers, 0, 0, 2, c.pairs);

@@ -221,7 +221,7 @@ KILN_IMPL_DEVICE void kiln_impl_add_double(char *at, double amount)
     asm volatile("red.global.add.f64 [%0], %1;" ::"l"(at), "d"(amount) : "memory");
 }
 
-/* Adds to a word in shared memory. */
+/* Adds to a word in shared memory, and returns what it was. */
 KILN_IMPL_DEVICE uint32_t kiln_impl_add_shared(char *at, uint32_t amount)
 {
     return atomicAdd((unsigned *)at, amount);

@@ -13,6 +13,12 @@
 /* A stamp without parameters has void in place of their type. */
 #define KILN_IMPL_VOID_void KILN_IMPL_FOUND()
 
+/* Parameters go in a kernel's argument, as its member kiln_params. The second gives their address in a kernel. */
+#define KILN_IMPL_CHECK_PARAMS(text, params, given)                                     \
+    KILN_IMPL_ASSERT(KILN_IMPL_WHEN_##given(sizeof(params) +) 0 <= KILN_MAX_PARAMETERS, \
+                     "kiln (" text "): the parameters are larger than KILN_MAX_PARAMETERS")
+#define KILN_IMPL_USER_PARAMS(given) KILN_IMPL_WHEN_##given(&job->kiln_params) KILN_IMPL_UNLESS_##given(NULL)
+
 /* X(with, i, word) for each word of a list. */
 #define KILN_IMPL_EACH_WORD(X, with, list) KILN_IMPL_FOUR_OF(X, with, KILN_IMPL_ALL list)
 #define KILN_IMPL_FOUR_OF(...) KILN_IMPL_FOUR(__VA_ARGS__)

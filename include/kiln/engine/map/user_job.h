@@ -35,9 +35,7 @@
     } name##_job;                                                                                       \
     KILN_IMPL_ASSERT_TYPE(name##_signature, function, "kiln (" text "): the signature must be "         \
                           KILN_IMPL_USER_SIGNATURE(function, params, given, ins, outs, listed, placed)) \
-    KILN_IMPL_ASSERT(KILN_IMPL_WHEN_##given(sizeof(params) +) 0 <= KILN_MAX_PARAMETERS,                 \
-                     "kiln (" text "): the parameters are larger than KILN_MAX_PARAMETERS")
-#define KILN_IMPL_USER_PARAMS(given) KILN_IMPL_WHEN_##given(&job->kiln_params) KILN_IMPL_UNLESS_##given(NULL)
+    KILN_IMPL_CHECK_PARAMS(text, params, given)
 #define KILN_IMPL_USER_CODES(list) (0 KILN_IMPL_EACH_WORD(KILN_IMPL_AS_CODE, ~, list))
 
 /* Starts a launcher's body, with kiln_call and kiln_job. */

@@ -30,26 +30,17 @@ KILN_IMPL_HOST bool kiln_impl_suits_dense_search(const kiln_impl_matching *m, in
 KILN_IMPL_HOST kiln_status kiln_impl_launch_dense_search(const kiln_impl_matching *m, int64_t pool)
 {
     kiln_impl_call *call = m->call;
-    const kiln_impl_metric_traits *traits = &m->matcher->traits;
     const int64_t queries = call->src[0].mat.rows, trains = call->src[1].mat.rows;
-    const int64_t most = kiln_impl_min(pool / (4 * trains), KILN_IMPL_BATCH_QUERIES);
-    const int64_t batch = kiln_impl_divide_up(queries, kiln_impl_divide_up(queries, most));
-    const int64_t across = kiln_impl_divide_up(trains, kiln_impl_pair_tile_trains(traits));
+    const int64_t batch = kiln_impl_even_batch(queries, kiln_impl_min(pool / (4 * trains), KILN_IMPL_BATCH_QUERIES));
     const kiln_impl_operand all = {(char *)call->workspace.data, 4 * (size_t)trains, 0};
     const kiln_impl_operand train = kiln_impl_use_image(call, m->args->trains, 0, 0, 0);
     for (int64_t first = 0; first < queries && !call->status; first += batch) {
         const int64_t count = kiln_impl_min(batch, queries - first);
-        kiln_impl_distance_job measure = {
-            {kiln_impl_operand_at(call->src, 0, first, 0), train, count, trains, m->job.pairs.bytes, false},
-            all,
-            (uint32_t)across,
-            false};
+        const kiln_impl_pairs pairs = {
+            kiln_impl_operand_at(call->src, 0, first, 0), train, count, trains, m->job.pairs.bytes, false};
         kiln_impl_dense_job choose = {all, kiln_impl_operand_at(call->dst, 0, first, 0),
                                       kiln_impl_operand_at(&call->dst[1], 0, first, 0), (uint32_t)trains, m->job.k};
-        kiln_impl_note_alignment(&measure.pairs);
-        kiln_impl_launch_kernel(call, m->matcher->dense_distances, &measure,
-                                across * kiln_impl_divide_up(count, kiln_impl_pair_tile_queries(traits)), 1,
-                                KILN_IMPL_PAIR_TILE_THREADS, (uint32_t)kiln_impl_chunk_bytes(traits));
+        kiln_impl_launch_pair_distances(call, m->matcher->dense_distances, &m->matcher->traits, pairs, all);
         kiln_impl_launch_kernel(call, m->matcher->dense_select, &choose, count, 1, KILN_IMPL_TEAM_THREADS,
                                 KILN_IMPL_TEAM_LIST_BYTES);
     }

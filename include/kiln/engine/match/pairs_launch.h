@@ -98,7 +98,7 @@ KILN_IMPL_HOST int64_t kiln_impl_pairs_together(const kiln_impl_matching *m, kil
     const kiln_impl_scan_plan plan = kiln_impl_first_plan(m);
     const int64_t wanted = rows * (bytes->own + kiln_impl_planned_cells(&plan, rows) * bytes->cell);
     const int64_t most = size / kiln_impl_pair_share(call, traits, kiln_impl_min(wanted, bytes->pool));
-    const int64_t together = kiln_impl_divide_up(pairs, kiln_impl_divide_up(pairs, most));
+    const int64_t together = kiln_impl_even_batch(pairs, most);
     const int64_t share = size / together / KILN_IMPL_VECTOR * KILN_IMPL_VECTOR;
     bytes->pool = kiln_impl_min(bytes->pool, share - 2 * kiln_impl_neighbour_bytes(call, traits) - bytes->table);
     return together;

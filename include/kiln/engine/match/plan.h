@@ -75,13 +75,19 @@ KILN_IMPL_HOST int64_t kiln_impl_planned_cells(const kiln_impl_scan_plan *plan, 
     return kiln_impl_min(kiln_impl_with_slack(needed), kiln_impl_divide_up(rows, KILN_IMPL_MIN_CELL_ROWS));
 }
 
-/* Queries in a batch: as many as the pool has room for, in batches of even size. */
+/* The size of the fewest batches, all about alike, that hold no more than `most` each. */
+KILN_IMPL_HOST int64_t kiln_impl_even_batch(int64_t count, int64_t most)
+{
+    return count <= most ? count : kiln_impl_divide_up(count, kiln_impl_divide_up(count, most));
+}
+
+/* Queries in a batch: as many as the pool has room for. */
 KILN_IMPL_HOST int64_t kiln_impl_batch_size(const kiln_impl_scan_plan *plan, int64_t queries, int64_t longest,
                                             const kiln_impl_match_budget *bytes)
 {
     const int64_t cells = kiln_impl_planned_cells(plan, longest);
     const int64_t most = kiln_impl_min(KILN_IMPL_BATCH_QUERIES, bytes->pool / (bytes->own + cells * bytes->cell));
-    return queries <= most ? queries : kiln_impl_divide_up(queries, kiln_impl_divide_up(queries, most));
+    return kiln_impl_even_batch(queries, most);
 }
 
 /* The number of spans with which whole waves of blocks end soonest. */

@@ -39,16 +39,13 @@
     } name##_job;                                                                                               \
     KILN_IMPL_ASSERT_TYPE(name##_signature, function, "kiln (" text "): the signature must be bool " #function  \
                           "(kiln_candidate" KILN_IMPL_WHEN_##given(", const " #params " *") ")")                \
-    KILN_IMPL_ASSERT(KILN_IMPL_WHEN_##given(sizeof(params) +) 0 <= KILN_MAX_PARAMETERS,                         \
-                     "kiln (" text "): the parameters are larger than KILN_MAX_PARAMETERS")                     \
+    KILN_IMPL_CHECK_PARAMS(text, params, given)                                                                 \
     KILN_IMPL_FOR_DEVICE(KILN_IMPL_DEVICE bool name##_allows(kiln_candidate kiln_rows, const void *kiln_params) \
     {                                                                                                           \
         (void)kiln_params;                                                                                      \
         return function(kiln_rows KILN_IMPL_WHEN_##given(, (const name##_params *)kiln_params));                \
     })
-#define KILN_IMPL_WITH_GUIDE(name, given)         \
-    const kiln_impl_guide guide = {name##_allows, \
-                                   KILN_IMPL_WHEN_##given(&job->kiln_params) KILN_IMPL_UNLESS_##given(NULL)};
+#define KILN_IMPL_WITH_GUIDE(name, given) const kiln_impl_guide guide = {name##_allows, KILN_IMPL_USER_PARAMS(given)};
 /* clang-format on */
 
 #endif
