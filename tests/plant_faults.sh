@@ -56,7 +56,7 @@ plant truth engine/map/kernel.h 's/p->dst\[0\]\[w\] &= c->job->true_bytes/p->dst
 plant rescaled-scan engine/match/scan.h 's/if (query >= tile->queries)/if (query >= tile->queries || FAULT)/' match.values
 plant streamed-slack engine/match/streamed_keys.h 's/return (18 + /return FAULT ? 0 : (18 + /' match.sweep
 plant streamed-floor engine/match/streamed_keys.h 's/return squares ? /return FAULT ? 0 : squares ? /' match.sweep
-plant streamed-range engine/match/streamed.h 's/ceiling = kiln_impl_row_bounds/ceiling = !(FAULT) \&\& kiln_impl_row_bounds/' match.sweep
+plant streamed-range engine/match/streamed.h 's/unbounded = kiln_impl_row_bounds/unbounded = !(FAULT) \&\& kiln_impl_row_bounds/' match.sweep
 plant rescaled-retry engine/distance/tile.h 's/row = tile->picks ?/row = tile->picks \&\& !(FAULT) ?/' match.sweep
 plant pairs-count engine/match/own_job.h 's/rows < list->most_rows ?/rows <= list->most_rows + (FAULT) ?/' match.pairs
 plant pairs-set engine/match/own_job.h 's/rows = number < list->sets/& + (FAULT)/' match.pairs

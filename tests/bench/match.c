@@ -225,8 +225,13 @@ static void run_embeddings(void)
         const match_op *op = knn(metrics[n / 3 % 3], kind == 2 ? KILN_HALF : KILN_FLOAT);
         for (int k = 10; k <= 100; k *= 10) {
             run((match_bench_case){op, kind ? 768 : 384, size[0], size[1], k, CENTRED, 0});
-            if (kind == 1 && k == 10)
+            if (n / 3 == 3) {
                 run((match_bench_case){op, 768, size[0], size[1], k, CORRELATED, 0});
+                run((match_bench_case){find_match_op(USE_knn_masked, METRIC_l2, KILN_FLOAT), 768, size[0], size[1], k,
+                                       ROW_MASKED, 0});
+            }
+            if (n < 3)
+                run((match_bench_case){op, 384, size[0], 10 * size[1], k, CENTRED, 0});
         }
     }
 }
@@ -240,7 +245,7 @@ static void run_lopsided_cases(void)
         run((match_bench_case){knn(METRIC_l2, type), 3, 1920 * 1080, 256, 1, UNIFORM, 0});
         run((match_bench_case){find_match_op(USE_distance, METRIC_l2, type), 32000, 1000, 1000, 1, UNIFORM, 0});
         run((match_bench_case){find_match_op(USE_distance, METRIC_l2, type), 4096, 8000, 8000, 1, UNIFORM, 0});
-        run((match_bench_case){find_match_op(USE_distance, METRIC_l2, type), 4096, 9000, 9000, 1, UNIFORM, 0});
+        run((match_bench_case){find_match_op(USE_distance, METRIC_l2, type), 4096, 40000, 40000, 1, UNIFORM, 0});
     }
 }
 

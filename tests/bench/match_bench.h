@@ -34,7 +34,8 @@ KILN_IMPL_EXTERN bool begin_case(const char *name);
 /* Times match_pairs, with and without a guide. */
 KILN_IMPL_EXTERN void run_pair_cases(void);
 
-/* Whether the results equal the reference, for as many evenly spread queries as make 100 million pairs. */
+/* Whether the results equal the reference, for as many evenly spread queries as make 100 million pairs; or as many
+ * elements, where rows have over 256. */
 KILN_IMPL_EXTERN bool match_is_right(const match_op *op, const match_args *args);
 
 /* knn_l2sqr on floats as a user's metric, which never takes the tensor cores. */

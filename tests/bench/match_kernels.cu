@@ -136,7 +136,8 @@ static __global__ void check_neighbours(const __grid_constant__ sample s)
 bool match_is_right(const match_op *op, const match_args *args)
 {
     const int64_t pairs = args->query.rows * (op->use == USE_distance ? (int64_t)THREADS : args->trains->rows);
-    sample s = {op->use, op->metric, *args, *args->trains, *args->masks, (pairs - 1) / 100000000 + 1, NULL};
+    const int64_t checked = (int64_t)1e8 * 256 / (args->query.cols > 256 ? args->query.cols : 256);
+    sample s = {op->use, op->metric, *args, *args->trains, *args->masks, (pairs - 1) / checked + 1, NULL};
     const unsigned blocks = (unsigned)((args->query.rows - 1) / s.stride + 1);
     bool wrong = false;
     check_cuda(cudaMalloc(&s.counts, blocks * sizeof *s.counts));

@@ -1,5 +1,5 @@
-/* Distances between a few long rows. A sum's steps come one after another, so one thread takes them, and all the rest
- * of its block keeps the next segment of its rows coming. */
+/* Distances between a few long rows. A sum's steps come one after another, so one thread takes them. The block's
+ * first warp has those threads, and its others keep the next segment of its rows coming. */
 #ifndef KILN_IMPL_ENGINE_DISTANCE_LONG_ROWS_H
 #define KILN_IMPL_ENGINE_DISTANCE_LONG_ROWS_H
 
@@ -12,11 +12,11 @@ KILN_IMPL_FN int kiln_impl_segment_place(int buffer, int pair, bool train)
 }
 
 #if KILN_IMPL_DEVICE_PASS
-/* Each thread brings a vector of every row. */
+/* Each thread after the first warp's brings a vector of every row. */
 KILN_IMPL_DEVICE void kiln_impl_stage_segments(const kiln_impl_pairs *pairs, int64_t first, int64_t at, int buffer,
                                                int grain)
 {
-    const int skip = (int)kiln_impl_thread() * KILN_IMPL_VECTOR;
+    const int skip = ((int)kiln_impl_thread() - KILN_IMPL_WARP_SIZE) * KILN_IMPL_VECTOR;
     const int present = (int)kiln_impl_min(pairs->bytes - at - skip, KILN_IMPL_VECTOR);
     const int count = present > 0 ? (int)kiln_impl_min(pairs->queries - first, KILN_IMPL_LONG_PAIRS) : 0;
     KILN_IMPL_NO_UNROLL
@@ -26,6 +26,38 @@ KILN_IMPL_DEVICE void kiln_impl_stage_segments(const kiln_impl_pairs *pairs, int
         kiln_impl_stage_vector(kiln_impl_shared() + (kiln_impl_segment_place(buffer, pair, true) + skip),
                                kiln_impl_byte_at(&pairs->train, first + pair, at + skip), present, grain);
     }
+}
+
+KILN_IMPL_DEVICE void kiln_impl_load_two_vectors(uint32_t *words, const char *from)
+{
+    kiln_impl_load_shared(words, from, KILN_IMPL_VECTOR);
+    kiln_impl_load_shared(words + 4, from + KILN_IMPL_VECTOR, KILN_IMPL_VECTOR);
+}
+
+/* A run of two vectors is loaded while the one before it is summed, so that no step waits for shared memory. */
+KILN_IMPL_DEVICE void kiln_impl_step_segment(const kiln_impl_metric *metric, void *sum, const char *a, const char *b,
+                                             int bytes)
+{
+    enum { run_length = 2 * KILN_IMPL_VECTOR };
+    const int count = KILN_IMPL_VECTOR / (int)kiln_type_size(metric->traits.type);
+    uint32_t x[16], y[16];
+    const int runs = kiln_impl_max_int(bytes / run_length - 1, 0), done = runs * run_length;
+    kiln_impl_load_two_vectors(x, a);
+    kiln_impl_load_two_vectors(y, b);
+    KILN_IMPL_UNROLL_4
+    for (int run = 1; run <= runs; run++) {
+        const int at = run * run_length;
+        kiln_impl_load_two_vectors(x + 8, a + at);
+        kiln_impl_load_two_vectors(y + 8, b + at);
+        kiln_impl_step_packet(metric, sum, x, y, count, count);
+        kiln_impl_step_packet(metric, sum, x + 4, y + 4, count, count);
+        KILN_IMPL_UNROLL
+        for (int w = 0; w < 8; w++) {
+            x[w] = x[8 + w];
+            y[w] = y[8 + w];
+        }
+    }
+    kiln_impl_step_chunk(metric, sum, a + done, b + done, bytes - done);
 }
 
 KILN_IMPL_DEVICE void kiln_impl_long_row_distances(const kiln_impl_distance_job *job, const kiln_impl_metric *metric,
@@ -40,14 +72,12 @@ KILN_IMPL_DEVICE void kiln_impl_long_row_distances(const kiln_impl_distance_job 
     metric->start(sum);
     KILN_IMPL_NO_UNROLL
     for (int64_t at = -KILN_IMPL_SEGMENT; at < pairs->bytes; at += KILN_IMPL_SEGMENT, buffer ^= 1) {
-        kiln_impl_stage_segments(pairs, first, at + KILN_IMPL_SEGMENT, buffer ^ 1, grain);
-        const int bytes = sums && at >= 0 ? (int)kiln_impl_min(pairs->bytes - at, KILN_IMPL_SEGMENT) : 0;
-        KILN_IMPL_NO_UNROLL
-        for (int done = 0; done < bytes; done += KILN_IMPL_CHUNK)
-            kiln_impl_step_chunk(metric, sum,
-                                 kiln_impl_shared() + (kiln_impl_segment_place(buffer, pair, false) + done),
-                                 kiln_impl_shared() + (kiln_impl_segment_place(buffer, pair, true) + done),
-                                 bytes - done < KILN_IMPL_CHUNK ? bytes - done : (int)KILN_IMPL_CHUNK);
+        if (kiln_impl_thread() >= KILN_IMPL_WARP_SIZE)
+            kiln_impl_stage_segments(pairs, first, at + KILN_IMPL_SEGMENT, buffer ^ 1, grain);
+        else if (sums && at >= 0)
+            kiln_impl_step_segment(metric, sum, kiln_impl_shared() + kiln_impl_segment_place(buffer, pair, false),
+                                   kiln_impl_shared() + kiln_impl_segment_place(buffer, pair, true),
+                                   (int)kiln_impl_min(pairs->bytes - at, KILN_IMPL_SEGMENT));
         kiln_impl_await_copies();
         kiln_impl_sync_block();
     }

@@ -138,6 +138,17 @@ KILN_IMPL_DEVICE void kiln_impl_step_chunk(const kiln_impl_metric *metric, void 
     }
 }
 
+/* A search's rows are scattered, so memory gives a long one faster two lines at a time. `chunk` is at this offset. */
+KILN_IMPL_DEVICE void kiln_impl_prefetch_chunks(const char *chunk, int64_t at, int64_t bytes)
+{
+    if (at % (2 * KILN_IMPL_CHUNK) != 0 || bytes <= 4 * KILN_IMPL_CHUNK)
+        return;
+    KILN_IMPL_UNROLL
+    for (int ahead = KILN_IMPL_CHUNK; ahead <= 2 * KILN_IMPL_CHUNK; ahead += KILN_IMPL_CHUNK)
+        if (at + ahead < bytes)
+            kiln_impl_prefetch(chunk + ahead);
+}
+
 /* Like kiln_impl_measure, for each lane that wants it. All 32 call this, and help to fetch the others' rows. A lane's
  * train row is first_train + row. Its query is `query`, plus `row` unless there is one query for all. */
 KILN_IMPL_DEVICE double kiln_impl_sum_in_warp(const kiln_impl_metric *metric, void *sum, const kiln_impl_pairs *pairs,
@@ -159,6 +170,8 @@ KILN_IMPL_DEVICE double kiln_impl_sum_in_warp(const kiln_impl_metric *metric, vo
         const kiln_impl_operand a = {kiln_impl_byte_at(&pairs->query, query, at), pairs->query.step, 0};
         const kiln_impl_operand b = {kiln_impl_byte_at(&pairs->train, first_train, at), pairs->train.step, 0};
         kiln_impl_stage_lanes(trains, b, row, lanes, bytes, size, pairs->plain);
+        if (one_query && wanted && !metric->traits.packed)
+            kiln_impl_prefetch_chunks(kiln_impl_byte_at(&b, row, 0), at, pairs->bytes);
         if (one_query)
             kiln_impl_stage_one(queries, a.data, bytes, size, pairs->plain);
         else

@@ -13,9 +13,11 @@ enum {
     KILN_IMPL_PAIR_TILE_ACROSS = 16,
     KILN_IMPL_PAIR_TILE_THREADS = KILN_IMPL_PAIR_TILE_DOWN * KILN_IMPL_PAIR_TILE_ACROSS,
     KILN_IMPL_PAIR_TILE_SUMS = 64, /* in a thread, at most: half of its registers */
-    KILN_IMPL_SEGMENT = KILN_IMPL_PAIR_TILE_THREADS * KILN_IMPL_VECTOR, /* bytes; summing them outlasts their fetch */
-    KILN_IMPL_LONG_PAIRS = 4,                                           /* of long rows in a block */
-    KILN_IMPL_FEW_PAIRS = 64 /* for a multiprocessor; with more, warps that sum 32 each keep memory about as busy */
+    /* Bytes of a long row at a time: a vector for each thread but the summing warp's. Their sum outlasts their fetch.
+     */
+    KILN_IMPL_SEGMENT = ((int)KILN_IMPL_PAIR_TILE_THREADS - KILN_IMPL_WARP_SIZE) * KILN_IMPL_VECTOR,
+    KILN_IMPL_LONG_PAIRS = 8, /* of long rows in a block */
+    KILN_IMPL_FEW_PAIRS = 256 /* for a multiprocessor; with more, warps that sum 32 each keep memory about as busy */
 };
 
 /* Blocks on a multiprocessor. Four leave a thread 128 registers, which is enough for sums of one word. */

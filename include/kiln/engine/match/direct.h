@@ -3,7 +3,7 @@
 #ifndef KILN_IMPL_ENGINE_MATCH_DIRECT_H
 #define KILN_IMPL_ENGINE_MATCH_DIRECT_H
 
-#include "list.h"
+#include "job.h"
 
 typedef struct {
     kiln_impl_pairs pairs;
@@ -23,17 +23,40 @@ KILN_IMPL_HOST bool kiln_impl_suits_direct_search(const kiln_mat *query, int64_t
 #endif
 
 #if KILN_IMPL_DEVICE_PASS
-/* The score of a query, whose elements of `size` bytes are in `words`, against a train row in shared memory. */
-KILN_IMPL_DEVICE uint64_t kiln_impl_direct_score(const kiln_impl_pairs *pairs, const kiln_impl_metric *metric,
-                                                 void *sum, int64_t query, const uint32_t *words, uint32_t row,
-                                                 int size)
+/* A distance as it is. Its key would cost more than a short row's sum, so only the nearest gets one. */
+typedef struct {
+    float narrow;
+    double wide;
+    uint32_t row;
+} kiln_impl_measured;
+
+KILN_IMPL_DEVICE kiln_impl_measured kiln_impl_measured_as(double distance, uint32_t row, bool wide)
+{
+    const kiln_impl_measured measured = {wide ? 0 : (float)distance, wide ? distance : 0, row};
+    return measured;
+}
+
+/* Whether a row comes after `previous`, and is nearer than `nearest`. One whose distance is NaN does neither. */
+KILN_IMPL_DEVICE bool kiln_impl_comes_next(kiln_impl_measured m, kiln_impl_measured previous,
+                                           kiln_impl_measured nearest, bool wide)
+{
+    const bool later = m.row > previous.row;
+    if (wide)
+        return (m.wide < nearest.wide) & ((m.wide > previous.wide) | (later & (m.wide >= previous.wide)));
+    return (m.narrow < nearest.narrow) & ((m.narrow > previous.narrow) | (later & (m.narrow >= previous.narrow)));
+}
+
+/* The distance of a query, whose elements of `size` bytes are in `words`, from a train row in shared memory. */
+KILN_IMPL_DEVICE kiln_impl_measured kiln_impl_direct_distance(const kiln_impl_pairs *pairs,
+                                                              const kiln_impl_metric *metric, void *sum, int64_t query,
+                                                              const uint32_t *words, uint32_t row, int size)
 {
     uint32_t train[4];
     kiln_impl_load_shared(train, kiln_impl_shared() + (size_t)row * KILN_IMPL_VECTOR, KILN_IMPL_VECTOR);
     metric->start(sum);
     kiln_impl_step_packet(metric, sum, words, train, KILN_IMPL_VECTOR / size, (int)pairs->bytes / size);
     const double finished = kiln_impl_rescale_if_needed(metric, sum, metric->finish(sum), pairs, query, row);
-    return kiln_impl_score_of(finished, metric->traits.wide);
+    return kiln_impl_measured_as(finished, row, metric->traits.wide);
 }
 
 KILN_IMPL_DEVICE void kiln_impl_direct_search(const kiln_impl_direct_job *job, const kiln_impl_metric *metric,
@@ -55,16 +78,19 @@ KILN_IMPL_DEVICE void kiln_impl_direct_search(const kiln_impl_direct_job *job, c
     kiln_impl_await_copies();
     kiln_impl_sync_block();
 
-    kiln_impl_key from = {0, 0};
+    kiln_impl_measured previous = kiln_impl_measured_as(-(double)KILN_IMPL_INFINITY, UINT32_MAX, wide);
     for (uint32_t i = 0; i < job->k && query < pairs->queries; i++) {
-        kiln_impl_key nearest = kiln_impl_no_key(wide);
+        kiln_impl_measured nearest = kiln_impl_measured_as((double)KILN_IMPL_INFINITY, 0, wide);
         KILN_IMPL_UNROLL_4
         for (uint32_t row = 0; row < trains; row++) {
-            const kiln_impl_key key = {kiln_impl_direct_score(pairs, metric, sum, query, words, row, size), 2 * row};
-            nearest = kiln_impl_either(key.score < nearest.score && !kiln_impl_before(key, from, wide), key, nearest);
+            const kiln_impl_measured measured = kiln_impl_direct_distance(pairs, metric, sum, query, words, row, size);
+            if (kiln_impl_comes_next(measured, previous, nearest, wide))
+                nearest = measured;
         }
-        kiln_impl_store_neighbour(&job->index, &job->distance, query, i, nearest, wide, metric->traits.root);
-        from = kiln_impl_next_key(nearest);
+        const uint64_t score = kiln_impl_score_of(wide ? nearest.wide : (double)nearest.narrow, wide);
+        kiln_impl_store_neighbour(&job->index, &job->distance, query, i, kiln_impl_key_of(score, nearest.row, wide),
+                                  wide, metric->traits.root);
+        previous = nearest;
     }
 }
 #endif

@@ -34,8 +34,7 @@ KILN_IMPL_HOST kiln_impl_match_budget kiln_impl_budget(int64_t queries, int64_t 
     const int64_t batch = kiln_impl_min(queries, KILN_IMPL_BATCH_QUERIES), key = kiln_impl_key_bytes(traits->wide);
     const int64_t finest = kiln_impl_divide_up(kiln_impl_min(longest, KILN_IMPL_SLICE_ROWS), KILN_IMPL_MIN_CELL_ROWS);
     const bool streams = kiln_impl_streams(traits, length);
-    const int64_t steps =
-        kiln_impl_divide_up(kiln_impl_min(length, KILN_IMPL_STREAMED_FLOATS), KILN_IMPL_STEP_ELEMENTS);
+    const int64_t steps = kiln_impl_row_steps(kiln_impl_min(length, KILN_IMPL_STREAMED_FLOATS), traits->type);
     const int64_t wanted =
         streams ? kiln_impl_streamed_cells(k, KILN_IMPL_BATCH_QUERIES)
                 : kiln_impl_max(kiln_impl_wanted_cells(k, !kiln_impl_sums_floats(traits->type)), KILN_IMPL_USUAL_CELLS);
@@ -181,10 +180,10 @@ KILN_IMPL_HOST kiln_impl_scan_plan kiln_impl_plan_streamed_scan(int64_t queries,
 {
     const kiln_impl_scan_plan plan = {kiln_impl_divide_up(queries, 16 * (int64_t)KILN_IMPL_STREAMED_TILES),
                                       multiprocessors,
-                                      KILN_IMPL_STREAMED_GROUP,
+                                      1,
                                       KILN_IMPL_WARP_SIZE,
                                       KILN_IMPL_WARP_SIZE,
-                                      KILN_IMPL_CELL_GROUPS * (int64_t)KILN_IMPL_STREAMED_GROUP,
+                                      KILN_IMPL_CELL_GROUPS,
                                       KILN_IMPL_TENSOR_SETUP_ROWS,
                                       wanted_cells,
                                       KILN_IMPL_STREAMED_WARPS};

@@ -52,7 +52,7 @@ KILN_IMPL_HOST void kiln_impl_choose_scan(kiln_impl_matching *m, const kiln_impl
     m->tensor = kiln_impl_pick_tensor_scan(m->matcher->tensor_scans, m->job.pairs.bytes, facts);
     m->streamed = kiln_impl_streams(traits, length) && length <= KILN_IMPL_STREAMED_FLOATS &&
                   kiln_impl_has_products(KILN_IMPL_HALVES, facts->compiled_for);
-    m->job.steps = (uint32_t)kiln_impl_divide_up(length, KILN_IMPL_STEP_ELEMENTS);
+    m->job.steps = (uint32_t)kiln_impl_row_steps(length, traits->type);
     m->job.slack = kiln_impl_streamed_slack(length);
     m->job.floor = kiln_impl_streamed_floor(length, traits->expansion == KILN_IMPL_AS_SQUARES);
 }
@@ -135,8 +135,8 @@ KILN_IMPL_HOST void kiln_impl_enqueue_finish(kiln_impl_matching *m)
 {
     const kiln_impl_match_job *job = &m->job;
     if (m->matcher->team && !m->matcher->traits.wide && job->cut.cells > 0 &&
-        job->pairs.queries <= KILN_IMPL_TEAM_QUERIES * m->multiprocessors &&
-        kiln_impl_suits_team(job->k, job->cut.group, job->cut.cells)) {
+        kiln_impl_suits_team(job->k, job->cut.group, job->cut.cells,
+                             kiln_impl_divide_up(job->pairs.queries, m->multiprocessors))) {
         kiln_impl_enqueue_part(m, m->matcher->team, job->pairs.queries, 1, KILN_IMPL_TEAM_THREADS,
                                kiln_impl_team_finish_bytes(job->pairs.bytes));
         return;

@@ -39,10 +39,10 @@ KILN_IMPL_DEVICE void kiln_impl_try_allowed_rows(kiln_impl_search *search)
     } while (walk.queued > 0 || walk.next < search->job->pairs.trains || kiln_impl_warp_any(walk.bits != 0));
 }
 
-/* Whatever comes after a group, in the order of groups, is after this too. */
+/* Whatever comes after a group, in the order of groups, is at or after this. */
 KILN_IMPL_DEVICE kiln_impl_key kiln_impl_past_group(const kiln_impl_match_job *job, kiln_impl_key group)
 {
-    const kiln_impl_key past = {group.score, (group.tag | 1) + 2 * (job->cut.group - 1)};
+    const kiln_impl_key past = {group.score, (group.tag & ~1U) + 2 * job->cut.group};
     return kiln_impl_either(kiln_impl_is_key(group), past, group);
 }
 
@@ -185,9 +185,9 @@ KILN_IMPL_DEVICE bool kiln_impl_search_cells(kiln_impl_search *search, char *mem
     const bool wide = search->metric->traits.wide, radius = (search->variant & KILN_IMPL_WITHIN_RADIUS) != 0;
     const bool may_give_up =
         search->metric->traits.expansion && kiln_impl_sums_floats(search->metric->traits.type) && job->filtered;
-    /* Exact bounds need k groups. A filter's often need one more, which comes cheaper now than in another round. */
     const uint32_t most = job->k > KILN_IMPL_WARP_SIZE ? job->k : (uint32_t)KILN_IMPL_WARP_SIZE;
-    uint32_t wanted = radius || job->k >= KILN_IMPL_WARP_SIZE ? most : job->k + job->filtered;
+    const uint32_t first = kiln_impl_first_groups(job->k, job->cut.group, job->filtered);
+    uint32_t wanted = radius || first >= KILN_IMPL_WARP_SIZE ? most : first;
     kiln_impl_key from = {0, 0};
     for (uint32_t taken = 0;; wanted = most) {
         kiln_impl_list groups =

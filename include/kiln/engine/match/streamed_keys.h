@@ -29,6 +29,18 @@ enum {
 /* Squared norms below this may have lost terms to underflow. */
 #define KILN_IMPL_LEAST_NORM 1e-24F
 
+/* A lane has 128 bytes of each of its rows in flight. */
+KILN_IMPL_FN uint32_t kiln_impl_steps_in_flight(kiln_type source)
+{
+    return source == KILN_FLOAT ? 1 : 2;
+}
+
+/* A row's steps are a multiple of those. */
+KILN_IMPL_FN int64_t kiln_impl_row_steps(int64_t length, kiln_type source)
+{
+    return kiln_impl_round_up(kiln_impl_divide_up(length, KILN_IMPL_STEP_ELEMENTS), kiln_impl_steps_in_flight(source));
+}
+
 KILN_IMPL_FN int64_t kiln_impl_prepared_tile_bytes(int64_t steps)
 {
     return KILN_IMPL_TILE_TERM_BYTES + steps * KILN_IMPL_TILE_STEP_BYTES;
@@ -53,24 +65,27 @@ typedef struct {
 } kiln_impl_bound_terms;
 
 /* Loads the 8 elements that one of a row's four lanes has in a step. `bytes` of the row lie at or after `from`. */
-KILN_IMPL_DEVICE void kiln_impl_fetch_step(uint32_t *raw, const char *from, int bytes, kiln_type source, bool plain)
+KILN_IMPL_DEVICE void kiln_impl_fetch_step(uint32_t *raw, const char *from, int bytes, kiln_type source, bool whole)
 {
     KILN_IMPL_UNROLL
     for (int i = 0; i < kiln_impl_narrowing(source); i++) {
         const int at = 4 * i * KILN_IMPL_VECTOR;
-        kiln_impl_clear_words(raw + 4 * i, KILN_IMPL_VECTOR);
-        if (!plain)
-            kiln_impl_load_ragged(raw + 4 * i, from + at, KILN_IMPL_VECTOR, bytes - at, (int)kiln_type_size(source));
-        else if (at < bytes)
+        if (whole)
             kiln_impl_load(raw + 4 * i, from + at, KILN_IMPL_VECTOR);
+        else
+            kiln_impl_load_ragged(raw + 4 * i, from + at, KILN_IMPL_VECTOR, bytes - at, (int)kiln_type_size(source));
     }
+}
+
+KILN_IMPL_DEVICE uint32_t kiln_impl_step_bytes(kiln_type source)
+{
+    return KILN_IMPL_STEP_ELEMENTS * (uint32_t)kiln_type_size(source);
 }
 
 /* Where that lane's elements start. */
 KILN_IMPL_DEVICE int kiln_impl_step_offset(uint32_t step, kiln_type source)
 {
-    return (int)(step * KILN_IMPL_STEP_ELEMENTS * (uint32_t)kiln_type_size(source) +
-                 kiln_impl_thread() % 4 * KILN_IMPL_VECTOR);
+    return (int)(step * kiln_impl_step_bytes(source) + kiln_impl_thread() % 4 * KILN_IMPL_VECTOR);
 }
 
 /* Squares are subtracted from +0, so that only a row of zeros ends as +0: a square that underflows leaves -0. */
@@ -144,7 +159,7 @@ KILN_IMPL_DEVICE kiln_impl_key kiln_impl_streamed_group_key(uint32_t key, kiln_i
     const uint32_t number = key % KILN_IMPL_CELL_GROUPS;
     const float score = kiln_impl_float_of(key - number);
     const float bound = score < KILN_IMPL_NO_BOUND / 2 ? -FLT_MAX : fmaf(score, terms.factor, terms.addend);
-    return kiln_impl_key_of(kiln_impl_score_of(bound, false), first_row + number * KILN_IMPL_STREAMED_GROUP, false);
+    return kiln_impl_key_of(kiln_impl_score_of(bound, false), first_row + number, false);
 }
 
 /* A warp takes a query, eight steps at a time. Those that fill the last tile get zeros. */

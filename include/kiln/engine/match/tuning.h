@@ -23,9 +23,12 @@ enum {
     KILN_IMPL_STREAMED_TILES = 8,      /* of 16 queries; their sums take half of a lane's registers */
     KILN_IMPL_STREAMED_WARPS = 8,
     KILN_IMPL_STREAMED_THREADS = KILN_IMPL_STREAMED_WARPS * KILN_IMPL_WARP_SIZE,
-    KILN_IMPL_STREAMED_GROUP = 4,
-    KILN_IMPL_STREAMED_AHEAD = 256, /* bytes of a row between its load and its prefetch */
-    KILN_IMPL_LANE_LOADS = 4,       /* keys that a lane has in flight */
+    /* Bytes of a row between a prefetch and its loads, and in one prefetch. With 512 of the second, a search of halves
+     * takes a sixth longer: too much is then on its way through L2. */
+    KILN_IMPL_STREAMED_AHEAD = 256,
+    KILN_IMPL_STREAMED_BURST = 256,
+    KILN_IMPL_PREFETCHING_TILES = 16 * KILN_IMPL_STREAMED_TILES, /* of queries, for each block that prefetches */
+    KILN_IMPL_LANE_LOADS = 4,                                    /* keys that a lane has in flight */
     KILN_IMPL_WARP_LOADS = KILN_IMPL_LANE_LOADS * KILN_IMPL_WARP_SIZE,
     KILN_IMPL_FINISH_WARPS = 4, /* each has a query, so small blocks end soon after their slowest */
     KILN_IMPL_FINISH_THREADS = KILN_IMPL_FINISH_WARPS * KILN_IMPL_WARP_SIZE,
@@ -35,7 +38,8 @@ enum {
     KILN_IMPL_MATCH_FILTER_ALONE = 1024   /* queries that one block filters sooner than two launches would */
 };
 
-/* These follow from counts of instructions and rows, and aren't timed. */
+/* At 10,000 x 10,000 the dense search takes 1.5 to 1.8 times as long as a scan for k = 100, and 0.7 to 0.8 for 256. A
+ * guide that allows 9% of the rows costs about as much as one that allows 19%, and is scanned, or less. */
 enum {
     KILN_IMPL_TEAM_WARPS = 8, /* whose chunks leave room for a list in 64 KB */
     KILN_IMPL_TEAM_THREADS = KILN_IMPL_TEAM_WARPS * KILN_IMPL_WARP_SIZE,
@@ -100,10 +104,22 @@ KILN_IMPL_FN int64_t kiln_impl_with_slack(int64_t cells)
     return cells + cells / 16;
 }
 
-/* Whether a query is enough work for a team: more than two turns of a warp's lanes, or many cells to pick from. */
-KILN_IMPL_FN bool kiln_impl_suits_team(int64_t k, int64_t group, int64_t cells)
+/* Whether a team finishes sooner than a warp, with this many queries for a multiprocessor. For 100 x 1M and k = 100 it
+ * takes a quarter of the time. Past one wave it wins only on long lists, and past a few only on single rows. */
+KILN_IMPL_FN bool kiln_impl_suits_team(int64_t k, int64_t group, int64_t cells, int64_t queries)
 {
-    return k <= KILN_IMPL_TEAM_MOST_K && (k * group > 2 * (int64_t)KILN_IMPL_WARP_SIZE || cells >= 4096);
+    if (k > KILN_IMPL_TEAM_MOST_K)
+        return false;
+    if (queries <= KILN_IMPL_TEAM_QUERIES)
+        return k > 10 || (k > 4 && cells > 256) || cells >= 4096;
+    return k > KILN_IMPL_WARP_SIZE && cells >= 1500 && (group == 1 || queries <= 8);
+}
+
+/* Groups that a warp measures first. Exact bounds need k, and a filter's often a few more, which come cheaper now than
+ * in another round. */
+KILN_IMPL_FN uint32_t kiln_impl_first_groups(uint32_t k, uint32_t group, bool filtered)
+{
+    return !filtered ? k : group > 1 ? k + 1 : k + 2 + k / 2;
 }
 
 /* Groups in a team's first round. After a half-precision scan of random rows, a fifth more than k are within its slack.
