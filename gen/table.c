@@ -29,7 +29,7 @@
      .paired = EACH_WORD(PAIRED_FROM, op)},
 /* clang-format on */
 
-static const operation elementwise[] = {KILN_IMPL_ELEMENTWISE_OPS(ROW)};
+static const operation elementwise[] = {KILN_IMPL_ELEMENTWISE_OPS(ROW) KILN_IMPL_BLEND_OPS(ROW)};
 static const operation layouts[] = {KILN_IMPL_LAYOUT_OPS(ROW)};
 static const operation samples[] = {KILN_IMPL_SAMPLE_OPS(ROW)};
 static const operation filters[] = {KILN_IMPL_FILTER_OPS(ROW)};

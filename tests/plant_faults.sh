@@ -42,6 +42,9 @@ plant edge-joined engine/reduce/columns.h 's/x < job->spare/x + (FAULT) < job->s
 plant edge-integral engine/integral/store.h 's/(int)d < left/& + (FAULT)/' integral.tiles
 plant edge-merge engine/match/merge.h 's/place < i + j)/place < i + j - (FAULT))/' integration.properties
 plant edge-filter engine/match/filter.h 's/place >= job->capacity/& + (FAULT)/' integration.properties
+plant edge-planes engine/map/plan.h 's/ | v->plane_stride/ | (FAULT ? 0 : v->plane_stride)/' reduce.arg_extremes
+plant edge-list engine/reduce/find.h 's/before + i < job->capacity/& + (FAULT)/' reduce.nonzero
+plant tie-channels engine/layout/arg_channels.h 's/if (channel < best.index ?/if (channel < best.index \&\& !(FAULT) ?/' reduce.arg_extremes
 plant batch-map engine/map/cursor.h 's/KILN_IMPL_BATCHED ? c->image/KILN_IMPL_BATCHED \&\& !(FAULT) ? c->image/' map.batches
 plant batch-dense core/call.h 's/(view->images == 1 || view->stride ==/(FAULT || view->images == 1 || view->stride ==/' map.batches
 plant batch-locate engine/reduce/results.h 's/to->team \* mask->stride/(FAULT ? 0 : &)/' reduce.batches
@@ -108,6 +111,8 @@ drop_barriers sample/tensor sample.tensor
 drop_barriers yuv/kernel color.yuv
 drop_barriers reduce/kernel reduce.user reduce.sweep
 drop_barriers reduce/columns reduce.values reduce.sweep
+drop_barriers layout/arg_channels reduce.arg_extremes
+drop_barriers reduce/find reduce.nonzero
 drop_barriers reduce/histogram reduce.values reduce.sweep
 drop_barriers integral/kernel integral.sweep integral.tiles
 drop_barriers distance/group distance.device_functions

@@ -9,6 +9,7 @@
 
 #include "ops/arithmetic.h"
 #include "ops/bitwise.h"
+#include "ops/blend.h"
 #include "ops/compare.h"
 #include "ops/complex.h"
 #include "ops/convert.h"
@@ -20,7 +21,7 @@
 #include "engine/map/user.h"
 #endif
 
-/* X(name) for each operation. */
+/* X(name) for each operation whose sources are all of one type. KILN_IMPL_BLEND_OPS has the others. */
 /* clang-format off */
 #define KILN_IMPL_ELEMENTWISE_OPS(X)                                                                    \
     KILN_IMPL_COPY_OPS(X) KILN_IMPL_BITWISE_OPS(X) KILN_IMPL_COMPARE_OPS(X) KILN_IMPL_ARITHMETIC_OPS(X) \

@@ -7,8 +7,10 @@
 #ifndef KILN_IMPL_REDUCE_H
 #define KILN_IMPL_REDUCE_H
 
+#include "ops/arg_extreme.h"
 #include "ops/histogram.h"
 #include "ops/integral.h"
+#include "ops/nonzero.h"
 #include "ops/normalize.h"
 #include "ops/statistics.h"
 #include "stamp/user_reduce.h"
@@ -20,7 +22,7 @@
 /* clang-format off */
 #define KILN_IMPL_REDUCE_OPS(X)                                                                            \
     KILN_IMPL_STATISTIC_OPS(X) KILN_IMPL_LINE_OPS(X) KILN_IMPL_NORMALIZE_OPS(X) KILN_IMPL_HISTOGRAM_OPS(X) \
-    KILN_IMPL_INTEGRAL_OPS(X)
+    KILN_IMPL_BY_HISTOGRAM_OPS(X) KILN_IMPL_NONZERO_OPS(X) KILN_IMPL_ARG_EXTREME_OPS(X) KILN_IMPL_INTEGRAL_OPS(X)
 /* clang-format on */
 
 #endif

@@ -9,18 +9,11 @@ from ctypes import c_double
 
 import cv2
 import numpy as np
-from launchers import EFFORT, Border, Mat, Workspace, expect, kiln, library, noise, random, side
+from launchers import EFFORT, Border, expect, kiln, library, new_workspace, noise, random, side
 
 # OpenCV wraps only some filters, so a wrapped border is added before the filter and cut off after it.
 MODES = (cv2.BORDER_CONSTANT, cv2.BORDER_REPLICATE, cv2.BORDER_REFLECT, cv2.BORDER_WRAP, cv2.BORDER_REFLECT_101)
-scratch = Mat()
-assert (
-    library.to_device(
-        Mat((zeros := np.zeros(1 << 25, np.uint8)).ctypes.data, zeros.size, 1, zeros.size, 1, 0), ctypes.byref(scratch)
-    )
-    == 0
-)
-workspace = Workspace(scratch.data, zeros.size)
+workspace = new_workspace(1 << 25)
 
 
 def under(mode: int, function: object, image: np.ndarray, *arguments: object, **named: object) -> np.ndarray:

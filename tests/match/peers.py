@@ -9,14 +9,10 @@ import sys
 
 import cv2
 import numpy as np
-from launchers import EFFORT, Mat, Workspace, library, noise, random
+from launchers import EFFORT, Batch, Mat, Workspace, library, noise, random
 
 CROSS_CHECK, REVERSE_RATIO = 1, 2
 DEPTHS = {"uint8": 0, "int32": 4, "float32": 5}
-
-
-class Batch(ctypes.Structure):
-    _fields_ = [("first", Mat), ("images", ctypes.c_int64), ("stride", ctypes.c_size_t)]
 
 
 class Rules(ctypes.Structure):

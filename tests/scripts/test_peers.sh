@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Resizes, warps, colour, filters and matches against OpenCV and Pillow, if python3 has both. nvcc gets no -arch.
+# Resizes, warps, colour, filters, blends, masks and matches against OpenCV and Pillow, if python3 has both. nvcc gets no -arch.
 # usage: test_peers.sh host|cuda [PICTURE...]
 set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
@@ -10,7 +10,7 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
 flags=(-shared -I"$root/include" -I"$root/tests/support" -o "$work/peers.so")
-for family in sample filter match; do
+for family in sample filter reduce match; do
     if [ "$1" = host ]; then
         cc -O1 -fPIC -DKILN_HOST "${flags[@]}" -x c "$root/tests/$family/peer_stamps.cu" -lm
     else

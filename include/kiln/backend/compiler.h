@@ -59,8 +59,15 @@
 #define KILN_IMPL_SHARED_HOST KILN_IMPL_HOST
 #endif
 
-/* -G folds nothing, and host code needn't, so there inlining would only multiply the code. */
-#if KILN_IMPL_CUDA && (defined(__CUDACC_DEBUG__) || !KILN_IMPL_DEVICE_PASS)
+/* -G folds nothing, and keeps arrays on the stack, which the driver reserves for every thread that the card can run. */
+#ifdef __CUDACC_DEBUG__
+#define KILN_IMPL_DEBUG_KERNELS 1
+#else
+#define KILN_IMPL_DEBUG_KERNELS 0
+#endif
+
+/* There and in host code, inlining would only multiply the code. */
+#if KILN_IMPL_CUDA && (KILN_IMPL_DEBUG_KERNELS || !KILN_IMPL_DEVICE_PASS)
 #define KILN_IMPL_DEVICE static __device__ inline KILN_IMPL_UNUSED
 #define KILN_IMPL_FN static __host__ __device__ inline KILN_IMPL_UNUSED
 #elif KILN_IMPL_CUDA

@@ -38,13 +38,15 @@ KILN_IMPL_HOST cudaError_t kiln_impl_find_architecture(int *architecture)
 
 KILN_IMPL_HOST cudaError_t kiln_impl_find_facts(int device, kiln_impl_facts *facts)
 {
-    int architecture = 0, major = 0, multiprocessors = 0, driver = 0;
+    int architecture = 0, major = 0, multiprocessors = 0, shared = 0, driver = 0;
     cudaError_t error = kiln_impl_find_architecture(&architecture);
     error = error ? error : cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, device);
     error = error ? error : cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device);
+    error = error ? error : cudaDeviceGetAttribute(&shared, cudaDevAttrMaxSharedMemoryPerMultiprocessor, device);
     error = error ? error : cudaDriverGetVersion(&driver);
     facts->compiled_for = (uint8_t)architecture;
     facts->runs_on = (uint8_t)(10 * major);
+    facts->shared_kb = (uint8_t)(shared < 255 * 1024 ? shared / 1024 : 255);
     facts->multiprocessors = (uint32_t)multiprocessors;
 #ifndef KILN_NO_DEPENDENT_LAUNCH
     /* kiln_impl_await_stream() is compiled in from sm_90, and drivers capture such launches from CUDA 12.3. */

@@ -15,6 +15,11 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_lowest_bit(uint32_t word)
     return (uint32_t)__ffs((int)word) - 1;
 }
 
+KILN_IMPL_DEVICE uint32_t kiln_impl_highest_bit(uint32_t word)
+{
+    return 31 - (uint32_t)__clz((int)word);
+}
+
 /* The absolute differences of four pairs of bytes. */
 KILN_IMPL_DEVICE uint32_t kiln_impl_byte_gaps(uint32_t a, uint32_t b)
 {

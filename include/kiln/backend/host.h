@@ -16,10 +16,15 @@
 #define KILN_IMPL_ARCHITECTURE 90
 #define KILN_IMPL_BLOCK_STATIC static KILN_IMPL_THREAD_LOCAL
 
+/* Shared memory on a multiprocessor. Tests lower it. */
+#ifndef KILN_IMPL_HOST_SHARED_KB
+#define KILN_IMPL_HOST_SHARED_KB 228
+#endif
+
 /* A small card, so that small problems meet several waves of blocks. */
 KILN_IMPL_HOST int kiln_impl_ask(kiln_impl_facts *facts)
 {
-    const kiln_impl_facts card = {KILN_IMPL_ARCHITECTURE, KILN_IMPL_ARCHITECTURE, false, 2};
+    const kiln_impl_facts card = {KILN_IMPL_ARCHITECTURE, KILN_IMPL_ARCHITECTURE, false, KILN_IMPL_HOST_SHARED_KB, 2};
     *facts = card;
     return 0;
 }

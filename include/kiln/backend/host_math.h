@@ -18,6 +18,14 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_lowest_bit(uint32_t word)
     return kiln_impl_count_bits(~word & (word - 1));
 }
 
+KILN_IMPL_DEVICE uint32_t kiln_impl_highest_bit(uint32_t word)
+{
+    uint32_t place = 0;
+    while (word >>= 1)
+        place++;
+    return place;
+}
+
 KILN_IMPL_DEVICE uint32_t kiln_impl_add_gap(uint32_t sum, int32_t a, int32_t b)
 {
     return sum + (a < b ? (uint32_t)b - (uint32_t)a : (uint32_t)a - (uint32_t)b);

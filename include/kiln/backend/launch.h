@@ -25,6 +25,7 @@ typedef struct {
     uint8_t compiled_for;  /* the __CUDA_ARCH__ of the kernels' source, which a linker or the driver may retarget */
     uint8_t runs_on;       /* the device's major version, times ten */
     bool dependent_launch; /* a kernel may start before the one ahead of it ends */
+    uint8_t shared_kb;     /* on a multiprocessor, up to 255 */
     uint32_t multiprocessors;
 } kiln_impl_facts;
 

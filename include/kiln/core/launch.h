@@ -17,7 +17,7 @@ KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_kernel(kiln_impl_call *call, 
 /* After a failure the facts are those of a card with one multiprocessor, so that planning can go on harmlessly. */
 KILN_IMPL_HOST kiln_impl_facts kiln_impl_device_facts(kiln_impl_call *call)
 {
-    const kiln_impl_facts unknown = {0, 0, false, 1};
+    const kiln_impl_facts unknown = {0, 0, false, 64, 1};
     kiln_impl_facts facts;
     call->status = call->status ? call->status : kiln_impl_from_cuda(kiln_impl_ask(&facts));
     return call->status ? unknown : facts;

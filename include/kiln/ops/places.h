@@ -32,7 +32,7 @@ KILN_IMPL_DEVICE void kiln_impl_start_places(kiln_impl_accumulator *t, kiln_type
     }
 }
 
-KILN_IMPL_DEVICE void kiln_impl_note_places(kiln_impl_accumulator *t, int64_t index, kiln_type type)
+KILN_IMPL_DEVICE void kiln_impl_note_places(kiln_impl_accumulator *t, kiln_impl_noted at, kiln_type type)
 {
     (void)type;
     KILN_IMPL_UNROLL
@@ -40,7 +40,8 @@ KILN_IMPL_DEVICE void kiln_impl_note_places(kiln_impl_accumulator *t, int64_t in
         const uint64_t value = kiln_impl_whole_cell(t, i);
         const bool changed =
             kiln_impl_index_in(t, i) < 0 || value != kiln_impl_whole_cell(t, KILN_IMPL_NOTED_CELLS + i);
-        kiln_impl_set_whole_cell(t, KILN_IMPL_INDEX_CELLS + i, (uint64_t)(changed ? index : kiln_impl_index_in(t, i)));
+        kiln_impl_set_whole_cell(t, KILN_IMPL_INDEX_CELLS + i,
+                                 (uint64_t)(changed ? at.index : kiln_impl_index_in(t, i)));
         kiln_impl_set_whole_cell(t, KILN_IMPL_NOTED_CELLS + i, value);
     }
 }

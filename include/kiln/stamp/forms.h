@@ -32,6 +32,11 @@
 #define KILN_IMPL_FORM_SPECTRA_SCALED(V, A, W) \
     V(SRC, a_re) V(SRC, a_im) V(SRC, b_re) V(SRC, b_im) A(double, scale) V(DST, dst_re) V(DST, dst_im)
 
+#define KILN_IMPL_FORM_BLEND(V, A, W)           V(SRC, foreground) V(SRC, background) V(SRC, weight) V(DST, dst)
+#define KILN_IMPL_FORM_LAYERS(V, A, W)          V(SRC, foreground) V(SRC, background) V(DST, dst)
+#define KILN_IMPL_FORM_ACCUMULATE(V, A, W)      V(SRC, src) A(double, alpha) V(DST, dst)
+#define KILN_IMPL_FORM_ACCUMULATE_MASKED(V, A, W) V(SRC, src) A(double, alpha) V(DST, dst) V(MASK, mask)
+
 #define KILN_IMPL_FORM_SPLIT(V, A, W)           V(SRC, src) V(PLANES, planes) A(int, count)
 #define KILN_IMPL_FORM_MERGE(V, A, W)           V(PLANES, planes) A(int, count) V(DST, dst)
 #define KILN_IMPL_FORM_REORDER(V, A, W)         V(SRC, src) A(const int *, order) A(int, count) V(DST, dst)
@@ -97,6 +102,11 @@
 #define KILN_IMPL_FORM_HISTOGRAM(V, A, W)       V(SRC, src) V(OUT, bins)
 #define KILN_IMPL_FORM_HISTOGRAM_MASKED(V, A, W) V(SRC, src) V(OUT, bins) V(MASK, mask)
 #define KILN_IMPL_FORM_OTSU(V, A, W)            V(IN, bins) V(OUT, level)
+#define KILN_IMPL_FORM_FOUND_LEVEL(V, A, W) \
+    V(IN, src) A(double, maximum) V(OUT, dst) V(OUT, level) W(KILN_IMPL_FORM_SOURCE)
+#define KILN_IMPL_FORM_BOUNDS(V, A, W)          V(SRC, src) V(OUT, box) V(OUT, count) W(KILN_IMPL_FORM_SOURCE)
+#define KILN_IMPL_FORM_PLACE_LIST(V, A, W)      V(IN, src) V(OUT, places) V(OUT, count) W(KILN_IMPL_FORM_SOURCE)
+#define KILN_IMPL_FORM_FROM_PLANES(V, A, W)     V(SETS, planes) V(DST, dst)
 #define KILN_IMPL_FORM_SUMMARY(V, A, W)         V(IN, src) V(OUT, dst) W(KILN_IMPL_FORM_SOURCE)
 #define KILN_IMPL_FORM_TO_NORM(V, A, W)         V(IN, src) A(double, norm) V(OUT, dst) W(KILN_IMPL_FORM_SOURCE)
 #define KILN_IMPL_FORM_TO_NORM_MASKED(V, A, W) \

@@ -34,6 +34,11 @@
     X(NONE, STORAGE, STORAGE, "a source and a destination type, each " KILN_IMPL_STORAGE_WORDS)
 #define KILN_IMPL_SET_ANY_TO_REAL(X) \
     X(REALS, NUMERIC, REALS, "a source type, " KILN_IMPL_NUMERIC_WORDS "; and then float or double")
+#define KILN_IMPL_SET_WITH_WEIGHT(X)         \
+    X(BYTE_OR_FLOAT, NUMERIC, BYTE_OR_FLOAT, \
+      "uchar or float; or " KILN_IMPL_NUMERIC_WORDS ", and then the weight's type, uchar or float")
+#define KILN_IMPL_SET_ANY_TO_INDEX(X) \
+    X(NONE, STORAGE, INDICES, "a source type, " KILN_IMPL_STORAGE_WORDS "; and then uchar, ushort or int")
 #define KILN_IMPL_SET_ANY_TO_TOTAL(X) \
     X(NONE, NUMERIC, TOTALS, "a source type, " KILN_IMPL_NUMERIC_WORDS "; and then double, or int after an integer")
 #define KILN_IMPL_SET_ANY_TO_SQUARES(X) \
@@ -82,6 +87,10 @@
 
 #define KILN_IMPL_IN_TOTALS_int_ KILN_IMPL_FOUND()
 #define KILN_IMPL_IN_TOTALS_double_ KILN_IMPL_FOUND()
+
+#define KILN_IMPL_IN_INDICES_uchar_ KILN_IMPL_FOUND()
+#define KILN_IMPL_IN_INDICES_ushort_ KILN_IMPL_FOUND()
+#define KILN_IMPL_IN_INDICES_int_ KILN_IMPL_FOUND()
 
 #define KILN_IMPL_IN_COLORS_uchar_ KILN_IMPL_FOUND()
 #define KILN_IMPL_IN_COLORS_ushort_ KILN_IMPL_FOUND()

@@ -37,6 +37,7 @@ typedef struct {
     uint32_t sources;             /* slices, which come before the destinations */
     uint32_t count;               /* all the slices */
     bool reorders;                /* otherwise a move takes the source channel of its own number */
+    bool shares_pixels;           /* lanes share pixels evenly, so a short segment's length is a power of two */
     kiln_impl_channel_slice slices[KILN_IMPL_MOVE_PLANES + 1];
     uint16_t order[KILN_MAX_CHANNELS]; /* the source channel of each move */
 } kiln_impl_move_job;

@@ -20,6 +20,7 @@ typedef struct {
     uint32_t after;  /* and after it */
     kiln_impl_lanes lanes;
     int unit; /* bytes in an element */
+    bool exists;
 } kiln_impl_segment;
 
 /* The segment's lowest address in a slice. */
@@ -144,10 +145,11 @@ KILN_IMPL_DEVICE void kiln_impl_make_moves(const kiln_impl_segment *s, const kil
     }
 }
 
-/* Segment `number` of the launch's row. */
-KILN_IMPL_DEVICE kiln_impl_segment kiln_impl_find_segment(const kiln_impl_move_job *job, uint32_t row, uint32_t number,
-                                                          int unit, bool batched)
+/* The segment of the thread's group. */
+KILN_IMPL_DEVICE kiln_impl_segment kiln_impl_find_segment(const kiln_impl_move_job *job, int unit, bool batched)
 {
+    const uint32_t group = kiln_impl_block() * job->groups + (kiln_impl_thread() >> job->lane_bits);
+    const uint32_t row = kiln_impl_divide(group, &job->segments), number = group - row * job->segments.value;
     const kiln_impl_operand *anchor = &job->slices[job->anchor].view;
     kiln_impl_segment s;
     s.shared = kiln_impl_shared() + (size_t)((kiln_impl_thread() >> job->lane_bits) * job->group_bytes);
@@ -163,16 +165,15 @@ KILN_IMPL_DEVICE kiln_impl_segment kiln_impl_find_segment(const kiln_impl_move_j
     s.lanes.count = 1U << job->lane_bits;
     s.lanes.index = kiln_impl_thread() & (s.lanes.count - 1);
     s.unit = unit;
+    s.exists = row < job->rows && s.x < job->cols;
     return s;
 }
 
 KILN_IMPL_DEVICE void kiln_impl_move(const kiln_impl_move_job *job, int unit, bool batched)
 {
-    const uint32_t group = kiln_impl_block() * job->groups + (kiln_impl_thread() >> job->lane_bits);
-    const uint32_t row = kiln_impl_divide(group, &job->segments);
-    const kiln_impl_segment s = kiln_impl_find_segment(job, row, group - row * job->segments.value, unit, batched);
+    const kiln_impl_segment s = kiln_impl_find_segment(job, unit, batched);
     kiln_impl_await_stream();
-    if (row >= job->rows || s.x >= job->cols)
+    if (!s.exists)
         return;
 
     KILN_IMPL_NO_UNROLL

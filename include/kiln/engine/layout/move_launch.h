@@ -8,7 +8,7 @@
 KILN_IMPL_HOST void kiln_impl_begin_moves(kiln_impl_move_job *job)
 {
     job->sources = job->count = 0;
-    job->reorders = false;
+    job->reorders = job->shares_pixels = false;
 }
 
 /* Adds some channels of a view to the sources, which come first, or to the destinations. */
@@ -56,6 +56,14 @@ KILN_IMPL_HOST int64_t kiln_impl_plan_anchor(kiln_impl_move_job *job, bool wante
            job->anchor_bits;
 }
 
+/* Pixels of which a segment of up to `room` has a multiple. They keep it to whole sectors. */
+KILN_IMPL_HOST int64_t kiln_impl_segment_grain(int64_t room, bool shares_pixels)
+{
+    if (shares_pixels)
+        return kiln_impl_min((int64_t)1 << (kiln_impl_log2_up(room + 1) - 1), KILN_IMPL_WARP_SIZE);
+    return room >= 3 * (int64_t)KILN_IMPL_WARP_SIZE ? (int)KILN_IMPL_WARP_SIZE : room >= KILN_IMPL_VECTOR ? 8 : 1;
+}
+
 /* Cuts a row into segments of equal length, and lays out their buffers. Returns how many there are. */
 KILN_IMPL_HOST int64_t kiln_impl_plan_segments(kiln_impl_move_job *job)
 {
@@ -65,7 +73,7 @@ KILN_IMPL_HOST int64_t kiln_impl_plan_segments(kiln_impl_move_job *job)
         pixel += job->slices[i].size;
     /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): it forgets that a checked view has channels */
     const int64_t room = kiln_impl_max(warp * KILN_IMPL_MOVE_LANE_BYTES / pixel, 1);
-    const int64_t grain = room >= 3 * warp ? warp : room >= KILN_IMPL_VECTOR ? 8 : 1; /* keeps to sectors */
+    const int64_t grain = kiln_impl_segment_grain(room, job->shares_pixels);
     const int64_t span = job->cols + kiln_impl_plan_anchor(job, grain == warp && job->cols > room);
     const int64_t even = kiln_impl_divide_up(span, kiln_impl_divide_up(span, room / grain * grain));
     job->length = (uint32_t)kiln_impl_min(kiln_impl_round_up(even, grain), span);

@@ -21,12 +21,14 @@ KILN_IMPL_FN kiln_impl_spec kiln_impl_lut_spec(kiln_type from, kiln_type to, uin
 }
 
 /* clang-format off */
-#define KILN_IMPL_BIND_LUT(stamp, name, type, to, form, batched, function, option)                                 \
-    KILN_IMPL_ITEM(name, kiln_impl_look_up(p, k, at, KILN_IMPL_TYPE##to))                                          \
-    KILN_IMPL_MAP_KERNEL(name, 0, kiln_impl_lut_job, kiln_impl_map,                                                \
-                         kiln_impl_lut_spec(KILN_IMPL_TYPE##type, KILN_IMPL_TYPE##to, batched), name##_item, NULL) \
-    KILN_IMPL_LAUNCHER(stamp, return kiln_impl_launch_lut(&call, name##_entry,                                     \
+#define KILN_IMPL_BIND_LUT(stamp, name, type, to, form, batched, function, option) \
+    KILN_IMPL_LUT_KERNEL(name, type, to, batched)                                  \
+    KILN_IMPL_LAUNCHER(stamp, return kiln_impl_launch_lut(&call, name##_entry,     \
                        kiln_impl_lut_spec(KILN_IMPL_TYPE##type, KILN_IMPL_TYPE##to, batched)))
+#define KILN_IMPL_LUT_KERNEL(name, type, to, batched)                     \
+    KILN_IMPL_ITEM(name, kiln_impl_look_up(p, k, at, KILN_IMPL_TYPE##to)) \
+    KILN_IMPL_MAP_KERNEL(name, 0, kiln_impl_lut_job, kiln_impl_map,       \
+                         kiln_impl_lut_spec(KILN_IMPL_TYPE##type, KILN_IMPL_TYPE##to, batched), name##_item, NULL)
 /* clang-format on */
 
 #if KILN_IMPL_DEVICE_PASS

@@ -9,6 +9,7 @@ typedef struct {
     kiln_impl_view *view;
     kiln_impl_operand *operand; /* its entry in the job */
     uint32_t code;
+    size_t plane_stride; /* bytes to other planes that are read at the same places, or 0 */
 } kiln_impl_map_view;
 
 typedef struct {
@@ -33,7 +34,7 @@ typedef struct {
 KILN_IMPL_HOST void kiln_impl_list_view(kiln_impl_map_plan *plan, kiln_impl_view *view, kiln_impl_operand *operand,
                                         uint32_t code)
 {
-    const kiln_impl_map_view listed = {view, operand, code};
+    const kiln_impl_map_view listed = {view, operand, code, 0};
     if (view->argument && code)
         plan->views[plan->count++] = listed;
 }
@@ -127,7 +128,8 @@ KILN_IMPL_HOST size_t kiln_impl_row_spacing(const kiln_impl_operand *operand, co
 KILN_IMPL_HOST bool kiln_impl_in_phase(const kiln_impl_map_view *v, const kiln_impl_box *box, size_t head, int items)
 {
     const int size = kiln_impl_item_size(v->code);
-    const size_t places = ((uintptr_t)v->operand->data + head * (size_t)size) | kiln_impl_row_spacing(v->operand, box);
+    const size_t places =
+        ((uintptr_t)v->operand->data + head * (size_t)size) | kiln_impl_row_spacing(v->operand, box) | v->plane_stride;
     return places % (size_t)kiln_impl_access_size(items * size) == 0;
 }
 

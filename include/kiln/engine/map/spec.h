@@ -27,7 +27,9 @@ enum {
     KILN_IMPL_GIVES_TRUTH = 64,  /* the destination may be bool, which gets the lowest bit of each byte */
     KILN_IMPL_TAKES_TRUTH = 128, /* for a bool destination, the function on words sees each source byte as 0 or 1 */
     KILN_IMPL_HAS_PARAMS = 256,  /* the function is a user's, and reads parameters */
-    KILN_IMPL_SAMPLES = 512      /* the function is a user's, and has a sampler */
+    KILN_IMPL_SAMPLES = 512,     /* the function is a user's, and has a sampler */
+    KILN_IMPL_BY_ROWS = 1024,    /* a reduction notes each packet's x and y, so dense rows can't be joined */
+    KILN_IMPL_PLANAR = 2048      /* a packet is read from many planes */
 };
 
 /* Plain integers, which the compiler folds more readily than arrays. */

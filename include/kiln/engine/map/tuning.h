@@ -8,11 +8,16 @@ enum {
     KILN_IMPL_MAP_THREADS = 256,       /* with 128, blocks can't start fast enough for a masked fill */
     KILN_IMPL_MAP_GATHER_BLOCKS = 5,   /* on a multiprocessor; unbounded, ptxas waits for a few gathers at a time */
     KILN_IMPL_MAP_MAX_DEPTH = 2,       /* the most that kiln_impl_depth() or kiln_impl_edge_depth() gives */
+    KILN_IMPL_MAP_PLANES_DEPTH = 4,    /* planes of which a thread has a packet in flight */
     KILN_IMPL_MAP_FEW_PACKETS = 128,   /* in a short row, whose ends matter enough to prefetch */
     KILN_IMPL_MAP_LONG_PACKETS = 4096, /* in a long row, whose edge is too small a part to matter */
+    KILN_IMPL_MAP_TABLE_BYTES = 128,   /* of parameters, from which they are taken to hold a table */
     KILN_IMPL_MAP_RUN_COST = 6,        /* in lanes: what it costs a warp to touch one more row */
     KILN_IMPL_MAP_MIN_STRIPED = 4      /* packets in a row, below which striping leaves too few lanes side by side */
 };
+
+/* Blocks of arg_max_planes on a multiprocessor. Smaller elements need registers for more winners. */
+#define KILN_IMPL_MAP_PLANES_BLOCKS(type) (sizeof(KILN_IMPL_C_TYPE##type) == 1 ? 2 : 4)
 
 /* Packets that a thread takes. One suits memory best. Two share the work of finding the thread's place, which wins
  * where a packet moves little: when it has only a few mask bytes, which may leave it out, or reads one vector and
@@ -21,7 +26,7 @@ KILN_IMPL_FN int kiln_impl_depth(kiln_impl_spec spec, int items)
 {
     const int read = items * kiln_impl_read_size(spec);
     const int written = items * kiln_impl_item_size(kiln_impl_code(spec.destinations, 0));
-    if (kiln_impl_may_stage(spec) || spec.flags & KILN_IMPL_BORDERED)
+    if (kiln_impl_may_stage(spec) || spec.flags & (KILN_IMPL_BORDERED | KILN_IMPL_PLANAR))
         return 1;
     if (spec.flags & KILN_IMPL_MASKED)
         return items <= 4 && (read == 0 || read >= written) ? 2 : 1;

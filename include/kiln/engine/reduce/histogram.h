@@ -11,12 +11,14 @@
 enum { KILN_IMPL_BINS = 256 };
 
 /* clang-format off */
-#define KILN_IMPL_BIND_HISTOGRAM(stamp, name, type, to, form, batched, function, option)                           \
-    KILN_IMPL_SPEC(name, form, batched, KILN_IMPL_CODE(type), KILN_IMPL_CODE(_double), 0, 0, 0)                    \
+#define KILN_IMPL_BIND_HISTOGRAM(stamp, name, type, to, form, batched, function, option)        \
+    KILN_IMPL_SPEC(name, form, batched, KILN_IMPL_CODE(type), KILN_IMPL_CODE(_double), 0, 0, 0) \
+    KILN_IMPL_HISTOGRAM_KERNEL(name)                                                            \
+    KILN_IMPL_LAUNCHER(stamp, return kiln_impl_launch_histogram(&call, name##_entry, kiln_impl_binning(name##_spec())))
+#define KILN_IMPL_HISTOGRAM_KERNEL(name)                                                                           \
     KILN_IMPL_KERNEL(name, KILN_IMPL_REDUCE_THREADS, KILN_IMPL_REDUCE_BLOCKS, kiln_impl_reduce_job, kiln_impl_bin( \
         kiln_impl_reducer_of(job, kiln_impl_binning(name##_spec()), NULL, kiln_impl_bin_item,                      \
-                             NULL, NULL, NULL, NULL, NULL)))                                                       \
-    KILN_IMPL_LAUNCHER(stamp, return kiln_impl_launch_histogram(&call, name##_entry, kiln_impl_binning(name##_spec())))
+                             NULL, NULL, NULL, NULL, NULL)))
 /* clang-format on */
 
 KILN_IMPL_FN kiln_impl_reduction kiln_impl_binning(kiln_impl_spec spec)

@@ -69,12 +69,19 @@ typedef struct {
     bool short_row; /* the accumulator has no more items than a thread may take */
 } kiln_impl_results;
 
+/* Where a packet or an edge item starts. */
+typedef struct {
+    int64_t x; /* in a row, which may be several dense ones joined */
+    int64_t y;
+    int64_t index; /* in row-major order, or -1 if the mask selects nothing of it */
+} kiln_impl_noted;
+
 /* Adds item k to an accumulator, or to one for each of its values. */
 typedef void kiln_impl_accumulator_item_fn(kiln_impl_accumulator *t, kiln_impl_packets *p, int k,
                                            const kiln_impl_context *at);
 typedef void kiln_impl_accumulator_fn(kiln_impl_accumulator *t, kiln_type type);
-/* Follows each packet or edge item, with its index in row-major order, or -1 if the mask selects nothing of it. */
-typedef void kiln_impl_note_fn(kiln_impl_accumulator *t, int64_t index, kiln_type type);
+/* Follows each packet or edge item. */
+typedef void kiln_impl_note_fn(kiln_impl_accumulator *t, kiln_impl_noted at, kiln_type type);
 typedef void kiln_impl_merge_fn(kiln_impl_accumulator *t, const kiln_impl_accumulator *other, kiln_type type);
 typedef void kiln_impl_finalizer(const kiln_impl_accumulator *t, const kiln_impl_results *to);
 

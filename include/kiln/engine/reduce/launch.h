@@ -103,7 +103,8 @@ KILN_IMPL_HOST kiln_impl_slicing kiln_impl_slicing_of(const kiln_impl_reduce_pla
 {
     const bool by_row = plan->what.scope == KILN_IMPL_BY_ROW;
     kiln_impl_slicing cut;
-    cut.whole = kiln_impl_size_up(&plan->map, !by_row && !(plan->what.spec.flags & KILN_IMPL_PLACED), false);
+    cut.whole = kiln_impl_size_up(&plan->map,
+                                  !by_row && !(plan->what.spec.flags & (KILN_IMPL_PLACED | KILN_IMPL_BY_ROWS)), false);
     if (by_row) {
         cut.whole.images = cut.whole.rows;
         cut.whole.rows = 1;

@@ -15,6 +15,10 @@ enum {
     KILN_IMPL_REDUCE_LONG_WALK = 1024,   /* iterations of one thread's work, below which merging is much of an image */
     KILN_IMPL_HISTOGRAM_SHARE = 64 * KILN_IMPL_REDUCE_THREADS, /* bytes that pay for a block's bins */
 
+    KILN_IMPL_FIND_THREADS = 256,
+    KILN_IMPL_FIND_BLOCKS = 2048, /* at most, since each adds up the counts of all before it */
+    KILN_IMPL_FIND_DEPTH = 4,     /* vectors that a thread has in flight */
+
     KILN_IMPL_COLUMN_PARTIALS = 1 << 16, /* in a workspace; each column has its own */
     KILN_IMPL_COLUMN_STRIP = 16,         /* threads across a usual strip, which then reads two cache lines of a row */
     KILN_IMPL_COLUMN_DEPTH = 4,          /* packets that a thread has in flight: 64 bytes, which keeps memory busy */

@@ -41,15 +41,15 @@
     }
 
 /* One of kiln's accumulators for each channel of the function's value. The result is double. */
-#define KILN_IMPL_ACCUMULATED(text, name, given, word, way, pair)                                                     \
-    KILN_IMPL_FN kiln_impl_reduction name##_reduction(void)                                                           \
-    {                                                                                                                 \
-        return kiln_impl_user_accumulation(name##_spec(), KILN_IMPL_WAY##way(KILN_IMPL_FIRST)(KILN_IMPL_FIRST));      \
-    }                                                                                                                 \
-    KILN_IMPL_FOR_DEVICE(KILN_IMPL_USER_ACCUMULATOR_ITEM(name, kiln_impl_add_values(                                  \
-        kiln_t, kiln_p->dst[0], name##_reduction(), KILN_IMPL_WAY##way(KILN_IMPL_FIRST)(KILN_IMPL_SECOND))))          \
-    KILN_IMPL_KERNEL(name, KILN_IMPL_REDUCE_THREADS, KILN_IMPL_REDUCE_BLOCKS, name##_job, kiln_impl_reduce(           \
-        KILN_IMPL_REDUCER(name, &job->kiln_common, KILN_IMPL_USER_PARAMS(given), KILN_IMPL_WAY##way(KILN_IMPL_FIRST), \
+#define KILN_IMPL_ACCUMULATED(text, name, given, word, way, pair)                                                       \
+    KILN_IMPL_FN kiln_impl_reduction name##_reduction(void)                                                             \
+    {                                                                                                                   \
+        return kiln_impl_user_accumulation(name##_spec(), KILN_IMPL_WAY##way(KILN_IMPL_FIRST)(KILN_IMPL_FIRST));        \
+    }                                                                                                                   \
+    KILN_IMPL_FOR_DEVICE(KILN_IMPL_USER_ACCUMULATOR_ITEM(name, kiln_impl_add_values(                                    \
+        kiln_t, kiln_p->dst[0], name##_reduction(), KILN_IMPL_WAY##way(KILN_IMPL_FIRST)(KILN_IMPL_SECOND))))            \
+    KILN_IMPL_KERNEL(name, KILN_IMPL_REDUCE_THREADS, KILN_IMPL_REDUCE_BLOCKS, name##_job, kiln_impl_reduce(             \
+        KILN_IMPL_REDUCER(name, &job->kiln_common, KILN_IMPL_CACHED_PARAMS(given), KILN_IMPL_WAY##way(KILN_IMPL_FIRST), \
                           KILN_IMPL_WAY##way(KILN_IMPL_SECOND))))
 
 /* The accumulator is the function's value itself, and so is the result. */
@@ -93,7 +93,7 @@
         }                                                                                                           \
         KILN_IMPL_USER_ACCUMULATOR_ITEM(name, name##_add(kiln_t, kiln_p->dst[0])))                                  \
     KILN_IMPL_KERNEL(name, KILN_IMPL_REDUCE_THREADS, KILN_IMPL_REDUCE_BLOCKS, name##_job, kiln_impl_reduce(         \
-        kiln_impl_reducer_of(&job->kiln_common, name##_reduction(), KILN_IMPL_USER_PARAMS(given), name##_item,      \
+        kiln_impl_reducer_of(&job->kiln_common, name##_reduction(), KILN_IMPL_CACHED_PARAMS(given), name##_item,    \
                              name##_start, NULL, kiln_impl_unchanged, name##_merge, kiln_impl_write_item)))
 /* clang-format on */
 

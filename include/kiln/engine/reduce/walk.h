@@ -77,7 +77,9 @@ KILN_IMPL_DEVICE void kiln_impl_add_packet(const kiln_impl_reducer *r, kiln_impl
     }
     if (r->note) {
         const bool any = !masked || p->selected & ((1U << items) - 1);
-        r->note(by_slot, any ? (c->job->y + c->row) * r->job->cols + c->job->x + x : -1, r->what.type);
+        const int64_t column = c->job->x + x, row = c->job->y + c->row;
+        const kiln_impl_noted noted = {column, row, any ? row * r->job->cols + column : -1};
+        r->note(by_slot, noted, r->what.type);
     }
 }
 
@@ -201,10 +203,11 @@ KILN_IMPL_DEVICE void kiln_impl_add_group(const kiln_impl_reducer *r, kiln_impl_
 KILN_IMPL_DEVICE void kiln_impl_add_groups(const kiln_impl_reducer *r, kiln_impl_accumulator *by_slot,
                                            kiln_impl_cursor c, uint32_t member, uint32_t members, int period)
 {
-    const uint32_t depth = (uint32_t)kiln_impl_group_depth(r->what, period), all = r->job->all_groups;
+    enum { most = KILN_IMPL_DEBUG_KERNELS ? 1 : (int)KILN_IMPL_REDUCE_MAX_DEPTH };
+    const uint32_t depth = most > 1 ? (uint32_t)kiln_impl_group_depth(r->what, period) : 1, all = r->job->all_groups;
     KILN_IMPL_NO_UNROLL
     for (uint32_t n = member; n < all; n += depth * members) {
-        kiln_impl_packet_group b[KILN_IMPL_REDUCE_MAX_DEPTH] = {{{{{{0}}, {{0}}, {0}, 0}}, 0, 0}};
+        kiln_impl_packet_group b[most] = {{{{{{0}}, {{0}}, {0}, 0}}, 0, 0}};
         kiln_impl_start_group(r, c, &b[0], n, period);
         KILN_IMPL_UNROLL
         for (uint32_t d = 1; d < depth; d++) {
