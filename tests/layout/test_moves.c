@@ -45,6 +45,35 @@ static void any_number_of_planes(void **state)
     }
 }
 
+/* Evenly spaced planes are transposed, with dense rows or without. The last round spaces them downwards. */
+static void planes_of_a_tensor(void **state)
+{
+    (void)state;
+    static const int counts[] = {9, 16, 21, 200, 256};
+    static kiln_mat planes[KILN_MAX_CHANNELS];
+    for (size_t n = 0; n < 5 * COUNT(counts); n++) {
+        const kiln_type type = n % 3 ? KILN_UCHAR : KILN_DOUBLE;
+        const int count = counts[n / 5], each = 1 + (n % 4 == 0), channels = count * each, gap = (int)n % 2;
+        const int64_t rows = 1 + random_below(3), cols = 1 + random_below(9000 / channels);
+        arena_reset();
+        const kiln_mat src = arena_view(rows, cols, channels, type, gap, gap),
+                       dst = arena_view(rows, cols, channels, type, 0, gap),
+                       all = arena_view(rows * count, cols, each, type, random_below(9), n % 5 == 3);
+        for (int i = 0; i < count; i++)
+            planes[i] = kiln_mat_roi(all, 0, (n % 5 == 4 ? count - 1 - i : i) * rows, cols, rows);
+        arena_upload();
+        assert_ok(split_and_merge(src, planes, count, dst));
+        for (int channel = 0; channel < channels; channel++) {
+            copy_channel(planes[channel / each], channel % each, src, channel);
+            copy_channel(dst, channel, src, channel);
+        }
+        for (int i = 0; i < count; i++)
+            planes[i] = planes[0];
+        assert_refused(split_and_merge(src, planes, count, dst), KILN_ARG_DST, KILN_OVERLAP);
+        arena_verify("a tensor's planes");
+    }
+}
+
 static void planes_of_one_buffer(void **state)
 {
     (void)state;
@@ -194,7 +223,7 @@ static void borders_wider_than_the_source(void **state)
     }
 }
 
-TEST_GROUP(cmocka_unit_test(any_number_of_planes), cmocka_unit_test(planes_of_one_buffer),
-           cmocka_unit_test(reordering_changes_the_channel_count), cmocka_unit_test(flips_in_place),
-           cmocka_unit_test(narrow_views_of_many_rows), cmocka_unit_test(flips_and_turns_written_out),
-           cmocka_unit_test(borders_wider_than_the_source))
+TEST_GROUP(cmocka_unit_test(any_number_of_planes), cmocka_unit_test(planes_of_a_tensor),
+           cmocka_unit_test(planes_of_one_buffer), cmocka_unit_test(reordering_changes_the_channel_count),
+           cmocka_unit_test(flips_in_place), cmocka_unit_test(narrow_views_of_many_rows),
+           cmocka_unit_test(flips_and_turns_written_out), cmocka_unit_test(borders_wider_than_the_source))

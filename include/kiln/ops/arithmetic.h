@@ -150,12 +150,14 @@ KILN_IMPL_DEVICE void kiln_impl_op_scaled_product(kiln_impl_terms *t)
     t->out[0] = kiln_impl_times(kiln_impl_times(t->in[2], t->in[0]), t->in[1]);
 }
 
-/* Between integer types, dividing by zero gives 0. Dividing by one instead also keeps clear of the GPU's slow path. */
+/* Between integer types, dividing by zero gives 0. The GPU divides slowly where either side is 0, so 1 stands in. */
 KILN_IMPL_DEVICE void kiln_impl_set_quotient(kiln_impl_terms *t, kiln_impl_number a, kiln_impl_number b)
 {
-    const bool by_zero = kiln_impl_between_integers(t->from, t->to) && (int32_t)b.i == 0;
+    const bool whole = kiln_impl_between_integers(t->from, t->to);
+    const bool by_zero = whole && (int32_t)b.i == 0, of_zero = whole && kiln_impl_equal(a, kiln_impl_integer(0, 1));
     b.i = (int32_t)b.i | by_zero;
-    t->out[0] = kiln_impl_or_zero(!by_zero, kiln_impl_over(a, b));
+    a = kiln_impl_one_of(of_zero, kiln_impl_integer(1, 2), a);
+    t->out[0] = kiln_impl_or_zero(!by_zero && !of_zero, kiln_impl_over(a, b));
 }
 
 /* The working type has room enough that a quotient of integers rounds as the exact one would. NaN saturates to 0. */

@@ -124,7 +124,8 @@ KILN_IMPL_SHARED_HOST kiln_status kiln_impl_launch_integral(kiln_impl_call *call
     kiln_impl_check_workspace(call, kiln_impl_integral_size(spec, src));
     if (kiln_impl_check_overlaps(call))
         return call->status;
-    const kiln_impl_integral_shape tile = kiln_impl_integral_shape_for(src, spec.to);
+    const int64_t block_bytes = kiln_impl_integral_block_bytes(kiln_impl_device_facts(call).shared_kb);
+    const kiln_impl_integral_shape tile = kiln_impl_integral_shape_for(src, spec.to, block_bytes);
     const int64_t slabs = kiln_impl_divide_up(src->channels, tile.slab);
     if ((src->rows / tile.rows + 1) * (src->cols / tile.cols + 1) * slabs > INT32_MAX / 2)
         return kiln_impl_refusal(KILN_ARG_SRC, KILN_TOO_LARGE);

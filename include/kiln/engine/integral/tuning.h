@@ -8,6 +8,7 @@
 #define KILN_IMPL_INTEGRAL_THREADS 256
 #define KILN_IMPL_INTEGRAL_BLOCKS 4 /* on a multiprocessor, so that some move data while others wait for totals */
 #define KILN_IMPL_INTEGRAL_BLOCK_BYTES 57344 /* the most shared memory that lets them share one of sm_90 */
+#define KILN_IMPL_INTEGRAL_LEAST_KB 64       /* of shared memory on any card's multiprocessor */
 #define KILN_IMPL_INTEGRAL_MIN_COLS 16     /* of a tile; with fewer, a line is too short to be worth its tile prefix */
 #define KILN_IMPL_INTEGRAL_HELD_WORDS 12   /* that a thread has the registers to keep while it waits for totals */
 #define KILN_IMPL_INTEGRAL_LOADED_WORDS 24 /* that it has the registers to load together */
@@ -21,9 +22,20 @@
 #define KILN_IMPL_INTEGRAL_SKEW_BITS 3     /* eight strips to a band: a tile then waits little for those to its left */
 #define KILN_IMPL_INTEGRAL_MAX_SKEW 20     /* bands; a deeper skew has more pages in use, and is slow at some steps */
 
-/* Elements across a usual tile. Doubles take twice the room, which comes off the width while lines stay long enough. */
-KILN_IMPL_FN int kiln_impl_usual_width(int channels, kiln_type to)
+/* At least two blocks share a multiprocessor with this much shared memory, of which each also costs 1 KB. One alone is
+ * about 1.8 times as slow. */
+KILN_IMPL_FN int64_t kiln_impl_integral_block_bytes(int64_t shared_kb)
 {
+    const int64_t half = (shared_kb / 2 - 1) * 1024;
+    return half < KILN_IMPL_INTEGRAL_BLOCK_BYTES ? half : KILN_IMPL_INTEGRAL_BLOCK_BYTES;
+}
+
+/* Elements across a usual tile. Doubles take twice the room, which comes off the width while lines stay long enough.
+ * The narrower tiles keep their usual stretches on a multiprocessor of 100 KB. */
+KILN_IMPL_FN int kiln_impl_usual_width(int channels, kiln_type to, int64_t block_bytes)
+{
+    if (block_bytes < KILN_IMPL_INTEGRAL_BLOCK_BYTES)
+        return to == KILN_INT || channels > 2 ? 224 : 112;
     return to == KILN_INT || channels > 2 ? 240 : channels == 2 ? 112 : 128;
 }
 

@@ -9,8 +9,8 @@
 /* What a word becomes in each place. */
 #define KILN_IMPL_AS_CHECK(with, i, word) KILN_IMPL_IF_SAMPLED(word, KILN_IMPL_SAMPLED_CHECK, KILN_IMPL_NOTHING)(i, word)
 #define KILN_IMPL_AS_INPUT(with, i, word) KILN_IMPL_IF_SAMPLED(word, KILN_IMPL_SAMPLED_INPUT, KILN_IMPL_WALKED_INPUT)(i, word)
-#define KILN_IMPL_WALKED_INPUT(i, word)                                                                 \
-    KILN_IMPL_AS_TYPE(word) kiln_in##i;                                                                 \
+#define KILN_IMPL_WALKED_INPUT(i, word) \
+    KILN_IMPL_AS_TYPE(word) kiln_in##i; \
     kiln_impl_get_item(&kiln_in##i, kiln_p->src[i], kiln_k, KILN_IMPL_WORD##word(KILN_IMPL_CODE_FROM));
 #define KILN_IMPL_AS_RESULT(where, i, word) \
     kiln_impl_put_item(kiln_p->dst[i], where, &kiln_out##i, KILN_IMPL_WORD##word(KILN_IMPL_CODE_FROM));
@@ -46,7 +46,7 @@
     KILN_IMPL_USER_SPEC(name, ins, outs, masked, placed, batched, given)                                               \
     KILN_IMPL_FOR_DEVICE(KILN_IMPL_USER_ITEM(name##_item, kiln_k, function, params, given, ins, outs, listed, placed)) \
     KILN_IMPL_KERNEL(name, KILN_IMPL_MAP_THREADS, 0, name##_job, KILN_IMPL_USER_BODY_##masked(                         \
-        kiln_impl_find_place(&job->kiln_common, name##_spec(), name##_item, NULL, KILN_IMPL_USER_PARAMS(given))))      \
+        kiln_impl_find_place(&job->kiln_common, name##_spec(), name##_item, NULL, KILN_IMPL_CACHED_PARAMS(given))))    \
     linkage KILN_IMPL_USER_HEAD(launcher, params, given, ins, outs, masked, batched)                                   \
     {                                                                                                                  \
         KILN_IMPL_USER_CALL(name, given, ins, masked, batched)                                                         \

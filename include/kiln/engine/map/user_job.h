@@ -4,7 +4,16 @@
 #define KILN_IMPL_ENGINE_MAP_USER_JOB_H
 
 #include "../../stamp/user_forms.h"
-#include "spec.h"
+#include "tuning.h"
+
+#if KILN_IMPL_DEVICE_PASS
+/* A kernel's argument is in constant memory, which serves a warp one address at a time. Parameters that may hold a
+ * table are read through a plain address instead, and so through L1. */
+KILN_IMPL_DEVICE const void *kiln_impl_params_at(const void *params, size_t bytes)
+{
+    return bytes < KILN_IMPL_MAP_TABLE_BYTES ? params : (const void *)kiln_impl_address_opaque((uintptr_t)params);
+}
+#endif
 
 /* clang-format off */
 /* What a word becomes in each place. */
@@ -37,6 +46,10 @@
                           KILN_IMPL_USER_SIGNATURE(function, params, given, ins, outs, listed, placed)) \
     KILN_IMPL_CHECK_PARAMS(text, params, given)
 #define KILN_IMPL_USER_CODES(list) (0 KILN_IMPL_EACH_WORD(KILN_IMPL_AS_CODE, ~, list))
+
+/* The parameters of a map or a reduction, or null. */
+#define KILN_IMPL_CACHED_PARAMS(given) \
+    KILN_IMPL_WHEN_##given(kiln_impl_params_at(&job->kiln_params, sizeof job->kiln_params)) KILN_IMPL_UNLESS_##given(NULL)
 
 /* Starts a launcher's body, with kiln_call and kiln_job. */
 #define KILN_IMPL_USER_CALL(name, given, ins, masked, batched)                                        \
