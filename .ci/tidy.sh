@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Runs clang-tidy on every source file. What builds for both backends is checked as C on the host backend.
+# The PyTorch extension is left out, since it needs PyTorch's headers.
 # Run tests/run.sh first, which builds kiln-gen.
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
@@ -19,7 +20,7 @@ read -ra mpi <<<"$(mpicc --showme:compile | sed 's/-I/-isystem /g')"
 cuda_tests=(tests/integration/test_{streams,chains,pointers}.c tests/core/test_pitched.c tests/{sample,filter}/test_streams.c)
 cuda_kernels=(tests/integration/slow_fill.cu tests/scripts/build_modes.cu examples/own_metric.cu)
 c11=(-x c -std=c11 -pedantic -D_POSIX_C_SOURCE=200809L)
-git ls-files '*.c' '*.cu' ':!tests/bench' "${cuda_tests[@]/#/:!}" "${cuda_kernels[@]/#/:!}" |
+git ls-files '*.c' '*.cu' ':!tests/bench' ':!examples/torch' "${cuda_tests[@]/#/:!}" "${cuda_kernels[@]/#/:!}" |
     tidy "${c11[@]}" -DKILN_HOST -Ibuild/tidy -Igen -Iexamples/match  -D_XOPEN_SOURCE=700 "${mpi[@]}" \
         -DHAVE_MAGICK -isystem "$(pkg-config --variable=includedir GraphicsMagick)"
 git ls-files '*.cpp' | tidy -std=c++17 -isystem /usr/include/opencv4
@@ -34,7 +35,7 @@ toolkit=$(dirname "$(dirname "$(realpath "$(command -v nvcc)")")")
 npp=build/tidy/nvidia/cu13/include
 [ -e "$toolkit/include/npp.h" ] || [ -e $npp/npp.h ] ||
     python3 -m pip install --quiet --disable-pip-version-check --no-deps --target build/tidy 'nvidia-npp==13.0.*'
-git ls-files 'tests/bench/*.c' "${cuda_tests[@]}" tests/integration/test_limits.c examples/{compare,motion}/main.c examples/match/steps.c |
+git ls-files 'tests/bench/*.c' "${cuda_tests[@]}" tests/integration/test_limits.c examples/{compare,motion}/main.c examples/pictures/device.c examples/match/steps.c |
     tidy "${c11[@]}" -isystem "$toolkit/include" -isystem $npp
 
 # Clang 14 expects texture headers that CUDA 12 dropped.

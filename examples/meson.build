@@ -1,6 +1,7 @@
 examples = {}
 match_examples = {}
 motion_examples = {}
+align_examples = {}
 tensor_examples = {}
 mpi_examples = {}
 python_examples = {}
@@ -16,6 +17,7 @@ minimal = {'host': fs.copyfile('minimal.cu', 'minimal.c'), 'cuda': files('minima
 kernels = {'host': fs.copyfile('compare/kernels.cu', 'kernels.c'), 'cuda': files('compare/kernels.cu')}
 match_kernels = {'host': fs.copyfile('match/kernels.cu', 'match_kernels.c'), 'cuda': files('match/kernels.cu')}
 motion_kernels = {'host': fs.copyfile('motion/kernels.cu', 'motion_kernels.c'), 'cuda': files('motion/kernels.cu')}
+align_kernels = {'host': fs.copyfile('align/kernels.cu', 'align_kernels.c'), 'cuda': files('align/kernels.cu')}
 difference = {'host': fs.copyfile('python/difference.cu', 'difference.c'), 'cuda': files('python/difference.cu')}
 embeddings = {'host': fs.copyfile('embeddings.cu', 'embeddings.c'), 'cuda': files('embeddings.cu')}
 mpi = dependency('mpi', language: 'c', required: get_option('mpi'), include_type: 'system')
@@ -25,10 +27,14 @@ foreach name, backend : get_option('gpu_tests') ? backends : {'host': backends['
     executable(f'compare-@name@', 'compare/main.c', kernels[name], include_directories: 'compare',
                dependencies: [backend, pictures], link_language: name == 'host' ? 'c' : 'cpp'),
   ]}
-  motion_examples += {name: executable(f'motion-@name@', 'motion/main.c', motion_kernels[name], include_directories: 'motion',
-                                       dependencies: [backend, pictures], link_language: name == 'host' ? 'c' : 'cpp')}
+  motion_examples += {name: executable(f'motion-@name@', 'motion/main.c', 'pictures/device.c', motion_kernels[name],
+                                       include_directories: 'motion',
+                                       dependencies: [backend, pictures, libm], link_language: name == 'host' ? 'c' : 'cpp')}
   steps = static_library(f'match-steps-@name@', 'match/steps.c', 'match/vecs.c', match_kernels[name],
                          include_directories: 'match', c_args: '-D_POSIX_C_SOURCE=200809L', dependencies: backend)
+  align_examples += {name: executable(f'align-@name@', 'align/main.c', 'align/fit.c', 'pictures/device.c', align_kernels[name],
+                                      include_directories: ['align', 'match'], link_with: steps,
+                                      dependencies: [backend, pictures, libm], link_language: name == 'host' ? 'c' : 'cpp')}
   programs = [executable(f'match-@name@', 'match/main.c', link_with: steps, dependencies: [backend, libm],
                          link_language: name == 'host' ? 'c' : 'cpp')]
   if mpi.found()

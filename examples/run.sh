@@ -7,18 +7,23 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 usage="usage: $0 [A B]
        $0 --match [--hamming | --l2] [--half] [--ratio R] [QUERY TRAIN]
-       $0 --motion [BEFORE NOW]
+       $0 --motion [FRAME FRAME...]
+       $0 --align [A B [--features A.fvecs B.fvecs | --transform M]]
 Compares the images A and B, or two drawn ones, and writes build/compare.png.
 With --match, matches two .bvecs or .fvecs files, or built-in descriptors.
-With --motion, counts what changed between two frames."
+With --motion, finds what moves in the frames, and writes build/motion.png.
+With --align, warps B onto A, blends them, and writes build/align.png."
 example=compare image_files=disabled
 if [ "${1-}" = -h ] || [ "${1-}" = --help ]; then
     echo "$usage"
     exit
-elif [ "${1-}" = --match ] || [ "${1-}" = --motion ]; then
-    example=${1#--}
+elif [ "${1-}" = --match ]; then
+    example=match
     shift
-    [ "$example" = match ] || [ $# -ne 2 ] || image_files=enabled
+elif [ "${1-}" = --motion ] || [ "${1-}" = --align ]; then
+    example=${1#--}
+    [ $# -lt 3 ] || image_files=enabled
+    set -- "$root/build/$example.png" "${@:2}"
 elif [ $# -eq 0 ] || [ $# -eq 2 ]; then
     [ $# -eq 0 ] || image_files=enabled
     set -- "$root/build/compare.png" "$@"

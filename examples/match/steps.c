@@ -9,6 +9,8 @@
 
 #include "kernels.h"
 
+const char program[] = "match";
+
 static const char usage[] =
     "usage: match [--hamming | --l2] [--half] [--ratio R] [QUERY TRAIN]\n"
     "Matches two .bvecs or two .fvecs files, or built-in descriptors. Rows of up to 64 bytes in a .bvecs file are\n"

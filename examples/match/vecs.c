@@ -51,15 +51,15 @@ static bool find_rows(const char *path, const char *bytes, size_t size, long lon
         if (size - at >= sizeof length)
             memcpy(&length, bytes + at, sizeof length);
         if (length < 1 || (at > 0 && size - at >= sizeof length && length != rows->cols)) {
-            (void)fprintf(stderr, "match: %s: row %lld has length %d", path, first + rows->rows, (int)length);
+            (void)fprintf(stderr, "%s: %s: row %lld has length %d", program, path, first + rows->rows, (int)length);
             (void)fprintf(stderr, at > 0 ? ", and the rows before it %lld\n" : ", which can't be\n",
                           (long long)rows->cols);
             return false;
         }
         const size_t step = sizeof length + (size_t)length * kiln_type_size(rows->type);
         if (size - at < step) {
-            (void)fprintf(stderr, "match: %s is truncated, or not what its name says: it ends inside row %lld\n", path,
-                          first + rows->rows);
+            (void)fprintf(stderr, "%s: %s is truncated, or not what its name says: it ends inside row %lld\n", program,
+                          path, first + rows->rows);
             return false;
         }
         *rows = kiln_mat_wrap(bytes + sizeof length, rows->rows, length, 1, rows->type, step);
@@ -70,7 +70,7 @@ static bool find_rows(const char *path, const char *bytes, size_t size, long lon
 bool read_vecs(const char *path, shard part, descriptors *set)
 {
     if (!has_suffix(path, ".bvecs") && !has_suffix(path, ".fvecs")) {
-        (void)fprintf(stderr, "match: %s: the name must end in .bvecs or .fvecs\n", path);
+        (void)fprintf(stderr, "%s: %s: the name must end in .bvecs or .fvecs\n", program, path);
         return false;
     }
     size_t size = 0, most = SIZE_MAX;
@@ -79,7 +79,7 @@ bool read_vecs(const char *path, shard part, descriptors *set)
     set->rows = kiln_mat_wrap(NULL, 0, 0, 1, has_suffix(path, ".bvecs") ? KILN_UCHAR : KILN_FLOAT, 0);
     set->memory = file && find_shard(file, set->rows.type, part, &first, &most) ? read_up_to(file, most, &size) : NULL;
     if (!set->memory)
-        (void)fprintf(stderr, "match: %s: %s\n", path, strerror(errno));
+        (void)fprintf(stderr, "%s: %s: %s\n", program, path, strerror(errno));
     if (file)
         (void)fclose(file);
     return set->memory && find_rows(path, set->memory, size, first, &set->rows);

@@ -4,6 +4,9 @@
 
 #include <kiln/kiln.h>
 
+/* The name that starts each message. */
+extern const char program[];
+
 /* `memory` is the caller's to free. */
 typedef struct {
     void *memory;

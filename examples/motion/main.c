@@ -1,122 +1,147 @@
-/* Counts the elements that changed between two frames, inside a region. The call is captured once in a CUDA graph,
- * which is then replayed on whatever the frames and the mask hold. */
+/* Finds what moves in a sequence of frames, and draws it on the last. The detector is captured once in a CUDA graph,
+ * which is replayed for each frame. */
 #include <stdio.h>
 
-#include <kiln/memory.h>
-
-#include "motion.h"
-#include "picture.h"
-
-enum { EXIT_USAGE = 2, EXIT_NO_GPU = 77, LIMIT = 25 };
+#include "detector.h"
+#include "device.h"
 
 const char program[] = "motion";
 
 typedef struct {
-    kiln_mat before, now, region, count, scratch;
+    detector detector;
+    kiln_mat before, now; /* with room for alpha */
+    kiln_mat chroma, canvas;
     kiln_stream stream;
     struct CUgraphExec_st *graph;
-} detector;
+    int32_t box[4];
+} video;
 
-static void check(kiln_status status)
-{
-    if (status == KILN_OK)
-        return;
-    (void)fprintf(stderr, "%s: %s (status %d)\n", program, kiln_status_string(status), status);
-    exit(EXIT_FAILURE);
-}
-
-static void enqueue(const detector *d)
-{
-    const kiln_workspace workspace = {d->scratch.data, (size_t)d->scratch.cols};
-    check(count_motion(d->before, d->now, (motion){LIMIT}, d->count, d->region, workspace, d->stream));
-}
-
-#ifdef KILN_HOST /* which has no graphs, and makes the call each time */
-#define capture(d) (void)(d)
-#define replay enqueue
-#define release(d) (void)(d)
+#ifdef KILN_HOST /* which has no graphs, and makes the calls each time */
+#define capture(v) (void)(v)
+#define replay(v) check(detect_motion(&(v)->detector, NULL))
 #else
-static void check_cuda(cudaError_t error, int code)
+static void check_cuda(cudaError_t error)
 {
     if (error == cudaSuccess)
         return;
-    (void)fprintf(stderr, "%s: %s%s\n", program, code == EXIT_NO_GPU ? "no usable GPU: " : "",
-                  cudaGetErrorString(error));
-    exit(code);
+    (void)fprintf(stderr, "%s: %s\n", program, cudaGetErrorString(error));
+    exit(EXIT_FAILURE);
 }
 
-static void capture(detector *d)
+static void capture(video *v)
 {
     cudaGraph_t graph = NULL;
-    check_cuda(cudaStreamCreate(&d->stream), EXIT_FAILURE);
-    check_cuda(cudaStreamBeginCapture(d->stream, cudaStreamCaptureModeGlobal), EXIT_FAILURE);
-    enqueue(d);
-    check_cuda(cudaStreamEndCapture(d->stream, &graph), EXIT_FAILURE);
-    check_cuda(cudaGraphInstantiateWithFlags(&d->graph, graph, 0), EXIT_FAILURE);
-    check_cuda(cudaGraphDestroy(graph), EXIT_FAILURE);
+    check_cuda(cudaStreamCreate(&v->stream));
+    check_cuda(cudaStreamBeginCapture(v->stream, cudaStreamCaptureModeGlobal));
+    check(detect_motion(&v->detector, v->stream));
+    check_cuda(cudaStreamEndCapture(v->stream, &graph));
+    check_cuda(cudaGraphInstantiateWithFlags(&v->graph, graph, 0));
+    check_cuda(cudaGraphDestroy(graph));
 }
 
-static void replay(const detector *d)
+static void replay(const video *v)
 {
-    check_cuda(cudaGraphLaunch(d->graph, d->stream), EXIT_FAILURE);
-}
-
-static void release(const detector *d)
-{
-    check_cuda(cudaGraphExecDestroy(d->graph), EXIT_FAILURE);
-    check_cuda(cudaStreamDestroy(d->stream), EXIT_FAILURE);
+    check_cuda(cudaGraphLaunch(v->graph, v->stream));
 }
 #endif
 
-/* Selects these columns, and replays the count. */
-static void report(const detector *d, const char *name, int64_t x, int64_t width)
+/* A 3x3 opening or closing needs no workspace, so the two reductions set its size. */
+static void prepare(video *v, int64_t rows, int64_t cols)
 {
-    double count = 0;
-    check(kiln_set_uchar(kiln_scalar_all(0), d->region, d->stream));
-    check(kiln_set_uchar(kiln_scalar_all(255), kiln_mat_roi(d->region, x, 0, width, d->region.rows), d->stream));
-    replay(d);
-    check(kiln_download(d->count, kiln_mat_wrap(&count, 1, 1, 1, KILN_DOUBLE, 0), d->stream));
-    check(kiln_synchronize(d->stream));
-    printf("  %s: %.0f\n", name, count);
+    detector *d = &v->detector;
+    kiln_mat *bytes[] = {&d->luma, &d->blurred, &d->opened, &d->mask, NULL};
+    for (kiln_mat **m = bytes; *m; m++)
+        **m = on_device(rows, cols, 1, KILN_UCHAR);
+    d->background = on_device(rows, cols, 1, KILN_FLOAT);
+    d->box = on_device(1, 1, 4, KILN_INT);
+    d->count = on_device(1, 1, 1, KILN_DOUBLE);
+    d->workspace =
+        new_workspace(kiln_bounding_box_uchar_workspace_size(d->mask) + count_motion_workspace_size(d->mask));
+    v->before = on_device(rows, cols, 4, KILN_UCHAR);
+    v->now = on_device(rows, cols, 4, KILN_UCHAR);
+    v->chroma = on_device((rows + 1) / 2, (cols + 1) / 2, 2, KILN_UCHAR);
+    v->canvas = on_device(rows, cols, 3, KILN_UCHAR);
+    capture(v);
 }
 
-static void detect(kiln_mat before, kiln_mat now)
+/* Stands in for a video decoder, which would leave NV12 on the device. */
+static void decode(const video *v, kiln_mat picture, kiln_mat *rgb)
 {
-    detector d = {0};
-    check(kiln_mat_alloc(&d.before, now.rows, now.cols, now.channels, KILN_UCHAR));
-    check(kiln_mat_alloc(&d.now, now.rows, now.cols, now.channels, KILN_UCHAR));
-    check(kiln_mat_alloc(&d.region, now.rows, now.cols, 1, KILN_UCHAR));
-    check(kiln_mat_alloc(&d.count, 1, 1, 1, KILN_DOUBLE));
-    check(kiln_mat_alloc(&d.scratch, 1, (int64_t)count_motion_workspace_size(now), 1, KILN_UCHAR));
-    capture(&d);
+    rgb->channels = picture.channels;
+    check(kiln_upload(picture, *rgb, v->stream));
+    check(kiln_rgb_to_nv12_uchar(*rgb, KILN_BT601_FULL, v->detector.luma, v->chroma, v->stream));
+}
 
-    printf("backend: %s\nelements that changed by more than %d\n", kiln_backend_name(), LIMIT);
-    check(kiln_upload(before, d.before, d.stream));
-    check(kiln_upload(now, d.now, d.stream));
-    report(&d, "whole frame", 0, now.cols);
-    report(&d, "left half", 0, now.cols / 2);
-    report(&d, "right half", now.cols / 2, now.cols - now.cols / 2);
+/* The first pair's first frame starts the background. */
+static void take_pair(video *v, const kiln_mat *pair, int number)
+{
+    const detector *d = &v->detector;
+    double count = 0;
+    if (number == 1)
+        prepare(v, pair[0].rows, pair[0].cols);
+    decode(v, pair[0], &v->before);
+    if (number == 1) {
+        check(blur_frame(d, v->stream));
+        check(kiln_convert_uchar_float(d->blurred, d->background, v->stream));
+    }
+    decode(v, pair[1], &v->now);
+    replay(v);
+    fetch(d->count, &count, v->stream);
+    fetch(d->box, v->box, v->stream);
+    printf("frame %d: %.0f pixels move, within %d x %d at %d,%d\n", number, count, v->box[2], v->box[3], v->box[0],
+           v->box[1]);
+}
 
-    release(&d);
-    kiln_mat *all[] = {&d.before, &d.now, &d.region, &d.count, &d.scratch, NULL};
-    for (kiln_mat **m = all; *m; m++)
-        check(kiln_mat_free(*m));
+/* The box is drawn in green, just outside what it holds. */
+static void draw(const video *v, const char *path)
+{
+    const int x = v->box[0], y = v->box[1], width = v->box[2], height = v->box[3];
+    const kiln_rect sides[] = {
+        {x - 1, y, 1, height}, {x + width, y, 1, height}, {x, y - 1, width, 1}, {x, y + height, width, 1}};
+    check(mark_motion(v->detector.luma, v->detector.mask, v->canvas, v->stream));
+    for (const kiln_rect *s = sides; s < sides + 4; s++)
+        if (s->x >= 0 && s->x < v->canvas.cols && s->y >= 0 && s->y < v->canvas.rows)
+            check(kiln_set_uchar(kiln_scalar_of(0, 255, 0, 0), kiln_mat_roi(v->canvas, s->x, s->y, s->width, s->height),
+                                 v->stream));
+    save(v->canvas, path, v->stream);
+}
+
+/* Counts the last two frames' plain differences in some columns, with one fused call. */
+static void count_changes(const video *v, const char *name, int64_t x, int64_t width)
+{
+    const detector *d = &v->detector;
+    const kiln_mat region = d->opened;
+    double count = 0;
+    check(kiln_set_uchar(kiln_scalar_all(0), region, v->stream));
+    check(kiln_set_uchar(kiln_scalar_all(255), kiln_mat_roi(region, x, 0, width, region.rows), v->stream));
+    check(count_motion(v->before, v->now, (motion){LIMIT}, d->count, region, d->workspace, v->stream));
+    fetch(d->count, &count, v->stream);
+    printf("  %s: %.0f\n", name, count);
 }
 
 int main(int argc, char **argv)
 {
-    kiln_mat frames[2];
-    if (argc != 1 && argc != 3) {
-        (void)fprintf(stderr, "usage: %s [BEFORE NOW]\n", argv[0]);
+    static video v;
+    if (argc != 2 && argc < 4) {
+        (void)fprintf(stderr, "usage: %s OUTPUT.png [FRAME FRAME...]\n", argv[0]);
         return EXIT_USAGE;
     }
-#ifndef KILN_HOST
-    check_cuda(cudaGetDeviceCount(&(int){0}), EXIT_NO_GPU);
-#endif
-    const bool ready = argc == 3 ? read_pair(frames, argv + 1, 8) : draw_pair(frames);
-    if (ready)
-        detect(frames[0], frames[1]);
-    free(frames[0].data);
-    free(frames[1].data);
-    return ready ? EXIT_SUCCESS : EXIT_FAILURE;
+    require_gpu();
+    printf("backend: %s\n", kiln_backend_name());
+    for (int number = 1; number == 1 || number + 2 < argc; number++) {
+        kiln_mat pair[2];
+        const bool ready = argc > 2 ? read_pair(pair, argv + number + 1, 8) : draw_pair(pair);
+        if (ready)
+            take_pair(&v, pair, number);
+        free(pair[0].data);
+        free(pair[1].data);
+        if (!ready)
+            return EXIT_FAILURE;
+    }
+    printf("elements that changed by more than %d between the last two\n", LIMIT);
+    count_changes(&v, "whole frame", 0, v.now.cols);
+    count_changes(&v, "left half", 0, v.now.cols / 2);
+    count_changes(&v, "right half", v.now.cols / 2, v.now.cols - v.now.cols / 2);
+    draw(&v, argv[1]);
+    return EXIT_SUCCESS;
 }

@@ -19,7 +19,6 @@ KILN_FN uint8_t moved(uint8_t before, uint8_t now, const motion *m)
 #define MOTION_KERNELS(X) X(count_motion, moved, motion, (uchar, uchar), uchar, count, masked)
 
 MOTION_KERNELS(KILN_DECLARE_REDUCE)
-KILN_DECLARE(set, uchar)
 /* clang-format on */
 
 #endif

@@ -1,9 +1,9 @@
 """Calls a kiln kernel on a framework's own tensors, with no copy, on the framework's current stream.
 
     nvcc -arch=native -shared -Xcompiler -fPIC -Iinclude examples/python/difference.cu -o difference.so
-    python3 examples/python/difference.py ./difference.so torch
+    python3 examples/python/difference.py ./difference.so cupy
 
-The build needs DLPack's header; docs/interop.md shows how to use PyTorch's copy.
+The build needs DLPack's header. For PyTorch, examples/torch builds an extension instead.
 NumPy's arrays, from version 2.1, are on the CPU, so they need a library that is built with -DKILN_HOST.
 """
 
@@ -65,11 +65,7 @@ def difference(library: ctypes.CDLL, a: Tensor, b: Tensor, dst: Tensor, stream: 
 @contextlib.contextmanager
 def frames_from(module: ModuleType) -> Iterator[tuple[Tensor, int | None]]:
     """Gives three frames of noise, and the new stream that is still making them."""
-    if module.__name__ == "torch":
-        with module.cuda.stream(module.cuda.Stream()):
-            frames = module.randint(0, 256, (3, 2160, 3840, 3), dtype=module.uint8, device="cuda")
-            yield frames, module.cuda.current_stream().cuda_stream
-    elif module.__name__ == "cupy":
+    if module.__name__ == "cupy":
         with module.cuda.Stream(non_blocking=True) as stream:
             yield module.random.randint(0, 256, (3, 2160, 3840, 3), dtype=module.uint8), stream.ptr
     else:
@@ -79,7 +75,7 @@ def frames_from(module: ModuleType) -> Iterator[tuple[Tensor, int | None]]:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("path", help="the shared library that difference.cu was built into")
-    parser.add_argument("framework", choices=["torch", "cupy", "numpy"])
+    parser.add_argument("framework", choices=["cupy", "numpy"])
     arguments = parser.parse_args()
     try:
         library, module = load(arguments.path), importlib.import_module(arguments.framework)

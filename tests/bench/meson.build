@@ -33,5 +33,8 @@ executable('kiln-bench-sample', sample_sources, c_args: flags, cuda_args: ['-std
            dependencies: [tables['cuda']['none'], peers], link_language: 'cpp')
 executable('kiln-bench-filter', filter_sources, c_args: flags, cuda_args: ['-std=c++17'] + found,
            dependencies: [tables['cuda']['none'], peers], link_language: 'cpp')
+executable('kiln-bench-steps', 'steps.cu', 'step_stamps.cu', '../../examples/motion/kernels.cu', 'kernels.cu', 'timing.c',
+           include_directories: '../../examples/motion', c_args: flags,
+           cuda_args: '-std=c++17', dependencies: tables['cuda']['none'], link_language: 'cpp')
 executable('kiln-bench-match', 'match.c', 'match_kernels.cu', 'match_pairs.cu', 'timing.c',
            c_args: '-D_POSIX_C_SOURCE=200809L', dependencies: tables['cuda']['match'], link_language: 'cpp')

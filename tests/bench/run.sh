@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Builds the benchmark and runs it with these arguments. --compile-cost times nvcc instead, and needs no GPU.
 # --match runs the matcher's benchmark, and --resample that of resizes, warps and colour, beside PyTorch if python3 has it.
-# --filter runs that of filters and morphology.
+# --filter runs that of filters and morphology, and --steps that of blends, arg_max, masks and maps by a histogram.
 set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 # shellcheck source=tests/scripts/setup.sh
@@ -19,8 +19,8 @@ need_packages gcc g++ meson ninja-build
 echo "Building the benchmark." >&2
 configure "$folder" -Dcuda=enabled -Dbenchmarks=enabled -Dtests=disabled -Dexamples=disabled -Darchs="$(local_arch)"
 quietly ninja -C "$folder"
-if [ "${1-}" = --filter ]; then
-    exec "$folder/tests/bench/kiln-bench-filter" "${@:2}"
+if [ "${1-}" = --filter ] || [ "${1-}" = --steps ]; then
+    exec "$folder/tests/bench/kiln-bench-${1#--}" "${@:2}"
 fi
 if [ "${1-}" = --match ] || [ "${1-}" = --resample ]; then
     part=sample

@@ -3,6 +3,8 @@
 #include "vecs.h"
 #include "as_file.h"
 
+const char program[] = "fuzz";
+
 static void require(bool holds)
 {
     if (!holds)

@@ -9,6 +9,7 @@ foreach name : backends.keys()
 endforeach
 if have_cuda
   test('builds', files('test_builds.sh'), suite: ['cuda', 'scripts'], timeout: 1200, priority: 1)
+  test('torch_example', files('test_torch_example.sh'), suite: ['cuda', 'scripts'], timeout: 1200, priority: 1)
   test('docs', files('test_docs.sh'), suite: ['cuda', 'scripts'], timeout: 1200, priority: 1)
 endif
 
@@ -25,6 +26,7 @@ foreach name, programs : examples
   test('tensor_examples', files('test_tensor_examples.sh'), args: [name] + tensor_examples[name], suite: suites,
        timeout: 1200)
   test('motion_example', files('test_motion_example.sh'), args: motion_examples[name], suite: suites, timeout: 1200)
+  test('align_example', files('test_align_example.sh'), args: align_examples[name], suite: suites, timeout: 1200)
   test('match_example', files('test_match_example.sh'), args: match_examples[name], suite: suites, timeout: 1200)
   if name in mpi_examples
     test('mpi_example', files('test_mpi_example.sh'), args: mpi_examples[name], suite: suites, timeout: 1200)

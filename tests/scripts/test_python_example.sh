@@ -8,7 +8,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd) library=$(realpath "$2"
 script=$root/examples/python/difference.py
 
 declare -A probes=([numpy]='import numpy')
-[ "$1" = host ] || probes=([torch]='import torch; torch.cuda.init()' [cupy]='import cupy; cupy.zeros(1)')
+[ "$1" = host ] || probes=([cupy]='import cupy; cupy.zeros(1)')
 status=77
 for framework in "${!probes[@]}"; do
     python3 -c "${probes[$framework]}" 2>/dev/null || continue
@@ -32,7 +32,7 @@ elif [ $status = 0 ] && [ "$1" = host ]; then
     expect 1 'dst is read-only' call "$arrays; dst.flags.writeable = False; example.difference(kernels, a, a, dst, None)"
     expect 1 'destination: wrong element type' call "$arrays; example.difference(kernels, a, a, dst > 0, None)"
 fi
-if [ "$1" = cuda ] && python3 -c "${probes[torch]}" 2>/dev/null; then
+if [ "$1" = cuda ] && python3 -c 'import torch; torch.cuda.init()' 2>/dev/null; then
     expect 0 'pinned: 240' call "import torch
 a, b, dst = (torch.full((4, 4, 3), n, dtype=torch.uint8).pin_memory() for n in (2, 7, 0))
 example.difference(kernels, a, b, dst, 0)
