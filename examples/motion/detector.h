@@ -8,9 +8,13 @@
 
 #include "motion.h"
 
-KILN_FN uint8_t stands_out(uint8_t now, float background, const motion *m)
+/* Marks what stands out from the background, and moves the background towards the frame as accumulate_weighted does.
+ * As one kernel, the two read the background once. */
+KILN_FN void stands_out(uint8_t now, float background, const motion *m, uint8_t *mask, float *updated)
 {
-    return fabsf((float)now - background) > (float)m->limit ? 255 : 0;
+    const float difference = (float)now - background;
+    *mask = fabsf(difference) > (float)m->limit ? 255 : 0;
+    *updated = fmaf(difference, 0.05F, background);
 }
 
 /* Magenta where something moves, over a dim frame. */
@@ -22,10 +26,10 @@ KILN_FN kiln_uchar3 marked(uint8_t gray, uint8_t mask)
 }
 
 /* clang-format off */
-#define DETECTOR_KERNELS(X) \
-    X(gaussian, uchar) X(accumulate_weighted, uchar, float) X(open, uchar) X(close, uchar) X(bounding_box, uchar)
+#define DETECTOR_KERNELS(X) X(gaussian, uchar) X(open, uchar) X(close, uchar) X(bounding_box, uchar)
 #define DETECTOR_MAPS(X) \
-    X(find_foreground, stands_out, motion, (uchar, float), uchar) X(mark_motion, marked, void, (uchar, uchar), uchar3)
+    X(find_foreground, stands_out, motion, (uchar, float), (uchar, float)) \
+    X(mark_motion, marked, void, (uchar, uchar), uchar3)
 #define PROGRAM_KERNELS(X) X(rgb_to_nv12, uchar) X(convert, uchar, float) X(set, uchar)
 
 DETECTOR_KERNELS(KILN_DECLARE)
@@ -57,8 +61,7 @@ static inline kiln_status detect_motion(const detector *d, kiln_stream stream)
 {
     const motion limit = {LIMIT};
     kiln_status status = blur_frame(d, stream);
-    status = status ? status : find_foreground(d->blurred, d->background, limit, d->mask, stream);
-    status = status ? status : kiln_accumulate_weighted_uchar_float(d->blurred, 0.05, d->background, stream);
+    status = status ? status : find_foreground(d->blurred, d->background, limit, d->mask, d->background, stream);
     status = status ? status : kiln_open_uchar(d->mask, 3, 3, d->opened, d->workspace, stream);
     status = status ? status : kiln_close_uchar(d->opened, 3, 3, d->mask, d->workspace, stream);
     return status ? status : kiln_bounding_box_uchar(d->mask, d->box, d->count, d->workspace, stream);

@@ -25,7 +25,7 @@ enum {
     KILN_IMPL_STREAMED_THREADS = KILN_IMPL_STREAMED_WARPS * KILN_IMPL_WARP_SIZE,
     /* Bytes of a row between a prefetch and its loads, and in one prefetch. With 512 of the second, a search of halves
      * takes a sixth longer: too much is then on its way through L2. */
-    KILN_IMPL_STREAMED_AHEAD = 256,
+    KILN_IMPL_STREAMED_AHEAD = 128,
     KILN_IMPL_STREAMED_BURST = 256,
     KILN_IMPL_PREFETCHING_TILES = 16 * KILN_IMPL_STREAMED_TILES, /* of queries, for each block that prefetches */
     KILN_IMPL_LANE_LOADS = 4,                                    /* keys that a lane has in flight */
