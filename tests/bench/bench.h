@@ -10,7 +10,7 @@
 extern "C" {
 #endif
 
-typedef enum { DENSE, PADDED, ROI, SKEWED, LAYOUTS } layout;
+typedef enum { DENSE, PADDED, ODD, ROI, SKEWED, LAYOUTS } layout;
 typedef enum { NO_MASK, BLOBS, RANDOM } mask_kind;
 typedef enum {
     VGA,
@@ -36,10 +36,11 @@ typedef struct {
     mask_kind mask;
 } bench_case;
 
-/* NPP and CUB aren't given shapes beyond a grid's height, or more channels than they know. */
+/* NPP and CUB aren't given shapes beyond a grid's height, more channels than they know, or odd steps, on which NPP can
+ * fault. */
 static inline bool has_peers(const bench_case *c)
 {
-    return c->size < COLS_1 && c->channels <= 4;
+    return c->size < COLS_1 && c->channels <= 4 && c->layout != ODD;
 }
 
 /* One way to do a case. It returns false, having done nothing, if it has no such function. */
@@ -67,8 +68,9 @@ char *pool(int operand, size_t bytes);                                 /* at lea
 kiln_mat frame_of(size_class size, int channels, size_t element_size); /* only its rows and columns */
 kiln_mat parent_in(kiln_mat shape, layout how);
 kiln_mat view_in(kiln_mat parent, layout how, int operand);
-size_t bytes_in(kiln_mat m);                  /* with its padding */
-size_t bytes_moved(kiln_mat m, bool written); /* at the least */
+size_t bytes_in(kiln_mat m);                                     /* with its padding */
+size_t bytes_moved(kiln_mat m, bool written);                    /* at the least */
+size_t bytes_selected(kiln_mat m, bool written, mask_kind mask); /* the same under a mask */
 double time_floor(size_t bytes);
 
 /* measure.c */
@@ -90,6 +92,11 @@ bool report_batches(void);
 void launch_floor(const void *src, void *dst, size_t bytes, cudaStream_t stream);
 void launch_empty(cudaStream_t stream);
 void fill_noise(void *data, size_t bytes, cudaStream_t stream);
+/* The shares of a view's sectors in which such a mask selects some pixels, and all. */
+typedef struct {
+    double some, all;
+} sector_shares;
+sector_shares shares_under(kiln_mat view, mask_kind kind);
 void draw_mask(kiln_mat mask, mask_kind kind, cudaStream_t stream);
 /* Whether the destinations, which held fill_noise before the operation, now equal the reference. Roughly, 99 elements
  * in 100 are within 1 of it, or for reals within 0.1%. */

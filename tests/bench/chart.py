@@ -1,13 +1,21 @@
-"""Sums up kiln-bench's CSV files: prints a Markdown table of efficiency by family, and draws it as an SVG chart."""
+"""Sums up the benchmarks: prints a Markdown table of efficiency by family, and draws it as an SVG chart.
+
+It reads kiln-bench's CSV files, and the output of --resample, --filter and --steps.
+"""
 
 import argparse
 import csv
 import re
 import statistics
+from collections.abc import Iterator
 from pathlib import Path
 
 # The first pattern that matches the start of an operation's name gives its family.
 FAMILIES = {
+    "gaussian|box|sobel|lapl|filter|pyr_|erode|open|median|bilateral|adaptive|own_magnitude": "Filters and morphology",
+    "resize|warp|remap|to_tensor|own_affine": "Resizes, warps and to_tensor",
+    "bgr_|nv12_": "Colour",
+    "arg_|bounding|find_|threshold_otsu|equalize": "arg_max, masks and equalising",
     "integral|rect_": "Integrals and rect_std_dev",
     "row_|col_": "Row and column reductions",
     "normalize": "Normalizing",
@@ -19,20 +27,31 @@ FAMILIES = {
     ".*masked": "Element-wise, under a mask",
     "": "Element-wise",
 }
-GROUPS = {"Frames": ("4k|large|4095|4097", "#1f6fb2"), "Thin views": ("cols|rows", "#d9822b")}
+GROUPS = {"Frames": ("4k|large|4095|4097|.*(3840x2160|12288x8192)", "#1f6fb2"), "Thin views": ("cols|rows", "#d9822b")}
 LEFT, SCALE, TOP, ROW, MOST = 215, 400, 60, 34, 1.4
 
 Efficiencies = dict[tuple[str, str], list[float]]
 
 
+def cases_in(path: Path) -> Iterator[tuple[str, str, float]]:
+    """Each case's operation, size and efficiency."""
+    lines = path.read_text().splitlines()
+    if not lines or not lines[0].startswith("microseconds"):
+        yield from ((case["op"], case["size"], float(case["efficiency"])) for case in csv.DictReader(lines))
+        return
+    for name, floor, kiln, *_ in map(str.split, lines[1:]):
+        if not name.startswith("detect_motion"):  # which is six operations
+            yield name, name, float(floor) / float(kiln)
+
+
 def read(paths: list[Path]) -> Efficiencies:
     found: Efficiencies = {}
     for path in paths:
-        for case in csv.DictReader(path.read_text().splitlines()):
-            family = next(name for pattern, name in FAMILIES.items() if re.match(pattern, case["op"]))
+        for op, size, efficiency in cases_in(path):
+            family = next(name for pattern, name in FAMILIES.items() if re.match(pattern, op))
             for group, (sizes, _) in GROUPS.items():
-                if re.match(sizes, case["size"]):
-                    found.setdefault((family, group), []).append(float(case["efficiency"]))
+                if re.match(sizes, size):
+                    found.setdefault((family, group), []).append(efficiency)
     return found
 
 
@@ -44,7 +63,7 @@ def table(found: Efficiencies) -> str:
         for group in GROUPS:
             values = [v for (f, g), each in found.items() if g == group and family in (f, "All") for v in each]
             cells.append(f"{min(values):.2f}, {statistics.median(values):.2f}" if values else "")
-            cells.append(f"{sum(v < 0.7 for v in values)} of {len(values):,}")
+            cells.append(f"{sum(v < 0.7 for v in values)} of {len(values):,}" if values else "")
         lines.append("| " + " | ".join(cells) + " |")
     return "\n".join(lines)
 
@@ -88,18 +107,18 @@ def chart(found: Efficiencies) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("csv", nargs="+", type=Path)
+    parser.add_argument("files", nargs="+", type=Path)
     parser.add_argument("-o", "--output", required=True, type=Path, help="where to write the chart")
     arguments = parser.parse_args()
     try:
-        found = read(arguments.csv)
+        found = read(arguments.files)
         if not found:
             parser.error("these files hold no frames or thin views")
         arguments.output.write_text(chart(found))
     except OSError as error:
         parser.error(str(error))
     except (KeyError, TypeError, ValueError):
-        parser.error("a file isn't a whole CSV from kiln-bench")
+        parser.error("a file isn't the whole output of a benchmark")
     print(table(found))
 
 

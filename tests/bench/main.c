@@ -28,14 +28,15 @@ static void name_case(char *name, const bench_case *c, char separator)
 {
     static const char *const sizes[] = {"vga",     "1080p", "4k",    "large",  "4095", "4097",
                                         "tenfold", "cols1", "cols3", "cols17", "rows3"};
-    static const char *const layouts[] = {"dense", "padded", "roi", "skewed"};
+    static const char *const layouts[] = {"dense", "padded", "odd", "roi", "skewed"};
     static const char *const masks[] = {"none", "blobs", "random"};
     (void)snprintf(name, NAME_SIZE, "%s%c%s%c%d%c%s%c%s%c%s", c->op ? c->op->name : c->reduction->name, separator,
                    c->op ? c->op->type_name : c->reduction->type_name, separator, c->channels, separator,
                    sizes[c->size], separator, layouts[c->layout], separator, masks[c->mask]);
 }
 
-/* Otsu's threshold reads no image, and a thin one has no room for an ROI or a window. */
+/* Otsu's threshold reads no image, and a thin one has no room for an ROI or a window. Nor is it given an odd step,
+ * whose rows would share the sectors that the floor counts for each. */
 static bool is_possible(const bench_case *c)
 {
     if (c->size >= COLS_1 && (c->layout > PADDED || (!c->op && c->reduction->kind == R_rect_std_dev)))

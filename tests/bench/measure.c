@@ -50,13 +50,15 @@ static kiln_mat parent_of(const bench_case *c, int operand)
                      c->layout);
 }
 
-/* Each view's bytes once; a random mask leaves no sector whole, so memory has to read the destination too. */
-static size_t least_bytes(const bench_case *c, bool with_destination_read)
+/* The mask's bytes, and those that it selects in each other view. `select` reads its second source where the mask is
+ * clear, which is as often, and writes everywhere. */
+static size_t least_bytes(const bench_case *c, mask_kind mask)
 {
     size_t total = 0;
     for (int i = 0; i < VIEWS; i++) {
-        const size_t bytes = bytes_moved(view_in(parent_of(c, i), c->layout, i), i >= FIRST_DST && i < MASK_VIEW);
-        total += i == FIRST_DST && with_destination_read ? 2 * bytes : bytes;
+        const bool written = i >= FIRST_DST && i < MASK_VIEW;
+        const bool whole = i == MASK_VIEW || (written && c->op->traits.kind == SELECT);
+        total += bytes_selected(view_in(parent_of(c, i), c->layout, i), written, whole ? NO_MASK : mask);
     }
     return total;
 }
@@ -86,7 +88,7 @@ static op_args parameters_of(const bench_case *c)
 static void lay_out(workload *w, const bench_case *c)
 {
     w->c = c;
-    w->count = sets_for(least_bytes(c, false));
+    w->count = sets_for(least_bytes(c, NO_MASK));
     for (int set = 0; set < w->count; set++)
         w->sets[set] = parameters_of(c);
     for (int i = 0; i < VIEWS; i++) {
@@ -117,7 +119,7 @@ timings measure(const bench_case *c)
 {
     static workload w;
     timings t = {.npp = NAN, .cub = NAN};
-    w.bytes = least_bytes(c, c->mask == RANDOM && c->op->traits.kind != SELECT);
+    w.bytes = least_bytes(c, c->mask);
     t.floor = time_floor(w.bytes);
     lay_out(&w, c);
     t.kiln = check_and_time(run_kiln, &w);

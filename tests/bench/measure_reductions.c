@@ -44,13 +44,12 @@ static reduce_args parents_of(const bench_case *c)
 static size_t least_bytes(const bench_case *c)
 {
     const reduce_args parents = parents_of(c);
-    const size_t read = bytes_moved(view_in(parents.src[0], c->layout, 0), false) +
-                        bytes_moved(view_in(parents.src[1], c->layout, 1), false) +
+    const size_t read = bytes_selected(view_in(parents.src[0], c->layout, 0), false, c->mask) +
+                        bytes_selected(view_in(parents.src[1], c->layout, 1), false, c->mask) +
                         bytes_moved(view_in(parents.mask, c->layout, MASK_VIEW), false);
-    const size_t written =
-        bytes_moved(view_in(parents.dst[0], gives_image(c->reduction) ? c->layout : DENSE, FIRST_DST), true);
-    const bool twice = is_one_of(c->reduction->kind, NORMALIZATIONS);
-    return (twice ? 2 : 1) * read + (c->mask == RANDOM ? 2 : 1) * written;
+    const bool image = gives_image(c->reduction), twice = is_one_of(c->reduction->kind, NORMALIZATIONS);
+    return (twice ? 2 : 1) * read + bytes_selected(view_in(parents.dst[0], image ? c->layout : DENSE, FIRST_DST), true,
+                                                   image ? c->mask : NO_MASK);
 }
 
 static kiln_mat placed(kiln_mat parent, layout how, int operand, int set, int sets)

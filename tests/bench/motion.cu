@@ -20,8 +20,7 @@ double count_on_cpu(const reduce_args &args)
 
 bool report_count(const frame_size &size, mask_kind kind)
 {
-    const size_t bytes = size.bytes(3);
-    const int copies = sets_for(bytes);
+    const int copies = sets_for(size.bytes(3));
     const auto frames = [&](int count) { return rotation(size.rows, size.cols, 1, KILN_UCHAR, count); };
     const rotation before = frames(copies), now = frames(copies), regions = frames(copies), scratch = frames(2);
     const rotation result(1, 1, 1, KILN_DOUBLE, 1);
@@ -40,6 +39,7 @@ bool report_count(const frame_size &size, mask_kind kind)
     };
     for (int n = 0; n < copies; n++)
         draw_mask(set(n).mask, kind, bench_stream());
+    const size_t bytes = size.bytes(1) + 2 * bytes_selected(set(0).src[0], false, kind);
     const auto fused = [&](int n) {
         const reduce_args a = set(n);
         return count_motion(a.src[0], a.src[1], limit, a.dst[0], a.mask, a.workspace, a.stream) == KILN_OK;

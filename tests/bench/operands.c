@@ -35,6 +35,8 @@ static size_t row_bytes(kiln_mat m)
 kiln_mat parent_in(kiln_mat shape, layout how)
 {
     const size_t unit = row_bytes(shape) < PITCH ? SECTOR : PITCH;
+    if (how == ODD && shape.channels)
+        shape.step = row_bytes(shape) + (row_bytes(shape) / size_of(shape.type) % 2 ? 2 : 1) * size_of(shape.type);
     if (how == PADDED && shape.channels)
         shape.step = (row_bytes(shape) / unit + 1) * unit;
     return shape;
@@ -44,7 +46,7 @@ kiln_mat view_in(kiln_mat parent, layout how, int operand)
 {
     /* In elements. Each source is out of phase with the first destination, for every element size. */
     static const size_t skews[VIEWS] = {2, 4, 6, 8, 10, 1, 2, 3, 4, 5, 7};
-    if (how <= PADDED || parent.rows == 1) /* a table */
+    if (how <= ODD || parent.rows == 1) /* a table */
         return parent;
     kiln_mat view = kiln_mat_roi(parent, how == ROI, how == ROI, parent.cols - 1, parent.rows - 1);
     if (how == SKEWED)
@@ -64,6 +66,17 @@ size_t bytes_moved(kiln_mat m, bool written)
     if (row == m.step || row >= PITCH || row % SECTOR == 0)
         return (size_t)m.rows * row;
     return (size_t)m.rows * (row / SECTOR + 1 + written) * SECTOR;
+}
+
+/* Memory has to read a sector that is only partly written. */
+size_t bytes_selected(kiln_mat m, bool written, mask_kind mask)
+{
+    const double read = (double)bytes_moved(m, false), ends = (double)bytes_moved(m, written) - read;
+    if (mask == NO_MASK || read == 0)
+        return bytes_moved(m, written);
+    const sector_shares selected = shares_under(m, mask);
+    return (size_t)(read * selected.some +
+                    (written ? fmax(read * (selected.some - selected.all), ends * selected.some) : 0));
 }
 
 typedef struct {

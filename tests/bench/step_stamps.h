@@ -15,7 +15,7 @@ typedef struct {
 
 /* clang-format off */
 #define STEP_STAMPS(X)                                                                                              \
-    X(blend, uchar) X(blend, float) X(blend_alpha, uchar)                                                           \
+    X(blend, uchar) X(blend, float) X(blend_alpha, uchar) X(accumulate_weighted, uchar, float)                      \
     X(arg_max, float, uchar) X(arg_max, half, uchar) X(arg_max_planes, float, uchar) X(arg_max_planes, half, uchar) \
     X(find_nonzero, uchar) X(threshold_otsu, uchar) X(equalize_histogram, uchar)                                    \
     X(transpose, uchar) X(divide_scaled, uchar) X(split, uchar) X(merge, uchar)
