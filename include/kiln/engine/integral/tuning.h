@@ -26,8 +26,8 @@
  * about 1.8 times as slow. */
 KILN_IMPL_FN int64_t kiln_impl_integral_block_bytes(int64_t shared_kb)
 {
-    const int64_t half = (shared_kb / 2 - 1) * 1024;
-    return half < KILN_IMPL_INTEGRAL_BLOCK_BYTES ? half : KILN_IMPL_INTEGRAL_BLOCK_BYTES;
+    const int64_t share = (shared_kb / 2 - 1) * 1024;
+    return share < KILN_IMPL_INTEGRAL_BLOCK_BYTES ? share : KILN_IMPL_INTEGRAL_BLOCK_BYTES;
 }
 
 /* Elements across a usual tile. Doubles take twice the room, which comes off the width while lines stay long enough.
