@@ -33,7 +33,7 @@ foreach name, backend : get_option('gpu_tests') ? backends : {'host': backends['
   steps = static_library(f'match-steps-@name@', 'match/steps.c', 'match/vecs.c', match_kernels[name],
                          include_directories: 'match', c_args: '-D_POSIX_C_SOURCE=200809L', dependencies: backend)
   align_examples += {name: executable(f'align-@name@', 'align/main.c', 'align/fit.c', 'pictures/device.c', align_kernels[name],
-                                      include_directories: ['align', 'match'], link_with: steps,
+                                      include_directories: 'align', link_with: steps,
                                       dependencies: [backend, pictures, libm], link_language: name == 'host' ? 'c' : 'cpp')}
   programs = [executable(f'match-@name@', 'match/main.c', link_with: steps, dependencies: [backend, libm],
                          link_language: name == 'host' ? 'c' : 'cpp')]

@@ -2,11 +2,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "../match/kernels.h"
+#include "../match/vecs.h"
 #include "corners.h"
 #include "device.h"
 #include "fit.h"
-#include "kernels.h" /* the match example's */
-#include "vecs.h"
 
 enum { MOST_CORNERS = 4096, LEAST_AGREEING = 6 };
 

@@ -17,8 +17,8 @@ static void two_blocks_fit_and_give_the_reference(void **state)
 {
     (void)state;
     for (int n = 0; n < 20; n++) {
-        reduce_op op = n % 2 ? *find_reduction("integral", KILN_UCHAR, KILN_INT)
-                             : *find_reduction("integral", KILN_SHORT, KILN_DOUBLE);
+        const kiln_type to = n % 2 ? KILN_INT : KILN_DOUBLE;
+        reduce_op op = *find_reduction("integral", n % 2 ? KILN_UCHAR : KILN_SHORT, to);
         const int channels = 1 + n / 4;
         const kiln_mat frame = kiln_mat_wrap(NULL, 2160, 3840, channels, op.type, 0);
         card_kb = n % 4 < 2 ? 64 : 100;
@@ -26,9 +26,9 @@ static void two_blocks_fit_and_give_the_reference(void **state)
         expect_shape_of(&op, 90 + random_below(20), (470 + random_below(30)) / channels, channels, true);
 
         const kiln_impl_integral_shape tile =
-            kiln_impl_integral_shape_for(&frame, op.to, kiln_impl_integral_block_bytes(card_kb));
-        const int64_t totals = tile.rows * kiln_impl_integral_pitch(tile.cols, tile.slab, op.to);
-        assert_true(totals * (int64_t)size_of(op.to) + kiln_impl_scratch_bytes(op.to) <= card_kb * 512 - 1024);
+            kiln_impl_integral_shape_for(&frame, to, kiln_impl_integral_block_bytes(card_kb));
+        const int64_t totals = tile.rows * kiln_impl_integral_pitch(tile.cols, tile.slab, to);
+        assert_true(totals * (int64_t)size_of(to) + kiln_impl_scratch_bytes(to) <= card_kb * 512 - 1024);
     }
 }
 

@@ -52,7 +52,7 @@ finds 'X(copy, int)' 'f("kiln_add_int( \\" kiln_add_int \\\\", \047"\047, kiln_c
 finds 'X(copy, int)' 'u8R"x(" )" kiln_add_int(\n)x"; n = 1\047000; kiln_copy_int(); c = \047x\047;'
 finds 'X(copy, int)' '#include <kiln_add_int.h>\n#error don\047t\nkiln_copy_int();'
 finds '' 'my_kiln_add_int(); kiln_half h; kiln_mat_wrap(); kiln_status s;'
-finds '' 'kiln_blend_float(a); KILN_DEFINE_MAP(kiln_blend_float, f, void, (float), float)'
+finds '' 'kiln_mingle_float(a); KILN_DEFINE_MAP(kiln_mingle_float, f, void, (float), float)'
 finds '' 'static int kiln_sum_mine(void); int main(void) { return kiln_sum_mine(); }'
 finds '' '#define RUN(T) kiln_add_##T(a)' 2>log
 grep -q "source.c:1: warning: can't follow" log

@@ -255,6 +255,7 @@ echo "every operation that takes batches has a batched stamp"
 # shellcheck disable=SC2016
 sed -n 's/^| `\([a-z0-9_]*\)` | \([^|]*\) |.* yes |.*/\1 \2/p' "$here/../../docs/reference.md" | while read -r op types; do
     case $types in
+    *'then uchar, ushort or int'*) echo "KILN_EXPORT_BATCHED($op, float, uchar)" ;;
     'a source and'* | 'a source type'*) echo "KILN_EXPORT_BATCHED($op, uchar, float)" ;;
     'ushort, uchar'*) echo "KILN_EXPORT_BATCHED($op, ushort, uchar)" ;;
     *uchar*) echo "KILN_EXPORT_BATCHED($op, uchar)" ;;
