@@ -9,5 +9,11 @@ folder=$root/build/for-gpu
 
 configure "$folder" -Dwerror=true -Dtests=enabled -Dexamples=enabled -Dbenchmarks=enabled -Dcuda=enabled -Darchs=90 \
     -Dcuda_args=-DFEW_TYPES
-ninja -C "$folder" -t targets all | cut -d: -f1 | grep -E '(-cuda|kiln-bench|own_metric).*\.p/.*\.o$' |
-    grep -v libstamps | xargs ninja -C "$folder" --quiet -k 0
+
+compile() {
+    ninja -C "$folder" -t targets all | cut -d: -f1 | grep -E "$1.*\.p/.*\.o$" | grep -v libstamps |
+        xargs ninja -C "$folder" --quiet -k 0
+}
+# Only the tests are checked for register spills, so only they need the optimiser.
+compile '^tests/.*-cuda'
+NVCC_APPEND_FLAGS=$(unoptimised) compile '^(tests/bench/kiln-bench|examples/.*(-cuda|own_metric))'

@@ -4,6 +4,8 @@
 # nvcc gets the two architectures that differ most, unless KILN_TEST_EVERY_BUILD is set.
 set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+# shellcheck source=tests/scripts/setup.sh
+. "$root/tests/scripts/setup.sh"
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
@@ -36,15 +38,15 @@ for nvcc in nvcc "${others[@]}"; do
         if compile "$nvcc" >"$work/log" 2>&1; then exit 1; fi
         [ "$(grep -c 'error:' "$work/log")" = 1 ] && grep -q 'error: .*-arch=native' "$work/log" || exit 1
     fi
-    known=$("$nvcc" --list-gpu-code) help=$("$nvcc" --help)
+    known=$("$nvcc" --list-gpu-code)
     for i in "${!architectures[@]}"; do
         grep -qx "sm_${architectures[i]}" <<<"$known" || { echo "It lacks sm_${architectures[i]}." && continue; }
         spills=() # registers are budgeted for sm_90 alone, with the default toolkit
         [ $((i + turn)) -ne 0 ] || spills=(-Xptxas --warn-on-local-memory-usage -Xptxas --warn-on-spills)
-        quickly=() # past the first two, the optimiser is skipped where nvcc can: it takes four fifths of the time
-        [ "$i" -lt 2 ] || [[ $help != *--Ofast-compile* ]] || quickly=(--Ofast-compile=max)
+        quickly=
+        [ "$i" -lt 2 ] || quickly=$(unoptimised "$nvcc")
         compile "$nvcc" -arch="sm_${architectures[i]}" "${modes[(i + turn) % ${#modes[@]}]}" -Werror all-warnings \
-            -Xcompiler -Wall,-Wextra,-Werror "${spills[@]}" "${quickly[@]}"
+            -Xcompiler -Wall,-Wextra,-Werror "${spills[@]}" ${quickly:+"$quickly"}
     done
     turn=$((turn + 6))
 done
