@@ -16,4 +16,4 @@ compile() {
 }
 # Only the tests are checked for register spills, so only they need the optimiser.
 compile '^tests/.*-cuda'
-NVCC_APPEND_FLAGS=$(unoptimised) compile '^(tests/bench/kiln-bench|examples/.*(-cuda|own_metric))'
+NVCC_APPEND_FLAGS=$(unoptimised nvcc) compile '^(tests/bench/kiln-bench|examples/.*(-cuda|own_metric))'

@@ -20,9 +20,9 @@ local_arch() {
     if have_gpu; then echo native; else echo 90; fi
 }
 
-# unoptimised [NVCC]: the flag that skips the optimiser, and so four fifths of a compile, if that nvcc has it.
+# unoptimised NVCC: the flag that skips the optimiser, and so four fifths of a compile, if that nvcc has it.
 unoptimised() {
-    [[ $("${1-nvcc}" --help) != *--Ofast-compile* ]] || echo --Ofast-compile=max
+    [[ $("$1" --help) != *--Ofast-compile* ]] || echo --Ofast-compile=max
 }
 
 # Runs a command, and shows its output only if it fails.

@@ -26,7 +26,7 @@ have_header dlpack/dlpack.h || grep -l dlpack ./*.cu | xargs rm -v
 [ -d /usr/include/opencv4 ] || grep -l opencv2 ./*.cu | xargs rm -v
 
 snippets=(./*.cu)
-NVCC_APPEND_FLAGS=$(unoptimised)
+NVCC_APPEND_FLAGS=$(unoptimised nvcc)
 export NVCC_APPEND_FLAGS
 printf '%s\n' "${snippets[@]}" | xargs -P "$(nproc)" -I{} nvcc -arch=sm_75 -c -Werror all-warnings -I"$root/include" -I. \
     -isystem /usr/include/opencv4 -include everything.h {} -o {}.o
