@@ -10,7 +10,7 @@ if not get_option('examples').allowed()
 endif
 
 magick = dependency('GraphicsMagick', required: get_option('image_files'), include_type: 'system')
-pictures = declare_dependency(sources: ['pictures/picture.c', 'pictures/png.c', 'pictures/read.c'],
+pictures = declare_dependency(sources: ['pictures/device.c', 'pictures/picture.c', 'pictures/png.c', 'pictures/read.c'],
                               include_directories: 'pictures', dependencies: magick,
                               compile_args: magick.found() ? '-DHAVE_MAGICK' : [])
 minimal = {'host': fs.copyfile('minimal.cu', 'minimal.c'), 'cuda': files('minimal.cu')}
@@ -27,12 +27,12 @@ foreach name, backend : get_option('gpu_tests') ? backends : {'host': backends['
     executable(f'compare-@name@', 'compare/main.c', kernels[name], include_directories: 'compare',
                dependencies: [backend, pictures], link_language: name == 'host' ? 'c' : 'cpp'),
   ]}
-  motion_examples += {name: executable(f'motion-@name@', 'motion/main.c', 'pictures/device.c', motion_kernels[name],
+  motion_examples += {name: executable(f'motion-@name@', 'motion/main.c', motion_kernels[name],
                                        include_directories: 'motion',
                                        dependencies: [backend, pictures, libm], link_language: name == 'host' ? 'c' : 'cpp')}
   steps = static_library(f'match-steps-@name@', 'match/steps.c', 'match/vecs.c', match_kernels[name],
                          include_directories: 'match', c_args: '-D_POSIX_C_SOURCE=200809L', dependencies: backend)
-  align_examples += {name: executable(f'align-@name@', 'align/main.c', 'align/fit.c', 'pictures/device.c', align_kernels[name],
+  align_examples += {name: executable(f'align-@name@', 'align/main.c', 'align/fit.c', align_kernels[name],
                                       include_directories: 'align', link_with: steps,
                                       dependencies: [backend, pictures, libm], link_language: name == 'host' ? 'c' : 'cpp')}
   programs = [executable(f'match-@name@', 'match/main.c', link_with: steps, dependencies: [backend, libm],

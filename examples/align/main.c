@@ -26,15 +26,14 @@ static kiln_mat moved_to_device(kiln_mat host, void *memory)
     return device;
 }
 
-/* The two pictures may differ in size, so each is read as a pair of its own. */
-static kiln_mat read_picture(char *path)
+static kiln_mat load_rgb(const char *path)
 {
-    kiln_mat pair[2];
-    const bool ready = read_pair(pair, (char *[]){path, path}, 8);
-    free(pair[1].data);
-    if (!ready)
+    kiln_mat host;
+    if (!read_picture(&host, path, 8)) {
+        free(host.data);
         exit(EXIT_FAILURE);
-    const kiln_mat picture = moved_to_device(pair[0], pair[0].data);
+    }
+    const kiln_mat picture = moved_to_device(host, host.data);
     if (picture.channels == 3)
         return picture;
     const kiln_mat opaque = on_device(picture.rows, picture.cols, 3, KILN_UCHAR);
@@ -172,7 +171,7 @@ int main(int argc, char **argv)
     if (argc == 2)
         draw_pictures(pictures);
     for (int i = 0; argc > 2 && i < 2; i++)
-        pictures[i] = read_picture(argv[2 + i]);
+        pictures[i] = load_rgb(argv[2 + i]);
     for (int i = 0; !given_transform && i < 2; i++)
         features[i] = given_features ? read_features(argv[5 + i]) : find_features(pictures[i]);
     if (!given_transform)

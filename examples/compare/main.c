@@ -3,12 +3,9 @@
 #include <stdlib.h>
 #include <time.h>
 
-#include <kiln/memory.h>
-
+#include "device.h"
 #include "kernels.h"
-#include "picture.h"
 
-enum { EXIT_USAGE = 2, EXIT_NO_GPU = 77 };
 enum { FULL = 65535 }; /* which saturates to 255 in a byte */
 
 const char program[] = "compare";
@@ -25,14 +22,6 @@ enum { A, B, LESS, DIFFERENT, BRIGHT, GLOW, CANVAS, TURNED, MATRICES };
     X("canvas = B where less", kiln_copy_masked(m[B], m[CANVAS], m[LESS], NULL))                                     \
     X("canvas = magenta where glow", kiln_set_masked(kiln_scalar_of(FULL, 0, FULL, FULL), m[CANVAS], m[GLOW], NULL)) \
     X("turned = transposed canvas", kiln_transpose(m[CANVAS], m[TURNED], NULL))
-
-static void check(kiln_status status)
-{
-    if (status == KILN_OK)
-        return;
-    (void)fprintf(stderr, "compare: %s (status %d)\n", kiln_status_string(status), status);
-    exit(EXIT_FAILURE);
-}
 
 /* Waits for the device, and returns the microseconds since the last time. */
 static double lap(void)
@@ -107,14 +96,7 @@ int main(int argc, char **argv)
         (void)fprintf(stderr, "usage: %s OUTPUT.png [A B]\n", argv[0]);
         return EXIT_USAGE;
     }
-#ifndef KILN_HOST
-    int devices = 0;
-    const cudaError_t error = cudaGetDeviceCount(&devices);
-    if (error != cudaSuccess) {
-        (void)fprintf(stderr, "compare: no usable GPU: %s\n", cudaGetErrorString(error));
-        return EXIT_NO_GPU;
-    }
-#endif
+    require_gpu();
     kiln_mat pair[2];
     const bool ready = argc == 4 ? read_pair(pair, argv + 2, 16) : draw_pair(pair);
     const bool done = ready && compare(pair[0], pair[1], argv[1]);

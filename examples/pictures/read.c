@@ -70,6 +70,17 @@ static bool copy_pixels(kiln_mat *picture, Image *image, bool alpha, bool deep)
     return false;
 }
 
+bool read_picture(kiln_mat *picture, const char *path, unsigned most_bits)
+{
+    InitializeMagick(NULL);
+    Image *image = read_image(path, most_bits);
+    picture->data = NULL;
+    const bool read = image && copy_pixels(picture, image, image->matte, image->depth > 8);
+    DestroyImageList(image);
+    DestroyMagick();
+    return read;
+}
+
 bool read_pair(kiln_mat *pair, char *const *paths, unsigned most_bits)
 {
     InitializeMagick(NULL);
@@ -89,13 +100,19 @@ bool read_pair(kiln_mat *pair, char *const *paths, unsigned most_bits)
     return read;
 }
 #else
-bool read_pair(kiln_mat *pair, char *const *paths, unsigned most_bits)
+bool read_picture(kiln_mat *picture, const char *path, unsigned most_bits)
 {
     (void)most_bits;
-    pair[0].data = pair[1].data = NULL;
+    picture->data = NULL;
     (void)fprintf(stderr,
                   "%s: can't read %s: this was built without GraphicsMagick (Debian's libgraphicsmagick1-dev)\n",
-                  program, paths[0]);
+                  program, path);
     return false;
+}
+
+bool read_pair(kiln_mat *pair, char *const *paths, unsigned most_bits)
+{
+    pair[1].data = NULL;
+    return read_picture(pair, paths[0], most_bits);
 }
 #endif

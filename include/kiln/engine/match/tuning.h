@@ -39,7 +39,7 @@ enum {
 };
 
 /* At 10,000 x 10,000 the dense search takes 1.5 to 1.8 times as long as a scan for k = 100, and 0.7 to 0.8 for 256. A
- * guide that allows 9% of the rows costs about as much as one that allows 19%, and is scanned, or less. */
+ * guide that allows 9% of the rows takes 0.5 to 1.1 times as long as one that allows 19%, which is scanned. */
 enum {
     KILN_IMPL_TEAM_WARPS = 8, /* whose chunks leave room for a list in 64 KB */
     KILN_IMPL_TEAM_THREADS = KILN_IMPL_TEAM_WARPS * KILN_IMPL_WARP_SIZE,
