@@ -77,6 +77,9 @@ template <op_kind kind, typename T> bool transform(const op_traits *op, const op
 
 template <op_kind kind> bool by_type(const op_traits *op, const op_args *args)
 {
+#ifdef FEW_TYPES /* all of them take over a minute to lint */
+    return op->type == KILN_UCHAR && transform<kind, uint8_t>(op, args);
+#else
     if constexpr (compares<kind>) {
         constexpr decltype(&transform<kind, float>) types[] = {
             transform<kind, uint8_t>, transform<kind, int8_t>, transform<kind, uint16_t>, transform<kind, int16_t>,
@@ -89,6 +92,7 @@ template <op_kind kind> bool by_type(const op_traits *op, const op_args *args)
                : size == 4 ? transform<kind, uint32_t>(op, args)
                            : transform<kind, uint64_t>(op, args);
     }
+#endif
 }
 } // namespace
 
