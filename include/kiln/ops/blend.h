@@ -58,9 +58,8 @@ KILN_IMPL_DEVICE kiln_impl_number kiln_impl_op_over(const kiln_impl_layers *l, i
         return kiln_impl_fused(back, kiln_impl_one_less(alpha), front);
     const float below = kiln_impl_weight_of(kiln_impl_layer_element(l, 1, 3), l->type, KILN_FLOAT).f;
     const float both = alpha.f != 0 ? fmaf(below, 1 - alpha.f, alpha.f) : 1;
-    /* A reciprocal is cheaper than a quotient, and its last bit is lost in an integer. */
     const float share =
-        l->type == KILN_FLOAT ? kiln_impl_divide_floats(alpha.f, both) : alpha.f * kiln_impl_divide_floats(1, both);
+        l->type == KILN_FLOAT ? kiln_impl_divide_floats(alpha.f, both) : kiln_impl_rough_quotient(alpha.f, both);
     return kiln_impl_weighted_mean(front, back, kiln_impl_single(share));
 }
 

@@ -160,7 +160,7 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_write_places(const kiln_impl_find_job *job, 
         kiln_impl_store_shared(list + 2 * i, &number, 2);
     }
     kiln_impl_sync_warp();
-    KILN_IMPL_NO_UNROLL
+    KILN_IMPL_UNROLL_4
     for (uint32_t i = lane; i < count && before + i < job->capacity; i += KILN_IMPL_WARP_SIZE) {
         uint32_t number = 0, place[2];
         kiln_impl_load_shared(&number, list + 2 * i, 2);
