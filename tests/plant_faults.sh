@@ -66,8 +66,11 @@ plant pairs-set engine/match/own_job.h 's/rows = number < list->sets/& + (FAULT)
 plant pairs-cells engine/match/own_job.h 's/cut->cell_rows + 1;/cut->cell_rows + 1 + (FAULT);/' match.pairs
 plant pairs-retry engine/match/own_job.h 's/job->retry_list += /&FAULT ? 0 : /' match.pairs
 plant pairs-number engine/match/pairs_launch.h 's/first.pair = /&FAULT ? 0 : /' match.pairs
+plant streamed-scaling engine/match/streamed_keys.h 's/AS_SQUARES ? 0 : 8/AS_SQUARES || FAULT ? 0 : 8/' match.values
 plant guide-reversed engine/match/guide.h 's/&& job->list.reversed/& \&\& !(FAULT)/' match.pairs
 plant guide-end engine/match/guide.h 's/row < last ? row/row < last || FAULT ? row/' match.guides
+plant guide-scan-end engine/match/guide.h 's/row < last_row ?/row < last_row || FAULT ?/' match.guides
+plant guide-scan-group engine/match/guide.h 's|n / group \* 4|n / group * (4 - (FAULT))|' match.guides
 plant guide-queue engine/match/search.h 's/while (walk.queued > 0 /while ((walk.queued > 0 \&\& !(FAULT)) /' match.guides
 plant team-rests engine/match/team.h 's/rests < 2;/rests < 2 - (FAULT);/' match.sweep
 plant team-rounds engine/match/team.h 's/range.high < results->limit; least/range.high < results->limit \&\& !(range.high \&\& FAULT); least/' match.sweep
@@ -112,7 +115,7 @@ drop_barriers yuv/kernel color.yuv
 drop_barriers reduce/kernel reduce.user reduce.sweep
 drop_barriers reduce/columns reduce.values reduce.sweep
 drop_barriers layout/arg_channels reduce.arg_extremes
-drop_barriers reduce/find reduce.nonzero
+spare=1 drop_barriers reduce/find reduce.nonzero
 drop_barriers reduce/histogram reduce.values reduce.sweep
 drop_barriers integral/kernel integral.sweep integral.tiles
 drop_barriers distance/group distance.device_functions

@@ -22,7 +22,7 @@ static void expect_guided(const guided_op *op, match_shape shape, uint32_t perce
 static void guides_of_every_width(void **state)
 {
     (void)state;
-    static const uint32_t percents[] = {1, 5, 12, 20, 60, 0};
+    static const uint32_t percents[] = {1, 3, 12, 20, 60, 0};
     static const int lengths[] = {7, 32, 64, 100, 260};
     for (const guided_op *op = guided_ops; op < guided_ops + GUIDED_OPS; op++) {
         for (int n = 0; n < (ON_GPU ? 48 : 18); n++) {
@@ -37,13 +37,24 @@ static void guides_of_every_width(void **state)
     }
 }
 
-/* A warp asks about 256 rows at a time, and keeps the answers for 1,024. */
+/* Every width of the tensor scan, with queries in each of a lane's places. The other rows of most groups are nearer
+ * than the allowed ones. */
+static void the_tensor_scan_asks_about_each_pair(void **state)
+{
+    (void)state;
+    for (const guided_op *op = guided_ops; op < guided_ops + GUIDED_OPS; op++)
+        for (int length = 32; length <= (op->masked.metric == METRIC_hamming ? 64 : 256); length *= 2)
+            expect_guided(op, (match_shape){ON_GPU ? 900 : 67, ON_GPU ? 1500 : 150, length, 2, SPREAD, false}, 30);
+}
+
+/* A warp asks about 256 rows at a time, and keeps the answers for 1,024. These rows are too short for the tensor scan.
+ */
 static void train_rows_around_each_step(void **state)
 {
     (void)state;
     static const int edges[] = {0, 1, 31, 32, 33, 255, 256, 257, 992, 993, 1023, 1024, 1025, 2049, 5000};
     for (size_t e = 0; e < COUNT(edges); e++)
-        expect_guided(&guided_ops[0], (match_shape){ON_GPU ? 70 : 6, edges[e], 8, 400, SPREAD, false}, 7);
+        expect_guided(&guided_ops[0], (match_shape){ON_GPU ? 70 : 6, edges[e], 7, 400, SPREAD, false}, 7);
 }
 
 /* No scan runs, so all the allowed rows pass through the queue, and the last of them are left over in it. */
@@ -53,5 +64,5 @@ static void rows_too_long_for_a_scan(void **state)
     expect_guided(&guided_ops[0], (match_shape){2, 64, 65540, 64, EXTREMES, false}, 70);
 }
 
-TEST_GROUP(cmocka_unit_test(guides_of_every_width), cmocka_unit_test(train_rows_around_each_step),
-           cmocka_unit_test(rows_too_long_for_a_scan))
+TEST_GROUP(cmocka_unit_test(guides_of_every_width), cmocka_unit_test(the_tensor_scan_asks_about_each_pair),
+           cmocka_unit_test(train_rows_around_each_step), cmocka_unit_test(rows_too_long_for_a_scan))

@@ -96,11 +96,15 @@ static void the_streamed_scan_gives_the_reference(void **state)
 static void correlated_rows_of_mixed_scales_lose_no_neighbour(void **state)
 {
     (void)state;
-    static const metric_kind metrics[] = {METRIC_l2, METRIC_cosine, METRIC_inner_product};
+    const match_op *const ops[] = {
+        knn(METRIC_l2, KILN_FLOAT),       knn(METRIC_cosine, KILN_FLOAT),       knn(METRIC_inner_product, KILN_FLOAT),
+        knn(METRIC_l2, KILN_HALF),        knn(METRIC_inner_product, KILN_HALF), knn(METRIC_l2sqr, KILN_BFLOAT16),
+        knn(METRIC_cosine, KILN_BFLOAT16)};
     static const int exponents[] = {0, 0, 0, -90, -30, -20, -14, 9, 17, 70};
-    for (int trial = 0; trial < (ON_GPU ? 60 : 30); trial++) {
-        const match_op *op = knn(metrics[trial % 3], KILN_FLOAT);
-        const int length = op->metric == METRIC_l2 ? 260 : 40, usual = exponents[trial / 3 % 10];
+    for (size_t trial = 0; trial < (ON_GPU ? 20 : 10) * COUNT(ops); trial++) {
+        const match_op *op = ops[trial % COUNT(ops)];
+        const int length = op->metric == METRIC_l2 || op->metric == METRIC_l2sqr ? 260 : 40;
+        const int usual = exponents[trial / COUNT(ops) % 10];
         const double spread = trial % 2 ? 0.3 : 0.02;
         match_case c;
         arena_match(&c, op, (match_shape){ON_GPU ? 30 : 6, ON_GPU ? 1500 : 200, length, 3, SPREAD, false});

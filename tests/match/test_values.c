@@ -110,6 +110,23 @@ static void rounding_to_halves_loses_no_neighbour(void **state)
     }
 }
 
+/* A query of halves is scaled to a norm of 1, and so rounded again, by an amount that depends on its length. The rows
+ * differ by much less than that. */
+static void scaling_a_query_of_halves_loses_no_neighbour(void **state)
+{
+    (void)state;
+    enum { TRAINS = 64, NEAREST = 37 };
+    const match_op *op = find_match_op(USE_knn, METRIC_inner_product, KILN_HALF);
+    for (int length = 33; length < 64; length++) {
+        arena_match(&c, op, (match_shape){1, TRAINS, length, 1, SPREAD, false});
+        mirror_fill(c.args.query, 1);
+        mirror_fill(c.trains[0], 1);
+        mirror_set(c.trains[0], NEAREST, 0, 1 + 1.0 / 1024);
+        expect_match(op, &c.args);
+        assert_values(c.args.index, VALUES(NEAREST));
+    }
+}
+
 static void a_masked_out_query(void **state)
 {
     (void)state;
@@ -258,8 +275,9 @@ static void cosine_ignores_the_scale_of_each_row(void **state)
 TEST_GROUP(cmocka_unit_test(distances_of_each_metric), cmocka_unit_test(cosine_and_inner_product),
            cmocka_unit_test(ties_and_missing_neighbours), cmocka_unit_test(l2_ranks_on_squares),
            cmocka_unit_test(near_rows_far_from_the_origin), cmocka_unit_test(rounding_to_halves_loses_no_neighbour),
-           cmocka_unit_test(a_masked_out_query), cmocka_unit_test(short_collections),
-           cmocka_unit_test(the_radius_counts), cmocka_unit_test(channels_are_part_of_a_row),
-           cmocka_unit_test(the_widest_integers), cmocka_unit_test(cosine_is_right_for_vectors_of_any_size),
+           cmocka_unit_test(scaling_a_query_of_halves_loses_no_neighbour), cmocka_unit_test(a_masked_out_query),
+           cmocka_unit_test(short_collections), cmocka_unit_test(the_radius_counts),
+           cmocka_unit_test(channels_are_part_of_a_row), cmocka_unit_test(the_widest_integers),
+           cmocka_unit_test(cosine_is_right_for_vectors_of_any_size),
            cmocka_unit_test(the_types_for_storage_are_summed_in_float),
            cmocka_unit_test(cosine_ignores_the_scale_of_each_row))

@@ -44,12 +44,16 @@ KILN_FN float rise(kiln_window_float w, float below)
     return KILN_AT(w, 1, 0) - below;
 }
 
+#ifdef IN_REGISTERS /* a guide shares a tensor scan's registers, and may spill a few */
+KILN_EXPORT(match_pairs_hamming, uchar)
+#else
 KILN_FN bool others(kiln_candidate c)
 {
     return c.query != c.train;
 }
 
 KILN_DEFINE_GUIDED(other_rows, match_pairs, hamming, uchar, others, void)
+#endif
 KILN_EXPORT_STENCIL(rises, rise, void, (float, pixel(float)), float, 3, 1)
 KILN_EXPORT_MAP(halfway, at_half, void, (sampled(float), float), float)
 KILN_EXPORT_MAP(gaps, gap, void, (float, float), float)

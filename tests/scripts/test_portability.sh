@@ -42,7 +42,7 @@ for nvcc in nvcc "${others[@]}"; do
     for i in "${!architectures[@]}"; do
         grep -qx "sm_${architectures[i]}" <<<"$known" || { echo "It lacks sm_${architectures[i]}." && continue; }
         spills=() # registers are budgeted for sm_90 alone, with the default toolkit
-        [ $((i + turn)) -ne 0 ] || spills=(-Xptxas --warn-on-local-memory-usage -Xptxas --warn-on-spills)
+        [ $((i + turn)) -ne 0 ] || spills=(-DIN_REGISTERS -Xptxas --warn-on-local-memory-usage -Xptxas --warn-on-spills)
         quickly=
         [ "$i" -lt 2 ] || quickly=$(unoptimised "$nvcc")
         compile "$nvcc" -arch="sm_${architectures[i]}" "${modes[(i + turn) % ${#modes[@]}]}" -Werror all-warnings \

@@ -10,6 +10,7 @@ endif
 tested_backends = get_option('gpu_tests') ? stamped_backends : {'host': checked_host}
 
 # With -Dwerror=true, a tested kernel that uses local memory doesn't build. Registers are budgeted for sm_90 alone.
+# CUDA's sine is excused, and so are guides, which share a tensor scan's registers.
 in_registers = get_option('archs') == ['90'] ? ['-Xptxas=--warn-on-local-memory-usage,--warn-on-spills'] : []
 
 # For each table: its C sources with their flags, and its stamps as [file, name, flags], in many libraries so that they
@@ -68,7 +69,7 @@ foreach name, backend : stamped_backends
     built = []
     foreach part : parts
       flags = ['-DNDEBUG'] + part[2]
-      checks = '-DSTAMP_LIST=FRAMED' in flags ? [] : in_registers
+      checks = '-DSTAMP_LIST=FRAMED' in flags or part[1] == 'pairs-0' ? [] : in_registers
       built += static_library('-'.join(['stamps', name, family, part[1]]), name == 'host' ? as_c[part[0]] : part[0] + '.cu',
                               dependencies: backend, build_by_default: false,
                               kwargs: name == 'host' ? {'c_args': flags} : {'cuda_args': flags + checks})

@@ -1,5 +1,5 @@
 /* Stamps what pair_ops.h offers: each kind of scan, a wide distance and a user's metric. The build compiles
- * this in two parts. */
+ * this in two parts, of which the first has the guides. */
 #include "pair_ops.h"
 #include "peak_metric.h"
 
@@ -23,10 +23,10 @@ KILN_FN bool draw_in_search(kiln_candidate c, const lottery *l)
 }
 
 /* clang-format off */
-#define PAIRS(X)                                                                                         \
+#define UNGUIDED_PAIRS(X)                                                                                \
     X(BUILT_IN, hamming, uchar) X(BUILT_IN, l2, uchar) X(BUILT_IN, l2, float) X(BUILT_IN, l2sqr, double) \
-    X(BUILT_IN, cosine, half) X(OWN, peak, short) X(GUIDED, hamming, uchar) X(GUIDED, l2, float)         \
-    X(GUIDED, inner_product, float)
+    X(BUILT_IN, cosine, half) X(OWN, peak, short)
+#define GUIDED_PAIRS(X) X(GUIDED, hamming, uchar) X(GUIDED, l2, float) X(GUIDED, inner_product, float)
 #define SEARCHES(X) X(knn, hamming, uchar) X(knn, l2, float) X(knn, l1, int) X(radius, l2, uchar) X(radius, peak, float)
 
 #define STAMP_BUILT_IN(name, metric, type) KILN_DEFINE(match_pairs_##metric, type)
@@ -39,16 +39,23 @@ KILN_FN bool draw_in_search(kiln_candidate c, const lottery *l)
 #define GUIDED_OWN(...)
 #define GUIDED_GUIDED(...) __VA_ARGS__
 
+#define DECLARE_PAIRS(kind, metric, type)                                            \
+    KILN_IMPL_EXTERN kiln_status run_##kind##_##metric##_##type(const pair_args *a); \
+    KILN_IMPL_EXTERN size_t size_##kind##_##metric##_##type(kiln_batch sets, kiln_mat pairs);
 #define STAMP_PAIRS(kind, metric, type)                                                                                   \
     STAMP_##kind(NAME_##kind(metric, type), metric, type)                                                                 \
-    static kiln_status run_##kind##_##metric##_##type(const pair_args *a)                                                 \
+    kiln_status run_##kind##_##metric##_##type(const pair_args *a)                                                        \
     {                                                                                                                     \
         return NAME_##kind(metric, type)(a->sets, a->pairs, a->set_rows, a->rules, a->checks, a->matches,                 \
                                          a->match_distance, a->count, GUIDED_##kind(a->guide, ) a->workspace, a->stream); \
+    }                                                                                                                     \
+    size_t size_##kind##_##metric##_##type(kiln_batch sets, kiln_mat pairs)                                               \
+    {                                                                                                                     \
+        return KILN_IMPL_JOIN(NAME_##kind(metric, type), _workspace_size)(sets, pairs);                                   \
     }
 #define PAIRS_ROW(kind, metric, type)                                                                          \
     {KILN_IMPL_TEXT(NAME_##kind(metric, type)), METRIC_##metric, KILN_IMPL_TYPE_##type, 0 GUIDED_##kind(== 0), \
-     run_##kind##_##metric##_##type, KILN_IMPL_JOIN(NAME_##kind(metric, type), _workspace_size)},
+     run_##kind##_##metric##_##type, size_##kind##_##metric##_##type},
 
 #define VIEWS_knn a->index, a->distance
 #define VIEWS_radius a->radius, a->index, a->distance, a->third
@@ -62,11 +69,14 @@ KILN_FN bool draw_in_search(kiln_candidate c, const lottery *l)
     {{"guided_" #use "_" #metric, USE_##use##_masked, METRIC_##metric, KILN_IMPL_TYPE_##type, NULL, NULL}, \
      run_##use##_##metric, guided_##use##_##metric##_workspace_size},
 
+UNGUIDED_PAIRS(DECLARE_PAIRS)
+GUIDED_PAIRS(DECLARE_PAIRS)
 #if MATCH_PART == 0
+GUIDED_PAIRS(STAMP_PAIRS)
 SEARCHES(STAMP_SEARCH)
 const guided_op guided_ops[] = {SEARCHES(SEARCH_ROW)};
 #else
-PAIRS(STAMP_PAIRS)
-const pair_op pair_ops[] = {PAIRS(PAIRS_ROW)};
+UNGUIDED_PAIRS(STAMP_PAIRS)
+const pair_op pair_ops[] = {UNGUIDED_PAIRS(PAIRS_ROW) GUIDED_PAIRS(PAIRS_ROW)};
 #endif
 /* clang-format on */

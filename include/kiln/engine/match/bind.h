@@ -34,7 +34,8 @@
 
 /* The option is the metric. */
 #define KILN_IMPL_BIND_SEARCH(stamp, name, type, to, form, batched, function, option)                             \
-    KILN_IMPL_SEARCH_KERNELS(name, type, option, form##_SEARCH(KILN_IMPL_FIRST), form##_SEARCH(KILN_IMPL_SECOND)) \
+    KILN_IMPL_SEARCH_KERNELS(name, type, option, form##_SEARCH(KILN_IMPL_FIRST), form##_SEARCH(KILN_IMPL_SECOND), \
+                             KILN_IMPL_TENSOR_KERNEL)                                                             \
     KILN_IMPL_FINISH_KERNEL(name, kiln_impl_match_job,                                                            \
                             kiln_impl_match_finish(job, &metric, sums, name##_variant, NULL))                     \
     KILN_IMPL_LAUNCHER(stamp, KILN_IMPL_MATCHER(name, type, form, option, form##_SEARCH(KILN_IMPL_SECOND))        \
@@ -42,13 +43,13 @@
     KILN_IMPL_SEARCH_SIZER(stamp, name, form)
 
 /* The metric, and all the kernels but the finish. */
-#define KILN_IMPL_SEARCH_KERNELS(name, type, option, variant, extras)                                   \
+#define KILN_IMPL_SEARCH_KERNELS(name, type, option, variant, extras, tensor_kernel)                    \
     KILN_IMPL_WITH_METRIC(name, option, type, type)                                                     \
     enum { name##_variant = (variant) };                                                                \
     KILN_IMPL_METRIC_KERNEL(name##_scan, name, KILN_IMPL_PAIR_TILE_THREADS, KILN_IMPL_BLOCKS_FOR(name), \
                             kiln_impl_match_job, KILN_IMPL_PAIR_TILE_SUMS,                              \
                             kiln_impl_match_scan(job, &metric, sums, name##_variant))                   \
-    KILN_IMPL_SCANS_OF(option, type)(KILN_IMPL_TENSOR_KERNEL, KILN_IMPL_STREAMED_KERNELS, name)         \
+    KILN_IMPL_SCANS_OF(option, type)(tensor_kernel, KILN_IMPL_STREAMED_KERNELS, name)                   \
     extras(KILN_IMPL_EXTRA_KERNEL, name)
 #define KILN_IMPL_SCANS_OF(option, type) KILN_IMPL_CALL_WITH(KILN_IMPL_SCANS_IN, KILN_IMPL_PARTS(option, type, type))
 #define KILN_IMPL_SCANS_IN(kind, sums, step, packed, packed_step, scans) scans
@@ -75,11 +76,14 @@
     form(KILN_IMPL_NOTHING, KILN_IMPL_SEARCH_ARG, KILN_IMPL_NOTHING)
 #define KILN_IMPL_SEARCH_ARG(type, name) args.name = name;
 
-#define KILN_IMPL_TENSOR_KERNEL(name, operand, width, tiles, group, steps, vectors, warps, blocks)         \
-    KILN_IMPL_KERNEL(name##_tensor_##width, warps * KILN_IMPL_WARP_SIZE, blocks, kiln_impl_match_job,      \
-        const kiln_impl_tensor_shape shape = {operand, width, tiles, group, steps, vectors, warps, blocks, \
-                                              name##_traits().type};                                       \
-        kiln_impl_tensor_scan(job, &shape, name##_variant))
+#define KILN_IMPL_TENSOR_KERNEL(name, ...)           \
+    KILN_IMPL_TENSOR_SCAN(name, kiln_impl_match_job, \
+        kiln_impl_tensor_scan(job, &shape, name##_variant, NULL), __VA_ARGS__)
+#define KILN_IMPL_TENSOR_SCAN(name, job_type, body, operand, width, tiles, group, steps, vectors, warps, blocks) \
+    KILN_IMPL_KERNEL(name##_tensor_##width, warps * KILN_IMPL_WARP_SIZE, blocks, job_type,                       \
+        const kiln_impl_tensor_shape shape = {operand, width, tiles, group, steps, vectors, warps, blocks,       \
+                                              name##_traits().type};                                             \
+        body)
 #define KILN_IMPL_TENSOR_ENTRY(name, mma, width, ...) \
     {{mma, width, __VA_ARGS__, name##_traits().type}, name##_tensor_##width##_entry},
 

@@ -1,8 +1,9 @@
 /* Searches in which a user's function, the guide, says which rows may match.
  *
- * A small kernel first asks the guide about a sample of the rows. If it allows many, the usual scan runs, whose bounds
- * hold for any subset, and the finish asks the guide about the rows that it would measure. If it is narrow, as a window
- * is, the scans return at once: the finish asks about every row, and measures all that are allowed. */
+ * A small kernel first asks the guide about a sample of the rows. If it is narrow, the scans return at once: the finish
+ * asks about every row, and measures all that are allowed. Otherwise the usual scan runs, and the finish asks about the
+ * rows that it would measure. The tensor scan for short rows asks about every pair too, and leaves out the others. The
+ * other scans don't, since their bounds hold for any subset. */
 #ifndef KILN_IMPL_ENGINE_MATCH_GUIDE_H
 #define KILN_IMPL_ENGINE_MATCH_GUIDE_H
 
@@ -51,6 +52,29 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_allowed_rows(const kiln_impl_match_job *job,
         bits |= answers << done;
     }
     return count < 32 ? bits & ((1U << count) - 1) : bits;
+}
+
+/* Bit i * count + n of the words says whether query first_query + 8 i may match the n-th of 8 or 16 rows. Those come in
+ * groups, which start 4 groups apart. The compiler keeps what the guide loads for them from one query to the next. */
+KILN_IMPL_DEVICE void kiln_impl_allowed_pairs(const kiln_impl_match_job *job, const kiln_impl_guide *guide,
+                                              uint32_t *words, int queries, uint32_t first_query, uint32_t first_row,
+                                              uint32_t count, uint32_t group, bool reversed)
+{
+    const uint32_t last_query = (uint32_t)job->pairs.queries - 1, last_row = (uint32_t)job->pairs.trains - 1;
+    const uint32_t length = (uint32_t)queries * count / 32;
+    KILN_IMPL_NO_UNROLL
+    for (int done = 0; done < queries; done++, first_query += 8) {
+        const uint32_t query = first_query < last_query ? first_query : last_query;
+        uint32_t bits = 0;
+        KILN_IMPL_UNROLL
+        for (uint32_t n = 0; n < count; n++) {
+            const uint32_t row = first_row + n / group * 4 * group + n % group;
+            bits |= kiln_impl_guide_allows(job, guide, query, row < last_row ? row : last_row, reversed) ? 1U << n : 0;
+        }
+        KILN_IMPL_UNROLL
+        for (uint32_t w = 0; w < length; w++)
+            words[w] = words[w] >> count | (w + 1 < length ? words[w + 1] : bits) << (32 - count);
+    }
 }
 
 /* A warp's way through all the rows of a slice. */
@@ -110,7 +134,7 @@ KILN_IMPL_DEVICE void kiln_impl_sample_guide(const kiln_impl_match_job *job, con
     }
     allowed = kiln_impl_warp_sum(allowed);
     if (kiln_impl_thread() == 0)
-        kiln_impl_store_word(job->guide_is_narrow, allowed < KILN_IMPL_GUIDE_SAMPLES / KILN_IMPL_NARROW_GUIDE);
+        kiln_impl_store_word(job->guide_is_narrow, allowed < job->narrow_samples);
 }
 #endif
 

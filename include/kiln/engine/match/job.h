@@ -94,8 +94,9 @@ typedef struct {
     kiln_impl_operand distance;
     kiln_impl_operand third; /* the images, or the counts */
     kiln_impl_pair_list list;
-    kiln_candidate first;  /* the batch's first query, and the launch's first pair */
-    char *guide_is_narrow; /* a word, which says that there will be no cells */
+    uint32_t narrow_samples; /* a guide that allows fewer is narrow */
+    kiln_candidate first;    /* the batch's first query, and the launch's first pair */
+    char *guide_is_narrow;   /* a word, which says that there will be no cells */
 } kiln_impl_match_job;
 
 KILN_IMPL_FN int kiln_impl_key_bytes(bool wide)

@@ -52,8 +52,10 @@ KILN_IMPL_HOST void kiln_impl_choose_scan(kiln_impl_matching *m, const kiln_impl
     m->tensor = kiln_impl_pick_tensor_scan(m->matcher->tensor_scans, m->job.pairs.bytes, facts);
     m->streamed = kiln_impl_streams(traits, length) && length <= KILN_IMPL_STREAMED_FLOATS &&
                   kiln_impl_has_products(KILN_IMPL_HALVES, facts->compiled_for);
+    const uint32_t narrow = m->tensor && !m->streamed ? KILN_IMPL_NARROW_FOR_TENSOR : KILN_IMPL_NARROW_GUIDE;
+    m->job.narrow_samples = KILN_IMPL_GUIDE_SAMPLES / narrow;
     m->job.steps = (uint32_t)kiln_impl_row_steps(length, traits->type);
-    m->job.slack = kiln_impl_streamed_slack(length);
+    m->job.slack = kiln_impl_streamed_slack(length, traits);
     m->job.floor = kiln_impl_streamed_floor(length, traits->expansion == KILN_IMPL_AS_SQUARES);
 }
 
@@ -62,7 +64,8 @@ KILN_IMPL_HOST kiln_impl_scan_plan kiln_impl_plan_for(const kiln_impl_matching *
     if (tensor && m->streamed)
         return kiln_impl_plan_streamed_scan(queries, m->multiprocessors, kiln_impl_streamed_cells(m->job.k, queries));
     const bool exact = !tensor || m->tensor->shape.operand != KILN_IMPL_HALVES;
-    const bool k_groups_do = exact && !(m->matcher->variant & (KILN_IMPL_WITHIN_RADIUS | KILN_IMPL_GUIDED));
+    const bool k_groups_do =
+        exact && !(m->matcher->variant & (KILN_IMPL_WITHIN_RADIUS | (tensor ? 0 : KILN_IMPL_GUIDED)));
     const int64_t cells = kiln_impl_wanted_cells(m->job.k, k_groups_do);
     return tensor ? kiln_impl_plan_tensor_scan(&m->tensor->shape, queries, m->multiprocessors, cells)
                   : kiln_impl_plan_scan(&m->matcher->traits, queries, m->multiprocessors, cells);

@@ -46,10 +46,12 @@ KILN_IMPL_FN int64_t kiln_impl_prepared_tile_bytes(int64_t steps)
     return KILN_IMPL_TILE_TERM_BYTES + steps * KILN_IMPL_TILE_STEP_BYTES;
 }
 
-/* The errors are those beside KILN_IMPL_HALF_SLACK. The three that come from sums grow with the length. */
-KILN_IMPL_FN float kiln_impl_streamed_slack(int64_t length)
+/* The errors are those beside KILN_IMPL_HALF_SLACK. The three that come from sums grow with the length. Elements of 16
+ * bits become halves without rounding, unless they are a query's and are scaled first. */
+KILN_IMPL_FN float kiln_impl_streamed_slack(int64_t length, const kiln_impl_metric_traits *traits)
 {
-    return (18 + (float)length * 11 / 1024) / 16384;
+    const float rounding = traits->type == KILN_FLOAT ? 16 : traits->expansion == KILN_IMPL_AS_SQUARES ? 0 : 8;
+    return (rounding + 2 + (float)length * 11 / 1024) / 16384;
 }
 
 /* An element that is subnormal as a half is off by up to 2^-25. This is twice what a whole row of them can do. */

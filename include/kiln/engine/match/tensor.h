@@ -6,14 +6,17 @@
 #ifndef KILN_IMPL_ENGINE_MATCH_TENSOR_H
 #define KILN_IMPL_ENGINE_MATCH_TENSOR_H
 
+#include "guide.h"
 #include "stage.h"
 
 /* NOLINTBEGIN(bugprone-implicit-widening-of-multiplication-result): places in registers and shared memory */
 
 #if KILN_IMPL_DEVICE_PASS
-/* Multiplies the warp's queries with eight rows, and lowers each query's least key by this lane's two. */
+/* Multiplies the warp's queries with the eight rows of one of an iteration's products, and lowers each query's least
+ * key by this lane's two. */
 KILN_IMPL_DEVICE void kiln_impl_multiply_rows(const kiln_impl_tensor_shape *shape, const kiln_impl_lane *lane,
-                                              const char *operands, const char *biases, uint32_t *least, bool first)
+                                              const char *operands, const char *biases, const uint32_t *allowed,
+                                              int product, uint32_t *least)
 {
     const kiln_impl_mma_type operand = shape->operand;
     const int size = kiln_impl_lane_bytes(shape);
@@ -27,19 +30,42 @@ KILN_IMPL_DEVICE void kiln_impl_multiply_rows(const kiln_impl_tensor_shape *shap
         sums[i] = operand == KILN_IMPL_HALVES ? bias[i % 4] : 0;
     kiln_impl_multiply(operand, sums, lane->fragments, rows, shape->tiles, shape->width / 32);
     KILN_IMPL_UNROLL
-    for (int tile = 0; tile < shape->tiles; tile++)
-        kiln_impl_lower_scores(operand, least + 2 * tile, sums + 4 * tile, bias, first);
+    for (int tile = 0; tile < shape->tiles; tile++) {
+        const int count = shape->group * shape->steps, at = 2 * tile * count + 2 * product;
+        const uint32_t bits[2] = {allowed[at / 32] >> at % 32, allowed[at / 32] >> (at % 32 + count)};
+        kiln_impl_lower_scores(operand, least + 2 * tile, sums + 4 * tile, bias, bits,
+                               product % (shape->group / 2) == 0);
+    }
+}
+
+/* A bit for each of the lane's queries and each of its rows in the iteration that starts at this row. */
+KILN_IMPL_DEVICE void kiln_impl_ask_guide(const kiln_impl_match_job *job, const kiln_impl_tensor_shape *shape,
+                                          const kiln_impl_guide *guide, int variant, uint32_t first_query, uint32_t row,
+                                          uint32_t *allowed)
+{
+    const uint32_t group = (uint32_t)shape->group, count = group * (uint32_t)shape->steps;
+    KILN_IMPL_UNROLL
+    for (int i = 0; i < 4; i++)
+        allowed[i] = UINT32_MAX;
+    if (!(variant & KILN_IMPL_GUIDED))
+        return;
+    row += kiln_impl_thread() % 4 * group;
+    if (kiln_impl_is_reversed(job, variant))
+        kiln_impl_allowed_pairs(job, guide, allowed, 2 * shape->tiles, first_query, row, count, group, true);
+    else
+        kiln_impl_allowed_pairs(job, guide, allowed, 2 * shape->tiles, first_query, row, count, group, false);
 }
 
 KILN_IMPL_DEVICE void kiln_impl_multiply_iteration(const kiln_impl_tensor_shape *shape, kiln_impl_lane *lane,
-                                                   const char *operands, const char *biases, uint32_t number)
+                                                   const char *operands, const char *biases, const uint32_t *allowed,
+                                                   uint32_t number)
 {
     const int products = shape->group / 2; /* in a step */
     uint32_t least[8];
     KILN_IMPL_UNROLL
     for (int j = 0; j < shape->steps * products; j++) {
         kiln_impl_multiply_rows(shape, lane, operands + j * 8 * shape->width,
-                                biases + j * 8 * kiln_impl_bias_bytes(shape->operand), least, j % products == 0);
+                                biases + j * 8 * kiln_impl_bias_bytes(shape->operand), allowed, j, least);
         if ((j + 1) % products != 0)
             continue;
         KILN_IMPL_UNROLL
@@ -107,7 +133,7 @@ KILN_IMPL_DEVICE void kiln_impl_close_cell(const kiln_impl_match_job *job, const
 
 /* The grid has a block for each set of queries, and an image for each span. */
 KILN_IMPL_DEVICE void kiln_impl_tensor_scan(const kiln_impl_match_job *job, const kiln_impl_tensor_shape *shape,
-                                            int variant)
+                                            int variant, const kiln_impl_guide *guide)
 {
     kiln_impl_match_job room;
     job = kiln_impl_own_job(job, &room, variant);
@@ -157,7 +183,9 @@ KILN_IMPL_DEVICE void kiln_impl_tensor_scan(const kiln_impl_match_job *job, cons
         const uint32_t stage_end = stage + rows < end ? stage + rows : end;
         KILN_IMPL_NO_UNROLL
         for (uint32_t row = stage; row < stage_end; operands += iteration * width, biases += iteration * bias_bytes) {
-            kiln_impl_multiply_iteration(shape, &lane, operands, biases,
+            uint32_t allowed[4];
+            kiln_impl_ask_guide(job, shape, guide, variant, lane.first_query, row, allowed);
+            kiln_impl_multiply_iteration(shape, &lane, operands, biases, allowed,
                                          (row - cell_start) / (uint32_t)shape->group + thread % 4);
             row += iteration;
             if (row - cell_start < job->cut.cell_rows && row < end)

@@ -136,19 +136,24 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_max_packed_key(kiln_impl_mma_type operand, u
     return operand == KILN_IMPL_HALVES ? kiln_impl_max_float_bits(a, b) : a > b ? a : b;
 }
 
-/* Lowers the least scores of two queries by their four sums with two rows, or starts them if these are the first. */
+/* Lowers the least scores of two queries by their four sums with two rows, or starts them if these are the first. The
+ * low two bits of each query's word say which of the rows it may match. */
 KILN_IMPL_DEVICE void kiln_impl_lower_scores(kiln_impl_mma_type operand, uint32_t *least, const uint32_t *sums,
-                                             const uint32_t *biases, bool first)
+                                             const uint32_t *biases, const uint32_t *allowed, bool first)
 {
     KILN_IMPL_UNROLL
     for (int n = 0; n < (operand == KILN_IMPL_BITS ? 2 : 4); n++) {
         const int h = n / 2, i = n % 2;
         if (operand == KILN_IMPL_BITS) {
-            const uint32_t both = biases[i] - 2 * sums[i] - 0x20000 * sums[2 + i];
+            const uint32_t none = kiln_impl_last_packed_key(operand) / KILN_IMPL_CELL_GROUPS;
+            uint32_t both = biases[i] - 2 * sums[i] - 0x20000 * sums[2 + i];
+            both = allowed[0] >> i & 1 ? both : both | none;
+            both = allowed[1] >> i & 1 ? both : both | none << 16;
             least[0] = first && i == 0 ? both : kiln_impl_min_pairs(least[0], both);
         } else {
-            const uint32_t score =
+            const uint32_t own =
                 operand == KILN_IMPL_HALVES ? sums[n] : biases[i] - sums[n] * (2 * KILN_IMPL_CELL_GROUPS);
+            const uint32_t score = allowed[h] >> i & 1 ? own : UINT32_MAX; /* as a float, NaN */
             least[h] = first && i == 0 ? score : kiln_impl_min_packed_key(operand, least[h], score);
         }
     }

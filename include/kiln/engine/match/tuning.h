@@ -38,8 +38,7 @@ enum {
     KILN_IMPL_MATCH_FILTER_ALONE = 1024   /* queries that one block filters sooner than two launches would */
 };
 
-/* At 10,000 x 10,000 the dense search takes 1.5 to 1.8 times as long as a scan for k = 100, and 0.7 to 0.8 for 256. A
- * guide that allows 9% of the rows takes 0.5 to 1.1 times as long as one that allows 19%, which is scanned. */
+/* At 10,000 x 10,000 the dense search takes 1.5 to 1.8 times as long as a scan for k = 100, and 0.7 to 0.8 for 256. */
 enum {
     KILN_IMPL_TEAM_WARPS = 8, /* whose chunks leave room for a list in 64 KB */
     KILN_IMPL_TEAM_THREADS = KILN_IMPL_TEAM_WARPS * KILN_IMPL_WARP_SIZE,
@@ -48,12 +47,13 @@ enum {
     KILN_IMPL_THREAD_LOADS = 8, /* keys that a team's thread has in flight */
     KILN_IMPL_TEAM_LOADS = KILN_IMPL_THREAD_LOADS * KILN_IMPL_TEAM_THREADS,
     KILN_IMPL_DENSE_LEAST_K = 128,
-    KILN_IMPL_DENSE_SHARE = 64,    /* train rows for each neighbour, up to which all pairs cost less than k groups */
-    KILN_IMPL_PAIR_WAVES = 8,      /* of a retry's blocks among many searches, one of which may have all the work */
-    KILN_IMPL_WARP_QUERIES = 8,    /* that share a warp of their finish, and so the loads that find their sets */
-    KILN_IMPL_NARROW_GUIDE = 8,    /* allows under one row in this many; a scan would then spare few of them */
-    KILN_IMPL_GUIDE_SAMPLES = 256, /* which tell such a share to about a sixth */
-    KILN_IMPL_GUIDE_CALLS = 8,     /* that a lane has in flight */
+    KILN_IMPL_DENSE_SHARE = 64,       /* train rows for each neighbour, up to which all pairs cost less than k groups */
+    KILN_IMPL_PAIR_WAVES = 8,         /* of a retry's blocks among many searches, one of which may have all the work */
+    KILN_IMPL_WARP_QUERIES = 8,       /* that share a warp of their finish, and so the loads that find their sets */
+    KILN_IMPL_NARROW_GUIDE = 8,       /* allows under one row in this many; a scan would then spare few of them */
+    KILN_IMPL_NARROW_FOR_TENSOR = 40, /* the same for the scan that asks the guide, which wins from 2 to 4% on */
+    KILN_IMPL_GUIDE_SAMPLES = 256,    /* which tell an eighth to about a sixth */
+    KILN_IMPL_GUIDE_CALLS = 8,        /* that a lane has in flight */
     KILN_IMPL_DIRECT_THREADS = 256,
     KILN_IMPL_DIRECT_PAIRS = 1024, /* that a thread of the direct search measures, at most */
     KILN_IMPL_DIRECT_QUERIES = 32  /* that it needs for each of those pairs, to end before a scan and a finish would */
@@ -91,11 +91,12 @@ KILN_IMPL_FN int64_t kiln_impl_wanted_cells(int64_t k, bool exact_knn)
     return exact_knn && k <= 2 ? 1 : kiln_impl_min(kiln_impl_max(16 * k, 128), 8192);
 }
 
-/* The same after the streamed scan, whose long rows cost more to measure. A few queries also wait for their slowest
- * warp, so their cells are small. */
+/* The same after the streamed scan, whose long rows cost more to measure. Correlated rows leave four times k groups in
+ * reach, and with half these cells take a quarter longer for k = 10. A few queries also wait for their slowest warp, so
+ * their cells are small. */
 KILN_IMPL_FN int64_t kiln_impl_streamed_cells(int64_t k, int64_t queries)
 {
-    return kiln_impl_max(kiln_impl_wanted_cells(4 * k, false), kiln_impl_min((1 << 20) / queries, 8192));
+    return kiln_impl_max(kiln_impl_wanted_cells(k > 2 ? 7 * k : k, false), kiln_impl_min((1 << 20) / queries, 8192));
 }
 
 /* Spans seldom divide into cells evenly. */
