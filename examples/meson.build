@@ -30,16 +30,16 @@ foreach name, backend : get_option('gpu_tests') ? backends : {'host': backends['
   motion_examples += {name: executable(f'motion-@name@', 'motion/main.c', motion_kernels[name],
                                        include_directories: 'motion',
                                        dependencies: [backend, pictures, libm], link_language: name == 'host' ? 'c' : 'cpp')}
-  steps = static_library(f'match-steps-@name@', 'match/steps.c', 'match/vecs.c', match_kernels[name],
-                         include_directories: 'match', c_args: '-D_POSIX_C_SOURCE=200809L', dependencies: backend)
+  matcher = static_library(f'matcher-@name@', 'match/vecs.c', match_kernels[name],
+                           include_directories: 'match', c_args: '-D_POSIX_C_SOURCE=200809L', dependencies: backend)
   align_examples += {name: executable(f'align-@name@', 'align/main.c', 'align/fit.c', align_kernels[name],
-                                      include_directories: 'align', link_with: steps,
+                                      include_directories: 'align', link_with: matcher,
                                       dependencies: [backend, pictures, libm], link_language: name == 'host' ? 'c' : 'cpp')}
-  programs = [executable(f'match-@name@', 'match/main.c', link_with: steps, dependencies: [backend, libm],
-                         link_language: name == 'host' ? 'c' : 'cpp')]
+  programs = [executable(f'match-@name@', 'match/main.c', 'match/steps.c', link_with: matcher,
+                         dependencies: [backend, libm], link_language: name == 'host' ? 'c' : 'cpp')]
   if mpi.found()
-    mpi_examples += {name: [programs[0], executable(f'match-mpi-@name@', 'match/shards.c', link_with: steps,
-                                                    dependencies: [backend, libm, mpi],
+    mpi_examples += {name: [programs[0], executable(f'match-mpi-@name@', 'match/shards.c', 'match/steps.c',
+                                                    link_with: matcher, dependencies: [backend, libm, mpi],
                                                     link_language: name == 'host' ? 'c' : 'cpp')]}
   endif
   if have_dlpack
