@@ -110,17 +110,22 @@ static void rounding_to_halves_loses_no_neighbour(void **state)
     }
 }
 
-/* A query of halves is scaled to a norm of 1, and so rounded again, by an amount that depends on its length. The rows
- * differ by much less than that. */
+/* A query of halves is scaled to a norm of 1, and so rounded again. The nearest row meets its first elements, and rows
+ * in other cells its last, which for some of these values lose less and so look nearer. */
 static void scaling_a_query_of_halves_loses_no_neighbour(void **state)
 {
     (void)state;
-    enum { TRAINS = 64, NEAREST = 37 };
+    enum { TRAINS = 128, NEAREST = 100, PART = 32 };
     const match_op *op = find_match_op(USE_knn, METRIC_inner_product, KILN_HALF);
-    for (int length = 33; length < 64; length++) {
-        arena_match(&c, op, (match_shape){1, TRAINS, length, 1, SPREAD, false});
+    for (int n = 1; n < 32; n++) {
+        const double value = 1 + n * 31.0 / 1024;
+        arena_match(&c, op, (match_shape){1, TRAINS, 2 * PART, 1, SPREAD, false});
         mirror_fill(c.args.query, 1);
-        mirror_fill(c.trains[0], 1);
+        mirror_fill(kiln_mat_roi(c.args.query, 0, 0, PART, 1), value);
+        mirror_fill(c.trains[0], 0);
+        for (int row = 0; row < 96; row += 16)
+            mirror_fill(kiln_mat_roi(c.trains[0], PART, row, PART, 1), value);
+        mirror_fill(kiln_mat_roi(c.trains[0], 0, NEAREST, PART, 1), 1);
         mirror_set(c.trains[0], NEAREST, 0, 1 + 1.0 / 1024);
         expect_match(op, &c.args);
         assert_values(c.args.index, VALUES(NEAREST));
