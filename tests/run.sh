@@ -20,12 +20,15 @@ gpu_tests=false benchmarks=disabled
 if have nvcc && have_gpu; then gpu_tests=true benchmarks=enabled; fi
 configure "$folder" -Dwerror=true -Dtests=enabled -Dexamples=enabled -Dcuda=$cuda -Dgpu_tests=$gpu_tests \
     -Dbenchmarks=$benchmarks -Darchs="$(local_arch)"
-# Meson takes a name that matches no test for success.
+# Meson 1.0 takes a name that matches no test for success. Later versions list a test's suites before its project.
+selects_tests() {
+    meson test -C "$folder" --no-rebuild --list "$@" 2>/dev/null | grep -E '(^| - )kiln:' >/dev/null
+}
 for argument; do
-    [[ $argument == -* || ${previous-} == -* ]] || meson test -C "$folder" --no-rebuild --list "$argument" 2>/dev/null | grep '^kiln' >/dev/null ||
+    [[ $argument == -* || ${previous-} == -* ]] || selects_tests "$argument" ||
         { echo "There is no test $argument; meson test -C build/tests --list shows them." >&2 && exit 2; }
     previous=$argument
 done
-meson test -C "$folder" --no-rebuild --list "$@" 2>/dev/null | grep '^kiln' >/dev/null || { echo "No test matches: $*" >&2 && exit 2; }
+selects_tests "$@" || { echo "No test matches: $*" >&2 && exit 2; }
 [ $# -gt 0 ] || ninja -C "$folder"
 meson test -C "$folder" --print-errorlogs "$@"
