@@ -23,6 +23,9 @@ foreach folder : ['core', 'map', 'layout', 'sample', 'filter', 'color', 'reduce'
   subdir(folder)
 endforeach
 
+# Newer compilers detect use after return by default, which makes the host backend's tests many times slower.
+asan_options = 'allocator_may_return_null=1:detect_stack_use_after_return=0'
+
 foreach name, backend : tested_backends
   foreach folder, parts : folders
     groups = parts['groups'].get('all', []) + parts['groups'].get(name, [])
@@ -40,7 +43,7 @@ foreach name, backend : tested_backends
     foreach group : groups
       stem = fs.stem(group).substring(5)
       test(f'@folder@.@stem@', program, args: stem, suite: [name, folder], timeout: 1200,
-           priority: stem == 'sweep' ? 1 : 0, env: {'ASAN_OPTIONS': 'allocator_may_return_null=1'})
+           priority: stem == 'sweep' ? 1 : 0, env: {'ASAN_OPTIONS': asan_options})
     endforeach
     if folder == 'core'
       test('core.mistyped_name', program, args: ['views', 'wrap_and_ro'], suite: [name, folder], should_fail: true)
