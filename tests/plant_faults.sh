@@ -101,8 +101,9 @@ drop_barriers stencil/separable filter.values filter.linear
 drop_barriers stencil/rectangle filter.rank
 drop_barriers stencil/cells filter.user
 drop_barriers map/staged map.user
-# A shuffle or a vote follows the last barrier here. On the host that orders memory too; CUDA doesn't promise it.
+# A shuffle or a vote follows the last barrier in these two. On the host that orders memory too; CUDA doesn't promise it.
 spare=1 drop_barriers map/selection map.sweep
+spare=1 drop_barriers reduce/find reduce.nonzero
 drop_barriers layout/transpose layout.transpose
 drop_barriers layout/move layout.moves
 drop_barriers sample/resize sample.resize
@@ -115,7 +116,6 @@ drop_barriers yuv/kernel color.yuv
 drop_barriers reduce/kernel reduce.user reduce.sweep
 drop_barriers reduce/columns reduce.values reduce.sweep
 drop_barriers layout/arg_channels reduce.arg_extremes
-spare=1 drop_barriers reduce/find reduce.nonzero
 drop_barriers reduce/histogram reduce.values reduce.sweep
 drop_barriers integral/kernel integral.sweep integral.tiles
 drop_barriers distance/group distance.device_functions

@@ -47,8 +47,7 @@ static void the_tensor_scan_asks_about_each_pair(void **state)
             expect_guided(op, (match_shape){ON_GPU ? 900 : 67, ON_GPU ? 1500 : 150, length, 2, SPREAD, false}, 30);
 }
 
-/* A warp asks about 256 rows at a time, and keeps the answers for 1,024. These rows are too short for the tensor scan.
- */
+/* A warp asks about 256 rows at a time, and keeps the answers for 1,024. No tensor scan takes such short rows. */
 static void train_rows_around_each_step(void **state)
 {
     (void)state;

@@ -136,6 +136,16 @@ KILN_IMPL_DEVICE uint32_t kiln_impl_max_packed_key(kiln_impl_mma_type operand, u
     return operand == KILN_IMPL_HALVES ? kiln_impl_max_float_bits(a, b) : a > b ? a : b;
 }
 
+/* The scores of bits for two queries and row i of two, in one word. */
+KILN_IMPL_DEVICE uint32_t kiln_impl_bit_scores(const uint32_t *sums, const uint32_t *biases, const uint32_t *allowed,
+                                               int i)
+{
+    const uint32_t none = kiln_impl_last_packed_key(KILN_IMPL_BITS) / KILN_IMPL_CELL_GROUPS;
+    uint32_t both = biases[i] - 2 * sums[i] - 0x20000 * sums[2 + i];
+    both = allowed[0] >> i & 1 ? both : both | none;
+    return allowed[1] >> i & 1 ? both : both | none << 16;
+}
+
 /* Lowers the least scores of two queries by their four sums with two rows, or starts them if these are the first. The
  * low two bits of each query's word say which of the rows it may match. */
 KILN_IMPL_DEVICE void kiln_impl_lower_scores(kiln_impl_mma_type operand, uint32_t *least, const uint32_t *sums,
@@ -145,10 +155,7 @@ KILN_IMPL_DEVICE void kiln_impl_lower_scores(kiln_impl_mma_type operand, uint32_
     for (int n = 0; n < (operand == KILN_IMPL_BITS ? 2 : 4); n++) {
         const int h = n / 2, i = n % 2;
         if (operand == KILN_IMPL_BITS) {
-            const uint32_t none = kiln_impl_last_packed_key(operand) / KILN_IMPL_CELL_GROUPS;
-            uint32_t both = biases[i] - 2 * sums[i] - 0x20000 * sums[2 + i];
-            both = allowed[0] >> i & 1 ? both : both | none;
-            both = allowed[1] >> i & 1 ? both : both | none << 16;
+            const uint32_t both = kiln_impl_bit_scores(sums, biases, allowed, i);
             least[0] = first && i == 0 ? both : kiln_impl_min_pairs(least[0], both);
         } else {
             const uint32_t own =
