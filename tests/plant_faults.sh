@@ -57,7 +57,7 @@ plant overlap-batch core/region.h 's/if (region.images > 1 /&\&\& !(FAULT) /' ma
 plant overflow-batch core/region.h 's/if (!kiln_impl_product_fits(region.images, region.stride)/if ((!(FAULT) \&\& !kiln_impl_product_fits(region.images, region.stride))/' integration.properties
 plant truth engine/map/kernel.h 's/p->dst\[0\]\[w\] &= c->job->true_bytes/p->dst[0][w] \&= FAULT ? UINT32_MAX : c->job->true_bytes/' integration.bool_views
 plant rescaled-scan engine/match/scan.h 's/if (query >= tile->queries)/if (query >= tile->queries || FAULT)/' match.values
-plant streamed-slack engine/match/streamed_keys.h 's/return (rounding/return FAULT ? 0 : (rounding/' match.sweep
+plant streamed-slack engine/match/streamed_keys.h 's/((float)rounding/FAULT ? 0 : &/' match.sweep
 plant streamed-floor engine/match/streamed_keys.h 's/return squares ? /return FAULT ? 0 : squares ? /' match.sweep
 plant streamed-range engine/match/streamed.h 's/unbounded = kiln_impl_row_bounds/unbounded = !(FAULT) \&\& kiln_impl_row_bounds/' match.sweep
 plant rescaled-retry engine/distance/tile.h 's/row = tile->picks ?/row = tile->picks \&\& !(FAULT) ?/' match.sweep

@@ -50,8 +50,8 @@ KILN_IMPL_FN int64_t kiln_impl_prepared_tile_bytes(int64_t steps)
  * bits become halves without rounding, unless they are a query's and are scaled first. */
 KILN_IMPL_FN float kiln_impl_streamed_slack(int64_t length, const kiln_impl_metric_traits *traits)
 {
-    const float rounding = traits->type == KILN_FLOAT ? 16 : traits->expansion == KILN_IMPL_AS_SQUARES ? 0 : 8;
-    return (rounding + 2 + (float)length * 11 / 1024) / 16384;
+    const int rounding = traits->type == KILN_FLOAT ? 16 : traits->expansion == KILN_IMPL_AS_SQUARES ? 0 : 8;
+    return ((float)rounding + 2 + (float)length * 11 / 1024) / 16384;
 }
 
 /* An element that is subnormal as a half is off by up to 2^-25. This is twice what a whole row of them can do. */
